@@ -1,0 +1,1 @@
+//! Fixed points, checks, trap spaces, attractors and simulation.

@@ -1,0 +1,1 @@
+//! Files other than models: SIF, MIDAS and the exchange formats.

@@ -1,0 +1,1 @@
+//! Mean-field entropies and driver sets.

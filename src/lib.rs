@@ -1,0 +1,20 @@
+//! Boolean network models: a language, its analyses, a language server and a command line.
+//!
+//! Each module imports only those listed before it; `docs/architecture.md` has the map.
+
+pub mod budget;
+pub mod limits;
+
+pub mod logic;
+
+pub mod network;
+pub mod sat;
+
+pub mod dynamics;
+
+pub mod calibration;
+pub mod influence;
+
+pub mod text;
+
+pub mod formats;

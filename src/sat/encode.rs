@@ -1,0 +1,74 @@
+//! Clauses for a diagram, vertex by vertex: a small diagram can have millions of paths.
+
+use super::{Lit, Solver};
+use crate::logic::Function;
+use crate::network::Rule;
+
+impl Solver {
+    /// A literal equal to the function of `input(variable)`.
+    pub fn function(&mut self, function: &Function, input: impl Fn(usize) -> Lit) -> Lit {
+        function.fold([!Self::TRUE, Self::TRUE], |variable, low, high| self.choose(input(variable), high, low))
+    }
+
+    /// A literal equal to the rule's value in `state`, which has a literal for each node.
+    pub fn rule(&mut self, rule: &Rule, state: &[Lit]) -> Lit {
+        self.function(&rule.function, |variable| state[rule.regulators[variable].index()])
+    }
+
+    /// A literal equal to "if `test` then `then` else `otherwise`".
+    pub fn choose(&mut self, test: Lit, then: Lit, otherwise: Lit) -> Lit {
+        if let Some(known) = Self::as_constant(test) {
+            return if known { then } else { otherwise };
+        }
+        if then == otherwise {
+            return then;
+        }
+        if let (Some(positive), Some(_)) = (Self::as_constant(then), Self::as_constant(otherwise)) {
+            return Self::signed(test, positive);
+        }
+        let result = self.fresh();
+        for value in [true, false] {
+            let [result, then, otherwise] = [result, then, otherwise].map(|literal| Self::signed(literal, value));
+            // Where one branch is surely true, the other's truth settles the result whatever the test says.
+            let unless = |sure: Lit, guard: Lit| if sure == Self::TRUE { !Self::TRUE } else { guard };
+            self.add([unless(otherwise, !test), !then, result]);
+            self.add([unless(then, test), !otherwise, result]);
+        }
+        result
+    }
+
+    /// Makes two literals equal whenever `guard` is true.
+    pub fn equal_if(&mut self, guard: Lit, left: Lit, right: Lit) {
+        if left != right {
+            self.add([!guard, !left, right]);
+            self.add([!guard, left, !right]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+    use crate::logic::tests::random_function;
+
+    #[test]
+    fn the_literal_has_the_function_s_value_and_no_other() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..100 {
+            let function = random_function(&mut rng, 4);
+            let mut solver = Solver::new(&Budget::unlimited());
+            let inputs = [(); 4].map(|()| solver.fresh());
+            let output = solver.function(&function, |variable| inputs[variable]);
+            for row in 0..16 {
+                let on = |variable: usize| row >> variable & 1 == 1;
+                let mut assumed: Vec<Lit> = (0..4).map(|index| Solver::signed(inputs[index], on(index))).collect();
+                assert_eq!(solver.solve(&assumed), Ok(true));
+                assert_eq!(solver.value(output), function.evaluate(on));
+                assumed.push(Solver::signed(output, !function.evaluate(on)));
+                assert_eq!(solver.solve(&assumed), Ok(false));
+                assert!(solver.core().iter().all(|literal| assumed.contains(literal)));
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! CaDiCaL under a budget.
+//!
+//! Its calls fail only when memory runs out or when they come in the wrong order, so failures panic.
+
+use rustsat::solvers::{
+    ControlSignal, FreezeVar, LimitConflicts, PhaseLit, Solve, SolveIncremental, SolverResult, Terminate,
+};
+use rustsat::types::{Cl, TernaryVal};
+use rustsat_cadical::CaDiCaL;
+
+use super::Lit;
+use crate::budget::{Budget, Interrupted};
+
+pub struct Solver {
+    cadical: CaDiCaL<'static, 'static>,
+    budget: Budget,
+    variables: u32,
+    clause: Vec<Lit>,
+}
+
+impl Solver {
+    /// A literal that every solver makes true. `!Solver::TRUE` is false.
+    pub const TRUE: Lit = Lit::positive(0);
+
+    pub fn new(budget: &Budget) -> Self {
+        Self::with_options(budget, &[])
+    }
+
+    /// CaDiCaL takes most options only before the first clause. It ignores phases unless `lucky` is 0.
+    pub fn with_options(budget: &Budget, options: &[(&str, i32)]) -> Self {
+        let mut cadical = CaDiCaL::default();
+        for &(name, value) in options {
+            cadical.set_option(name, value).expect("a CaDiCaL option");
+        }
+        cadical.add_unit(Self::TRUE).expect("memory for a clause");
+        let mut solver = Self { cadical, budget: budget.clone(), variables: 1, clause: Vec::new() };
+        solver.set_budget(budget);
+        solver
+    }
+
+    pub fn set_budget(&mut self, budget: &Budget) {
+        self.budget = budget.clone();
+        let budget = budget.clone();
+        self.cadical.attach_terminator(move || match budget.check() {
+            Ok(()) => ControlSignal::Continue,
+            Err(Interrupted) => ControlSignal::Terminate,
+        });
+    }
+
+    pub fn constant(value: bool) -> Lit {
+        Self::signed(Self::TRUE, value)
+    }
+
+    pub fn as_constant(literal: Lit) -> Option<bool> {
+        (literal.var() == Self::TRUE.var()).then_some(literal == Self::TRUE)
+    }
+
+    /// The literal that says `literal == value`.
+    pub fn signed(literal: Lit, value: bool) -> Lit {
+        if value { literal } else { !literal }
+    }
+
+    pub fn fresh(&mut self) -> Lit {
+        self.variables += 1;
+        Lit::positive(self.variables - 1)
+    }
+
+    /// Adds a clause, less its false constants; one with a true constant is dropped.
+    pub fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
+        self.clause.clear();
+        self.clause.extend(clause.into_iter().filter(|&literal| literal != !Self::TRUE));
+        if !self.clause.contains(&Self::TRUE) {
+            self.cadical.add_clause_ref(Cl::new(&self.clause)).expect("memory for a clause");
+        }
+    }
+
+    /// Keeps a variable from being eliminated, which pays when later clauses or assumptions use it.
+    pub fn freeze(&mut self, literal: Lit) {
+        self.cadical.freeze_var(literal.var()).expect("a valid variable");
+    }
+
+    /// Makes the solver try `literal` first whenever it decides its variable.
+    pub fn prefer(&mut self, literal: Lit) {
+        self.cadical.phase_lit(literal).expect("a valid literal");
+    }
+
+    /// Whether the clauses and assumptions can all be true.
+    pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Interrupted> {
+        self.budget.check()?;
+        match self.cadical.solve_assumps(assumptions).expect("memory for solving") {
+            SolverResult::Sat => Ok(true),
+            SolverResult::Unsat => Ok(false),
+            SolverResult::Interrupted => Err(Interrupted),
+        }
+    }
+
+    /// Like `solve`, but gives up with `None` after some conflicts.
+    pub fn solve_briefly(&mut self, assumptions: &[Lit], conflicts: u32) -> Result<Option<bool>, Interrupted> {
+        self.budget.check()?;
+        self.cadical.limit_conflicts(Some(conflicts)).expect("a valid limit");
+        match self.cadical.solve_assumps(assumptions).expect("memory for solving") {
+            SolverResult::Interrupted => self.budget.check().map(|()| None),
+            result => Ok(Some(result == SolverResult::Sat)),
+        }
+    }
+
+    /// The literal's value in the solution just found. Adding a clause discards that solution.
+    pub fn value(&self, literal: Lit) -> bool {
+        let value = self.cadical.var_val(literal.var()).expect("a solution");
+        (value == TernaryVal::True) == literal.is_pos()
+    }
+
+    /// The assumptions to blame for the failure just found, in the order given.
+    pub fn core(&mut self) -> Vec<Lit> {
+        self.cadical.core().expect("a failed call").into_iter().map(|negated| !negated).collect()
+    }
+}
