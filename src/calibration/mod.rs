@@ -1,1 +1,5 @@
 //! Fitting rules to time courses.
+
+mod options;
+
+pub use options::{Start, Weights};

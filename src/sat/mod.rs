@@ -1,7 +1,11 @@
-//! The SAT solver, and rules as clauses.
+//! The SAT solver, rules as clauses, and MaxSAT.
 
 mod encode;
+mod maxsat;
 mod solver;
+mod totalizer;
 
+pub use maxsat::MaxSat;
 pub use rustsat::types::Lit;
 pub use solver::Solver;
+pub use totalizer::Totalizer;

@@ -1,0 +1,69 @@
+//! The choices that turn a graph and data into one optimisation problem.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// Which conditions begin in the same state, clamped nodes aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Start {
+    /// None: each has its own.
+    Free,
+    /// All.
+    Shared,
+    /// Those with the same inhibitors.
+    Inhibitors,
+}
+
+/// How mismatches at different times compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Weights {
+    /// The last time point outranks the first, which outranks the rest; then constant rules count.
+    Levels,
+    /// Every mismatch costs 1.
+    Equal,
+}
+
+impl Start {
+    pub const ALL: [Start; 3] = [Start::Free, Start::Shared, Start::Inhibitors];
+}
+
+impl Weights {
+    pub const ALL: [Weights; 2] = [Weights::Levels, Weights::Equal];
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Start::Free => "free",
+            Start::Shared => "shared",
+            Start::Inhibitors => "inhibitors",
+        })
+    }
+}
+
+impl fmt::Display for Weights {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Weights::Levels => "levels",
+            Weights::Equal => "equal",
+        })
+    }
+}
+
+impl FromStr for Start {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|choice| choice.to_string() == text);
+        found.ok_or_else(|| "expected `free`, `shared` or `inhibitors`".to_owned())
+    }
+}
+
+impl FromStr for Weights {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|choice| choice.to_string() == text);
+        found.ok_or_else(|| "expected `levels` or `equal`".to_owned())
+    }
+}
