@@ -1,43 +1,62 @@
-//! The states that every rule leaves as they are.
+//! The states that every rule leaves as they are. They are the same under every update scheme.
 
-use num_bigint::BigUint;
-
+use super::search::{Phase, Rails, Search, rails_of};
 use crate::budget::{Budget, Interrupted};
-use crate::network::{Network, Pins, State};
+use crate::network::{Network, NodeId, Pins, State};
 use crate::sat::{Lit, Solver};
 
-/// Lists the fixed points lazily. `pins` replace rules, while `matching` only filters. An error is the last item.
+/// Lists the fixed points lazily, in memory that does not grow with their number. `pins` replace rules, while
+/// `matching` only filters. An error is the last item.
 pub fn fixed_points(
     network: &Network,
     pins: &Pins,
     matching: &Pins,
     budget: &Budget,
 ) -> impl Iterator<Item = Result<State, Interrupted>> + use<> {
-    let mut solver = Solver::new(budget);
-    let state: Vec<Lit> = network.nodes().map(|_| solver.fresh()).collect();
-    for (rule, &literal) in network.pinned(pins).rules().iter().zip(&state) {
-        let value = solver.rule(rule, &state);
-        solver.equal_if(Solver::TRUE, literal, value);
-    }
-    matching.iter().for_each(|(node, &value)| solver.add([Solver::signed(state[node.index()], value)]));
-    let mut interrupted = false;
-    std::iter::from_fn(move || match solver.solve(&[]) {
-        Ok(true) => {
-            let found: State = state.iter().map(|&literal| solver.value(literal)).collect();
-            solver.add(state.iter().zip(&found).map(|(&literal, &value)| Solver::signed(literal, !value)));
-            Some(Ok(found))
-        }
-        Ok(false) => None,
-        Err(error) => (!std::mem::replace(&mut interrupted, true)).then_some(Err(error)),
+    let (mut search, state) = encode(network, pins, matching);
+    let budget = budget.clone();
+    until_error(move || {
+        let found = search.solve(&budget)?.then(|| state.iter().map(|&literal| search.is_true(literal)).collect());
+        search.skip_solution();
+        Ok(found)
     })
 }
 
-/// The number of states that [`fixed_points`] lists.
-pub fn count_fixed_points(
-    network: &Network,
-    pins: &Pins,
-    matching: &Pins,
-    budget: &Budget,
-) -> Result<BigUint, Interrupted> {
-    fixed_points(network, pins, matching, budget).try_fold(BigUint::ZERO, |count, state| state.map(|_| count + 1u32))
+/// The values that all fixed points share, or `None` if there is no fixed point.
+pub fn common_values(network: &Network, pins: &Pins, budget: &Budget) -> Result<Option<Pins>, Interrupted> {
+    let (mut search, state) = encode(network, pins, &Pins::new());
+    if !search.solve(budget)? {
+        return Ok(None);
+    }
+    let mut common: Pins = network.nodes().zip(&state).map(|(node, &on)| (node, search.is_true(on))).collect();
+    loop {
+        let differs = |(node, &value): (&NodeId, &bool)| Solver::signed(state[node.index()], !value);
+        let clause: Vec<Lit> = common.iter().map(differs).collect();
+        search.add(&clause);
+        clause.iter().for_each(|&literal| search.prefer(literal));
+        if !search.solve(budget)? {
+            return Ok(Some(common));
+        }
+        common.retain(|node, value| search.is_true(state[node.index()]) == *value);
+    }
+}
+
+/// A search with one solution for each fixed point, and each node's literal in it.
+pub(super) fn encode(network: &Network, pins: &Pins, matching: &Pins) -> (Search, Vec<Lit>) {
+    let mut search = Search::new(Phase::Saved);
+    let state: Vec<Lit> = network.nodes().map(|_| search.fresh()).collect();
+    let space: Vec<Rails> = state.iter().copied().map(rails_of).collect();
+    pins.iter().chain(matching).for_each(|(node, &value)| search.add(&[space[node.index()][usize::from(value)]]));
+    for node in network.nodes().filter(|node| !pins.contains_key(node)) {
+        search.define(state[node.index()], network.rule(node), true, &space);
+    }
+    (search, state)
+}
+
+/// Calls `next` until it runs dry or fails.
+pub(super) fn until_error<T>(
+    mut next: impl FnMut() -> Result<Option<T>, Interrupted>,
+) -> impl Iterator<Item = Result<T, Interrupted>> {
+    let mut failed = false;
+    std::iter::from_fn(move || if failed { None } else { next().inspect_err(|_| failed = true).transpose() })
 }

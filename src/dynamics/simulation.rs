@@ -69,9 +69,14 @@ impl<'a> Simulation<'a> {
 impl Rule {
     /// The rule's value in each of 64 states, given a word for each node.
     pub fn evaluate_lanes(&self, words: &[u64]) -> u64 {
-        self.function.fold([0, u64::MAX], |variable, low, high| {
-            let test = words[self.regulators[variable].index()];
-            (test & high) | (!test & low)
+        self.evaluate_words::<1>(words.as_chunks().0)[0]
+    }
+
+    /// Likewise, with several words for each node.
+    pub(super) fn evaluate_words<const WIDTH: usize>(&self, words: &[[u64; WIDTH]]) -> [u64; WIDTH] {
+        self.function.fold([[0; WIDTH], [u64::MAX; WIDTH]], |variable, low, high| {
+            let test = &words[self.regulators[variable].index()];
+            std::array::from_fn(|word| (test[word] & high[word]) | (!test[word] & low[word]))
         })
     }
 }

@@ -72,8 +72,7 @@ fn a_long_cascade_is_blamed_link_by_link() {
 fn a_judge_outlives_an_interruption() {
     let network = network_of([rule_of(&[0], |row| row == 0)]);
     let check = Check { claim: Claim::All(copy(0)), when: Pins::new() };
-    let (mut judge, spent) = (Judge::new(&network), Budget::unlimited());
-    spent.cancel();
-    assert_eq!(judge.judge(&check, &spent), Err(Interrupted));
+    let mut judge = Judge::new(&network);
+    assert_eq!(judge.judge(&check, &spent()), Err(Interrupted));
     assert_eq!(judge.judge(&check, &Budget::unlimited()), Ok(Verdict::NoFixedPoint));
 }

@@ -1,8 +1,12 @@
 //! Each algorithm against brute force, on seeded random networks.
 
+mod attractors;
 mod check;
+mod fixed_points;
 mod simulation;
+mod trap_spaces;
 
+use crate::budget::Budget;
 use crate::logic::Function;
 use crate::network::testing::all_states;
 use crate::network::{Names, Network, NodeId, Pins, Rule, State};
@@ -32,4 +36,16 @@ fn copy(index: usize) -> Rule {
 
 fn pins_of<const N: usize>(values: [(usize, bool); N]) -> Pins {
     values.into_iter().map(|(index, value)| (NodeId::new(index), value)).collect()
+}
+
+fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.into_iter().collect();
+    items.sort();
+    items
+}
+
+fn spent() -> Budget {
+    let budget = Budget::unlimited();
+    budget.cancel();
+    budget
 }
