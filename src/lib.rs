@@ -17,4 +17,6 @@ pub mod influence;
 
 pub mod text;
 
+pub mod syntax;
+
 pub mod formats;

@@ -4,11 +4,13 @@ mod diagnostic;
 mod edit;
 mod lines;
 pub mod names;
+mod source;
 mod span;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Related, Severity};
 pub use edit::{Edit, apply_edits};
 pub use lines::{Columns, LineIndex, lines};
+pub use source::{NOT_TEXT, Source};
 pub use span::Span;
 
 /// `1 node`, `2 nodes`.

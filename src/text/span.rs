@@ -17,6 +17,12 @@ impl Span {
         Self::new(offset, offset)
     }
 
+    /// Where `part`, which must be a slice of `text`, lies in it.
+    pub fn within(text: &str, part: &str) -> Self {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Self::new(start, start + part.len())
+    }
+
     pub fn start(self) -> usize {
         self.start as usize
     }

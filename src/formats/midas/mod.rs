@@ -1,0 +1,139 @@
+//! MIDAS tables: treatments (`TR:`), times (`DA:`) and measurements (`DV:`), grouped into time courses.
+
+mod binarise;
+mod conditions;
+mod header;
+mod records;
+mod rows;
+
+pub use binarise::Binarise;
+
+use super::codes::{NO_CONDITION, NOT_MIDAS, SEVERAL_CELL_LINES, TEXT_ABOVE_HEADER};
+use crate::text::{Diagnostic, Source, Span, listed, quoted};
+
+#[derive(Debug, Default)]
+pub struct Midas {
+    pub header: Span,
+    pub treatments: Vec<Treatment>,
+    pub measured: Vec<Column>,
+    /// The `DA:x` columns.
+    pub timed: Vec<Column>,
+    /// Those that some row is in.
+    pub cell_lines: Vec<String>,
+    /// The distinct times in the `DA:` columns, in order.
+    pub times: Vec<f64>,
+    /// Without the controls.
+    pub conditions: Vec<Condition>,
+    /// For each measured column, every number in it.
+    pub values: Vec<Vec<f64>>,
+    /// The first measurement outside -0.1..1.1. With one, no threshold is right by default.
+    pub raw_cell: Option<Span>,
+    /// The names ending in `i` whose reading depended on the model, and whether it had them.
+    pub consulted: Vec<(String, bool)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// Mapped, and without an inhibitor's `i`.
+    pub name: String,
+    /// The name as the header spells it.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Treatment {
+    pub column: Column,
+    pub is_inhibitor: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Condition {
+    /// An index into `cell_lines`.
+    pub cell_line: Option<usize>,
+    /// For each treatment, its number; 0 is off.
+    pub doses: Vec<f64>,
+    /// The condition's first row.
+    pub row: Span,
+    /// In time order. The first is at time 0: its own, borrowed from a control, or else empty.
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub time: f64,
+    /// For each measured column. `None` where it is missing, or the node is held.
+    pub measurements: Vec<Option<Measurement>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Measurement {
+    /// The mean of the replicates.
+    pub value: f64,
+    pub cells: Vec<Span>,
+}
+
+impl Midas {
+    /// `is_node` says which names the model has, so that `TR:Gli` is not taken for an inhibitor of `Gl`.
+    pub fn parse(source: &Source, is_node: &dyn Fn(&str) -> bool) -> Midas {
+        let mut midas = Midas::default();
+        if let Some(error) = source.not_text() {
+            midas.diagnostics.push(error);
+            return midas;
+        }
+        let text = source.text.as_str();
+        let Some((header_line, separator)) = records::find_header(source) else {
+            let message = "This is not a MIDAS table: no line has a `DV:` column, such as `DV:ERK`.";
+            midas.diagnostics.push(NOT_MIDAS.at(source.line_span(0), message));
+            return midas;
+        };
+        midas.header = source.line_span(header_line);
+        let has_text = |line: &&Span| line.of(text).contains(|character| !" \t,;\"".contains(character));
+        if let Some(&title) = source.lines.spans()[..header_line].iter().find(has_text) {
+            let message = format!("The text above the header on line {} is skipped.", header_line + 1);
+            midas.diagnostics.push(TEXT_ABOVE_HEADER.at(title, message));
+        }
+        let mut records = records::Records::new(text, midas.header.start(), separator);
+        let layout = header::read(&mut midas, text, &records.next().expect("the header"), is_node);
+        let groups = rows::read(&mut midas, text, &layout, records);
+        midas.conditions = conditions::assemble(&midas, groups);
+        if midas.cell_lines.len() > 1 {
+            let names = listed(midas.cell_lines.iter().map(|name| quoted(name)), 6);
+            let message =
+                format!("The rows belong to several cell lines: {names}. Set `cell-line` to one, or to `all`.");
+            midas.diagnostics.push(SEVERAL_CELL_LINES.at(midas.header, message));
+        }
+        if midas.conditions.is_empty() && !midas.diagnostics.iter().any(Diagnostic::is_error) {
+            let message = "The table has no condition: no row has a time after 0.";
+            midas.diagnostics.push(NO_CONDITION.at(midas.header, message));
+        }
+        midas.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        midas
+    }
+
+    /// Whether a table is meant as MIDAS at all.
+    pub fn is_midas(source: &Source) -> bool {
+        records::find_header(source).is_some()
+    }
+
+    /// Every column that names a node.
+    pub fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.treatments.iter().map(|treatment| &treatment.column).chain(&self.measured).chain(&self.timed)
+    }
+
+    /// The nodes that a condition holds, and their values. An inhibitor wins over a stimulus.
+    pub fn held(&self, condition: &Condition) -> indexmap::IndexMap<&str, bool> {
+        let mut held = indexmap::IndexMap::new();
+        for (treatment, &dose) in self.treatments.iter().zip(&condition.doses) {
+            match (treatment.is_inhibitor, dose != 0.0) {
+                (true, true) => *held.entry(treatment.column.name.as_str()).or_default() = false,
+                (true, false) => {}
+                (false, on) => _ = held.entry(treatment.column.name.as_str()).or_insert(on),
+            }
+        }
+        held
+    }
+}
+
+#[cfg(test)]
+mod tests;

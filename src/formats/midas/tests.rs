@@ -1,0 +1,71 @@
+use super::*;
+
+fn parse(text: &str) -> Midas {
+    Midas::parse(&Source::new("d.csv", text), &|name| name == "Gli")
+}
+
+/// Each condition as `held nodes: time=values ...`.
+fn courses(text: &str) -> Vec<String> {
+    let midas = parse(text);
+    assert!(!midas.diagnostics.iter().any(Diagnostic::is_error), "{:?}", midas.diagnostics);
+    let bit =
+        |found: &Option<Measurement>| found.as_ref().map_or('-', |found| if found.is_on(0.5) { '1' } else { '0' });
+    let course = |condition: &Condition| {
+        let held: Vec<_> = midas.held(condition).iter().map(|(name, &on)| format!("{name}={}", u8::from(on))).collect();
+        let sample =
+            |sample: &Sample| format!(" {}={}", sample.time, sample.measurements.iter().map(bit).collect::<String>());
+        held.join(",") + ":" + &condition.samples.iter().map(sample).collect::<String>()
+    };
+    midas.conditions.iter().map(course).collect()
+}
+
+fn findings(text: &str) -> Vec<(&'static str, &str)> {
+    parse(text).diagnostics.iter().map(|found| (found.code.name, found.span.of(text))).collect()
+}
+
+#[test]
+fn spreadsheets_dialects_read_alike() {
+    for text in [
+        "TR:EGF,DA:ALL,DV:ERK\n1,0,0.1\n1,2.5,0.9\n",
+        "tr:EGF:Stimuli; da:all ;dv:ERK;;\r\n\r\n1;2,5;0,9;;\r\n;;;;\r\n1,0;-0;0,1",
+        "Plate 1\r\"TR:EGF\"\tID:note\tDA:ERK\t\"DV:ERK\"\r1\t\"two\nlines, \"\"odd\"\"\"\t0\t\"0.1\"\r1\t5\" dish\t2.5\t9e-1\r",
+    ] {
+        assert_eq!(courses(text), ["EGF=1: 0=0 2.5=1"], "{text}");
+    }
+}
+
+#[test]
+fn replicates_are_averaged_and_held_nodes_ignored() {
+    let text = "TR:MEK,TR:MEKi,DA:ALL,DV:ERK,DV:MEK\n1,1,9,0.7,1\n1,1,9,NA,1\n1,1,9,0.1,1\n1,1,9,0.7,1\n";
+    assert_eq!(courses(text), ["MEK=0: 0=-- 9=1-"]);
+}
+
+#[test]
+fn a_missing_start_is_borrowed_from_the_nearest_control() {
+    let text = "TR:S,TR:Ai,TR:Bi,DA:ALL,DV:X\n0,0,0,0,0\n0,1,0,0,1\n1,1,0,5,0\n1,0,1,5,1\n";
+    assert_eq!(courses(text), ["S=1,A=0: 0=1 5=0", "S=1,B=0: 0=0 5=1"]);
+}
+
+#[test]
+fn a_final_i_stays_on_a_node_of_the_model() {
+    let text = "TR:Gli,TR:Smoi,TR:Glii:Inhibitors,TR:NO-LIG,DA:ALL,DV:X\n1,1,0,1,5,1\n";
+    assert_eq!(courses(text), ["Gli=1,Smo=0: 0=- 5=1"]);
+}
+
+#[test]
+fn each_bad_row_and_column_is_reported_once() {
+    let text = "TR:S,DA:X,DV:X\n1,0,low\n1,5\n1,5,0,3\n1,,1\n-1,5,1\n1,5,inf\n";
+    let culprits: Vec<&str> = findings(text).into_iter().map(|(_, culprit)| culprit).collect();
+    assert_eq!(culprits, ["low", "1,5", "3", "1", "-1", "inf"]);
+    let header = "DA:X,DV:X,DV:Y,DV:X,Well\n5,0,0,0,a\n";
+    assert_eq!(findings(header), [("bad-column", "DV:Y"), ("bad-column", "DV:X"), ("ignored-column", "Well")]);
+}
+
+#[test]
+fn raw_values_are_noticed_and_can_be_split() {
+    let text = "DA:X,DV:X\n0,1.05\n1,2\n2,3\n3,40\n4,50\n5,90\n";
+    let midas = parse(text);
+    assert_eq!((findings(text), midas.raw_cell.map(|cell| cell.of(text))), (vec![("out-of-range", "1.05")], Some("2")));
+    assert_eq!(Binarise::HalfMax.threshold(&midas.values[0]), 45.0);
+    assert!((3.0..40.0).contains(&Binarise::KMeans.threshold(&midas.values[0])));
+}

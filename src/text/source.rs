@@ -1,0 +1,63 @@
+//! A document's text, and where it came from.
+
+use std::path::PathBuf;
+
+use super::{Code, Columns, Diagnostic, LineIndex, Severity, Span};
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+    pub lines: LineIndex,
+    /// What the file's byte order mark said, if it had one.
+    pub marked_encoding: Option<&'static encoding_rs::Encoding>,
+    /// Whether some bytes were not valid text. Writing `text` back would lose them.
+    pub is_lossy: bool,
+}
+
+pub const NOT_TEXT: Code = Code {
+    name: "not-text",
+    severity: Severity::Error,
+    explanation: "The file holds a NUL character, so it is a workbook, an archive or some other binary file. \
+        Save it as plain text in UTF-8.",
+    before: "",
+    after: "",
+};
+
+impl Source {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { path: path.into(), lines: LineIndex::new(&text), text, marked_encoding: None, is_lossy: false }
+    }
+
+    pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+        let marked_encoding = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+        Self { marked_encoding, is_lossy, ..Self::new(path, text) }
+    }
+
+    /// The span of a line, counted from 0, without its end.
+    pub fn line_span(&self, line: usize) -> Span {
+        self.lines.spans()[line]
+    }
+
+    pub fn line(&self, line: usize) -> &str {
+        self.line_span(line).of(&self.text)
+    }
+
+    pub fn line_end(&self) -> &str {
+        self.lines.line_end(&self.text)
+    }
+
+    /// Line and column as a terminal shows them: from 1, in characters.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let (line, column) = self.lines.position(&self.text, offset, Columns::Characters);
+        (line + 1, column + 1)
+    }
+
+    /// The one finding that a binary file gets.
+    pub fn not_text(&self) -> Option<Diagnostic> {
+        let offset = memchr::memchr(0, self.text.as_bytes())?;
+        Some(NOT_TEXT.at(Span::new(offset, offset + 1), "This is not a text file: it holds a NUL character."))
+    }
+}
