@@ -20,3 +20,10 @@ pub mod text;
 pub mod syntax;
 
 pub mod formats;
+
+pub mod project;
+
+pub mod ide;
+pub mod render;
+
+pub mod cli;

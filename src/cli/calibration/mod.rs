@@ -1,0 +1,24 @@
+//! The commands that fit rules to data.
+
+use clap::Subcommand;
+
+use super::Outcome;
+use super::console::Console;
+
+#[derive(Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _: &mut Console) -> Outcome {
+        match self {}
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Generate {}
+
+impl Generate {
+    pub fn run(self, _: &mut Console) -> Outcome {
+        match self {}
+    }
+}

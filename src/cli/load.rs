@@ -1,0 +1,98 @@
+//! The files and nodes that a command line names.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::console::Console;
+use super::{Failure, Outcome};
+use crate::ide::Findings;
+use crate::network::{NodeId, Pins};
+use crate::project::{Disk, FileKind, Files, Project, ReadError, import, read_stream};
+use crate::text::{Diagnostic, Source, listed, quoted};
+
+#[derive(clap::Args)]
+pub struct Model {
+    /// The model; `-` reads standard input
+    pub file: PathBuf,
+    /// Hold nodes at values, besides and over the file's own pins
+    #[arg(long, value_name = "A=1,B=0")]
+    pub pin: Vec<String>,
+}
+
+impl Model {
+    /// The project and all pins in force. Tells the user of nodes that have no rule yet.
+    pub fn load(&self, console: &mut Console) -> Outcome<(Arc<Project>, Pins)> {
+        let project = project(&self.file)?;
+        let mut pins = project.pins.clone();
+        pins.extend(values(&project, &self.pin.join(","), "--pin")?);
+        let unpinned = project.uncalibrated().filter(|node| !pins.contains_key(node));
+        console.uncalibrated = unpinned.map(|node| project.network.name(node).to_owned()).collect();
+        if !console.uncalibrated.is_empty() {
+            let names = listed(&console.uncalibrated, 8);
+            console.note(format_args!("note: uncalibrated, so analysed as inputs: {names}"));
+        }
+        Ok((project, pins))
+    }
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A file named on the command line, which may also be `-` or a pipe.
+pub fn source(path: &Path) -> Outcome<Arc<Source>> {
+    let read = match is_stdin(path) {
+        true => read_stream(Path::new("<stdin>"), io::stdin().lock()),
+        false if path.is_file() => Disk.read(path),
+        false => File::open(path).map_err(ReadError::from).and_then(|pipe| read_stream(path, pipe)),
+    };
+    read.map_err(|error| Failure::Usage(format!("Cannot read {}: {error}.", path.display())))
+}
+
+/// A model, a SIF or another tool's model, without errors.
+pub fn project(path: &Path) -> Outcome<Arc<Project>> {
+    let source = source(path)?;
+    let project = match FileKind::of(path) {
+        FileKind::Model => {
+            let model = import::as_model(&source).map_err(|errors| invalid([(&source, &*errors)]))?;
+            Project::new(model, &Disk, None)
+        }
+        FileKind::Sif => Project::from_sif(path, &Disk),
+        FileKind::Midas => return Err(Failure::Usage(format!("{} is a data table, not a model.", path.display()))),
+    };
+    if project.has_errors() { Err(invalid(project.findings())) } else { Ok(project.into()) }
+}
+
+/// The failure that shows the errors among some findings.
+pub fn invalid<'a>(findings: impl IntoIterator<Item = (&'a Arc<Source>, &'a [Diagnostic])>) -> Failure {
+    let errors = |(source, diagnostics): (&Arc<Source>, &[Diagnostic])| Findings {
+        source: source.clone(),
+        diagnostics: diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).cloned().collect(),
+    };
+    Failure::Invalid(findings.into_iter().map(errors).collect())
+}
+
+/// The node that the value of `flag` names.
+pub fn node(project: &Project, name: &str, flag: &str) -> Outcome<NodeId> {
+    let name = name.trim();
+    project.network.find(name).ok_or_else(|| {
+        let advice = project.suggestion(name, 0).map(|node| format!(" Did you mean `{node}`?")).unwrap_or_default();
+        Failure::Usage(format!("{flag}: {} is not a node of {}.{advice}", quoted(name), project.source.path.display()))
+    })
+}
+
+/// Reads `A=1,B=0`.
+pub fn values(project: &Project, list: &str, flag: &str) -> Outcome<Pins> {
+    let mut values = Pins::new();
+    for item in list.split(',').filter(|item| !item.trim().is_empty()) {
+        let Some((name, value @ ("0" | "1"))) = item.split_once('=').map(|(name, value)| (name, value.trim())) else {
+            return Err(Failure::Usage(format!("{flag}: expected NODE=0 or NODE=1, but found {}.", quoted(item))));
+        };
+        if values.insert(node(project, name, flag)?, value == "1") == Some(value == "0") {
+            return Err(Failure::Usage(format!("{flag}: {} is given both 0 and 1.", quoted(name.trim()))));
+        }
+    }
+    Ok(values)
+}

@@ -1,0 +1,29 @@
+//! Calibration in the editor.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::actions::{Cursor, Offer, Outcome};
+use super::insight::Insight;
+use crate::budget::Budget;
+use crate::project::Project;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {}
+
+impl Task {
+    pub fn run(&self, _: &Arc<Project>, _: &Budget) -> Outcome {
+        match *self {}
+    }
+}
+
+pub fn offers(_: &Cursor) -> Vec<Offer> {
+    Vec::new()
+}
+
+pub fn fit(_: &Arc<Project>, _: &Budget) -> Insight {
+    Insight::default()
+}
+
+pub const CODES: &[&crate::text::Code] = &[];

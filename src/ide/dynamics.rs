@@ -1,0 +1,27 @@
+//! Fixed points in the editor.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::actions::{Cursor, Offer, Outcome};
+use super::insight::Insight;
+use crate::budget::Budget;
+use crate::project::Project;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {}
+
+impl Task {
+    pub fn run(&self, _: &Arc<Project>, _: &Budget) -> Outcome {
+        match *self {}
+    }
+}
+
+pub fn offers(_: &Cursor) -> Vec<Offer> {
+    Vec::new()
+}
+
+pub fn fixed_points(_: &Arc<Project>, _: &Budget) -> Insight {
+    Insight::default()
+}

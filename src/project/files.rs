@@ -1,0 +1,90 @@
+//! Reading and writing files. Access is handed in, so that open buffers can stand in for the disk.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::limits;
+use crate::text::Source;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("it is not a plain file")]
+    NotAFile,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+pub trait Files {
+    fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError>;
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    /// Refuses pipes and devices: a model that names one must not hang whoever opens it.
+    fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
+        match fs::metadata(path)? {
+            metadata if !metadata.is_file() => Err(ReadError::NotAFile),
+            metadata if metadata.len() > limits::FILE_BYTES => Err(ReadError::TooLarge),
+            _ => Ok(Source::decode(path, &fs::read(path)?).into()),
+        }
+    }
+}
+
+pub fn read_stream(name: &Path, stream: impl Read) -> Result<Arc<Source>, ReadError> {
+    let mut bytes = Vec::new();
+    if stream.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::FILE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    Ok(Source::decode(name, &bytes).into())
+}
+
+/// Files that exist only as text.
+pub struct Memory(pub Vec<Arc<Source>>);
+
+impl Memory {
+    /// `model.bnet`, then a further file after each line `--- NAME`. An empty model is left out if others follow.
+    pub fn from_example(example: &str) -> Self {
+        let whole = format!("\n{example}");
+        let mut parts = whole.split("\n--- ").peekable();
+        let mut sources = Vec::new();
+        while let Some(part) = parts.next() {
+            let Some((name, text)) = part.split_once('\n') else { continue };
+            let text = format!("{text}{}", if parts.peek().is_some() { "\n" } else { "" });
+            sources.push(Source::new(if name.is_empty() { "model.bnet" } else { name }, text).into());
+        }
+        Self(sources)
+    }
+}
+
+impl Files for Memory {
+    fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
+        let found = self.0.iter().find(|source| source.path == path);
+        found.cloned().ok_or_else(|| io::Error::from(io::ErrorKind::NotFound).into())
+    }
+}
+
+/// Replaces a file whole or not at all, through any symbolic link, and keeps its permissions.
+pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    let target = match &existing {
+        // Renaming over a pipe or a device would remove it.
+        Some(metadata) if !metadata.is_file() => return fs::write(path, content),
+        Some(metadata) if metadata.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
+        Some(_) => fs::canonicalize(path)?,
+        None => std::path::absolute(path)?,
+    };
+    let folder = target.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(metadata) = existing {
+        file.as_file().set_permissions(metadata.permissions())?;
+    }
+    file.write_all(content)?;
+    file.as_file().sync_data()?;
+    file.persist(target)?;
+    Ok(())
+}

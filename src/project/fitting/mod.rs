@@ -1,0 +1,1 @@
+//! A project as a calibration problem, and fitted rules as edits.

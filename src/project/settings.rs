@@ -1,0 +1,89 @@
+//! What `#@ set` lines can say. `None` means unset; a flag of the same name overrides each.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::calibration::{Start, Weights};
+use crate::dynamics::Scheme;
+use crate::formats::midas::Binarise;
+use crate::network::Network;
+
+/// A setting's entry in the manual and in completions.
+pub struct Setting {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    /// Values to offer.
+    pub examples: &'static [&'static str],
+}
+
+macro_rules! settings {
+    ($($field:ident: $kind:ty = $parse:expr, $name:literal, $examples:expr, $meaning:literal;)*) => {
+        #[derive(Clone, Debug, Default)]
+        pub struct Settings {
+            $(#[doc = $meaning] pub $field: Option<$kind>,)*
+        }
+
+        pub const SETTINGS: &[Setting] = &[$(Setting { name: $name, meaning: $meaning, examples: &$examples },)*];
+
+        impl Settings {
+            /// `None` if there is no such setting.
+            pub fn set(&mut self, name: &str, value: &str, network: &Network) -> Option<Result<(), String>> {
+                match name {
+                    $($name => Some($parse(value, network).map(|value| self.$field = Some(value))),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+settings! {
+    steps: usize = whole(0..=100_000), "steps", ["10"],
+        "Updates after which probabilities and entropies are read.";
+    update: Scheme = scheme, "update", ["synchronous", "asynchronous", "fixed-order", "random-order", "random-nodes"],
+        "The order in which nodes update. Blocks are written `block:A+B/C`.";
+    seed: u64 = whole(0..=u64::MAX), "seed", ["1"],
+        "The seed of every random choice.";
+    max_steps: usize = whole(1..=100), "max-steps", ["1", "2"],
+        "Most updates between two time points in calibration.";
+    max_period: usize = whole(0..=100), "max-period", ["0", "1", "2"],
+        "Longest cycle on which a time course may end in calibration; 0 lifts this.";
+    max_degree: usize = whole(1..=4096), "max-degree", ["2"],
+        "Most regulators in one term of a fitted rule's Zhegalkin polynomial.";
+    ignore_signs: bool = switch, "ignore-signs", ["true", "false"],
+        "Whether fitted rules may go against declared signs.";
+    start: Start = parsed, "start", ["free", "shared", "inhibitors"],
+        "Which conditions share their initial state in calibration.";
+    weights: Weights = parsed, "weights", ["levels", "equal"],
+        "Whether mismatches at the last and first time points outrank the others.";
+    binarise: Binarise = parsed, "binarise", ["0.5", "half-max", "kmeans"],
+        "Where a measurement starts to count as on: a threshold, or a rule for each column.";
+    cell_line: String = parsed, "cell-line", ["all"],
+        "The cell line whose rows are fitted, or `all`.";
+}
+
+fn parsed<T: FromStr<Err: Display>>(value: &str, _: &Network) -> Result<T, String> {
+    value.parse().map_err(|error: T::Err| error.to_string())
+}
+
+fn whole<T: FromStr + PartialOrd + Display>(range: RangeInclusive<T>) -> impl Fn(&str, &Network) -> Result<T, String> {
+    move |value, _| {
+        let number = value.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn switch(value: &str, _: &Network) -> Result<bool, String> {
+    match value.to_ascii_lowercase().as_str() {
+        "1" | "true" => Ok(true),
+        "0" | "false" => Ok(false),
+        _ => Err("expected `true` or `false`".to_owned()),
+    }
+}
+
+fn scheme(value: &str, network: &Network) -> Result<Scheme, String> {
+    let scheme: Scheme = parsed(value, network)?;
+    scheme.schedule(network, 0).map_err(|error| error.to_string())?;
+    Ok(scheme)
+}

@@ -1,0 +1,97 @@
+use super::*;
+use crate::text::{Edit, apply_edits};
+
+/// The model of an example, in which a line `--- NAME` starts a further file.
+pub fn project(example: &str) -> Arc<Project> {
+    let files = Memory::from_example(example);
+    Project::new(files.0[0].clone(), &files, None).into()
+}
+
+fn findings(example: &str) -> Vec<(usize, &'static str)> {
+    let project = project(example);
+    project
+        .diagnostics
+        .iter()
+        .map(|found| (project.source.line_and_column(found.span.start()).0, found.code.name))
+        .collect()
+}
+
+fn edited(example: &str, edit: impl Fn(&Project) -> Vec<Edit>) -> String {
+    let project = project(example);
+    apply_edits(&project.source.text, &edit(&project))
+}
+
+#[test]
+fn rules_edges_and_networks_make_nodes() {
+    let project = project("targets, factors\nB, !A & B\n#@ C -| B\n#@ network \"n.sif\"\nC, C\n--- n.sif\nB 1 IL-2\n");
+    let network = &project.network;
+    let edges: Vec<_> = project
+        .edges()
+        .map(|edge| (network.name(edge.source), edge.sign.number(), network.name(edge.target)))
+        .collect();
+    assert_eq!(edges, [("A", -1, "B"), ("B", 1, "B"), ("C", -1, "B"), ("C", 1, "C"), ("B", 1, "IL_2")]);
+    let roles: Vec<_> = network
+        .nodes()
+        .map(|node| (network.name(node), project.is_input(node), project.is_uncalibrated(node)))
+        .collect();
+    assert_eq!(roles, [("B", false, false), ("C", true, false), ("A", true, false), ("IL_2", false, true)]);
+}
+
+#[test]
+fn one_mistake_gives_no_echo_elsewhere() {
+    assert_eq!(findings("targets, factors\nB, (A &\n#@ pin A=1\n"), [(2, "syntax-error")]);
+    assert_eq!(findings("My model\ntargets, factors\nB, A\n"), [(1, "syntax-error")]);
+    assert_eq!(findings("targets, factors\n#@ network \"gone.sif\"\n#@ pin A=1\n"), [(2, "unreadable-file")]);
+    assert_eq!(
+        findings("targets, factors\nB, A, 0.5\nB, 1, 0.5\n"),
+        [(2, "probabilistic-rule"), (3, "probabilistic-rule")]
+    );
+}
+
+#[test]
+fn a_directive_with_an_error_is_skipped_whole() {
+    let project = project(
+        "targets, factors\nB, A\n#@ pin A=1\n#@ pin B=1, A=0\n#@ fixed x: B=1\n#@ fixed x: B=0\n#@ expect no Q\n",
+    );
+    assert_eq!(project.network.describe(&project.pins), "A=1");
+    assert_eq!(project.checks.iter().map(|check| check.line).collect::<Vec<_>>(), [4]);
+    assert!(project.rules_are_sound && project.has_errors());
+}
+
+#[test]
+fn a_rename_that_could_change_the_meaning_is_not_safe() {
+    let is_safe = |rules: &str| project(&format!("targets, factors\n{rules}")).diagnostics[0].fixes[0].safe;
+    assert!(is_safe("IL-2, A\n"));
+    assert!(!is_safe("IL-2, IL_2\n") && !is_safe("IL-2, IL.2\n") && !is_safe("A, B\nC, A-B\n"));
+}
+
+#[test]
+fn rules_are_written_in_the_file_s_own_manner() {
+    let write = |project: &Project| project.write_rules(project.network.nodes().map(|node| (node, "!A".to_owned())));
+    assert_eq!(edited("targets, factors\r\nB,  A # why", write), "targets, factors\r\nB,  !A # why\r\nA, !A\r\n");
+    assert_eq!(edited("#@ A -> A\n", write), "#@ A -> A\ntargets, factors\nA, !A\n");
+}
+
+#[test]
+fn settings_are_replaced_or_added() {
+    let write =
+        |project: &Project| vec![project.write_setting("steps", "3"), project.write_setting("cell-line", "a, b")];
+    let text = edited("#@ set steps=9, seed=2 # why\n", write);
+    assert_eq!(text, "#@ set steps=3, seed=2 # why\n#@ set cell-line=\"a, b\"\n");
+    assert_eq!(project(&text).settings.cell_line.as_deref(), Some("a, b"));
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+    std::fs::write(&file, "old").unwrap();
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink(&file, &link).unwrap();
+    write_atomically(&link, b"new").unwrap();
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "new");
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
+}

@@ -1,0 +1,3 @@
+//! Pictures and pages: DOT, SVG and HTML.
+
+pub mod dot;
