@@ -1,3 +1,4 @@
 //! Pictures and pages: DOT, SVG and HTML.
 
 pub mod dot;
+pub mod plot;

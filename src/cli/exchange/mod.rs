@@ -1,5 +1,8 @@
 //! The commands that write other formats.
 
+#[allow(dead_code)]
+pub mod plot;
+
 use clap::Subcommand;
 
 use super::Outcome;

@@ -1,0 +1,15 @@
+//! Plots of results. Each function takes plain data and returns a whole SVG document.
+//!
+//! The colours are Okabe and Ito's, which stay apart under every common colour blindness. A plot that would be too
+//! large to open leaves some data out, and says so under its title.
+
+mod canvas;
+mod charts;
+mod fit;
+mod matrix;
+#[cfg(test)]
+mod tests;
+
+pub use charts::{over_time, ranking};
+pub use fit::{Course, fit};
+pub use matrix::{grid, heat_map};
