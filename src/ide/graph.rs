@@ -1,1 +1,162 @@
-//! The network view.
+//! What the network view shows, as plain data. `render::dot` draws it.
+
+use indexmap::IndexSet;
+use serde::Deserialize;
+
+use crate::budget::Budget;
+use crate::influence::{Estimate, MeanField, MeanFieldError};
+use crate::network::{Edge, NodeId, Pins};
+use crate::project::Project;
+
+/// The most nodes that stay readable in a pane beside the editor.
+pub const READABLE_NODES: usize = 40;
+/// A neighbourhood may have this many edges for each node that it may have, since dense graphs are slow to lay out.
+const EDGES_PER_NODE: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Colouring {
+    #[default]
+    Probability,
+    Entropy,
+    None,
+}
+
+/// Whole rings of neighbours around a node, as many as fit. A model that fits is shown whole.
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbourhood {
+    pub centre: NodeId,
+    pub max_nodes: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph<'a> {
+    pub project: &'a Project,
+    /// In the model's order.
+    pub nodes: Vec<Node>,
+    /// Without the loops by which inputs keep their values.
+    pub edges: Vec<Edge>,
+    /// Set when some nodes are left out.
+    pub centre: Option<NodeId>,
+    /// The step at which the probabilities were read, if there are any.
+    pub step: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Node {
+    pub id: NodeId,
+    pub pin: Option<bool>,
+    pub probability: Option<f64>,
+    /// How many of its regulators and targets are left out.
+    pub hidden_neighbours: usize,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(project: &'a Project, pins: &Pins, estimate: Option<&Estimate>, part: Option<Neighbourhood>) -> Self {
+        let network = &project.network;
+        let mut edges: Vec<Edge> = project.edges().filter(|edge| !project.is_input(edge.target)).collect();
+        let neighbours = neighbours(network.len(), &edges);
+        let part = part.filter(|part| !part.fits(network.len(), edges.len()));
+        let mut is_shown = vec![part.is_none(); network.len()];
+        part.iter().flat_map(|part| part.nodes(&neighbours)).for_each(|node| is_shown[node.index()] = true);
+        edges.retain(|edge| is_shown[edge.source.index()] && is_shown[edge.target.index()]);
+        let node = |id: NodeId| {
+            let hidden = neighbours[id.index()].iter().filter(|other| !is_shown[other.index()]);
+            Node {
+                id,
+                pin: pins.get(&id).copied(),
+                probability: estimate.map(|estimate| estimate.probability(id)),
+                hidden_neighbours: hidden.collect::<IndexSet<_>>().len(),
+            }
+        };
+        let nodes = network.nodes().filter(|id| is_shown[id.index()]).map(node).collect();
+        let step = estimate.map(|estimate| estimate.probabilities.len() - 1);
+        Self { project, nodes, edges, centre: part.map(|part| part.centre), step }
+    }
+}
+
+impl Colouring {
+    /// The mean field that these colours need, under the model's settings.
+    pub fn estimate(self, project: &Project, pins: &Pins, budget: &Budget) -> Result<Option<Estimate>, MeanFieldError> {
+        let (settings, usual) = (&project.settings, MeanField::default());
+        let mean_field = MeanField {
+            steps: settings.steps.unwrap_or(usual.steps),
+            scheme: settings.update.clone().unwrap_or_default(),
+            seed: settings.seed.unwrap_or(usual.seed),
+            ..usual
+        };
+        (self != Self::None).then(|| mean_field.estimate(&project.network, pins, budget)).transpose()
+    }
+}
+
+/// By node, the other end of each of its edges, regulators first.
+fn neighbours(count: usize, edges: &[Edge]) -> Vec<Vec<NodeId>> {
+    let mut neighbours = vec![Vec::new(); count];
+    edges.iter().for_each(|edge| neighbours[edge.target.index()].push(edge.source));
+    for edge in edges.iter().filter(|edge| edge.source != edge.target) {
+        neighbours[edge.source.index()].push(edge.target);
+    }
+    neighbours
+}
+
+impl Neighbourhood {
+    fn fits(self, nodes: usize, edges: usize) -> bool {
+        nodes <= self.max_nodes && edges <= self.max_nodes.saturating_mul(EDGES_PER_NODE)
+    }
+
+    fn nodes(self, neighbours: &[Vec<NodeId>]) -> IndexSet<NodeId> {
+        let (mut nodes, mut edges, mut ring) = (IndexSet::from([self.centre]), 0, 0..1);
+        while !ring.is_empty() {
+            let next: Vec<NodeId> = ring.clone().flat_map(|at| &neighbours[nodes[at].index()]).copied().collect();
+            for node in next {
+                if !nodes.insert(node) {
+                    continue;
+                }
+                edges += neighbours[node.index()].iter().filter(|&other| nodes.contains(other)).count();
+                if !self.fits(nodes.len(), edges) {
+                    // Part of a ring would be an arbitrary choice, but a hub alone would say nothing.
+                    nodes.truncate(if ring.start == 0 { nodes.len() - 1 } else { ring.end });
+                    return nodes;
+                }
+            }
+            ring = ring.end..nodes.len();
+        }
+        nodes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::tests::project;
+
+    /// The nodes shown, each with a `+` for every hidden neighbour.
+    fn shown(model: &str, centre: &str, max_nodes: usize) -> String {
+        let project = project(model);
+        let part = Neighbourhood { centre: project.network.find(centre).unwrap(), max_nodes };
+        let graph = Graph::new(&project, &Pins::new(), None, Some(part));
+        let name = |node: &Node| format!("{}{}", project.network.name(node.id), "+".repeat(node.hidden_neighbours));
+        graph.nodes.iter().map(name).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_neighbourhood_has_whole_rings() {
+        let chain = "A, A\nB, A\nC, B\nD, C\nE, D\nF, E\nZ, Z\n";
+        assert_eq!(shown(chain, "C", 4), "B+ C D+");
+        assert_eq!(shown(chain, "C", 5), "A B C D E+");
+        assert_eq!(shown(chain, "C", 6), "A B C D E F");
+        assert_eq!(shown(chain, "C", 7), "A B C D E F Z");
+    }
+
+    #[test]
+    fn a_hub_shows_its_regulators_first() {
+        assert_eq!(shown("X, Hub\nY, Hub\nHub, A & B\n", "Hub", 4), "X Hub+ A B");
+    }
+
+    #[test]
+    fn a_dense_model_is_cut_by_its_edges() {
+        let names: Vec<String> = (0..10).map(|index| format!("N{index}")).collect();
+        let complete: String = names.iter().map(|name| format!("{name}, {}\n", names.join(" & "))).collect();
+        assert_eq!(shown(&complete, "N0", 10).split(' ').count(), 6);
+    }
+}
