@@ -12,7 +12,7 @@ const MAX_IN_DEGREE: usize = 12;
 /// Rows in all tables together.
 const MAX_ROWS: usize = 1 << 23;
 /// Attempted swaps per edge; enough to forget the starting lattice.
-const SWAPS_PER_EDGE: usize = 20;
+const SWAPS_PER_EDGE: usize = 8;
 
 /// A directed ring for an in-degree of 1, a two-way ring for 2, and above that a random regular two-way graph.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -19,7 +19,7 @@ pub(super) trait Lanes: Value {
 #[repr(align(64))]
 pub(super) struct Probabilities(pub [f64; WIDTH]);
 
-const WIDTH: usize = 16;
+const WIDTH: usize = 32;
 
 impl Probabilities {
     #[inline(always)]

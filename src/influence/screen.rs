@@ -62,6 +62,22 @@ impl<'a> Screen<'a> {
         Ok(Forcing { screen: self, values: (0..self.network.len()).map(in_every_draw).collect(), records })
     }
 
+    /// By node, its place in a depth-first walk that stops at pins. Pins that are close in this order reach much the
+    /// same nodes, so they are cheaper to try together.
+    pub fn places(&self, pins: &Pins) -> Vec<usize> {
+        let mut places = vec![0; self.network.len()];
+        pins.keys().for_each(|node| places[node.index()] = usize::MAX);
+        let (mut pending, mut visited) = (Vec::from_iter(self.network.nodes()), 0);
+        while let Some(node) = pending.pop() {
+            if places[node.index()] == 0 {
+                visited += 1;
+                places[node.index()] = visited;
+                pending.extend(self.network.targets(node));
+            }
+        }
+        places
+    }
+
     fn records<V: Value>(
         &self,
         schedule: &Schedule,

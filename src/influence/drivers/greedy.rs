@@ -82,7 +82,7 @@ struct Greedy<'a> {
     /// The pins in force and the picks.
     pins: Pins,
     in_force: &'a Pins,
-    /// In the order that breaks ties. Those of picked nodes are removed.
+    /// In node order. Those of picked nodes are removed.
     candidates: Vec<Pin>,
     /// Orderings of the candidates, with one value for each node.
     random: Vec<Vec<Pin>>,
@@ -113,7 +113,7 @@ impl<'a> Greedy<'a> {
         let start = self.screen.entropies(self.in_force, budget)?;
         while !self.candidates.is_empty() {
             let forcing = self.screen.forcing(&self.pins, budget)?;
-            let candidates: Vec<[Pin; 1]> = match required.get(self.picks.len()) {
+            let mut candidates: Vec<[Pin; 1]> = match required.get(self.picks.len()) {
                 Some(&pin) => vec![[pin]],
                 None if is_enough(&forcing.values) => break,
                 None => {
@@ -125,6 +125,8 @@ impl<'a> Greedy<'a> {
                         .collect()
                 }
             };
+            let places = self.screen.places(&self.pins);
+            candidates.sort_unstable_by_key(|[(node, _)]| places[node.index()]);
             let (pin, entropy) = self.best(&candidates, &forcing, budget)?;
             let random: Vec<&[Pin]> = self.random.iter().map(|sequence| &sequence[..=self.picks.len()]).collect();
             let random_entropy = mean(start.outcomes(&random, &[], budget)?.iter().map(|outcome| outcome.entropy));
@@ -144,7 +146,8 @@ impl<'a> Greedy<'a> {
         let (tied, entropies): (Vec<[Pin; 1]>, Vec<f64>) =
             scored.filter(|&(_, entropy)| entropy <= lowest + TIE).unzip();
         let unforced = if tied.len() > 1 { forcing.unforced(&tied, budget)? } else { vec![0] };
-        let best = (0..tied.len()).min_by_key(|&place| unforced[place]).expect("there is a candidate");
+        let order = |&place: &usize| (unforced[place], tied[place][0].0, !tied[place][0].1);
+        let best = (0..tied.len()).min_by_key(order).expect("there is a candidate");
         Ok((tied[best][0], entropies[best]))
     }
 
