@@ -98,7 +98,7 @@ impl<'a, O: Oracle> Search<'a, O> {
 
     /// Up to `solutions` sets of least cost, or `None` if it is proven that no set works.
     pub fn run(mut self, solutions: usize, budget: &Budget) -> Result<Option<Found>, Interrupted> {
-        let proof = budget.remaining().map_or_else(|| budget.clone(), |time| budget.within(time.mul_f64(PROOF_SHARE)));
+        let proof = budget.fraction(PROOF_SHARE);
         let mut sets = Vec::new();
         let outcome = self.prove(solutions, &mut sets, &proof);
         let proven = !sets.is_empty();

@@ -76,9 +76,9 @@ pub struct Drivers {
 }
 
 impl Drivers {
-    /// The first of the smallest sets.
+    /// The smallest set and, among those, the first that sets the fewest pins aside.
     pub fn smallest(&self) -> &DriverSet {
-        self.sets.iter().min_by_key(|set| set.pins.len()).expect("there is a set")
+        self.sets.iter().min_by_key(|set| (set.pins.len(), set.set_aside.len())).expect("there is a set")
     }
 }
 
@@ -164,9 +164,7 @@ pub fn drivers(
     for (done, state) in targets.iter().enumerate() {
         budget.report(|| format!("fixed point {} of {}", done + 1, targets.len()));
         let target: Pins = network.nodes().zip(state.iter().copied()).collect();
-        // Most targets take no time, so each may have nearly twice its even share.
-        let share = 2.0 / (targets.len() - done + 1) as f64;
-        let share = budget.remaining().map_or_else(|| budget.clone(), |time| budget.within(time.mul_f64(share)));
+        let share = budget.turn_among(targets.len() - done);
         match solve(&Problem::new(network, &pins, &target, allowed), options, &share) {
             Ok(Drivers { sets, complete, .. }) => {
                 let set_aside = problem::opposing(in_force, &target);
@@ -231,4 +229,15 @@ fn solve(problem: &Problem, options: &DriverOptions, budget: &Budget) -> Result<
 
 fn is_allowed(allowed: Option<&[bool]>, node: NodeId) -> bool {
     allowed.is_none_or(|allowed| allowed[node.index()])
+}
+
+impl Budget {
+    /// The time for the next of `searches`. Most searches take none, so each may have nearly twice its even share.
+    pub fn turn_among(&self, searches: usize) -> Budget {
+        self.fraction(2.0 / (searches + 1) as f64)
+    }
+
+    fn fraction(&self, share: f64) -> Budget {
+        self.remaining().map_or_else(|| self.clone(), |time| self.within(time.mul_f64(share)))
+    }
 }

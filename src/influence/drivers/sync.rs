@@ -19,7 +19,7 @@ const RANDOM_STARTS: usize = 8;
 const MAX_UNROLLED: usize = 1 << 21;
 
 pub(super) fn minimum(problem: &Problem, solutions: usize, budget: &Budget) -> Result<Found, DriverError> {
-    let quarter = budget.remaining().map_or_else(|| budget.clone(), |time| budget.within(time / 4));
+    let quarter = budget.fraction(0.25);
     let forcing_set = forcing::minimum(problem, 1, &quarter).ok().and_then(|found| found.sets.into_iter().next());
     let oracle = Rivals { problem, recent: VecDeque::new(), unrolled: None };
     let found = Search::new(problem, oracle, Lessons::new(problem), forcing_set).run(solutions, budget)?;

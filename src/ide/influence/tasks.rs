@@ -1,0 +1,159 @@
+//! The actions that pin, unpin and explain.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::insights::any_caveat;
+use super::pins::rewrite;
+use crate::budget::Budget;
+use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
+use crate::influence::{DriverOptions, DriverSet, Forced, Goal, Method, RankOptions, Ranking, drivers, rank};
+use crate::network::Pins;
+use crate::project::Project;
+use crate::syntax::Directive;
+
+/// After this long, an action takes the best set found.
+const SEARCH_TIME: Duration = Duration::from_secs(20);
+const PINS_ON_PAGE: usize = 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    Pin(String, bool),
+    Unpin(String),
+    UnpinAll,
+    PinMostInfluential,
+    /// For the `fixed` line of this name, or else by the greedy search with no target.
+    PinDrivers(Option<String>),
+    ExplainDrivers(String),
+    ShowInfluence,
+}
+
+pub fn offers(&Cursor { project, line, node, .. }: &Cursor) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    let mut offer = |title, task| offers.push(Offer { title, task: actions::Task::Influence(task), is_fix: false });
+    if let Some(name) = project.checks.iter().find(|check| check.line == line).and_then(|check| check.name.clone()) {
+        offer(format!("Pin driver set for {name}"), Task::PinDrivers(Some(name.clone())));
+        offer(format!("Explain driver set for {name}"), Task::ExplainDrivers(name));
+    }
+    if let Some(node) = node {
+        let (name, pinned) = (project.network.name(node), project.pins.get(&node));
+        for value in [false, true].into_iter().filter(|value| pinned != Some(value)) {
+            offer(format!("Pin {name} to {}", u8::from(value)), Task::Pin(name.into(), value));
+        }
+        if pinned.is_some() {
+            offer(format!("Unpin {name}"), Task::Unpin(name.into()));
+        }
+    }
+    let is_on_pins = project.lines.get(line).is_some_and(|line| matches!(line.directive(), Some(Directive::Pin(_))));
+    if is_on_pins || line == project.first_line() {
+        if project.pins.len() < project.network.len() {
+            offer("Pin the most influential node".into(), Task::PinMostInfluential);
+            offer("Pin driver set by greedy search".into(), Task::PinDrivers(None));
+            offer("Show the most influential pins".into(), Task::ShowInfluence);
+        }
+        if !project.pins.is_empty() {
+            offer("Unpin all".into(), Task::UnpinAll);
+        }
+    }
+    offers
+}
+
+impl Task {
+    pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
+        self.attempt(project, &budget.within(SEARCH_TIME)).unwrap_or_else(Outcome::Refusal)
+    }
+
+    fn attempt(&self, project: &Project, budget: &Budget) -> Result<Outcome, String> {
+        let (network, mut pins) = (&project.network, project.pins.clone());
+        let find = |name: &str| network.find(name).ok_or_else(|| format!("{name} is no longer a node."));
+        let mut message = None;
+        match self {
+            Self::Pin(name, value) => _ = pins.insert(find(name)?, *value),
+            Self::Unpin(name) => _ = pins.remove(&find(name)?),
+            Self::UnpinAll => pins.clear(),
+            Self::PinMostInfluential => {
+                let Ranking { baseline, sets, complete, .. } = ranking(project, 1, budget)?;
+                let best = sets.first().ok_or("Every node is pinned already.")?;
+                let (pin, before, after) = (network.describe(&best.pins), baseline.entropy, best.outcome.entropy);
+                let doubt = if complete { "" } else { " Time ran out before every pin was tried." };
+                message = Some(format!(
+                    "{pin} takes the entropy from {before:.3} to {after:.3}{}.{doubt}",
+                    any_caveat(project)
+                ));
+                pins.extend(&best.pins);
+            }
+            Self::PinDrivers(name) => {
+                let set = driver_set(project, name.as_deref(), budget)?;
+                let (size, listed) = (set.size_text(), set.pins_text(network, PINS_ON_PAGE));
+                message = Some(format!("Driver set of {size}: {listed}{}.", any_caveat(project)));
+                pins = set.kept.into_iter().chain(set.pins).collect();
+            }
+            Self::ExplainDrivers(name) => {
+                return Ok(explanation(project, name, &driver_set(project, Some(name), budget)?));
+            }
+            Self::ShowInfluence => return Ok(influence_page(project, &ranking(project, PINS_ON_PAGE, budget)?)),
+        }
+        Ok(edit(project, &pins, message))
+    }
+}
+
+fn edit(project: &Project, pins: &Pins, message: Option<String>) -> Outcome {
+    let edits = rewrite(project, pins);
+    if edits.is_empty() {
+        return Outcome::Message("The pins in force do this already.".into());
+    }
+    Outcome::Edits(vec![Choice { title: "Change the pins".into(), edits, message }])
+}
+
+fn ranking(project: &Project, limit: usize, budget: &Budget) -> Result<Ranking, String> {
+    let options = RankOptions { limit, ..RankOptions::best_pin(&project.network, &project.pins) };
+    let ranking = rank(&project.network, &project.pins, &project.mean_field(), &options, budget);
+    ranking.map_err(|error| format!("The ranking is unknown: {error}."))
+}
+
+fn driver_set(project: &Project, name: Option<&str>, budget: &Budget) -> Result<DriverSet, String> {
+    let (goal, method) = match name {
+        Some(name) => {
+            (project.goal_named(name).ok_or_else(|| format!("No `fixed` line is called {name}."))?, Method::Exact)
+        }
+        None => (Goal::Anywhere, Method::Greedy(project.mean_field())),
+    };
+    let found =
+        drivers(&project.network, &project.pins, &goal, &DriverOptions { method, ..Default::default() }, budget);
+    Ok(found.map_err(|error| error.explanation(&project.network, &goal))?.smallest().clone())
+}
+
+fn explanation(project: &Project, name: &str, set: &DriverSet) -> Outcome {
+    let (network, rounds) = (&project.network, set.rounds(&project.network));
+    let title = format!("Driver set for {name}: {}{}", set.pins_text(network, PINS_ON_PAGE), any_caveat(project));
+    let sentences = [format!("Size: {}", set.size_text())].into_iter().chain(set.remarks(network, &rounds));
+    page(title, sentences, Forced::COLUMNS, Forced::rows(network, &rounds))
+}
+
+fn influence_page(project: &Project, ranking: &Ranking) -> Outcome {
+    let rows =
+        ranking.sets.iter().map(|set| [project.network.describe(&set.pins), format!("{:.3}", set.outcome.entropy)]);
+    let best = crate::text::listed(rows.clone().take(3).map(|[pin, entropy]| format!("{pin} ({entropy})")), 3);
+    let title =
+        format!("Entropy {:.3}; the pins that leave least: {best}{}", ranking.baseline.entropy, any_caveat(project));
+    let doubt = (!ranking.complete).then(|| format!("Time ran out after the first {} pins.", ranking.tried));
+    page(title, doubt.into_iter(), ["pin", "entropy left"], rows)
+}
+
+fn page<const N: usize>(
+    title: String,
+    paragraphs: impl Iterator<Item = String>,
+    columns: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Outcome {
+    let mut markdown = format!("# {title}\n\n");
+    paragraphs.for_each(|paragraph| markdown.extend([&paragraph, "\n\n"]));
+    for row in [columns, ["---"; N]].map(|row| row.map(str::to_owned)).into_iter().chain(rows) {
+        markdown.extend(["| ", &row.join(" | "), " |\n"]);
+    }
+    // Of the characters in a name, only this one means something in Markdown.
+    Outcome::Page { title, markdown: markdown.replace('_', "\\_") }
+}

@@ -1,0 +1,102 @@
+use super::*;
+use crate::budget::Budget;
+use crate::ide::actions::{self, Cursor, Outcome};
+use crate::project::tests::project;
+use crate::text::apply_edits;
+
+const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & In\nIn, In\n";
+
+fn hints(model: &str) -> Vec<String> {
+    entropy(&project(model), &Budget::unlimited()).hints.into_iter().map(|hint| hint.label).collect()
+}
+
+fn hover(model: &str, name: &str) -> String {
+    let (project, budget) = (project(model), Budget::unlimited());
+    entropy(&project, &budget).hover.unwrap()(project.network.find(name).unwrap(), &budget).unwrap()
+}
+
+fn outcome(model: &str, line: usize, node: &str, title: &str) -> Outcome {
+    let project = project(model);
+    let offers = offers(&Cursor { project: &project, line, node: project.network.find(node), diagnostics: &[] });
+    let offer = offers.iter().find(|offer| offer.title.starts_with(title)).unwrap_or_else(|| panic!("{offers:?}"));
+    let actions::Task::Influence(task) = &offer.task else { panic!("{offer:?}") };
+    task.run(&project, &Budget::unlimited())
+}
+
+/// What follows the rules of the switch after an action.
+fn after(tail: &str, line: usize, node: &str, title: &str) -> String {
+    let model = format!("{SWITCH}{tail}");
+    let Outcome::Edits(choices) = outcome(&model, line, node, title) else { panic!("no edit") };
+    apply_edits(&model, &choices[0].edits).strip_prefix(SWITCH).unwrap().to_owned()
+}
+
+#[test]
+fn hints_give_forced_values_or_probabilities() {
+    assert_eq!(hints(SWITCH)[2], "p 0.25, 0.81 bits");
+    assert_eq!(hints(&format!("{SWITCH}#@ pin A=0\n"))[..3], ["pinned to 0", "forced to 1", "forced to 0"]);
+    assert_eq!(hints("A, 1\nB, A\n#@ set steps=1\n"), ["forced to 1", "forced to 1 in round 2"]);
+    assert_eq!(hints("A, A | B\nB, A | B\n")[0], "p >0.99, 0.00 bits");
+    assert_eq!(hints("A, A\nC, B\n#@ A -> B\n"), ["p 0.50, 1.00 bits", "p 0.50, 1.00 bits (B is uncalibrated)"]);
+}
+
+#[test]
+fn a_hover_has_the_effect_of_pinning_and_warns_only_where_simulation_differs() {
+    let text = hover(SWITCH, "C");
+    assert!(text.contains("**0.250** at step 10, entropy **0.811**") && text.contains("`▅▃▃▃▃▃▃▃▃▃▃`"), "{text}");
+    assert!(text.contains("Network entropy 0.953; with this node pinned to 0, 0.750; to 1, 0.750"), "{text}");
+    assert!(!text.contains("Simulation"));
+    assert!(hover("A, In\nB, !In\nC, A & B\n", "C").contains("Simulation gives **0.00**"));
+}
+
+#[test]
+fn lenses_give_the_entropy_and_each_driver_set() {
+    let checks =
+        "#@ fixed on: C=1\n#@ fixed off: A=0 when In=0\n#@ fixed both: A=1, B=1\n#@ fixed any: A=1\n#@ pin In=0\n";
+    let (project, budget) = (project(&format!("{SWITCH}{checks}")), Budget::unlimited());
+    assert_eq!(
+        entropy(&project, &budget).lenses[0].title,
+        "Entropy 0.500 bits per node at step 10; 2 of 4 nodes forced"
+    );
+    let lenses = drivers(&project, &budget).lenses;
+    assert_eq!(lenses.iter().map(|lens| lens.line).collect::<Vec<_>>(), [5, 6, 7, 8]);
+    assert!(
+        lenses[0].title.starts_with("Driver set of 2 (minimum): ")
+            && lenses[0].title.ends_with("In=1, in place of In=0")
+    );
+    assert!(lenses[1].title.starts_with("Driver set of 1 (minimum): "));
+    assert_eq!(lenses[2].title, "No driver set: no fixed point has these values.");
+    assert!(lenses[3].title.starts_with("Driver set of 1 (minimum), for the easiest of 2 fixed points: "));
+}
+
+#[test]
+fn pinning_and_unpinning_keep_the_rest_of_the_text() {
+    assert_eq!(after("# end", 1, "A", "Pin A to 1"), "# end\n#@ pin A=1\n");
+    assert_eq!(after("#@ pin In = 1  # why\r\n", 1, "A", "Pin A to 0"), "#@ pin In = 1, A=0  # why\r\n");
+    assert_eq!(after("#@ pin A=0, In=1\n#@ pin A=0\n", 1, "A", "Pin A to 1"), "#@ pin A=1, In=1\n#@ pin A=1\n");
+    assert_eq!(after("#@ pin A=0, In=1\n#@ pin A=0 # why\n", 1, "A", "Unpin A"), "#@ pin In=1\n# why\n");
+    assert_eq!(after("#@ pin A=0\n#@ pin In=1\n", 5, "", "Unpin all"), "");
+    assert_eq!(after("", 0, "", "Pin the most"), "#@ pin A=0\n");
+}
+
+#[test]
+fn pinning_a_driver_set_adds_the_when_pins_and_replaces_opposing_ones() {
+    let check = "#@ fixed on: C=1 when B=0\n";
+    assert_eq!(
+        after(&format!("{check}#@ pin A=0, In=0\n"), 5, "", "Pin driver set"),
+        format!("{check}#@ pin In=1, B=0\n")
+    );
+    let pinned = format!("{SWITCH}{check}#@ pin In=1, B=0\n");
+    assert!(matches!(outcome(&pinned, 5, "", "Pin driver set"), Outcome::Message(_)));
+    assert_eq!(after("", 0, "", "Pin driver set by greedy"), "#@ pin A=0, In=1\n");
+}
+
+#[test]
+fn pages_list_rounds_and_rankings() {
+    let model = "targets, factors\n_A_, _A_\nB, !_A_\n#@ fixed on: B=1\n";
+    let markdown = |line, title| match outcome(model, line, "", title) {
+        Outcome::Page { markdown, .. } => markdown,
+        other => panic!("{other:?}"),
+    };
+    assert!(markdown(3, "Explain driver set").contains(r"| 1 | B=1 | \_A\_=0 | \_A\_ |"));
+    assert!(markdown(0, "Show the most").contains("| B=1 | 0.500 |"));
+}

@@ -1,0 +1,174 @@
+//! What the editor and the command line both read from a model and say about results.
+
+use crate::dynamics::Claim;
+use crate::influence::{DriverError, DriverSet, Estimate, Forced, Goal, MeanField, Obstruction, Pin};
+use crate::network::{Network, NodeId, Pins};
+use crate::project::{CheckLine, Project};
+use crate::text::{listed, plural};
+
+const SPARKLINE_WIDTH: usize = 24;
+
+impl Project {
+    /// The mean field as the `set` lines have it.
+    pub fn mean_field(&self) -> MeanField {
+        let default = MeanField::default();
+        MeanField {
+            steps: self.settings.steps.unwrap_or(default.steps),
+            scheme: self.settings.update.clone().unwrap_or_default(),
+            seed: self.settings.seed.unwrap_or(default.seed),
+            ..default
+        }
+    }
+
+    /// The fixed points that the `fixed` line of this name allows.
+    pub fn goal_named(&self, name: &str) -> Option<Goal> {
+        self.checks.iter().find(|line| line.name.as_deref() == Some(name))?.goal()
+    }
+}
+
+impl CheckLine {
+    pub(super) fn goal(&self) -> Option<Goal> {
+        let Claim::Fixed(values) = &self.check.claim else { return None };
+        Some(Goal::Matching { values: values.clone(), when: self.check.when.clone() })
+    }
+}
+
+impl Estimate {
+    pub(super) fn steps(&self) -> usize {
+        self.trajectory.len() - 1
+    }
+
+    /// `Entropy 0.412 bits per node at step 10; 5 of 17 nodes forced`.
+    pub fn summary(&self) -> String {
+        let (forced, nodes) = (self.forced.iter().flatten().count(), plural(self.forced.len(), "node"));
+        let entropy = match self.entropy() {
+            entropy if entropy < 0.0005 && forced < self.forced.len() => "<0.001".to_owned(),
+            entropy => format!("{entropy:.3}"),
+        };
+        format!("Entropy {entropy} bits per node at step {}; {forced} of {nodes} forced", self.steps())
+    }
+
+    /// Only a forced node is shown as 0 or 1.
+    pub fn probability_text(&self, node: NodeId, digits: usize) -> String {
+        let (probability, unit) = (self.probability(node), 0.1f64.powi(digits as i32));
+        match self.forced[node.index()] {
+            Some((value, _)) if probability == f64::from(value) => u8::from(value).to_string(),
+            _ if probability < unit => format!("<{unit:.digits$}"),
+            _ if probability > 1.0 - unit => format!(">{:.digits$}", 1.0 - unit),
+            _ => format!("{probability:.digits$}"),
+        }
+    }
+
+    /// `pinned to 1`, `forced to 0`, or `forced to 0 in round 14` if that is past the last step.
+    pub fn forcing_text(&self, node: NodeId) -> Option<String> {
+        let (value, round) = self.forced[node.index()]?;
+        let value = u8::from(value);
+        Some(match round {
+            0 => format!("pinned to {value}"),
+            _ if round <= self.steps() => format!("forced to {value}"),
+            _ => format!("forced to {value} in round {round}"),
+        })
+    }
+
+    /// The probability from step 0 to the last, sampled evenly if there are many.
+    pub fn sparkline(&self, node: NodeId) -> String {
+        const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+        let gaps = self.steps().min(SPARKLINE_WIDTH - 1);
+        let probability = |place: usize| self.probabilities[place * self.steps() / gaps.max(1)][node.index()];
+        (0..=gaps).map(|place| BARS[(probability(place) * 7.0).round() as usize]).collect()
+    }
+}
+
+/// `A=1, B=0 and 3 more`.
+pub(super) fn values_text(network: &Network, values: &Pins, at_most: usize) -> String {
+    listed(values.iter().map(|(&node, &value)| pin_text(network, (node, value))), at_most)
+}
+
+pub(super) fn pin_text(network: &Network, pin: Pin) -> String {
+    network.describe(&Pins::from([pin]))
+}
+
+impl DriverSet {
+    pub fn pins_text(&self, network: &Network, at_most: usize) -> String {
+        if self.pins.is_empty() { "none needed".to_owned() } else { values_text(network, &self.pins, at_most) }
+    }
+
+    /// The number of pins, and what is proven of it.
+    pub fn size_text(&self) -> String {
+        let claim = match (self.minimum, self.cut_short, self.lower_bound) {
+            (true, ..) => "minimum".to_owned(),
+            (false, false, _) => "not proven minimum".to_owned(),
+            (false, true, 0) => "best found in time".to_owned(),
+            (false, true, bound) => format!("best found in time; the minimum is at least {bound}"),
+        };
+        format!("{} ({claim})", self.pins.len())
+    }
+
+    /// Sentences on how the set works, given its rounds.
+    pub fn remarks(&self, network: &Network, rounds: &[Vec<Forced>]) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for (pins, what) in [(&self.kept, "Already pinned"), (&self.set_aside, "Set aside, as they oppose the target")]
+        {
+            remarks.extend((!pins.is_empty()).then(|| format!("{what}: {}", network.describe(pins))));
+        }
+        let forced = self.pins.len() + self.kept.len() + rounds.iter().map(Vec::len).sum::<usize>();
+        let (nodes, rounds) = (plural(network.len(), "node"), plural(rounds.len(), "round"));
+        remarks.push(format!("With these pins, {forced} of {nodes} are forced after {rounds}."));
+        if forced < self.state.len() {
+            let more = self.state.len() - forced;
+            remarks.push(format!("Under synchronous update, every run also ends with the same values in {more} more."));
+        }
+        let release = match (self.stays, self.target.len() == network.len()) {
+            (true, _) => "The target stays once the pins are released.",
+            (false, true) => "The state is fixed only under the pins.",
+            (false, false) => "The target may be lost once the pins are released.",
+        };
+        remarks.extend((!self.pins.is_empty()).then(|| release.to_owned()));
+        remarks
+    }
+}
+
+impl Forced {
+    pub const COLUMNS: [&str; 4] = ["round", "forces", "because of", "from the pins"];
+
+    pub fn rows(network: &Network, rounds: &[Vec<Forced>]) -> impl Iterator<Item = [String; 4]> {
+        let numbered =
+            (1usize..).zip(rounds).flat_map(|(number, round)| round.iter().map(move |forced| (number, forced)));
+        numbered.map(|(number, Forced { pin, because, sources, has_more_sources })| {
+            let because =
+                if because.is_empty() { "a constant rule".to_owned() } else { values_text(network, because, 8) };
+            let names = sources.iter().map(|&(node, _)| network.name(node)).chain(has_more_sources.then_some("…"));
+            [number.to_string(), pin_text(network, *pin), because, names.collect::<Vec<_>>().join(", ")]
+        })
+    }
+}
+
+impl Obstruction {
+    pub fn reason(&self, network: &Network) -> String {
+        match self {
+            Self::OutOfReach(values) => format!("no allowed pins can force {}", values_text(network, values, 8)),
+            Self::Conflict => "the allowed pins would have to hold some node at both 0 and 1".to_owned(),
+            Self::RivalAttractor => {
+                "whatever the allowed pins, some synchronous attractor misses the target".to_owned()
+            }
+        }
+    }
+}
+
+impl DriverError {
+    /// One or two sentences.
+    pub fn explanation(&self, network: &Network, goal: &Goal) -> String {
+        match (self, goal) {
+            (Self::Obstructed(why), _) => format!("No driver set exists: {}.", why.reason(network)),
+            (Self::NoFixedPoint, Goal::Matching { .. }) => "No driver set: no fixed point has these values.".into(),
+            (Self::NoFixedPoint, _) => {
+                "The network has no fixed point. Name the values wanted, or use the greedy search.".into()
+            }
+            (Self::GreedyFailed, _) => "The greedy search needs a fixed point that has these values and that the \
+                                        allowed pins force, and found none. The exact method needs no such point."
+                .into(),
+            (Self::Interrupted(_), _) => "Driver set unknown: out of time.".into(),
+            (Self::MeanField(error), _) => format!("Driver set unknown: {error}."),
+        }
+    }
+}
