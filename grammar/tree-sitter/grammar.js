@@ -1,0 +1,57 @@
+// Follows ../bnet.ebnf, but leaves reserved names and the values of numbers to the language server.
+
+const list = (item) => seq(item, repeat(seq(",", item)));
+const KEYWORDS = ["network", "data", "pin", "fixed", "expect", "set", "allow"];
+
+module.exports = grammar({
+  name: "bnet",
+  extras: ($) => [/[ \t\uFEFF]/, $.comment],
+  word: ($) => $.name,
+
+  rules: {
+    model: ($) => seq(repeat(seq(optional($._statement), /[\r\n]/)), optional($._statement)),
+    _statement: ($) => choice($.header, $.rule, $.directive),
+
+    // One token, so that `targets` alone stays a name.
+    header: () => /targets[ \t]*,[ \t]*(factors|functions)([ \t]*,[ \t]*probabilities)?/i,
+    rule: ($) =>
+      seq(field("target", $.name), ",", field("body", $._expression), optional(seq(",", field("probability", $.number)))),
+
+    _expression: ($) => choice($.name, $.number, $.boolean, $.not, $.and, $.or, $.call, $.group),
+    or: ($) => prec.left(1, seq($._expression, "|", $._expression)),
+    and: ($) => prec.left(2, seq($._expression, "&", $._expression)),
+    not: ($) => prec(3, seq("!", $._expression)),
+    call: ($) => seq(alias($.name, $.function), "(", list($._expression), ")"),
+    group: ($) => seq("(", $._expression, ")"),
+
+    directive: ($) =>
+      seq(token(prec(1, "#@")), choice($.edge, $.network, $.data, $.pin, $.fixed, $.expect, $.set, $.allow)),
+    edge: ($) =>
+      seq(field("source", choice($.name, alias(choice(...KEYWORDS), $.name))), $.arrow, field("target", $.name)),
+    network: ($) => seq("network", $.string),
+    data: ($) => seq("data", $.string),
+    pin: ($) => seq("pin", list($.assignment)),
+    fixed: ($) => seq("fixed", $.label, ":", list($.assignment), optional($.when)),
+    expect: ($) =>
+      seq(
+        "expect",
+        choice(seq(choice("all", "some", "no"), $._expression), seq($.number, "fixed", choice("point", "points"))),
+        optional($.when),
+      ),
+    when: ($) => seq("when", list($.assignment)),
+    assignment: ($) => seq($.name, "=", $.number),
+    set: ($) => seq("set", list($.setting)),
+    setting: ($) => seq($.label, "=", choice($.string, $.value)),
+    allow: ($) => seq("allow", list($.label)),
+
+    // Of two tokens that match the same text, the earlier wins.
+    boolean: () => /true|false/i,
+    name: () => /[A-Za-z_]\w*/,
+    number: () => /\d+(\.\d+)?/,
+    arrow: () => /-[>|?]/,
+    label: () => /\w+([-./]\w+)*/,
+    string: () => /"[^"\r\n]*"/,
+    value: () => /[^\s,="#]+([ \t]+[^\s,="#]+)*/,
+    comment: () => /#[^\r\n]*/,
+  },
+});
