@@ -11,7 +11,7 @@ mod trap_spaces;
 
 pub use attractors::{Attractor, AttractorOptions, Attractors, Starts, attractors};
 pub use check::{Check, Claim, Judge, Verdict, judge};
-pub use count::{count_fixed_points, counts_by_node, share};
+pub use count::{count_fixed_points, counts_by_node, percentage, share};
 pub use fixed_points::{common_values, fixed_points};
 pub use scheme::{Schedule, Scheme, SchemeError};
 pub use simulation::Simulation;

@@ -32,7 +32,7 @@ impl Cycles<'_> {
             let start = reduction.expand(&[end]).swap_remove(0);
             let words = self.settle(start.into_iter().map(|on| if on { u64::MAX } else { 0 }).collect())?;
             if self.record(words.iter().map(|&word| word != 0).collect())? < excluded {
-                for _ in 0..=paths.steps / 2 {
+                for _ in 0..paths.steps.max(2) {
                     self.budget.check()?;
                     paths.lengthen()?;
                 }

@@ -14,6 +14,8 @@ use crate::network::{Network, NodeId, Pins};
 const SATISFIED: Residual = u32::MAX;
 /// In place of a residual: no rule reads the node, so it takes its rule's value and changes no count.
 const UNREAD: Residual = u32::MAX - 1;
+/// The order is fixed at the start, when most rules are still open. Counting a node's present readers corrects it.
+const RANKS_PER_READER: u32 = 4;
 const WORK_PER_TURN: u64 = 1 << 16;
 
 /// Nodes, in increasing order, whose open rules read one another and nothing else.
@@ -37,9 +39,11 @@ pub struct Counter<'a> {
     cache_bytes: usize,
     stack_bytes: usize,
     max_bytes: usize,
-    /// Working space of `split`, by node.
+    /// By node, the open rules that read it, as of the last split of its part.
     readers: Vec<u32>,
+    /// Working space of `split`, by node.
     leaders: Vec<u32>,
+    part_numbers: Vec<u32>,
     work: u64,
 }
 
@@ -86,6 +90,7 @@ impl<'a> Counter<'a> {
             max_bytes,
             readers: vec![0; size],
             leaders: vec![0; size],
+            part_numbers: vec![0; size],
             work: 0,
         };
         let all: Part = (0..size as u32).collect();
@@ -164,7 +169,8 @@ impl<'a> Counter<'a> {
             [only] => self.residuals.top(only as Residual).variable,
             _ => {
                 let unset = part.iter().copied().filter(|&node| self.values[node as usize].is_none());
-                unset.max_by_key(|&node| self.ranks[node as usize]).expect("an open rule reads a node")
+                let score = |&node: &u32| self.ranks[node as usize] + RANKS_PER_READER * self.readers[node as usize];
+                unset.max_by_key(score).expect("an open rule reads a node")
             }
         };
         self.stack_bytes += 12 * part.len();
@@ -250,13 +256,13 @@ impl<'a> Counter<'a> {
         for &node in nodes {
             let index = node as usize;
             if self.is_open(node) || self.readers[index] > 0 {
-                // A leader is the first node of its part. From here on, its `readers` holds the number of that part.
+                // A leader is the first node of its part.
                 let first = leader(&mut self.leaders, node);
                 if first == node {
-                    self.readers[index] = parts.len() as u32;
+                    self.part_numbers[index] = parts.len() as u32;
                     parts.push(Vec::with_capacity(nodes.len().min(16)));
                 }
-                parts[self.readers[first as usize] as usize].push(node);
+                parts[self.part_numbers[first as usize] as usize].push(node);
             } else if self.values[index].is_none() && self.rules[index] == SATISFIED {
                 free += 1;
             }

@@ -44,7 +44,7 @@ pub fn count_fixed_points(
         budget.report(|| format!("counting fixed points: at least {listed}"));
         let search = listing.get_or_insert_with(|| encode(network, pins, matching).0);
         // Each state listed makes it likelier that there are too many to list.
-        while search.work() + 64 * listed < counter.work() {
+        while search.work() + 1024 * listed < counter.work() {
             budget.check()?;
             match search.advance() {
                 Progress::Exhausted => return Ok(listed.into()),
@@ -84,4 +84,15 @@ pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
     let excess = whole.bits().saturating_sub(1000);
     let [part, whole] = [part, whole].map(|number| (number >> excess).to_f64().unwrap_or(f64::INFINITY));
     part / whole
+}
+
+/// `part / whole` for people. It reads `0%` or `100%` only when that is exact.
+pub fn percentage(part: &BigUint, whole: &BigUint) -> String {
+    match 100.0 * share(part, whole) {
+        _ if part.bits() == 0 => "0%".to_owned(),
+        _ if part == whole => "100%".to_owned(),
+        ..0.1 => "<0.1%".to_owned(),
+        percent if percent > 99.9 => ">99.9%".to_owned(),
+        percent => format!("{percent:.1}%"),
+    }
 }

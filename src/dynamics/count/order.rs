@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 
 use crate::budget::{Budget, Interrupted};
 
-/// In a wide rule, a node is linked only to this many before it, which keeps the graph linear in size.
-const BAND: usize = 32;
+/// In a wide rule, a node is linked only to this many before it. Such rules tend to be sums of short products, and
+/// linking all their nodes would hide which belong together.
+const BAND: usize = 4;
 /// Past these, counting by parts is hopeless whatever the order, so the rest is merely sorted by degree.
 const MAX_DEGREE: usize = 64;
 const MAX_WORK: usize = 1 << 24;
