@@ -1,15 +1,32 @@
 //! The commands on fixed points, trap spaces, attractors and runs.
 
+mod attractors;
+mod fixed_points;
+mod grid;
+mod listing;
+mod simulate;
+mod trap_spaces;
+
 use clap::Subcommand;
 
 use super::Outcome;
 use super::console::Console;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    FixedPoints(fixed_points::FixedPoints),
+    TrapSpaces(trap_spaces::TrapSpaces),
+    Attractors(attractors::Attractors),
+    Simulate(simulate::Simulate),
+}
 
 impl Command {
-    pub fn run(self, _: &mut Console) -> Outcome {
-        match self {}
+    pub fn run(self, console: &mut Console) -> Outcome {
+        match self {
+            Command::FixedPoints(command) => command.run(console),
+            Command::TrapSpaces(command) => command.run(console),
+            Command::Attractors(command) => command.run(console),
+            Command::Simulate(command) => command.run(console),
+        }
     }
 }
