@@ -30,7 +30,9 @@ impl Cycles<'_> {
             }
             let end: State = paths.last.iter().map(|&literal| paths.search.is_true(literal)).collect();
             let start = reduction.expand(&[end]).swap_remove(0);
-            let words = self.settle(start.into_iter().map(|on| if on { u64::MAX } else { 0 }).collect())?;
+            let (words, 0) = self.settle(start.into_iter().map(|on| if on { u64::MAX } else { 0 }).collect())? else {
+                return Err(Cut::Size);
+            };
             if self.record(words.iter().map(|&word| word != 0).collect())? < excluded {
                 for _ in 0..paths.steps.max(2) {
                     self.budget.check()?;

@@ -105,7 +105,7 @@ impl<'a> Counter<'a> {
         for &node in all.iter().filter(|&&node| counter.is_open(node)) {
             budget.check()?;
             let own = counter.values[node as usize].is_none().then_some(node);
-            graph.link_all(&[counter.support(node), own.as_slice()].concat());
+            graph.link_all(&[own.as_slice(), counter.support(node)].concat());
         }
         counter.ranks = graph.ranks(budget)?;
         counter.frames.push(root);
@@ -169,7 +169,11 @@ impl<'a> Counter<'a> {
             [only] => self.residuals.top(only as Residual).variable,
             _ => {
                 let unset = part.iter().copied().filter(|&node| self.values[node as usize].is_none());
-                let score = |&node: &u32| self.ranks[node as usize] + RANKS_PER_READER * self.readers[node as usize];
+                // Only a node that two rules share can split the part.
+                let score = |&node: &u32| {
+                    let readers = self.readers[node as usize];
+                    (readers > 1 || self.is_open(node), self.ranks[node as usize] + RANKS_PER_READER * readers)
+                };
                 unset.max_by_key(score).expect("an open rule reads a node")
             }
         };

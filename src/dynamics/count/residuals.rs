@@ -23,7 +23,7 @@ pub struct Residuals {
     /// By vertex, its place in `walked`; stale unless that place holds the vertex.
     places: Vec<u32>,
     walked: Vec<u32>,
-    /// By node, its place in `supports`; stale likewise.
+    /// By node, its place in the newest support; stale likewise.
     support_places: Vec<u32>,
     work: u64,
 }
@@ -59,13 +59,15 @@ impl Residuals {
 
     /// Copies a residual from another store.
     pub fn adopt(&mut self, other: &mut Residuals, residual: Residual) -> Residual {
-        let root = other.fold(other.entries[residual as usize].root, [FALSE, TRUE], |_, vertex, low, high| {
-            self.builder.vertex(vertex.variable, low, high)
-        });
+        if residual <= TRUE {
+            return residual;
+        }
+        other.walk(other.entries[residual as usize].root);
+        let root = other.fold([FALSE, TRUE], |_, _, vertex, low, high| self.builder.vertex(vertex.variable, low, high));
         self.intern(root)
     }
 
-    /// The nodes that the residual depends on, roughly from the bottom of its diagram up.
+    /// The nodes that the residual depends on, roughly from the top of its diagram down.
     pub fn support(&self, residual: Residual) -> &[u32] {
         let Range { start, end } = self.entries[residual as usize].support;
         &self.supports[start as usize..end as usize]
@@ -92,11 +94,7 @@ impl Residuals {
         let entry = &self.entries[residual as usize];
         let slot = entry.support.start as usize + place;
         if self.cofactors[slot][usize::from(value)] == UNKNOWN {
-            let root = self.fold(entry.root, [FALSE, TRUE], |store, vertex, low, high| match vertex.variable == node {
-                true if value => high,
-                true => low,
-                false => store.builder.vertex(vertex.variable, low, high),
-            });
+            let root = self.cofactor(entry.root, node, value);
             self.cofactors[slot][usize::from(value)] = self.intern(root);
         }
         self.cofactors[slot][usize::from(value)]
@@ -111,19 +109,36 @@ impl Residuals {
         std::mem::take(&mut self.work)
     }
 
+    fn cofactor(&mut self, root: u32, node: u32, value: bool) -> u32 {
+        let (low, high) = self.builder.cofactors(root, node);
+        if low != high {
+            return if value { high } else { low };
+        }
+        self.walk(root);
+        self.fold([FALSE, TRUE], |store, at, vertex, low, high| match vertex.variable == node {
+            true if value => high,
+            true => low,
+            false if (low, high) == (vertex.low, vertex.high) => at,
+            false => store.builder.vertex(vertex.variable, low, high),
+        })
+    }
+
     fn intern(&mut self, root: u32) -> Residual {
         if let Some(&known) = self.by_root.get(&root) {
             return known;
         }
+        self.walk(root);
         let start = self.supports.len();
-        // A result that cannot be reached demands everything.
-        let demands = self.fold(root, [[0, u128::MAX], [u128::MAX, 0]], |store, vertex, low, high| {
-            let place = &mut store.support_places[vertex.variable as usize];
-            if (*place as usize) < start || store.supports.get(*place as usize) != Some(&vertex.variable) {
-                *place = store.supports.len() as u32;
-                store.supports.push(vertex.variable);
+        for node in self.walked[2..].iter().rev().map(|&at| self.builder.get(at).variable) {
+            let place = &mut self.support_places[node as usize];
+            if self.supports.get(start + *place as usize) != Some(&node) {
+                *place = (self.supports.len() - start) as u32;
+                self.supports.push(node);
             }
-            let off = 1u128.unbounded_shl(2 * (*place - start as u32));
+        }
+        // A result that cannot be reached demands everything.
+        let demands = self.fold([[0, u128::MAX], [u128::MAX, 0]], |store, _, vertex, low, high| {
+            let off = 1u128.unbounded_shl(2 * store.support_places[vertex.variable as usize]);
             [0, 1].map(|result| (low[result] | off) & (high[result] | off << 1))
         });
         self.cofactors.resize(self.supports.len(), [UNKNOWN; 2]);
@@ -133,29 +148,34 @@ impl Residuals {
         residual
     }
 
-    /// Computes a value for each vertex under `root` from those of its branches.
-    fn fold<T: Copy>(&mut self, root: u32, constants: [T; 2], mut step: impl FnMut(&mut Self, Vertex, T, T) -> T) -> T {
+    /// Computes a value for each vertex of the last walk from those of its branches, and returns the root's.
+    fn fold<T: Copy>(&mut self, constants: [T; 2], mut step: impl FnMut(&mut Self, u32, Vertex, T, T) -> T) -> T {
+        let mut values = Vec::with_capacity(self.walked.len());
+        values.extend(constants);
+        for place in 2..self.walked.len() {
+            let at = self.walked[place];
+            let vertex = self.builder.get(at);
+            let [low, high] = [vertex.low, vertex.high].map(|branch| values[self.places[branch as usize] as usize]);
+            values.push(step(self, at, vertex, low, high));
+        }
+        values[values.len() - 1]
+    }
+
+    /// Lists the constants and then the vertices under `root`, which is not a constant, each after its branches.
+    fn walk(&mut self, root: u32) {
         // A vertex has a higher number than its branches.
         self.places.resize(self.places.len().max(root as usize + 1), 0);
         self.walked.clear();
         self.walked.extend([FALSE, TRUE]);
-        self.walk(root);
+        self.visit(root);
         self.work += self.walked.len() as u64;
-        let mut values = Vec::with_capacity(self.walked.len());
-        values.extend(constants);
-        for place in 2..self.walked.len() {
-            let vertex = self.builder.get(self.walked[place]);
-            let [low, high] = [vertex.low, vertex.high].map(|branch| values[self.places[branch as usize] as usize]);
-            values.push(step(self, vertex, low, high));
-        }
-        values[self.places[root as usize] as usize]
     }
 
-    fn walk(&mut self, at: u32) {
+    fn visit(&mut self, at: u32) {
         if self.walked.get(self.places[at as usize] as usize) != Some(&at) {
             let Vertex { low, high, .. } = self.builder.get(at);
-            self.walk(low);
-            self.walk(high);
+            self.visit(low);
+            self.visit(high);
             self.places[at as usize] = self.walked.len() as u32;
             self.walked.push(at);
         }
