@@ -4,7 +4,7 @@ mod attractors;
 mod fixed_points;
 mod grid;
 mod listing;
-mod simulate;
+pub(super) mod simulate;
 mod trap_spaces;
 
 use clap::Subcommand;

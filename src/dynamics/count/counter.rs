@@ -14,8 +14,6 @@ use crate::network::{Network, NodeId, Pins};
 const SATISFIED: Residual = u32::MAX;
 /// In place of a residual: no rule reads the node, so it takes its rule's value and changes no count.
 const UNREAD: Residual = u32::MAX - 1;
-/// The order is fixed at the start, when most rules are still open. Counting a node's present readers corrects it.
-const RANKS_PER_READER: u32 = 4;
 const WORK_PER_TURN: u64 = 1 << 16;
 
 /// Nodes, in increasing order, whose open rules read one another and nothing else.
@@ -169,10 +167,11 @@ impl<'a> Counter<'a> {
             [only] => self.residuals.top(only as Residual).variable,
             _ => {
                 let unset = part.iter().copied().filter(|&node| self.values[node as usize].is_none());
-                // Only a node that two rules share can split the part.
+                // Only a node that two rules share can split the part. Ranks date from the start, when most rules
+// were still open, so present readers adjust them.
                 let score = |&node: &u32| {
                     let readers = self.readers[node as usize];
-                    (readers > 1 || self.is_open(node), self.ranks[node as usize] + RANKS_PER_READER * readers)
+                    (readers > 1 || self.is_open(node), self.ranks[node as usize] + readers)
                 };
                 unset.max_by_key(score).expect("an open rule reads a node")
             }
