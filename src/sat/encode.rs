@@ -37,6 +37,21 @@ impl Solver {
         result
     }
 
+    /// A literal that is true when exactly one of the two is.
+    pub fn xor(&mut self, left: Lit, right: Lit) -> Lit {
+        match Self::as_constant(right) {
+            Some(value) => Self::signed(left, !value),
+            None => self.choose(left, !right, right),
+        }
+    }
+
+    /// A literal that, when true, makes the clause hold.
+    pub fn implying(&mut self, clause: impl IntoIterator<Item = Lit>) -> Lit {
+        let guard = self.fresh();
+        self.add(clause.into_iter().chain([!guard]));
+        guard
+    }
+
     /// Makes two literals equal whenever `guard` is true.
     pub fn equal_if(&mut self, guard: Lit, left: Lit, right: Lit) {
         if left != right {

@@ -82,7 +82,7 @@ impl MaxSat {
             }
             let mut core = solver.core();
             core.retain(|literal| self.soft.contains_key(literal) && !given.contains(literal));
-            let core = shrink(solver, given, core)?;
+            let core = solver.shrink(given, core, SHRINKING_CONFLICTS)?;
             if core.is_empty() {
                 return Ok(None);
             }
@@ -133,25 +133,6 @@ impl MaxSat {
             self.soft.insert(bound, Wish { weight: sum.weight, sum: Some(index) });
         }
     }
-}
-
-/// Drops the literals that a brief search shows the core not to need.
-fn shrink(solver: &mut Solver, given: &[Lit], mut untried: Vec<Lit>) -> Result<Vec<Lit>, Interrupted> {
-    let mut needed = Vec::new();
-    while needed.len() + untried.len() > 1
-        && let Some(literal) = untried.pop()
-    {
-        let assumed = [given, &needed, &untried].concat();
-        if solver.solve_briefly(&assumed, SHRINKING_CONFLICTS)? == Some(false) {
-            let core = solver.core();
-            untried.retain(|literal| core.contains(literal));
-            needed.retain(|literal| core.contains(literal));
-        } else {
-            needed.push(literal);
-        }
-    }
-    needed.append(&mut untried);
-    Ok(needed)
 }
 
 #[cfg(test)]

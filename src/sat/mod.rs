@@ -7,5 +7,5 @@ mod totalizer;
 
 pub use maxsat::MaxSat;
 pub use rustsat::types::Lit;
-pub use solver::Solver;
+pub use solver::{Assignment, Solver};
 pub use totalizer::Totalizer;

@@ -16,7 +16,32 @@ pub struct Solver {
     budget: Budget,
     variables: u32,
     clause: Vec<Lit>,
+    bytes: usize,
+    transcript: Option<Vec<Vec<Lit>>>,
 }
+
+/// A solution that outlives later calls to its solver.
+#[derive(Clone, Debug)]
+pub struct Assignment(Vec<bool>);
+
+impl Assignment {
+    /// Whether the literal is older than this solution.
+    pub fn knows(&self, literal: Lit) -> bool {
+        literal.vidx() < self.0.len()
+    }
+
+    pub fn value(&self, literal: Lit) -> bool {
+        self.0[literal.vidx()] == literal.is_pos()
+    }
+
+    pub fn values(&self, literals: &[Lit]) -> Vec<bool> {
+        literals.iter().map(|&literal| self.value(literal)).collect()
+    }
+}
+
+/// Roughly what CaDiCaL keeps for a variable, and for a clause besides its literals.
+const VARIABLE_BYTES: usize = 200;
+const CLAUSE_BYTES: usize = 64;
 
 impl Solver {
     /// A literal that every solver makes true. `!Solver::TRUE` is false.
@@ -33,7 +58,8 @@ impl Solver {
             cadical.set_option(name, value).expect("a CaDiCaL option");
         }
         cadical.add_unit(Self::TRUE).expect("memory for a clause");
-        let mut solver = Self { cadical, budget: budget.clone(), variables: 1, clause: Vec::new() };
+        let mut solver =
+            Self { cadical, budget: budget.clone(), variables: 1, clause: Vec::new(), bytes: 0, transcript: None };
         solver.set_budget(budget);
         solver
     }
@@ -62,6 +88,7 @@ impl Solver {
 
     pub fn fresh(&mut self) -> Lit {
         self.variables += 1;
+        self.bytes += VARIABLE_BYTES;
         Lit::positive(self.variables - 1)
     }
 
@@ -71,7 +98,25 @@ impl Solver {
         self.clause.extend(clause.into_iter().filter(|&literal| literal != !Self::TRUE));
         if !self.clause.contains(&Self::TRUE) {
             self.cadical.add_clause_ref(Cl::new(&self.clause)).expect("memory for a clause");
+            self.bytes += CLAUSE_BYTES + size_of_val(self.clause.as_slice());
+            if let Some(transcript) = &mut self.transcript {
+                transcript.push(self.clause.clone());
+            }
         }
+    }
+
+    /// An estimate of the memory that the variables and clauses added so far take.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Keeps a copy of each clause added from now on, for [`Self::transcript`].
+    pub fn record(&mut self) {
+        self.transcript = Some(vec![vec![Self::TRUE]]);
+    }
+
+    pub fn transcript(&self) -> &[Vec<Lit>] {
+        self.transcript.as_deref().unwrap_or_default()
     }
 
     /// Keeps a variable from being eliminated, which pays when later clauses or assumptions use it.
@@ -110,8 +155,32 @@ impl Solver {
         (value == TernaryVal::True) == literal.is_pos()
     }
 
+    /// A copy of the solution just found.
+    pub fn assignment(&self) -> Assignment {
+        Assignment((0..self.variables).map(|variable| self.value(Lit::positive(variable))).collect())
+    }
+
     /// The assumptions to blame for the failure just found, in the order given.
     pub fn core(&mut self) -> Vec<Lit> {
         self.cadical.core().expect("a failed call").into_iter().map(|negated| !negated).collect()
+    }
+
+    /// Drops from a core each literal that is shown, within so many conflicts, not to be needed beside `given`.
+    pub fn shrink(&mut self, given: &[Lit], mut untried: Vec<Lit>, conflicts: u32) -> Result<Vec<Lit>, Interrupted> {
+        let mut needed = Vec::new();
+        while needed.len() + untried.len() > 1
+            && let Some(literal) = untried.pop()
+        {
+            let assumed = [given, &needed, &untried].concat();
+            if self.solve_briefly(&assumed, conflicts)? == Some(false) {
+                let core = self.core();
+                untried.retain(|literal| core.contains(literal));
+                needed.retain(|literal| core.contains(literal));
+            } else {
+                needed.push(literal);
+            }
+        }
+        needed.append(&mut untried);
+        Ok(needed)
     }
 }

@@ -1,29 +1,10 @@
 //! Calibration in the editor.
 
-use std::sync::Arc;
+mod fit;
+mod tasks;
 
-use serde::{Deserialize, Serialize};
+pub use fit::{CODES, fit};
+pub use tasks::{Task, offers};
 
-use super::actions::{Cursor, Offer, Outcome};
-use super::insight::Insight;
-use crate::budget::Budget;
-use crate::project::Project;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Task {}
-
-impl Task {
-    pub fn run(&self, _: &Arc<Project>, _: &Budget) -> Outcome {
-        match *self {}
-    }
-}
-
-pub fn offers(_: &Cursor) -> Vec<Offer> {
-    Vec::new()
-}
-
-pub fn fit(_: &Arc<Project>, _: &Budget) -> Insight {
-    Insight::default()
-}
-
-pub const CODES: &[&crate::text::Code] = &[];
+#[cfg(test)]
+mod tests;

@@ -1,1 +1,241 @@
 //! A project as a calibration problem, and fitted rules as edits.
+
+mod blame;
+mod data;
+mod refusal;
+mod rules;
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+pub use blame::Contradiction;
+pub use data::{Course, Data, Table};
+pub use refusal::Refusal;
+pub use rules::{open_combinations, polynomial};
+
+use super::{Project, Settings};
+use crate::budget::Budget;
+use crate::calibration::{self, Calibration, Failure, Fit, MAX_REGULATORS, Options, Problem, Start, Unknown, Weights};
+use crate::logic::{Builder, Function, Sign};
+use crate::network::NodeId;
+use crate::text::plural;
+
+/// The most time spent on the fit of the written rules, which a new fit is compared with.
+const COMPARISON_TIME: Duration = Duration::from_secs(2);
+const EXPLANATION_TIME: Duration = Duration::from_secs(5);
+
+/// The rules to fit. Uncalibrated nodes are fitted in any case, and inputs never.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Uncalibrated,
+    /// Only these are written.
+    Nodes(Vec<NodeId>),
+    All,
+    /// As few as make every check hold.
+    Repair,
+    /// No rule is to be written and no check kept: the question is how well the model fits as it stands.
+    AsWritten,
+}
+
+pub struct Plan<'a> {
+    pub project: &'a Project,
+    pub data: Data,
+    pub scope: Scope,
+    settings: Settings,
+    asked: Problem,
+    /// The problem without a default `max-period` that could not be met.
+    lifted: OnceLock<Problem>,
+}
+
+/// A calibration, beside the fit that the written rules had.
+pub struct Fitted<'a> {
+    pub calibration: Calibration<'a>,
+    /// `None` when no written rule was open to change, or their fit was not found.
+    pub before: Option<Fit>,
+}
+
+impl<'a> Plan<'a> {
+    /// With the project's own data and settings.
+    pub fn of(project: &'a Project, scope: Scope) -> Result<Self, Refusal> {
+        let data = Data::read(project, Table::all_of(project), &project.settings)?;
+        Self::new(project, data, project.settings.clone(), scope)
+    }
+
+    pub fn new(project: &'a Project, data: Data, settings: Settings, scope: Scope) -> Result<Self, Refusal> {
+        let network = &project.network;
+        if let Scope::Nodes(nodes) = &scope
+            && let Some(&input) = nodes.iter().find(|&&node| project.is_input(node))
+        {
+            return Err(Refusal::input(network.name(input)));
+        }
+        let is_wanted = |node: NodeId| match &scope {
+            Scope::Uncalibrated => project.is_uncalibrated(node),
+            Scope::Nodes(nodes) => nodes.contains(&node),
+            Scope::All => !project.is_input(node),
+            Scope::Repair => !project.is_input(node) && project.regulators(node).len() <= MAX_REGULATORS,
+            Scope::AsWritten => false,
+        };
+        let fitted = network.nodes().filter(|&node| is_wanted(node) || project.is_uncalibrated(node));
+        let unknowns = fitted.map(|node| unknown(project, node, is_wanted(node), &settings, &scope)).collect();
+        let options = Options {
+            max_steps: settings.max_steps.unwrap_or(Options::PUBLISHED.max_steps),
+            // A repair must not change further rules only to meet a demand that nobody made.
+            max_period: settings.max_period.unwrap_or(if scope == Scope::Repair {
+                0
+            } else {
+                Options::PUBLISHED.max_period
+            }),
+            max_degree: settings.max_degree,
+            start: settings.start.unwrap_or_else(|| Start::suited_to(&data.conditions)),
+            weights: settings.weights.unwrap_or(Weights::Equal),
+            ..Options::PUBLISHED
+        };
+        let kept_checks = project.checks.iter().filter(|_| scope != Scope::AsWritten);
+        let checks = kept_checks.map(|line| line.check.clone()).collect();
+        let asked =
+            Problem { network: network.clone(), unknowns, conditions: data.conditions.clone(), checks, options };
+        Ok(Self { project, data, scope, settings, asked, lifted: OnceLock::new() })
+    }
+
+    pub fn without_checks(mut self) -> Self {
+        self.asked.checks.clear();
+        self
+    }
+
+    /// The problem that was solved, or else the one to be tried first.
+    pub fn problem(&self) -> &Problem {
+        self.lifted.get().unwrap_or(&self.asked)
+    }
+
+    /// The unknowns whose rules are to be written, each with its place among all.
+    pub fn wanted(&self) -> impl Iterator<Item = (usize, &Unknown)> {
+        self.asked.unknowns.iter().enumerate().filter(|(_, unknown)| unknown.wanted)
+    }
+
+    /// Refuses when there is no rule to fit, or nothing to fit it to.
+    pub fn ensure_work(&self) -> Result<(), Refusal> {
+        if self.wanted().next().is_none() {
+            return Err(Refusal::no_unknown(self.project));
+        }
+        if self.data.size() == 0 && self.asked.checks.is_empty() {
+            return Err(Refusal::no_evidence(&self.data));
+        }
+        Ok(())
+    }
+
+    pub fn calibrate(&self, budget: &Budget) -> Result<Fitted<'_>, Refusal> {
+        self.ensure_work()?;
+        let search = if self.scope == Scope::Repair { calibration::repair } else { calibration::calibrate };
+        let (before, mut calibration) = self.attempt(budget, |problem| {
+            let before = written_fit(problem, &budget.share(4).within(COMPARISON_TIME));
+            Ok((before, search(problem, budget)?))
+        })?;
+        // A search cut short may not even have reached what was there already.
+        let rank = |fit: &Fit| fit.cost.objective(self.asked.options.weights);
+        if let Some(before) =
+            before.as_ref().filter(|before| !calibration.optimal && rank(before) <= rank(&calibration.fit))
+            && self.asked.passes_checks(&before.network, &Budget::unlimited().within(COMPARISON_TIME)) == Ok(true)
+        {
+            calibration.fit = before.clone();
+        }
+        Ok(Fitted { calibration, before })
+    }
+
+    /// The best fit, and whether it is proven best. Unlike [`Self::calibrate`] it needs no rule to fit.
+    pub fn fit(&self, budget: &Budget) -> Result<calibration::Score, Refusal> {
+        self.attempt(budget, |problem| best_fit(problem, budget))
+    }
+
+    /// Does some work on the problem; and again without the default `max-period`, if that cannot be met.
+    pub fn attempt<'s, T>(
+        &'s self,
+        budget: &Budget,
+        work: impl Fn(&'s Problem) -> Result<T, Failure>,
+    ) -> Result<T, Refusal> {
+        let mut outcome = work(self.problem());
+        let may_lift = self.settings.max_period.is_none() && self.problem().options.max_period > 0;
+        if may_lift && !self.asked.conditions.is_empty() && matches!(outcome, Err(Failure::Infeasible)) {
+            let options = Options { max_period: 0, ..self.asked.options };
+            outcome = work(self.lifted.get_or_init(|| Problem { options, ..self.asked.clone() }));
+        }
+        outcome.map_err(|failure| self.refusal(failure, &budget.within(EXPLANATION_TIME)))
+    }
+
+    /// The settings in force, by name.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        let options = self.problem().options;
+        let mut pairs = vec![
+            ("start", options.start.to_string()),
+            ("weights", options.weights.to_string()),
+            ("max-steps", options.max_steps.to_string()),
+            ("max-period", options.max_period.to_string()),
+        ];
+        pairs.extend(options.max_degree.map(|degree| ("max-degree", degree.to_string())));
+        pairs.extend(self.settings.ignore_signs.filter(|&on| on).map(|on| ("ignore-signs", on.to_string())));
+        pairs.extend(self.settings.binarise.map(|choice| ("binarise", choice.to_string())));
+        pairs.extend(self.settings.cell_line.clone().map(|name| ("cell-line", name)));
+        pairs
+    }
+
+    /// `start=free, weights=levels, ...`.
+    pub fn describe_settings(&self) -> String {
+        self.settings().iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A sentence, if the default `max-period` had to be given up.
+    pub fn lifted_period(&self) -> Option<String> {
+        let period = self.lifted.get().map(|_| self.asked.options.max_period)?;
+        Some(format!(
+            "The rules that are kept cannot end every run within the default max-period={period}, so it was lifted."
+        ))
+    }
+
+    /// `misses 3 of 140 measurements`.
+    pub fn describe_fit(&self, fit: &Fit) -> String {
+        let measurements = plural(self.data.size(), "measurement");
+        match fit.cost.mismatches() {
+            0 => format!("matches all {measurements}"),
+            missed => format!("misses {missed} of {measurements}"),
+        }
+    }
+}
+
+fn unknown(project: &Project, node: NodeId, wanted: bool, settings: &Settings, scope: &Scope) -> Unknown {
+    // The names in the rule come first, in the order of its function's variables.
+    let sources: Vec<NodeId> = project.regulators(node).into_iter().map(|edge| edge.source).collect();
+    let written = project.body(node).map(|_| {
+        let mut builder = Builder::unlimited();
+        let root = builder.import(&project.network.rule(node).function);
+        builder.finish(root, sources.len())
+    });
+    let effects = written.as_ref().filter(|_| *scope == Scope::Repair).map(Function::effects);
+    let regulator = |(at, &source): (usize, &NodeId)| {
+        let declared = project.node(node).declared.iter().find(|edge| edge.source == source).map(|edge| edge.sign);
+        // A repair may keep a rule that already goes against a sign.
+        let is_obeyed =
+            |sign: &Sign| effects.as_ref().is_none_or(|effects| effects[at].is_none() || effects[at].sign() == *sign);
+        (source, declared.filter(|_| settings.ignore_signs != Some(true)).filter(is_obeyed).unwrap_or(Sign::Unknown))
+    };
+    Unknown { node, regulators: sources.iter().enumerate().map(regulator).collect(), written, wanted }
+}
+
+/// The fit with every written rule kept and no check, if some written rule is open to change.
+fn written_fit(problem: &Problem, budget: &Budget) -> Option<Fit> {
+    let (written, unwritten): (Vec<&Unknown>, Vec<&Unknown>) =
+        problem.unknowns.iter().partition(|unknown| unknown.written.is_some());
+    if written.is_empty() {
+        return None;
+    }
+    let network = problem
+        .network
+        .with_rules(written.iter().filter_map(|unknown| Some((unknown.node, unknown.rule(unknown.written.clone()?)))));
+    let unknowns = unwritten.into_iter().map(|unknown| Unknown { wanted: false, ..unknown.clone() }).collect();
+    best_fit(&Problem { unknowns, ..problem.runs_of(network) }, budget).ok().map(|score| score.fit)
+}
+
+fn best_fit(problem: &Problem, budget: &Budget) -> Result<calibration::Score, Failure> {
+    if problem.unknowns.is_empty() {
+        return calibration::score(problem, &problem.network, budget);
+    }
+    calibration::calibrate(problem, budget).map(|Calibration { fit, optimal, .. }| calibration::Score { fit, optimal })
+}

@@ -1,0 +1,66 @@
+//! Which written rules the mismatches of a fit point to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Plan;
+use crate::calibration::Fit;
+use crate::network::{NodeId, Pins};
+
+/// Measurements of one node that its rule misses, although the measured nodes that feed it are matched.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Contradiction {
+    /// Conditions and their time points.
+    pub missed: Vec<(usize, usize)>,
+    /// Unmeasured nodes with rules that feed it, and so may be the real cause.
+    pub unmeasured: BTreeSet<NodeId>,
+}
+
+impl Plan<'_> {
+    /// A lone mismatch before the last time point passes for noise.
+    pub fn contradictions(&self, fit: &Fit) -> BTreeMap<NodeId, Contradiction> {
+        let mut found: BTreeMap<NodeId, Contradiction> = BTreeMap::new();
+        for (index, (condition, run)) in self.data.conditions.iter().zip(&fit.runs).enumerate() {
+            let clamps = condition.clamps();
+            let known: BTreeSet<NodeId> =
+                condition.samples.iter().chain([&clamps]).flat_map(Pins::keys).copied().collect();
+            let missed: BTreeSet<(usize, NodeId)> = condition.mismatches(run).collect();
+            let nodes: BTreeSet<NodeId> = missed.iter().map(|&(_, node)| node).collect();
+            let feeding: BTreeMap<NodeId, BTreeSet<NodeId>> =
+                nodes.iter().map(|&node| (node, upstream(fit, node, &known))).collect();
+            for &(time, node) in missed.iter().filter(|&&(time, node)| time > 0 && self.has_written_rule(node)) {
+                // Two nodes that feed each other must not excuse each other for the same moment.
+                let excuses = |source: &NodeId| {
+                    missed.contains(&(time - 1, *source))
+                        || (missed.contains(&(time, *source)) && !feeding[source].contains(&node))
+                };
+                if !feeding[&node].iter().filter(|&&source| source != node).any(excuses) {
+                    let contradiction = found.entry(node).or_default();
+                    contradiction.missed.push((index, time));
+                    let hidden = feeding[&node]
+                        .iter()
+                        .filter(|&&source| !known.contains(&source) && self.has_written_rule(source));
+                    contradiction.unmeasured.extend(hidden);
+                }
+            }
+        }
+        found.retain(|_, found| match found.missed[..] {
+            [(condition, time)] => time + 1 == self.data.conditions[condition].samples.len(),
+            _ => true,
+        });
+        found
+    }
+
+    fn has_written_rule(&self, node: NodeId) -> bool {
+        self.project.body(node).is_some() && !self.project.is_input(node)
+    }
+}
+
+/// The nodes that reach `node` without passing through a known one.
+fn upstream(fit: &Fit, node: NodeId, known: &BTreeSet<NodeId>) -> BTreeSet<NodeId> {
+    let (mut reached, mut pending) = (BTreeSet::new(), vec![node]);
+    while let Some(target) = pending.pop() {
+        let sources = fit.network.rule(target).regulators.iter().copied();
+        pending.extend(sources.filter(|&source| reached.insert(source) && !known.contains(&source)));
+    }
+    reached
+}

@@ -1,0 +1,149 @@
+//! MIDAS tables as conditions on a project's nodes.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::Refusal;
+use crate::calibration::Condition;
+use crate::formats::midas::{self, Measurement, Midas};
+use crate::network::{NodeId, Pins};
+use crate::project::{Project, Settings};
+use crate::text::Source;
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub source: Arc<Source>,
+    pub midas: Arc<Midas>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Data {
+    pub tables: Vec<Table>,
+    pub conditions: Vec<Condition>,
+    /// One for each condition.
+    pub courses: Vec<Course>,
+}
+
+/// Where a condition comes from.
+#[derive(Clone, Debug)]
+pub struct Course {
+    pub table: usize,
+    /// Its place among the table's conditions.
+    place: usize,
+    /// The treatments, as in `EGF + MEKi`. It may hold a cell line's name, which is the user's own text.
+    pub label: String,
+    pub times: Vec<f64>,
+}
+
+impl Table {
+    pub fn all_of(project: &Project) -> Vec<Table> {
+        project
+            .data
+            .iter()
+            .map(|linked| Table { source: linked.source.clone(), midas: linked.content.clone() })
+            .collect()
+    }
+}
+
+impl Data {
+    /// Columns that match no node are left out.
+    pub fn read(project: &Project, tables: Vec<Table>, settings: &Settings) -> Result<Data, Refusal> {
+        let chosen = settings.cell_line.as_deref().filter(|&name| name != "all");
+        let named: IndexSet<&str> =
+            tables.iter().flat_map(|table| &table.midas.cell_lines).map(String::as_str).collect();
+        if let Some(name) = chosen.filter(|name| !named.is_empty() && !named.contains(name)) {
+            return Err(Refusal::unknown_cell_line(name, named));
+        }
+        let (mut conditions, mut courses) = (Vec::new(), Vec::new());
+        for (index, table @ Table { midas, .. }) in tables.iter().enumerate() {
+            if let (Some(cell), None) = (midas.raw_cell, settings.binarise) {
+                return Err(Refusal::raw_values(table, cell));
+            }
+            if midas.cell_lines.len() > 1 && settings.cell_line.is_none() {
+                return Err(Refusal::several_cell_lines(table));
+            }
+            let binarise = settings.binarise.unwrap_or_default();
+            let column = |(column, values): (&midas::Column, &Vec<f64>)| {
+                Some((project.network.find(&column.name)?, binarise.threshold(values)))
+            };
+            let columns: Vec<Option<(NodeId, f64)>> = midas.measured.iter().zip(&midas.values).map(column).collect();
+            for (place, read) in midas.conditions.iter().enumerate() {
+                let cell_line = read.cell_line.map(|line| midas.cell_lines[line].as_str());
+                if chosen.zip(cell_line).is_some_and(|(chosen, own)| chosen != own) {
+                    continue;
+                }
+                let culture = cell_line.or(chosen).and_then(|name| named.get_index_of(name)).unwrap_or(0);
+                conditions.push(Condition { culture, ..condition(project, midas, read, &columns) });
+                let label = label(midas, read, cell_line.filter(|_| chosen.is_none() && named.len() > 1));
+                courses.push(Course {
+                    table: index,
+                    place,
+                    label,
+                    times: read.samples.iter().map(|sample| sample.time).collect(),
+                });
+            }
+        }
+        Ok(Data { tables, conditions, courses })
+    }
+
+    /// The number of measurements.
+    pub fn size(&self) -> usize {
+        self.conditions.iter().map(Condition::size).sum()
+    }
+
+    /// Takes away the conditions of the tables from this one on.
+    pub fn split_off(&mut self, first_table: usize) -> Data {
+        let first = self.courses.partition_point(|course| course.table < first_table);
+        Data {
+            tables: self.tables.clone(),
+            conditions: self.conditions.split_off(first),
+            courses: self.courses.split_off(first),
+        }
+    }
+
+    /// What a table says of a node at one time point of a condition, before binarisation.
+    pub fn measurement(&self, condition: usize, time: usize, name: &str) -> Option<(&Source, &Measurement)> {
+        let Course { table, place, .. } = self.courses[condition];
+        let Table { source, midas } = &self.tables[table];
+        let column = midas.measured.iter().position(|column| column.name == name)?;
+        Some((source, midas.conditions[place].samples[time].measurements[column].as_ref()?))
+    }
+}
+
+/// `columns` has the node and threshold of each measured column.
+fn condition(
+    project: &Project,
+    midas: &Midas,
+    read: &midas::Condition,
+    columns: &[Option<(NodeId, f64)>],
+) -> Condition {
+    let mut condition = Condition::default();
+    for (treatment, &dose) in midas.treatments.iter().zip(&read.doses) {
+        match project.network.find(&treatment.column.name) {
+            Some(node) if !treatment.is_inhibitor => _ = condition.stimuli.insert(node, dose != 0.0),
+            Some(node) if dose != 0.0 => _ = condition.inhibited.insert(node),
+            _ => {}
+        }
+    }
+    let sample = |sample: &midas::Sample| -> Pins {
+        let cells = columns.iter().zip(&sample.measurements);
+        cells
+            .filter_map(|(column, cell)| column.zip(cell.as_ref()))
+            .map(|((node, threshold), cell)| (node, cell.is_on(threshold)))
+            .collect()
+    };
+    condition.samples = read.samples.iter().map(sample).collect();
+    condition
+}
+
+fn label(midas: &Midas, condition: &midas::Condition, cell_line: Option<&str>) -> String {
+    let given = midas.treatments.iter().zip(&condition.doses).filter(|&(_, &dose)| dose != 0.0);
+    let name = |(treatment, &dose): (&midas::Treatment, &f64)| {
+        let dose = if dose == 1.0 { String::new() } else { format!(" at {dose}") };
+        format!("{}{}{dose}", treatment.column.name, if treatment.is_inhibitor { "i" } else { "" })
+    };
+    let names: Vec<String> = given.map(name).collect();
+    let treatments = if names.is_empty() { "untreated".to_owned() } else { names.join(" + ") };
+    cell_line.map_or(treatments.clone(), |name| format!("{name}: {treatments}"))
+}
