@@ -26,4 +26,6 @@ pub mod project;
 pub mod ide;
 pub mod render;
 
+pub mod lsp;
+
 pub mod cli;

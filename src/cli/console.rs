@@ -120,6 +120,7 @@ impl Console {
         let (status, message, findings) = match outcome.and(flushed) {
             Ok(()) => return 0,
             Err(Failure::Reported) => return 1,
+            Err(Failure::ReportedOutOfTime) => return 3,
             Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
             Err(Failure::Output(error)) => (2, format!("Cannot write the output: {error}."), Vec::new()),
             Err(Failure::Invalid(findings)) => (1, "The input has errors.".to_owned(), findings),

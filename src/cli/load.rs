@@ -51,6 +51,33 @@ pub fn source(path: &Path) -> Outcome<Arc<Source>> {
     read.map_err(|error| Failure::Usage(format!("Cannot read {}: {error}.", path.display())))
 }
 
+/// The files among some paths and in the folders among them, each with whether it was named itself.
+pub fn files(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, bool)>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push((path.clone(), true));
+            continue;
+        }
+        for found in FileKind::find_in(path) {
+            let found = found.map_err(|error| Failure::Usage(format!("Cannot read {}: {error}.", path.display())))?;
+            files.push((found.strip_prefix(".").unwrap_or(&found).to_owned(), false));
+        }
+    }
+    Ok(files)
+}
+
+/// Writes new text over the file that `source` came from, in the same encoding.
+pub fn rewrite(source: &Source, text: &str) -> Outcome {
+    let refusal = || {
+        Failure::NoAnswer(format!(
+            "{} is not valid UTF-8, so rewriting it would lose text. Save it as UTF-8 first.",
+            source.path.display()
+        ))
+    };
+    super::console::write_file(&source.path, source.encode(text).ok_or_else(refusal)?)
+}
+
 /// A model, a SIF or another tool's model, without errors.
 pub fn project(path: &Path) -> Outcome<Arc<Project>> {
     let source = source(path)?;

@@ -1,19 +1,22 @@
 //! The command line: arguments in, tables or JSON out.
 
 mod calibration;
+mod check;
 mod console;
 mod dynamics;
 mod exchange;
+mod explain;
+mod format;
 mod graph;
 mod influence;
 mod info;
 mod load;
 mod reports;
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::budget::Interrupted;
 use crate::ide::Findings;
@@ -32,6 +35,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Check),
+    Fmt(format::Format),
+    Explain(explain::Explain),
     Info(info::Info),
     #[command(flatten)]
     Dynamics(dynamics::Command),
@@ -46,6 +52,16 @@ enum Command {
     /// Make a random network, or a toy problem for calibration
     #[command(subcommand)]
     Generate(Generate),
+    /// Serve an editor over standard input and output
+    Lsp {
+        /// Accepted for clients that always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Subcommand)]
@@ -68,6 +84,8 @@ pub(crate) enum Failure {
     Usage(String),
     /// Status 3: out of time with no usable answer.
     OutOfTime,
+    /// Status 3, and the output has already said what is unknown.
+    ReportedOutOfTime,
     /// Standard output failed. A closed pipe ends the command quietly.
     Output(io::Error),
 }
@@ -90,6 +108,11 @@ pub fn main() -> ExitCode {
     let Arguments { json, command } = Arguments::parse();
     let mut console = Console::new(json);
     let outcome = match command {
+        Command::Check(command) => command.run(&mut console),
+        Command::Fmt(command) => command.run(&mut console),
+        Command::Explain(command) => command.run(&mut console),
+        Command::Lsp { .. } => crate::lsp::serve(),
+        Command::Completions { shell } => completions(shell, &mut console),
         Command::Info(command) => command.run(&mut console),
         Command::Dynamics(command) => command.run(&mut console),
         Command::Influence(command) => command.run(&mut console),
@@ -100,4 +123,13 @@ pub fn main() -> ExitCode {
         Command::Generate(Generate::Problem(command)) => command.run(&mut console),
     };
     console.finish(outcome).into()
+}
+
+fn completions(shell: clap_complete::Shell, console: &mut Console) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "bnet", &mut script);
+    if console.wants_json {
+        return console.json(serde_json::json!({"script": String::from_utf8_lossy(&script)}));
+    }
+    Ok(console.write_all(&script)?)
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use serde_json::{Value, json};
 
-use crate::ide::Findings;
+use crate::ide::{Findings, catalogue};
 use crate::text::{Diagnostic, Severity, Source, Span};
 
 /// Past this many, findings are listed one to a line.
@@ -72,6 +72,60 @@ pub fn full(out: &mut impl Write, findings: &[Findings], is_terminal: bool) -> i
         }
     }
     Ok(())
+}
+
+pub fn concise(out: &mut impl Write, findings: &[Findings]) -> io::Result<()> {
+    each(findings).try_for_each(|(source, diagnostic)| concise_line(out, source, diagnostic))
+}
+
+/// GitHub Actions' workflow commands, which annotate the lines of a pull request.
+pub fn github(out: &mut impl Write, findings: &[Findings]) -> io::Result<()> {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    for (source, diagnostic) in each(findings) {
+        let file = data(&source.path.to_string_lossy()).replace(':', "%3A").replace(',', "%2C");
+        let (line, column) = source.line_and_column(diagnostic.span.start());
+        let (level, code) = (level(diagnostic, "notice"), diagnostic.code.name);
+        writeln!(
+            out,
+            "::{level} file={file},line={line},col={column},title=bnet {code}::{}",
+            data(&diagnostic.message)
+        )?;
+    }
+    Ok(())
+}
+
+fn level(diagnostic: &Diagnostic, lowest: &'static str) -> &'static str {
+    if diagnostic.code.severity <= Severity::Warning { diagnostic.code.severity.name() } else { lowest }
+}
+
+/// A SARIF 2.1.0 log.
+pub fn sarif(findings: &[Findings]) -> Value {
+    const KEPT_IN_URIS: &percent_encoding::AsciiSet =
+        &percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    let result = |(source, diagnostic): (&Source, &Diagnostic)| {
+        let [start, end] =
+            [diagnostic.span.start(), diagnostic.span.end()].map(|offset| source.line_and_column(offset));
+        let path = source.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        json!({
+            "ruleId": diagnostic.code.name,
+            "level": level(diagnostic, "note"),
+            "message": {"text": diagnostic.message},
+            "locations": [{"physicalLocation": {
+                "artifactLocation": {"uri": percent_encoding::utf8_percent_encode(&path, KEPT_IN_URIS).to_string()},
+                "region": {"startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1},
+            }}],
+        })
+    };
+    let rules = catalogue::all().map(|code| json!({"id": code.name, "fullDescription": {"text": code.explanation}}));
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "bnet", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>()}},
+            "columnKind": "unicodeCodePoints",
+            "results": each(findings).map(result).collect::<Vec<_>>(),
+        }],
+    })
 }
 
 fn concise_line(out: &mut impl Write, source: &Source, diagnostic: &Diagnostic) -> io::Result<()> {

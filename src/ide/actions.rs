@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{calibration, dynamics, exchange, influence};
+use super::{calibration, dynamics, exchange, influence, name_at, simplify};
 use crate::budget::Budget;
 use crate::network::NodeId;
 use crate::project::{Document, Project};
+use crate::syntax::Directive;
 use crate::text::{Diagnostic, Edit};
 
 /// Where the user asks for actions.
@@ -37,6 +38,7 @@ pub enum Task {
     Influence(influence::Task),
     Dynamics(dynamics::Task),
     Exchange(exchange::Task),
+    Simplify { node: String },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,12 +64,26 @@ pub struct Choice {
     pub message: Option<String>,
 }
 
-/// The analyses on offer in a model without errors. This must be quick: clients ask whenever the cursor moves.
-pub fn offers(cursor: &Cursor) -> Vec<Offer> {
-    [calibration::offers, influence::offers, dynamics::offers].into_iter().flat_map(|offers| offers(cursor)).collect()
+/// What can be done at an offset, given the diagnostics on its line. This must be quick: clients ask whenever the
+/// cursor moves.
+pub fn offers(document: &Document, offset: usize, diagnostics: &[Diagnostic]) -> Vec<Offer> {
+    let project = match document {
+        Document::Model(project) => project,
+        Document::Sif(_, sif) => return exchange::offers(sif),
+        Document::Midas(..) => return Vec::new(),
+    };
+    let line = project.source.lines.line_of(offset);
+    let subject = match project.lines[line].directive() {
+        Some(&Directive::Edge { target, .. }) => Some(target),
+        _ => project.rule_on(line).and_then(|rule| rule.target),
+    };
+    let under_cursor = name_at(document, offset).and_then(|(name, _)| project.network.find(name));
+    let node = under_cursor.or_else(|| project.node_at(line, subject?));
+    let cursor = Cursor { project, line, node, diagnostics };
+    let analyses = [calibration::offers, influence::offers, dynamics::offers].into_iter();
+    let analyses = analyses.filter(|_| !project.has_errors()).flat_map(|offers| offers(&cursor));
+    analyses.chain(simplify::offer(&cursor)).collect()
 }
-
-pub use exchange::offers as sif_offers;
 
 impl Task {
     /// When the budget ends, the outcome is the best so far, or a refusal.
@@ -77,6 +93,7 @@ impl Task {
             (Task::Calibration(task), Some(project), _) => task.run(project, budget),
             (Task::Influence(task), Some(project), _) => task.run(project, budget),
             (Task::Dynamics(task), Some(project), _) => task.run(project, budget),
+            (Task::Simplify { node }, _, Document::Model(project)) => simplify::run(project, node),
             (Task::Exchange(task), _, Document::Sif(source, sif)) => task.run(source, sif),
             _ => Outcome::Refusal("Fix the errors in the model first.".to_owned()),
         }

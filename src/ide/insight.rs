@@ -3,19 +3,38 @@
 use std::sync::Arc;
 
 use super::actions::Task;
-use super::{calibration, dynamics, influence};
+use super::{calibration, checks, dynamics, influence};
 use crate::budget::Budget;
 use crate::network::NodeId;
 use crate::project::Project;
 use crate::text::Diagnostic;
 
-/// One background analysis of a project without errors. When its budget ends it says "unknown" or "best found".
+/// One background analysis of a project. When its budget ends it says "unknown" or "best found".
 pub type Producer = fn(&Arc<Project>, &Budget) -> Insight;
 
-/// These run after every edit.
-pub const QUICK: &[Producer] = &[influence::entropy];
-/// These run once typing pauses.
-pub const SLOW: &[Producer] = &[dynamics::fixed_points, influence::drivers, calibration::fit];
+pub struct Stage {
+    pub producer: Producer,
+    /// Whether it runs after every edit, rather than once typing pauses.
+    pub is_quick: bool,
+    /// Checks are judged as long as the rules are sound; every other stage needs a project without errors.
+    pub judges_checks: bool,
+}
+
+/// In the order in which they run.
+pub const STAGES: [Stage; 6] = [
+    Stage { producer: checks::searches, is_quick: true, judges_checks: true },
+    Stage { producer: influence::entropy, is_quick: true, judges_checks: false },
+    Stage { producer: checks::counts, is_quick: true, judges_checks: true },
+    Stage { producer: dynamics::fixed_points, is_quick: false, judges_checks: false },
+    Stage { producer: influence::drivers, is_quick: false, judges_checks: false },
+    Stage { producer: calibration::fit, is_quick: false, judges_checks: false },
+];
+
+impl Stage {
+    pub fn applies_to(&self, project: &Project) -> bool {
+        if self.judges_checks { project.rules_are_sound } else { !project.has_errors() }
+    }
+}
 
 #[derive(Default)]
 pub struct Insight {

@@ -2,23 +2,32 @@
 
 pub mod actions;
 mod calibration;
+pub mod catalogue;
+mod checks;
+pub mod completion;
+mod diagnose;
 mod dynamics;
 mod exchange;
+pub mod fixes;
 pub mod graph;
+mod hover;
 mod influence;
 pub mod insight;
+mod lints;
+mod navigation;
+pub mod outline;
+mod rename;
+mod results;
+mod simplify;
 
-use std::sync::Arc;
+pub use checks::{FAILED_CHECK, UNDECIDED_CHECK};
+pub use diagnose::{Allowances, Findings, diagnose, lint};
+pub use hover::hover;
+pub use navigation::{Place, Scope, name_at, occurrences};
+pub use rename::FileEdits;
+pub use results::Results;
 
 use crate::logic::Sign;
-use crate::text::{Diagnostic, Source};
-
-/// The diagnostics of one file.
-#[derive(Clone, Debug)]
-pub struct Findings {
-    pub source: Arc<Source>,
-    pub diagnostics: Vec<Diagnostic>,
-}
 
 /// `+A`, `-A` or `?A`.
 pub fn signed_name(name: &str, sign: Sign) -> String {
@@ -29,3 +38,6 @@ pub fn signed_name(name: &str, sign: Sign) -> String {
     };
     format!("{mark}{name}")
 }
+
+#[cfg(test)]
+mod testing;

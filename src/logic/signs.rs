@@ -22,6 +22,15 @@ impl Sign {
         }
     }
 
+    /// As an edge line writes it.
+    pub fn arrow(self) -> &'static str {
+        match self {
+            Sign::Activates => "->",
+            Sign::Inhibits => "-|",
+            Sign::Unknown => "-?",
+        }
+    }
+
     /// The sign of an edge that was declared twice.
     pub fn merged(self, other: Sign) -> Sign {
         if self == other { self } else { Sign::Unknown }

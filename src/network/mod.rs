@@ -20,10 +20,12 @@ use crate::logic::{Function, Sign};
 pub struct NodeId(u32);
 
 impl NodeId {
+    #[inline]
     pub fn new(index: usize) -> Self {
         Self(index as u32)
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -96,6 +98,7 @@ impl Network {
         Self { names, rules, targets: OnceLock::new() }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.rules.len()
     }
@@ -120,6 +123,7 @@ impl Network {
         self.names.get_index_of(name).map(NodeId::new)
     }
 
+    #[inline]
     pub fn rule(&self, node: NodeId) -> &Rule {
         &self.rules[node.index()]
     }

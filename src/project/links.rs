@@ -35,6 +35,18 @@ impl Project {
         })
     }
 
+    /// Whether the files that the model names are still as they were when it was read.
+    pub fn is_current(&self, files: &dyn Files) -> bool {
+        self.written_paths().all(|written| {
+            let path = self.resolve(written);
+            let mut linked = self.findings().skip(1).map(|(source, _)| source);
+            match files.read(&path) {
+                Ok(now) => linked.any(|source| Arc::ptr_eq(source, &now)),
+                Err(_) => self.diagnostics.iter().any(|found| found.span == written && *found.code == UNREADABLE_FILE),
+            }
+        })
+    }
+
     /// Reads each distinct file that one kind of directive names. Also says whether all could be read.
     fn read_all(&mut self, files: &dyn Files, wants_data: bool) -> (Vec<Linked<()>>, bool) {
         let (mut linked, mut errors, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());

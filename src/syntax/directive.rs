@@ -11,15 +11,44 @@ use super::{Assignment, ClaimSyntax, Directive, Kind, Quantifier, Token};
 use crate::logic::Sign;
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
 
-/// Each keyword, with a line that shows its use.
-pub const KEYWORDS: [(&str, &str); 7] = [
-    ("pin", "#@ pin A=1, B=0"),
-    ("fixed", "#@ fixed NAME: A=1, B=0"),
-    ("expect", "#@ expect all A | B when C=1"),
-    ("data", "#@ data \"course.csv\""),
-    ("network", "#@ network \"prior.sif\""),
-    ("set", "#@ set steps=20"),
-    ("allow", "#@ allow constant-rule"),
+pub struct Keyword {
+    pub word: &'static str,
+    pub example: &'static str,
+    pub meaning: &'static str,
+}
+
+pub const KEYWORDS: [Keyword; 7] = [
+    Keyword {
+        word: "pin",
+        example: "#@ pin A=1, B=0",
+        meaning: "Holds nodes at values in hovers, hints, lenses and analyses, but not in checks or calibration.",
+    },
+    Keyword {
+        word: "fixed",
+        example: "#@ fixed NAME: A=1, B=0",
+        meaning: "Checks that some fixed point has these values, and names it as a target for driver sets.",
+    },
+    Keyword {
+        word: "expect",
+        example: "#@ expect all A | B when C=1",
+        meaning: "Checks `all`, `some` or `no` fixed points against an expression, or checks their number.",
+    },
+    Keyword {
+        word: "data",
+        example: "#@ data \"course.csv\"",
+        meaning: "Names a MIDAS table of time courses to calibrate against.",
+    },
+    Keyword { word: "network", example: "#@ network \"prior.sif\"", meaning: "Declares the edges of a SIF file." },
+    Keyword {
+        word: "set",
+        example: "#@ set steps=20",
+        meaning: "Gives settings their values. A flag of the same name overrides each.",
+    },
+    Keyword {
+        word: "allow",
+        example: "#@ allow constant-rule",
+        meaning: "Silences a lint up to and on the next rule, or in the whole file from above the header.",
+    },
 ];
 
 /// Error spans count tokens.
@@ -46,7 +75,7 @@ fn directive(reading: &mut Reading, marker: Span, tokens: &mut [Token]) -> Resul
         return run(edge(text), text, tokens, marker, "#@ A -> B").map(Some);
     }
     let word = keyword.span.of(text);
-    let Some(&(_, usage)) = KEYWORDS.iter().find(|(known, _)| *known == word) else {
+    let Some(&Keyword { example: usage, .. }) = KEYWORDS.iter().find(|known| known.word == word) else {
         return Err(unknown_keyword(text, keyword.span));
     };
     if matches!(word, "pin" | "fixed" | "expect") {
@@ -106,12 +135,12 @@ fn expectation(
 }
 
 fn choices() -> String {
-    format!("{}, or an edge such as `A -> B`", KEYWORDS.map(|(keyword, _)| quoted(keyword)).join(", "))
+    format!("{}, or an edge such as `A -> B`", KEYWORDS.map(|keyword| quoted(keyword.word)).join(", "))
 }
 
 fn unknown_keyword(text: &str, span: Span) -> Diagnostic {
     let word = quoted(span.of(text));
-    match names::closest(span.of(text), KEYWORDS.map(|(keyword, _)| keyword)) {
+    match names::closest(span.of(text), KEYWORDS.map(|keyword| keyword.word)) {
         Some(keyword) => BAD_DIRECTIVE
             .at(span, format!("{word} is not a directive. Did you mean `{keyword}`?"))
             .with_fix(format!("Write `{keyword}`"), [Edit::replace(span, keyword)]),

@@ -14,6 +14,7 @@ pub(super) struct Parsed {
     pub formula: Formula,
     pub spans: Vec<Span>,
     pub names: Vec<Span>,
+    pub first_call: Option<Span>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -199,6 +200,7 @@ impl<'a> State<'a> {
             };
             return Err(SYNTAX_ERROR.at(name, format!("{} is not a function. {advice}", quoted(word))));
         };
+        self.parsed.first_call.get_or_insert(name);
         let (opening, first_step) = (name.to(bracket), self.parsed.spans.len());
         let open = OpenCall { call, opening, arguments: 0, seen: FxHashSet::default(), first_step, previous_end: 0 };
         self.open(Pending::Call(open.into()), opening)

@@ -207,14 +207,14 @@ impl Reading<'_> {
             let message = format!("{} depends on time, and temporal rules are not analysed.", quoted(span.of(text)));
             return Err(TEMPORAL_RULE.at(span, message));
         }
-        let Parsed { formula, spans, names, warnings } = expression::parse(text, tokens, before)?;
+        let Parsed { formula, spans, names, first_call, warnings } = expression::parse(text, tokens, before)?;
         self.line.diagnostics.extend(warnings);
         let meaning = self.meaning(&formula).map_err(|TooLarge| {
             let limit = limits::DIAGRAM_VERTICES;
             let advice = "Split it over several nodes.";
             TOO_LARGE.at(extent(tokens), format!("This rule's decision diagram needs over {limit} vertices. {advice}"))
         })?;
-        let expression = Expression { formula, spans, names, meaning };
+        let expression = Expression { formula, spans, names, first_call, meaning };
         let Some(operator) = tokens.iter().find(|token| matches!(token.kind, Kind::Xor | Kind::Implies | Kind::Iff))
         else {
             return Ok(expression);

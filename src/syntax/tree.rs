@@ -51,6 +51,8 @@ pub struct Expression {
     pub spans: Vec<Span>,
     /// For each variable of the formula, where it first appears.
     pub names: Vec<Span>,
+    /// The name of the first function that it calls.
+    pub first_call: Option<Span>,
     pub meaning: Arc<Meaning>,
 }
 

@@ -36,6 +36,17 @@ impl Source {
         Self { marked_encoding, is_lossy, ..Self::new(path, text) }
     }
 
+    /// The bytes that would replace this file with `text`, or `None` if reading it lost some.
+    pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        (!self.is_lossy).then(|| match self.marked_encoding {
+            None => text.into(),
+            Some(encoding) if encoding == encoding_rs::UTF_16LE => marked().flat_map(u16::to_le_bytes).collect(),
+            Some(encoding) if encoding == encoding_rs::UTF_16BE => marked().flat_map(u16::to_be_bytes).collect(),
+            Some(_) => ["\u{feff}", text].concat().into(),
+        })
+    }
+
     /// The span of a line, counted from 0, without its end.
     pub fn line_span(&self, line: usize) -> Span {
         self.lines.spans()[line]

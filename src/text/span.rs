@@ -9,6 +9,7 @@ pub struct Span {
 }
 
 impl Span {
+    #[inline]
     pub fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
@@ -23,18 +24,22 @@ impl Span {
         Self::new(start, start + part.len())
     }
 
+    #[inline]
     pub fn start(self) -> usize {
         self.start as usize
     }
 
+    #[inline]
     pub fn end(self) -> usize {
         self.end as usize
     }
 
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start()..self.end()
     }
 
+    #[inline]
     pub fn of(self, text: &str) -> &str {
         &text[self.range()]
     }
@@ -44,6 +49,7 @@ impl Span {
     }
 
     /// From the start of this span to the end of `last`.
+    #[inline]
     pub fn to(self, last: Span) -> Self {
         Self { start: self.start, end: last.end }
     }

@@ -5,7 +5,7 @@ use crate::text::{Source, Span};
 /// The first line with a `DV:` field, and its separator.
 pub(super) fn find_header(source: &Source) -> Option<(usize, u8)> {
     (0..source.lines.spans().len()).find_map(|number| {
-        let line = source.line(number);
+        let line = Some(source.line(number)).filter(|line| line.contains(':'))?;
         let count =
             |&separator: &u8| line.split('"').step_by(2).flat_map(str::bytes).filter(|&byte| byte == separator).count();
         let separator = [b'\t', b';', b','].into_iter().max_by_key(count)?;

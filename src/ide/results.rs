@@ -1,0 +1,141 @@
+//! The latest result of each background stage, shown on whatever the text has become since.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Allowances;
+use super::insight::{Hint, Insight, Lens, STAGES, Stage};
+use crate::budget::Budget;
+use crate::project::Project;
+use crate::text::Diagnostic;
+
+const OUT_OF_DATE: &str = " (out of date)";
+
+/// For each stage, its insight and the project that it is about.
+#[derive(Clone, Default)]
+pub struct Results([Option<(Arc<Project>, Arc<Insight>)>; STAGES.len()]);
+
+/// One stage's insight, seen from the current project.
+struct Seen<'a> {
+    stage: &'static Stage,
+    insight: &'a Insight,
+    then: &'a Project,
+    now: &'a Project,
+    /// The current line of each directive, by its text.
+    directives: FxHashMap<&'a str, usize>,
+}
+
+impl Results {
+    pub fn set(&mut self, stage: usize, project: Arc<Project>, insight: Insight) {
+        self.0[stage] = Some((project, insight.into()));
+    }
+
+    fn seen<'a>(&'a self, now: &'a Project) -> impl Iterator<Item = Seen<'a>> {
+        STAGES.iter().zip(&self.0).filter_map(move |(stage, result)| {
+            let (then, insight) = result.as_ref()?;
+            let directives = now.directives().map(|(line, _)| (now.source.line(line), line)).collect();
+            Some(Seen { stage, insight, then, now, directives })
+        })
+    }
+
+    /// Only those that are up to date: an error that may be gone is not shown.
+    pub fn diagnostics(&self, now: &Project) -> Vec<Diagnostic> {
+        let allowances = Allowances::of(now);
+        let all = self.seen(now).filter(Seen::is_fresh).flat_map(|seen| &seen.insight.diagnostics);
+        all.filter(|diagnostic| !allowances.silence(diagnostic)).cloned().collect()
+    }
+
+    /// Whether the last verdicts, of whatever text, had a failure.
+    pub fn had_failed_checks(&self) -> bool {
+        self.0.iter().flatten().any(|(_, insight)| insight.diagnostics.iter().any(Diagnostic::is_error))
+    }
+
+    pub fn hints(
+        &self,
+        now: &Project,
+        lines: std::ops::RangeInclusive<usize>,
+        wanted: impl Fn(&Stage) -> bool,
+    ) -> Vec<Hint> {
+        let mut hints = Vec::new();
+        for seen in self.seen(now).filter(|seen| wanted(seen.stage)) {
+            hints.extend(seen.insight.hints.iter().filter_map(|hint| {
+                let line = seen.relocate(hint.line).filter(|line| lines.contains(line))?;
+                Some(Hint { line, label: seen.marked(&hint.label) })
+            }));
+        }
+        hints
+    }
+
+    /// Each lens, and whether it is up to date. The task of one that is not may name lines that have moved.
+    pub fn lenses(&self, now: &Project) -> Vec<(Lens, bool)> {
+        let mut lenses = Vec::new();
+        for seen in self.seen(now) {
+            lenses.extend(seen.insight.lenses.iter().filter_map(|lens| {
+                let moved =
+                    Lens { line: seen.relocate(lens.line)?, title: seen.marked(&lens.title), task: lens.task.clone() };
+                Some((moved, seen.is_fresh()))
+            }));
+        }
+        lenses
+    }
+
+    /// The titles of the header's lenses, and whether any is out of date.
+    pub fn summary(&self, now: &Project) -> (String, bool) {
+        let lenses: Vec<_> = self.lenses(now).into_iter().filter(|(lens, _)| lens.line == now.first_line()).collect();
+        let titles: Vec<&str> = lenses.iter().rev().map(|(lens, _)| lens.title.trim_end_matches(OUT_OF_DATE)).collect();
+        (titles.join(" · "), lenses.iter().any(|(_, is_fresh)| !is_fresh))
+    }
+
+    pub fn hover_sections(&self, now: &Project, name: &str, budget: &Budget) -> Vec<String> {
+        let section = |seen: Seen| {
+            let text = seen.insight.hover.as_ref()?(seen.then.network.find(name)?, budget)?;
+            Some(if seen.is_fresh() { text } else { format!("{text}\n\n*{}*", OUT_OF_DATE.trim()) })
+        };
+        self.seen(now).filter_map(section).collect()
+    }
+}
+
+impl Seen<'_> {
+    fn is_fresh(&self) -> bool {
+        std::ptr::eq(self.then, self.now)
+    }
+
+    fn marked(&self, text: &str) -> String {
+        [text, if self.is_fresh() { "" } else { OUT_OF_DATE }].concat()
+    }
+
+    /// Follows a rule by its node, and a directive by its text or, while it is being edited, by its place.
+    fn relocate(&self, line: usize) -> Option<usize> {
+        let Seen { then, now, .. } = self;
+        if self.is_fresh() {
+            return Some(line);
+        }
+        if then.header == Some(line) {
+            return Some(now.first_line());
+        }
+        if let Some(rule) = then.rule_on(line) {
+            return now.node(now.network.find(rule.target?.of(then.source.line(line)))?).rule_line;
+        }
+        let is_in_place = then.lines.len() == now.lines.len() && now.source.line(line).trim_start().starts_with("#@");
+        self.directives.get(then.source.line(line)).copied().or(is_in_place.then_some(line))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::tests::project;
+
+    #[test]
+    fn old_hints_follow_their_lines_and_old_errors_go() {
+        let old = project("targets, factors\nB, A\n#@ expect no B\n");
+        let mut results = Results::default();
+        results.set(0, old.clone(), (STAGES[0].producer)(&old, &Budget::unlimited()));
+        assert_eq!(results.hints(&old, 0..=9, |_| true), [Hint { line: 2, label: "✗ fails".into() }]);
+        assert_eq!(results.diagnostics(&old).len(), 1);
+        let new = project("targets, factors\nB, A\nC, (\n#@ expect no B\n");
+        assert_eq!(results.hints(&new, 0..=9, |_| true), [Hint { line: 3, label: "✗ fails (out of date)".into() }]);
+        assert_eq!(results.diagnostics(&new), []);
+    }
+}
