@@ -3,10 +3,12 @@
 use indexmap::IndexSet;
 use serde::Deserialize;
 
+use super::navigation::name_at;
 use crate::budget::Budget;
-use crate::influence::{Estimate, MeanField, MeanFieldError};
+use crate::influence::{Estimate, MeanFieldError};
 use crate::network::{Edge, NodeId, Pins};
-use crate::project::Project;
+use crate::project::{Document, Project};
+use crate::text::{Span, plural};
 
 /// The most nodes that stay readable in a pane beside the editor.
 pub const READABLE_NODES: usize = 40;
@@ -40,6 +42,8 @@ pub struct Graph<'a> {
     pub centre: Option<NodeId>,
     /// The step at which the probabilities were read, if there are any.
     pub step: Option<usize>,
+    /// A bare network has none, and then what lacks a rule is not worth marking.
+    pub has_rules: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,22 +74,46 @@ impl<'a> Graph<'a> {
             }
         };
         let nodes = network.nodes().filter(|id| is_shown[id.index()]).map(node).collect();
-        let step = estimate.map(|estimate| estimate.probabilities.len() - 1);
-        Self { project, nodes, edges, centre: part.map(|part| part.centre), step }
+        let step = estimate.map(|estimate| estimate.trajectory.len() - 1);
+        Self { project, nodes, edges, centre: part.map(|part| part.centre), step, has_rules: has_rules(project) }
+    }
+
+    /// `11 nodes, 11 edges`, or `12 of 321 nodes, around Ras`.
+    pub fn summary(&self) -> String {
+        let (network, shown) = (&self.project.network, self.nodes.len());
+        match self.centre {
+            Some(centre) => format!("{shown} of {}, around {}", plural(network.len(), "node"), network.name(centre)),
+            None => format!("{}, {}", plural(shown, "node"), plural(self.edges.len(), "edge")),
+        }
     }
 }
 
 impl Colouring {
-    /// The mean field that these colours need, under the model's settings.
+    /// The mean field that these colours need. Without any rule there is nothing to colour.
     pub fn estimate(self, project: &Project, pins: &Pins, budget: &Budget) -> Result<Option<Estimate>, MeanFieldError> {
-        let (settings, usual) = (&project.settings, MeanField::default());
-        let mean_field = MeanField {
-            steps: settings.steps.unwrap_or(usual.steps),
-            scheme: settings.update.clone().unwrap_or_default(),
-            seed: settings.seed.unwrap_or(usual.seed),
-            ..usual
-        };
-        (self != Self::None).then(|| mean_field.estimate(&project.network, pins, budget)).transpose()
+        let is_needed = self != Self::None && has_rules(project);
+        is_needed.then(|| project.mean_field().estimate(&project.network, pins, budget)).transpose()
+    }
+}
+
+fn has_rules(project: &Project) -> bool {
+    project.network.nodes().any(|node| project.node(node).rule_line.is_some())
+}
+
+/// The node that a cursor means: the name under it, or else the one whose rule it is in.
+pub fn node_at(document: &Document, project: &Project, offset: usize) -> Option<NodeId> {
+    let target = || {
+        let line = document.project()?.source.lines.line_of(offset);
+        Some(project.rule_on(line)?.target?.of(project.source.line(line)))
+    };
+    project.network.find(name_at(document, offset).map(|(name, _)| name).or_else(target)?)
+}
+
+/// Where a click on a node leads: to its rule, or else to its first mention.
+pub fn definition(document: &Document, project: &Project, node: NodeId) -> Span {
+    match document {
+        Document::Sif(_, sif) => sif.nodes.get(project.network.name(node)).copied().unwrap_or_default(),
+        _ => project.node(node).definition,
     }
 }
 

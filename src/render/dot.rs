@@ -15,6 +15,8 @@ use crate::network::Edge;
 const MOST_LAYERED_EDGES: usize = 600;
 /// Past this many edges, the search for fewer crossings is cut short.
 const MOST_POLISHED_EDGES: usize = 200;
+/// Past this many nodes, layers run from left to right: names stack better than they line up.
+const MOST_UPRIGHT_NODES: usize = 24;
 
 /// Displays as DOT.
 pub struct Dot<'a> {
@@ -71,7 +73,8 @@ impl Display for Dot<'_> {
         writeln!(out, "digraph network {{")?;
         writeln!(out, "  graph [bgcolor={paper}, pad=0.15, nodesep=0.3, ranksep=0.35, tooltip=\" \"]")?;
         match self.graph.edges.len() {
-            0..=MOST_POLISHED_EDGES => {}
+            0..=MOST_POLISHED_EDGES if self.graph.nodes.len() <= MOST_UPRIGHT_NODES => {}
+            0..=MOST_POLISHED_EDGES => writeln!(out, "  graph [rankdir=LR, nodesep=0.15, ranksep=0.45]")?,
             edges if edges <= MOST_LAYERED_EDGES => writeln!(out, "  graph [rankdir=LR, ranksep=0.8, nslimit=5]")?,
             _ => writeln!(out, "  graph [layout=sfdp, overlap=false, outputorder=edgesfirst]")?,
         }
@@ -128,7 +131,7 @@ impl Dot<'_> {
         if project.is_input(node.id) {
             write!(out, "style=filled, ")?;
             tooltip += ", an input";
-        } else if project.is_uncalibrated(node.id) {
+        } else if project.is_uncalibrated(node.id) && self.graph.has_rules {
             write!(out, "style=\"filled,rounded,dashed\", ")?;
             tooltip += ", uncalibrated";
         }
@@ -167,7 +170,7 @@ impl Dot<'_> {
         };
         let is_in_rule = !project.is_uncalibrated(edge.target)
             && project.network.rule(edge.target).regulators.contains(&edge.source);
-        let style = if is_in_rule { "" } else { "style=dashed, " };
+        let style = if is_in_rule || !self.graph.has_rules { "" } else { "style=dashed, " };
         writeln!(out, "{head}{style}tooltip={}]", Quoted(&format!("{source} {verb} {target}")))
     }
 }

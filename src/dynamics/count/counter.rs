@@ -168,7 +168,7 @@ impl<'a> Counter<'a> {
             _ => {
                 let unset = part.iter().copied().filter(|&node| self.values[node as usize].is_none());
                 // Only a node that two rules share can split the part. Ranks date from the start, when most rules
-// were still open, so present readers adjust them.
+                // were still open, so present readers adjust them.
                 let score = |&node: &u32| {
                     let readers = self.readers[node as usize];
                     (readers > 1 || self.is_open(node), self.ranks[node as usize] + readers)
