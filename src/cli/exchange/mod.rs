@@ -1,6 +1,6 @@
 //! The commands that write other formats.
 
-#[allow(dead_code)]
+mod convert;
 pub mod plot;
 
 use clap::Subcommand;
@@ -9,10 +9,14 @@ use super::Outcome;
 use super::console::Console;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Convert(convert::Convert),
+}
 
 impl Command {
-    pub fn run(self, _: &mut Console) -> Outcome {
-        match self {}
+    pub fn run(self, console: &mut Console) -> Outcome {
+        match self {
+            Command::Convert(command) => command.run(console),
+        }
     }
 }

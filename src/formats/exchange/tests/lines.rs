@@ -1,0 +1,89 @@
+//! BooleanNet, AEON, SIF and GraphML.
+
+use super::*;
+
+#[test]
+fn booleannet_names_may_hold_plus_and_minus() {
+    let text = "# Guard cells\nABA = True\nH+ATPase = Ca2+c = Random\n\n1: H+ATPase* = not Ca2+c or False # pump\n\
+        2: Ca2+c *= ABA AND NOT(H+ATPase)\n";
+    let expected = [
+        "ABA, ABA",
+        "# Full name: H+ATPase",
+        "# pump",
+        "H_ATPase, !Ca2_c",
+        "# Full name: Ca2+c",
+        "Ca2_c, ABA & !H_ATPase",
+    ];
+    assert_eq!(body(Format::BooleanNet, text), expected);
+    let model = read(Format::BooleanNet, text);
+    assert_eq!(model.notes, ["Guard cells", "Initial values: ABA=1"]);
+    assert!(model.losses[1].ends_with("pin ABA=1.") && model.losses[2].contains("ranks"));
+}
+
+#[test]
+fn booleannet_is_never_misread() {
+    let text = "A = B and C\nB* = Random\nC* = A and\nD* = A\nD* = B\nE* = x-y and x_y\nF = (1.0, 1.0, 0.5)\n";
+    let expected = [
+        (1, "bad-foreign-line"),
+        (2, "unsupported-model"),
+        (3, "syntax-error"),
+        (5, "bad-foreign-line"),
+        (6, "name-collision"),
+    ];
+    assert_eq!(errors(Format::BooleanNet, text), expected);
+}
+
+#[test]
+fn aeon_keeps_the_edges_that_no_rule_shows() {
+    let text = "#position:A:1,2\nA -> B\nC-|?B\n4E -?? C\n$B: A => false\n$4E: (A ^ B) <=> true\n";
+    let expected = ["A, A", "#@ _4E -? C", "#@ C -| B", "B, !A", "# Full name: 4E", "_4E, (A & !B) | (!A & B)"];
+    assert_eq!(body(Format::Aeon, text), expected);
+    assert!(read(Format::Aeon, text).losses[1].ends_with("left to calibrate: C."));
+}
+
+#[test]
+fn aeon_parameters_are_refused() {
+    let found = errors(Format::Aeon, "A -> B\n$B: A & p\n$A: any(B)\nA ~> B\n");
+    assert_eq!(found, [(2, "unsupported-model"), (3, "unsupported-model"), (4, "bad-foreign-line")]);
+}
+
+#[test]
+fn aeon_gets_true_signs_and_whole_inputs() {
+    let (text, _) = write(Format::Aeon, "#! not an annotation\nX, A & !B | !A & B & X | C & !C\nB, 0\n#@ B -> X\n");
+    let expected = "A -? X\nB -? X\nX -> X\nC -?? X\n# ! not an annotation\n$X: (A & !B) | (!A & B & X)\n\n$B: false\n\n\
+        A -> A\n$A: A\n\nC -> C\n$C: C\n";
+    assert_eq!(text, expected);
+}
+
+#[test]
+fn a_sif_keeps_its_gates_and_has_default_rules_elsewhere() {
+    let text = "A 1 and1\nB -1 and1\nand1 1 X\nC -1 X\nA 1 Y\nB 1 Y\nC -1 Y\nX ? Y\nC -1 Z\nA ? U\n";
+    let expected = ["A, A", "B, B", "X, !C | (A & !B)", "C, C", "#@ X -? Y", "Y, (A | B) & !C", "Z, !C", "#@ A -? U"];
+    assert_eq!(body(Format::Sif, text), expected);
+    assert_eq!(read(Format::Sif, text).losses.len(), 2);
+}
+
+#[test]
+fn a_written_sif_has_every_node_and_no_accidental_gate() {
+    let (text, losses) = write(Format::Sif, "and1, A & !_and1\nA, A\nLone, 1\n");
+    assert_eq!(text, "A\t1\t__and1\n_and1\t-1\t__and1\nLone\n");
+    assert_eq!(losses.len(), 2);
+}
+
+#[test]
+fn graphml_holds_rules_and_comments_as_text() {
+    let (text, _) = write(Format::GraphMl, "B, !A & B # <script>\"=1+1\"</script> ]]>\n");
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let values = |key: &str| -> Vec<&str> {
+        document
+            .descendants()
+            .filter(|data| data.attribute("key") == Some(key))
+            .filter_map(|data| data.text())
+            .collect()
+    };
+    assert_eq!(values("notes"), ["<script>\"=1+1\"</script> ]]>"]);
+    assert_eq!(
+        [values("rule"), values("kind"), values("sign")],
+        [vec!["!A & B"], vec!["rule", "input"], vec!["-1", "1"]]
+    );
+}
