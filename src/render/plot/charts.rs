@@ -31,7 +31,8 @@ pub fn over_time(title: &str, quantity: &str, lines: &[(&str, &[f64])]) -> Strin
         chart
             .configure_mesh()
             .disable_x_mesh()
-            .max_light_lines(0)
+            // Asked for no lines on an axis of whole numbers, plotters never returns.
+            .y_max_light_lines(0)
             .bold_line_style(PALE)
             .axis_style(MUTED)
             .y_labels(6)
