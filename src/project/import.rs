@@ -24,9 +24,22 @@ pub fn as_model(source: &Arc<Source>) -> Result<Arc<Source>, Vec<Diagnostic>> {
     }
 }
 
+/// Lines of text, without their `#`.
+pub struct Comments {
+    /// Those above the header, and those that nothing follows.
+    pub model: Vec<String>,
+    pub nodes: Vec<Vec<String>>,
+    /// The lines that no other format has a place for, as written, each after its comments.
+    pub directives: Vec<String>,
+}
+
+fn is_ours_alone(directive: &Directive) -> bool {
+    !matches!(directive, Directive::Edge { .. } | Directive::Network(_) | Directive::Allow(_))
+}
+
 /// All of these need a project without errors.
 impl Project {
-    /// The rules, edges and comments. A comment goes to the rule on its line or else to the next one.
+    /// The rules, edges and comments.
     pub fn to_exchange(&self) -> Result<Model, Diagnostic> {
         let (mut model, mut shortened) = (Model::default(), Vec::new());
         for node in self.network.nodes() {
@@ -45,7 +58,12 @@ impl Project {
             let names = listed(shortened, 8);
             model.losses.push(format!("Very long rules are rewritten with the same truth table: {names}."));
         }
-        self.export_comments(&mut model);
+        let comments = self.comments();
+        model.notes = [comments.model, comments.directives].concat();
+        model.nodes.iter_mut().zip(comments.nodes).for_each(|(node, notes)| node.notes = notes);
+        if self.directives().any(|(_, directive)| is_ours_alone(directive)) {
+            model.losses.push("Pins, checks, settings and data have no effect outside a .bnet file.".into());
+        }
         Ok(model)
     }
 
@@ -84,31 +102,31 @@ impl Project {
         self.network.find(self.rule_on(line)?.target?.of(self.source.line(line)))
     }
 
-    fn export_comments(&self, model: &mut Model) {
-        let (mut waiting, mut directives) = (Vec::new(), Vec::new());
+    /// A comment goes to the rule or edge on its line, or else to the next one.
+    pub fn comments(&self) -> Comments {
+        let mut comments =
+            Comments { model: Vec::new(), nodes: vec![Vec::new(); self.network.len()], directives: Vec::new() };
+        let mut waiting = Vec::new();
         for (number, line) in self.lines.iter().enumerate() {
             let comment = line.comment.map(|span| span.of(self.source.line(number)).trim_start_matches('#'));
             waiting.extend(comment.map(|text| text.strip_prefix(' ').unwrap_or(text).trim_end().to_owned()));
             let owner = match line.directive() {
                 Some(Directive::Edge { target, .. }) => self.network.find(target.of(self.source.line(number))),
-                Some(Directive::Network(_) | Directive::Allow(_)) => None,
-                Some(_) => {
-                    directives.append(&mut waiting);
-                    directives.push(self.code_span(number).of(&self.source.text).to_owned());
+                Some(directive) if is_ours_alone(directive) => {
+                    comments.directives.append(&mut waiting);
+                    comments.directives.push(self.code_span(number).of(&self.source.text).to_owned());
                     None
                 }
-                None => self.target_on(number),
+                _ => self.target_on(number),
             };
             match owner {
-                Some(node) => model.nodes[node.index()].notes.append(&mut waiting),
-                None if self.header == Some(number) => model.notes.append(&mut waiting),
+                Some(node) => comments.nodes[node.index()].append(&mut waiting),
+                None if self.header == Some(number) => comments.model.append(&mut waiting),
                 None => {}
             }
         }
-        if !directives.is_empty() {
-            model.losses.push("Pins, checks, settings and data have no effect outside a .bnet file.".into());
-        }
-        model.notes.extend(directives.into_iter().chain(waiting));
+        comments.model.append(&mut waiting);
+        comments
     }
 
     /// The same lines in the part of the language that every tool reads, with paths that lead from `folder`.

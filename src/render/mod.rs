@@ -2,3 +2,4 @@
 
 pub mod dot;
 pub mod plot;
+pub mod report;

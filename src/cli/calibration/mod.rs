@@ -1,7 +1,6 @@
 //! The commands that fit rules to data.
 
 mod calibrate;
-mod courses;
 mod generate;
 mod inputs;
 mod predict;

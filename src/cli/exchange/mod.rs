@@ -2,6 +2,7 @@
 
 mod convert;
 pub mod plot;
+mod report;
 
 use clap::Subcommand;
 
@@ -11,12 +12,14 @@ use super::console::Console;
 #[derive(Subcommand)]
 pub enum Command {
     Convert(convert::Convert),
+    Report(report::Report),
 }
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         match self {
             Command::Convert(command) => command.run(console),
+            Command::Report(command) => command.run(console),
         }
     }
 }

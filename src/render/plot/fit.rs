@@ -7,6 +7,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{self, Area, BLUE, Drawn, INK, Legend, MARGIN, MUTED, Mark, PALE, TOP, VERMILION};
 use crate::network::{Network, NodeId, Pins, State};
+use crate::project::fitting::Data;
 
 const MAX_NODES: usize = 100;
 const MAX_POINTS: usize = 50_000;
@@ -22,7 +23,20 @@ pub struct Course<'a> {
     pub run: &'a [State],
 }
 
-impl Course<'_> {
+impl<'a> Course<'a> {
+    /// One for each condition, given its run.
+    pub fn all(data: &'a Data, runs: &'a [Vec<State>]) -> Vec<Self> {
+        let conditions = data.conditions.iter().zip(&data.courses).zip(runs);
+        conditions
+            .map(|((condition, course), run)| Self {
+                label: course.label.clone(),
+                times: &course.times,
+                samples: &condition.samples,
+                run,
+            })
+            .collect()
+    }
+
     /// The measurements of a node: the time point, the value, and whether the run has that value too.
     fn measurements(&self, node: NodeId) -> impl Iterator<Item = (usize, bool, bool)> {
         let points = self.samples.iter().zip(self.run).enumerate();

@@ -3,8 +3,12 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{self, Area, BLUE, Drawn, INK, Legend, MARGIN, MUTED, Mark, ORANGE, PALE, TOP};
+use super::canvas::{self, Area, Drawn, INK, Legend, MARGIN, MUTED, Mark, PALE, TOP};
 use crate::network::Names;
+
+/// The hues of the network view, but apart in lightness too, for print.
+const ON: RGBColor = RGBColor(221, 132, 0);
+const OFF: RGBColor = RGBColor(140, 192, 235);
 
 const MAX_ROWS: usize = 2000;
 const MAX_COLUMNS: usize = 250;
@@ -40,20 +44,21 @@ pub fn grid(title: &str, names: &Names, states: &[(String, Vec<Option<bool>>)]) 
     let matrix = Matrix::new(names, "", states.iter().map(|(label, _)| canvas::label(label)));
     let mut legend = on_and_off();
     if states.iter().any(|(_, state)| state.contains(&None)) {
-        legend.0.push((Mark::Square, ORANGE, "free"));
+        legend.0.push((Mark::Square, PALE, "free"));
     }
     let remark = if states.is_empty() { "None.".into() } else { matrix.remark(names.len(), states.len(), "states") };
-    let colour = |node: usize, state: usize| states[state].1[node].map_or(ORANGE, |on| shade(f64::from(on)));
+    let colour = |node: usize, state: usize| states[state].1[node].map_or(PALE, |on| shade(f64::from(on)));
     matrix.document(title, &remark, legend.width(), |area| legend.draw(area), colour)
 }
 
 fn on_and_off() -> Legend<'static> {
-    Legend(vec![(Mark::Square, BLUE, "on"), (Mark::Square, PALE, "off")])
+    Legend(vec![(Mark::Square, ON, "on"), (Mark::Square, OFF, "off")])
 }
 
 fn shade(value: f64) -> RGBColor {
-    let mix = |off: u8, on: u8| (f64::from(off) + (f64::from(on) - f64::from(off)) * value).round() as u8;
-    RGBColor(mix(PALE.0, BLUE.0), mix(PALE.1, BLUE.1), mix(PALE.2, BLUE.2))
+    let (end, certainty) = (if value < 0.5 { OFF } else { ON }, (2.0 * value - 1.0).abs());
+    let mix = |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * certainty).round() as u8;
+    RGBColor(mix(PALE.0, end.0), mix(PALE.1, end.1), mix(PALE.2, end.2))
 }
 
 struct Matrix {

@@ -55,7 +55,7 @@ fn bars_are_in_proportion() {
 #[test]
 fn a_run_is_drawn_in_stretches() {
     let svg = heat_map("T", &names(["A"]), &[1.0, 1.0, 0.0, 1.0].map(|value| vec![value]));
-    assert_eq!(widths(&svg, "#0072B2")[1..], [52, 26]);
+    assert_eq!(widths(&svg, "#DD8400")[1..], [52, 26]);
 }
 
 #[test]

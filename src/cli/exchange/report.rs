@@ -1,0 +1,66 @@
+//! `bnet report`.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::cli::console::{Console, Timeout, write_file};
+use crate::cli::{Failure, Outcome, load};
+use crate::render::report::{self, Section};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// Write one HTML page with the checks, the graph and the analyses (in 60 s unless --timeout says otherwise)
+#[derive(clap::Args)]
+pub struct Report {
+    #[command(flatten)]
+    model: load::Model,
+    /// The page to write [default: the model's name with .html]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The most fixed points to show, each with its driver set
+    #[arg(long, value_name = "N", default_value = "20")]
+    limit: NonZeroUsize,
+    /// Updates after which probabilities and entropies are read [default: 10]
+    #[arg(long, value_name = "T")]
+    steps: Option<String>,
+    /// The order in which nodes update, as for `bnet entropy` [default: synchronous]
+    #[arg(long, value_name = "SCHEME")]
+    update: Option<String>,
+    /// The seed of every random choice [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<String>,
+    #[command(flatten)]
+    timeout: Timeout,
+}
+
+impl Report {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let output = self.output.unwrap_or_else(|| self.model.file.with_extension("html"));
+        if output == self.model.file || (load::is_stdin(&self.model.file) && output.as_os_str() == "-.html") {
+            return Err(Failure::Usage("Name the page to write with -o.".into()));
+        }
+        let (mut project, pins) = self.model.load(console)?;
+        let own = Arc::get_mut(&mut project).expect("just loaded");
+        for (name, value) in [("steps", self.steps), ("update", self.update), ("seed", self.seed)] {
+            let set = value.and_then(|value| own.settings.set(name, &value, &own.network));
+            set.transpose().map_err(|error| Failure::Usage(format!("--{name}: {error}.")))?;
+        }
+        let timeout = self.timeout.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let budget = console.budget(Timeout { timeout: Some(timeout) }, "Reporting");
+        let report = report::Report { project: &project, pins: &pins, limit: self.limit.get(), timeout };
+        let sections = report.sections(&budget);
+        write_file(&output, report.page(&sections))?;
+        if console.wants_json {
+            let entry = |section: &Section| json!({"title": section.title, "summary": section.summary, "flagged": section.is_flagged});
+            let sections: Vec<_> = sections.iter().map(entry).collect();
+            return console.json(json!({"output": output.to_string_lossy(), "sections": sections}));
+        }
+        console.table(["section", "result"], sections.iter().map(|section| [section.title, &section.summary]))?;
+        Ok(writeln!(console, "\nWrote {}.", output.display())?)
+    }
+}

@@ -1,0 +1,144 @@
+//! The sections on what the model does: fixed points, entropy, driver sets and the fit.
+
+use super::html::{code, figure, message, remark, table, text};
+use super::{Report, Section};
+use crate::budget::Budget;
+use crate::calibration::Score;
+use crate::dynamics::{count_fixed_points, fixed_points, minimal_trap_spaces};
+use crate::influence::{DriverOptions, Estimate, Goal, MeanFieldError, RankOptions, drivers, rank};
+use crate::network::{Pins, State};
+use crate::project::fitting::{Plan, Refusal, Scope};
+use crate::render::plot::{self, Course};
+use crate::text::plural;
+
+const RANKED_PINS: usize = 12;
+const LISTED_PINS: usize = 200;
+
+impl Report<'_> {
+    /// Also returns the states that the section shows, in its order.
+    pub(super) fn fixed_points(&self, budget: &Budget) -> (Section, Vec<State>) {
+        let (network, none) = (&self.project.network, Pins::new());
+        let listing = fixed_points(network, self.pins, &none, &budget.turn_among(3));
+        let mut states: Vec<State> = listing.map_while(Result::ok).take(self.limit).collect();
+        states.sort();
+        let count = count_fixed_points(network, self.pins, &none, budget);
+        let (summary, title) = match &count {
+            Ok(count) if count.bits() == 0 => return (self.trap_spaces(budget), states),
+            Ok(count) if *count == states.len().into() => (plural(count, "fixed point"), "Fixed points".to_owned()),
+            Ok(count) => (plural(count, "fixed point"), format!("{} of the fixed points", states.len())),
+            Err(_) if states.is_empty() => return (Section::missing("Fixed points", "Unknown: out of time"), states),
+            Err(_) => (format!("At least {}; the count ran out of time", states.len()), "Some fixed points".to_owned()),
+        };
+        let columns = numbered(states.iter().map(|state| state.iter().copied().map(Some).collect()));
+        let body = remark("A fixed point is a state that no rule changes, whatever the order of updates.")
+            + &figure(&plot::grid(&title, network.names(), &columns));
+        (Section::new("Fixed points", summary, body).flagged_if(count.is_err()), states)
+    }
+
+    fn trap_spaces(&self, budget: &Budget) -> Section {
+        let network = &self.project.network;
+        let mut spaces: Vec<_> =
+            minimal_trap_spaces(network, self.pins, budget).take(self.limit.saturating_add(1)).collect();
+        let is_whole = spaces.len() <= self.limit && spaces.iter().all(Result::is_ok);
+        spaces.truncate(self.limit);
+        let title = if is_whole { "Minimal trap spaces" } else { "Some minimal trap spaces" };
+        let columns = numbered(spaces.into_iter().flatten());
+        let grid = (!columns.is_empty()).then(|| figure(&plot::grid(title, network.names(), &columns)));
+        let why = "The network never comes to rest. A trap space is a set of values that, once reached, stay.";
+        Section::new("Fixed points", "No fixed point", remark(why) + &grid.unwrap_or_default())
+    }
+
+    pub(super) fn entropy(&self, estimate: Result<&Estimate, &MeanFieldError>, budget: &Budget) -> Section {
+        let estimate = match estimate {
+            Ok(estimate) => estimate,
+            Err(error) => return Section::missing("Entropy", format!("Unknown: {error}")),
+        };
+        let network = &self.project.network;
+        let mut body = remark(
+            "Each node that is not pinned starts on or off with equal chance. The mean field follows its probability \
+             as if its regulators were independent, so these are estimates. An entropy of 0 means a certain outcome.",
+        );
+        body += &figure(&plot::over_time("Network entropy", "bits per node", &[("", &estimate.trajectory)]));
+        body += &figure(&plot::heat_map("Probability of being on", network.names(), &estimate.probabilities));
+        let options = RankOptions { limit: RANKED_PINS, ..RankOptions::best_pin(network, self.pins) };
+        body += &match rank(network, self.pins, &self.project.mean_field(), &options, budget) {
+            Ok(ranking) if ranking.sets.is_empty() => String::new(),
+            Ok(ranking) => {
+                let bars: Vec<_> = ranking.sets.iter().map(|set| (network.describe(&set.pins), set.effect)).collect();
+                let title = if ranking.complete { "Most influential pins" } else { "Best pins found in time" };
+                figure(&plot::ranking(title, "the drop in entropy, in bits per node", &bars))
+            }
+            Err(error) => remark(&format!("The most influential pins are unknown: {error}.")),
+        };
+        Section::new("Entropy", estimate.summary(), body)
+    }
+
+    pub(super) fn drivers(&self, states: &[State], budget: &Budget) -> Section {
+        let (project, network) = (self.project, &self.project.network);
+        let names = project.checks.iter().filter_map(|check| check.name.as_deref());
+        let named = names.filter_map(|name| Some((code(name), project.goal_named(name)?)));
+        let whole = |state: &State| Goal::Values(network.nodes().zip(state.iter().copied()).collect());
+        let shown = (1..).zip(states).map(|(number, state)| (format!("fixed point {number}"), whole(state)));
+        let goals: Vec<(String, Goal)> = named.chain(shown).collect();
+        let (mut rows, mut sizes) = (Vec::new(), Vec::new());
+        for (done, (label, goal)) in goals.iter().enumerate() {
+            let share = budget.turn_among(goals.len() - done);
+            rows.push(match drivers(network, self.pins, goal, &DriverOptions::default(), &share) {
+                Ok(found) => {
+                    let set = found.smallest();
+                    let mut pins = code(&set.pins_text(network, LISTED_PINS));
+                    if !set.set_aside.is_empty() {
+                        pins += &format!(", without {}", code(&network.describe(&set.set_aside)));
+                    }
+                    if let Goal::Matching { when, .. } = goal
+                        && !when.is_empty()
+                    {
+                        pins += &format!(", when {}", code(&network.describe(when)));
+                    }
+                    let among = if found.complete { "" } else { ", among the matching fixed points tried" };
+                    sizes.push(set.pins.len());
+                    [label.clone(), text(&(set.size_text() + among)), pins]
+                }
+                Err(error) => [label.clone(), String::new(), message(&error.explanation(network, goal))],
+            });
+        }
+        let found = format!("Found for {} of {}", sizes.len(), plural(goals.len(), "target"));
+        let summary = match (sizes.iter().min(), sizes.iter().max()) {
+            _ if goals.is_empty() => return Section::new("Driver sets", "No fixed point to aim at", ""),
+            (Some(least), Some(most)) if least < most => format!("{found}, with {least} to {most} pins"),
+            (Some(size), _) => format!("{found}, with {}", plural(size, "pin")),
+            (None, _) => found,
+        };
+        let meaning =
+            "Holding these nodes takes the network to the target from every state, under every order of updates.";
+        let body = remark(meaning) + &table(["target", "size", "pins"], rows);
+        Section::new("Driver sets", summary, body).flagged_if(sizes.len() < goals.len())
+    }
+
+    pub(super) fn fit(&self, budget: &Budget) -> Section {
+        let section = || -> Result<Section, Refusal> {
+            let plan = Plan::of(self.project, Scope::AsWritten)?;
+            if plan.data.size() == 0 {
+                return Err(Refusal::no_evidence(&plan.data));
+            }
+            let Score { fit, optimal } = plan.fit(budget)?;
+            let proof = if optimal { "" } else { " (best found, not proven)" };
+            let lifted = plan.lifted_period().unwrap_or_default();
+            let mut body =
+                remark(&format!("These are the model's best runs, with `{}`. {lifted}", plan.describe_settings()));
+            let mut rows = Vec::new();
+            for unknown in &plan.problem().unknowns {
+                let rule = fit.network.rule(unknown.node);
+                rows.push([code(fit.network.name(unknown.node)), code(&plan.expression(unknown, &rule.function)?)]);
+            }
+            body += &table(["uncalibrated node", "rule fitted for this comparison"], rows);
+            body += &figure(&plot::fit("Data against the model", &fit.network, &Course::all(&plan.data, &fit.runs)));
+            Ok(Section::new("Fit", format!("The model {}{proof}", plan.describe_fit(&fit)), body))
+        };
+        section().unwrap_or_else(|refusal| Section::missing("Fit", refusal))
+    }
+}
+
+fn numbered(states: impl Iterator<Item = Vec<Option<bool>>>) -> Vec<(String, Vec<Option<bool>>)> {
+    (1usize..).map(|number| number.to_string()).zip(states).collect()
+}
