@@ -69,17 +69,16 @@ fn with_resting_state(network: &Network) -> Network {
     }))
 }
 
-/// Three networks of each family, with five seconds each.
+/// Two networks of each family, with five seconds each.
 fn proofs() {
-    println!("nodes  k  seed  greedy  best  bound  time");
-    for (size, in_degree) in [(1000, 2), (200, 3), (500, 3), (1000, 3), (100, 4), (200, 4), (60, 5), (100, 5)] {
-        for seed in 1..=3 {
+    println!("nodes  k  seed  best  bound  time");
+    for (size, in_degree) in [(1000, 3), (5000, 3), (1000, 4), (100, 5), (200, 5), (500, 5), (100, 6), (100, 8)] {
+        for seed in 1..=2 {
             let network = with_resting_state(&random(size, in_degree, seed));
             let goal = Goal::Values(network.nodes().map(|node| (node, false)).collect());
             let budget = Budget::unlimited().within(Duration::from_secs(5));
             let (set, time) = timed(|| search(&network, &goal, Method::Exact, &budget));
-            let (greedy, best) = (greedy(&network, &goal).pins.len(), set.pins.len());
-            println!("{size:5} {in_degree:2} {seed:5} {greedy:7} {best:5} {:6}  {time:.1?}", set.lower_bound);
+            println!("{size:5} {in_degree:2} {seed:5} {:5} {:6}  {time:.1?}", set.pins.len(), set.lower_bound);
         }
     }
 }

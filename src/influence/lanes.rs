@@ -1,64 +1,71 @@
-//! Many trials side by side. The loops have no branches, so the compiler turns them into SIMD instructions.
+//! Many trials side by side, in SIMD lanes. Whatever takes a `Simd` must be inlined into a `dispatch!`.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x8};
 
 use super::program::Value;
 
 /// One value for each of `WIDTH` trials.
-pub(super) trait Lanes: Value {
+pub(super) trait Lanes: Copy {
     type One: Value;
     const WIDTH: usize;
+    /// Stands for lanes that all equal a value kept elsewhere.
+    const ABSENT: Self;
 
     fn splat(value: Self::One) -> Self;
+    /// [`Value::choose`] in each lane. The test is `test` if `fallback` is off, and `fallback` if `test` is
+    /// [`Self::ABSENT`]; merging the two saves a branch that would often be mispredicted.
+    fn choose(simd: impl Simd, test: &Self, fallback: Self::One, low: &Self, high: &Self) -> Self;
+    fn all_equal(&self, simd: impl Simd, value: Self::One) -> bool;
     /// Sets the lanes in `off` to 0 and those in `on` to 1.
     fn hold(&mut self, off: u64, on: u64);
-    fn all_equal(&self, value: Self::One) -> bool;
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Probabilities(pub [f64; WIDTH]);
-
-const WIDTH: usize = 32;
+pub(super) struct Probabilities(pub [f64; Self::WIDTH]);
 
 impl Probabilities {
-    #[inline(always)]
-    pub fn from_fn(lane: impl Fn(usize) -> f64) -> Self {
-        let mut lanes = [0.0; WIDTH];
-        for (index, value) in lanes.iter_mut().enumerate() {
-            *value = lane(index);
-        }
-        Self(lanes)
-    }
-}
-
-impl Value for Probabilities {
-    const OFF: Self = Self([0.0; WIDTH]);
-    const ON: Self = Self([1.0; WIDTH]);
+    const VECTORS: usize = Self::WIDTH / 8;
 
     #[inline(always)]
-    fn choose(test: &Self, low: &Self, high: &Self) -> Self {
-        Self::from_fn(|lane| f64::choose(&test.0[lane], &low.0[lane], &high.0[lane]))
+    fn vector<S: Simd>(&self, simd: S, index: usize) -> f64x8<S> {
+        f64x8::from_slice(simd, &self.0[8 * index..][..8])
     }
 }
 
 impl Lanes for Probabilities {
     type One = f64;
-    const WIDTH: usize = WIDTH;
+    const WIDTH: usize = 32;
+    const ABSENT: Self = Self([0.0; Self::WIDTH]);
 
     #[inline(always)]
     fn splat(value: f64) -> Self {
-        Self([value; WIDTH])
+        Self([value; Self::WIDTH])
+    }
+
+    #[inline(always)]
+    fn choose(simd: impl Simd, test: &Self, fallback: f64, low: &Self, high: &Self) -> Self {
+        let mut result = Self::ABSENT;
+        for index in 0..Self::VECTORS {
+            let (low, high) = (low.vector(simd, index), high.vector(simd, index));
+            (low + (test.vector(simd, index) + fallback) * (high - low)).store_slice(&mut result.0[8 * index..][..8]);
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn all_equal(&self, simd: impl Simd, value: f64) -> bool {
+        let mut are_equal = self.vector(simd, 0).simd_eq(value);
+        for index in 1..Self::VECTORS {
+            are_equal &= self.vector(simd, index).simd_eq(value);
+        }
+        are_equal.all_true()
     }
 
     #[inline(always)]
     fn hold(&mut self, off: u64, on: u64) {
         set_bits(off | on).for_each(|lane| self.0[lane] = f64::of(on >> lane & 1 == 1));
-    }
-
-    #[inline(always)]
-    fn all_equal(&self, value: f64) -> bool {
-        self.0.iter().fold(0, |differing, lane| differing | (lane.to_bits() ^ value.to_bits())) == 0
     }
 }
 
@@ -75,32 +82,31 @@ impl Possible {
     }
 }
 
-impl Value for Possible {
-    const OFF: Self = Self { off: u64::MAX, on: 0 };
-    const ON: Self = Self { off: 0, on: u64::MAX };
-
-    #[inline(always)]
-    fn choose(test: &Self, low: &Self, high: &Self) -> Self {
-        Self { off: (test.off & low.off) | (test.on & high.off), on: (test.off & low.on) | (test.on & high.on) }
-    }
-}
-
 impl Lanes for Possible {
     type One = Option<bool>;
     const WIDTH: usize = u64::BITS as usize;
+    const ABSENT: Self = Self { off: 0, on: 0 };
 
     #[inline(always)]
     fn splat(value: Option<bool>) -> Self {
-        value.map_or(Self { off: u64::MAX, on: u64::MAX }, Self::of)
+        let unless = |other| u64::from(value != Some(other)).wrapping_neg();
+        Self { off: unless(true), on: unless(false) }
+    }
+
+    #[inline(always)]
+    fn choose(_: impl Simd, test: &Self, fallback: Option<bool>, low: &Self, high: &Self) -> Self {
+        let (absent, fallback) = (!(test.off | test.on), Self::splat(fallback));
+        let (off, on) = (test.off | (absent & fallback.off), test.on | fallback.on);
+        Self { off: (off & low.off) | (on & high.off), on: (off & low.on) | (on & high.on) }
+    }
+
+    #[inline(always)]
+    fn all_equal(&self, _: impl Simd, value: Option<bool>) -> bool {
+        *self == Self::splat(value)
     }
 
     fn hold(&mut self, off: u64, on: u64) {
         *self = Self { off: (self.off | off) & !on, on: (self.on | on) & !off };
-    }
-
-    #[inline(always)]
-    fn all_equal(&self, value: Option<bool>) -> bool {
-        *self == Self::splat(value)
     }
 }
 
@@ -112,12 +118,6 @@ pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Runs `work` with the widest instructions that this processor has. It and what it calls must be inlined.
-#[inline(always)]
-pub(super) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
-    dispatch!(Level::new(), simd => simd.vectorize(work))
-}
-
 /// The entropy in bits of a node that is on with this probability.
 #[inline(always)]
 pub fn binary_entropy(on: f64) -> f64 {
@@ -127,14 +127,11 @@ pub fn binary_entropy(on: f64) -> f64 {
 
 pub(super) fn binary_entropies(probabilities: &[f64]) -> Vec<f64> {
     let mut entropies = probabilities.to_vec();
-    vectorized(
-        #[inline(always)]
-        || {
-            for value in &mut entropies {
-                *value = binary_entropy(*value);
-            }
-        },
-    );
+    dispatch!(Level::new(), _ => {
+        for value in &mut entropies {
+            *value = binary_entropy(*value);
+        }
+    });
     entropies
 }
 
@@ -150,10 +147,10 @@ fn log2(x: f64) -> f64 {
     let mantissa = f64::from_bits((bits & MANTISSA) + ROOT_HALF);
     // ln m = 2 atanh s = 2 (s + s^3/3 + s^5/5 + ...), where |s| < 0.172.
     let s = (mantissa - 1.0) / (mantissa + 1.0);
-    let mut series = 0.0;
-    for odd in [19.0, 17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
-        series = series * (s * s) + 1.0 / odd;
-    }
+    // Summed in pairs, since a processor can then work on several terms at once.
+    let (z, pair) = (s * s, |odd: f64| 1.0 / odd + s * s * (1.0 / (odd + 2.0)));
+    let (z2, z4) = (z * z, (z * z) * (z * z));
+    let series = (pair(1.0) + z2 * pair(5.0)) + z4 * ((pair(9.0) + z2 * pair(13.0)) + z4 * pair(17.0));
     exponent + s * series * (2.0 * std::f64::consts::LOG2_E)
 }
 

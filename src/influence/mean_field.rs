@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::Pin;
 use super::lanes::{binary_entropies, binary_entropy};
 use super::program::{Program, Run, Value};
-use super::screen::{Outcome, Screen};
 use crate::budget::{Budget, Interrupted};
 use crate::dynamics::{Schedule, Scheme, SchemeError, Simulation};
 use crate::network::{Network, NodeId, Pins};
@@ -87,9 +85,9 @@ impl MeanField {
     /// Costs one pass over the rules' diagrams per step and draw.
     pub fn estimate(&self, network: &Network, pins: &Pins, budget: &Budget) -> Result<Estimate, MeanFieldError> {
         self.check_size(network, 1)?;
-        let (program, schedule) = (Program::new(network), self.scheme.schedule(network, self.seed)?);
+        let (program, schedule) = (Program::new(network, pins), self.scheme.schedule(network, self.seed)?);
         let mut probabilities = vec![vec![0.0; network.len()]; self.steps + 1];
-        for mut run in self.runs(&program, &schedule, &self.start(network), pins) {
+        for mut run in self.runs(&program, &schedule, &self.start(network)) {
             for (step, sums) in probabilities.iter_mut().enumerate() {
                 budget.check()?;
                 if step > 0 {
@@ -110,15 +108,20 @@ impl MeanField {
         Ok(Estimate { probabilities, trajectory, forced })
     }
 
-    /// What each set of extra pins leads to at step T. They win over `pins`.
-    pub fn outcomes(
+    /// H(T) with `node` pinned to 0 and to 1, whatever `pins` says of it.
+    pub fn entropies_if_pinned(
         &self,
         network: &Network,
         pins: &Pins,
-        sets: &[impl AsRef<[Pin]> + Sync],
+        node: NodeId,
         budget: &Budget,
-    ) -> Result<Vec<Outcome>, MeanFieldError> {
-        Ok(Screen::new(network, self)?.entropies(pins, budget)?.outcomes(sets, &[], budget)?)
+    ) -> Result<[f64; 2], MeanFieldError> {
+        let mut pins = pins.clone();
+        let mut entropy = |value| {
+            pins.insert(node, value);
+            self.estimate(network, &pins, budget).map(|estimate| estimate.entropy())
+        };
+        Ok([entropy(false)?, entropy(true)?])
     }
 
     /// Simulates `runs` runs, at least two, from the start that gave `estimate`.
@@ -160,10 +163,9 @@ impl MeanField {
         program: &'a Program,
         schedule: &Schedule,
         start: &[V],
-        pins: &Pins,
     ) -> impl Iterator<Item = Run<'a, V>> {
         let mut seeds = Rng::with_seed(self.seed);
-        (0..self.draws_of(schedule)).map(move |_| Run::new(program, schedule, seeds.fork(), start.to_vec(), pins))
+        (0..self.draws_of(schedule)).map(move |_| Run::new(program, schedule, seeds.fork(), start))
     }
 
     pub(super) fn check_size(&self, network: &Network, copies: usize) -> Result<(), MeanFieldError> {

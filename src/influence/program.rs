@@ -3,10 +3,10 @@
 use fastrand::Rng;
 
 use crate::dynamics::Schedule;
-use crate::logic::Vertex;
-use crate::network::{Network, NodeId, Pins};
+use crate::logic::{FALSE, TRUE, Vertex};
+use crate::network::{Network, NodeId, Pins, Rule};
 
-/// What a node can hold: a probability, a three-valued truth, or many of either side by side.
+/// What a node can hold: a probability, or a three-valued truth.
 pub(super) trait Value: Copy + PartialEq + Send + Sync {
     const OFF: Self;
     const ON: Self;
@@ -50,23 +50,72 @@ pub(super) struct Program {
     /// Node `i` has `vertices[bounds[i]..bounds[i + 1]]`, which end with its root.
     bounds: Vec<usize>,
     largest_rule: usize,
+    /// By node. A pinned node has no vertices, and no vertex tests it.
+    pinned: Vec<Option<bool>>,
 }
 
 impl Program {
-    pub fn new(network: &Network) -> Self {
-        let mut program = Self { vertices: Vec::new(), bounds: vec![0], largest_rule: 1 };
+    pub fn new(network: &Network, pins: &Pins) -> Self {
+        let mut pinned = vec![None; network.len()];
+        pins.iter().for_each(|(node, &value)| pinned[node.index()] = Some(value));
+        let mut program = Self { vertices: Vec::new(), bounds: vec![0], largest_rule: 0, pinned };
+        let mut numbers = Vec::new();
         for (node, rule) in network.rules().iter().enumerate() {
-            let inner = &rule.function.vertices()[2..];
-            let global = |vertex: &Vertex| rule.regulators[vertex.variable as usize].index() as u32;
-            program.vertices.extend(inner.iter().map(|vertex| Vertex { variable: global(vertex), ..*vertex }));
-            if inner.is_empty() {
-                let constant = rule.function.root();
-                program.vertices.push(Vertex { variable: node as u32, low: constant, high: constant });
+            if program.pinned[node].is_none() {
+                program.add(rule, &mut numbers);
             }
+            program.largest_rule = program.largest_rule.max(program.vertices.len() - program.bounds[node]);
             program.bounds.push(program.vertices.len());
-            program.largest_rule = program.largest_rule.max(inner.len());
         }
         program
+    }
+
+    /// Appends the vertices of the next node's rule that still matter under the pins.
+    fn add(&mut self, rule: &Rule, numbers: &mut Vec<u32>) {
+        const UNREACHED: u32 = u32::MAX;
+        let (vertices, root) = (rule.function.vertices(), rule.function.root() as usize);
+        let tested = |vertex: Vertex| rule.regulators[vertex.variable as usize].index();
+        numbers.clear();
+        numbers.resize(vertices.len(), UNREACHED);
+        numbers[root] = 0;
+        for (place, &vertex) in vertices.iter().enumerate().skip(2).rev() {
+            for (child, value) in [(vertex.low, false), (vertex.high, true)] {
+                if numbers[place] != UNREACHED && self.pinned[tested(vertex)] != Some(!value) {
+                    numbers[child as usize] = 0;
+                }
+            }
+        }
+        numbers[..2].copy_from_slice(&[FALSE, TRUE]);
+        let start = self.vertices.len();
+        for (place, &vertex) in vertices.iter().enumerate().skip(2) {
+            let (low, high) = (numbers[vertex.low as usize], numbers[vertex.high as usize]);
+            numbers[place] = match self.pinned[tested(vertex)] {
+                _ if numbers[place] == UNREACHED => continue,
+                Some(true) => high,
+                Some(false) => low,
+                None if low == high => low,
+                None => {
+                    self.vertices.push(Vertex { variable: tested(vertex) as u32, low, high });
+                    (self.vertices.len() - start + 1) as u32
+                }
+            };
+        }
+        if let constant @ (FALSE | TRUE) = numbers[root] {
+            self.vertices.push(Vertex { variable: self.bounds.len() as u32 - 1, low: constant, high: constant });
+        }
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.pinned.len()
+    }
+
+    pub fn is_pinned(&self, node: usize) -> bool {
+        self.pinned[node].is_some()
+    }
+
+    /// The nodes that a rule tests, with repeats.
+    pub fn tested_by(&self, node: usize) -> impl ExactSizeIterator<Item = usize> {
+        self.vertices[self.bounds[node]..self.bounds[node + 1]].iter().map(|vertex| vertex.variable as usize)
     }
 
     pub fn size(&self) -> usize {
@@ -74,22 +123,20 @@ impl Program {
     }
 
     /// Working space for [`Self::evaluate`].
-    pub fn scratch<V: Value>(&self) -> Vec<V> {
-        let mut scratch = vec![V::OFF; 2 + self.largest_rule];
-        scratch[1] = V::ON;
+    pub fn scratch<V: Copy>(&self, off: V, on: V) -> Vec<V> {
+        let mut scratch = vec![off; 2 + self.largest_rule];
+        scratch[1] = on;
         scratch
     }
 
-    /// The rule of `node`, given the value of each node by index. On probabilities this is the paper's Eq. 2.
+    /// The rule of `node`, given `choose(tested node, low, high)`. On probabilities this is the paper's Eq. 2.
     #[inline(always)]
-    pub fn evaluate<V: Value>(&self, node: usize, read: impl Fn(usize) -> V, scratch: &mut [V]) -> V {
-        let mut value = V::OFF;
-        for (index, vertex) in self.vertices[self.bounds[node]..self.bounds[node + 1]].iter().enumerate() {
-            let (low, high) = (&scratch[vertex.low as usize], &scratch[vertex.high as usize]);
-            value = V::choose(&read(vertex.variable as usize), low, high);
-            scratch[index + 2] = value;
+    pub fn evaluate<'s, V>(&self, node: usize, scratch: &'s mut [V], choose: impl Fn(usize, &V, &V) -> V) -> &'s V {
+        let vertices = &self.vertices[self.bounds[node]..self.bounds[node + 1]];
+        for (index, &Vertex { variable, low, high }) in vertices.iter().enumerate() {
+            scratch[index + 2] = choose(variable as usize, &scratch[low as usize], &scratch[high as usize]);
         }
-        value
+        &scratch[vertices.len() + 1]
     }
 }
 
@@ -99,18 +146,21 @@ pub(super) struct Run<'a, V> {
     program: &'a Program,
     schedule: Schedule,
     rng: Rng,
-    pinned: Vec<bool>,
+    /// What a synchronous step updates, in the order that suits the processor.
+    order: Option<&'a [NodeId]>,
     scratch: Vec<V>,
     block: Vec<(NodeId, V)>,
 }
 
 impl<'a, V: Value> Run<'a, V> {
-    pub fn new(program: &'a Program, schedule: &Schedule, rng: Rng, mut state: Vec<V>, pins: &Pins) -> Self {
-        let mut pinned = vec![false; state.len()];
-        for (node, &value) in pins {
-            (state[node.index()], pinned[node.index()]) = (V::of(value), true);
-        }
-        Self { state, program, schedule: schedule.clone(), rng, pinned, scratch: program.scratch(), block: Vec::new() }
+    pub fn new(program: &'a Program, schedule: &Schedule, rng: Rng, start: &[V]) -> Self {
+        let state = start.iter().zip(&program.pinned).map(|(&value, pin)| pin.map_or(value, V::of)).collect();
+        let (schedule, scratch) = (schedule.clone(), program.scratch(V::OFF, V::ON));
+        Self { state, program, schedule, rng, order: None, scratch, block: Vec::new() }
+    }
+
+    pub fn in_order(self, order: &'a [NodeId]) -> Self {
+        Self { order: Some(order), ..self }
     }
 
     /// `updated` sees the new values of each block in turn.
@@ -118,9 +168,10 @@ impl<'a, V: Value> Run<'a, V> {
         self.schedule.draw(&mut self.rng);
         for nodes in self.schedule.blocks() {
             self.block.clear();
-            for &node in nodes.iter().filter(|node| !self.pinned[node.index()]) {
-                let value = self.program.evaluate(node.index(), |source| self.state[source], &mut self.scratch);
-                self.block.push((node, value));
+            let nodes = self.order.filter(|_| nodes.len() == self.state.len()).unwrap_or(nodes);
+            for &node in nodes.iter().filter(|node| !self.program.is_pinned(node.index())) {
+                let choose = |tested: usize, low: &V, high: &V| V::choose(&self.state[tested], low, high);
+                self.block.push((node, *self.program.evaluate(node.index(), &mut self.scratch, choose)));
             }
             self.block.iter().for_each(|&(node, value)| self.state[node.index()] = value);
             updated(&self.block);

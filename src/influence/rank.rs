@@ -17,7 +17,7 @@ type Set = SmallVec<[Pin; 3]>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RankOptions {
-    /// The pins to combine. A set never holds both values of a node.
+    /// The pins to combine. Those on pinned nodes are skipped, and a set never holds both values of a node.
     pub candidates: Vec<Pin>,
     /// Sets have from one to this many pins.
     pub size: usize,
@@ -64,7 +64,10 @@ pub fn rank(
     budget: &Budget,
 ) -> Result<Ranking, MeanFieldError> {
     let screen = Screen::new(network, settings)?;
-    let base = screen.entropies(pins, budget)?;
+    let pinned = screen.under(pins);
+    let base = pinned.entropies(budget)?;
+    let candidates: Vec<Pin> =
+        options.candidates.iter().copied().filter(|(node, _)| !pins.contains_key(node)).collect();
     let readouts: Vec<NodeId> = options.readouts.keys().copied().collect();
     let baseline = Outcome {
         entropy: base.entropy,
@@ -75,7 +78,7 @@ pub fn rank(
         let rises = shifts.map(|((after, before), &wanted)| if wanted { after - before } else { before - after });
         if readouts.is_empty() { baseline.entropy - outcome.entropy } else { mean(rises) }
     };
-    let mut sets = (1..=options.size).flat_map(|size| combinations(&options.candidates, size));
+    let mut sets = (1..=options.size).flat_map(|size| combinations(&candidates, size));
     let (mut best, mut tried) = (Vec::<(i64, Set, Outcome)>::new(), 0);
     let complete = loop {
         let round: Vec<Set> = sets.by_ref().take(SETS_PER_ROUND).collect();

@@ -1,19 +1,21 @@
 //! Trying many sets of pins: across SIMD lanes, and across cores when there is enough to do.
 
+use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::Pin;
-use super::lanes::{Lanes, Possible, Probabilities, binary_entropies, binary_entropy, set_bits, vectorized};
+use super::lanes::{Lanes, Possible, Probabilities, binary_entropies, binary_entropy, set_bits};
 use super::mean_field::{MeanField, MeanFieldError, mean};
 use super::program::{Program, Value};
-use super::replay::{Record, Replay};
+use super::replay::{Record, Replay, Wiring};
 use crate::budget::{Budget, Interrupted};
 use crate::dynamics::{Schedule, Scheme};
 use crate::network::{Network, NodeId, Pins};
 
-/// Vertex evaluations, each of all lanes, that are worth a task on another thread: about a millisecond.
-const VERTICES_PER_TASK: usize = 1 << 19;
+/// Vertex evaluations, each of all lanes, from which it pays to wake other threads: about a millisecond.
+const VERTICES_FOR_THREADS: usize = 1 << 18;
+const TASKS_PER_THREAD: usize = 3;
 
 /// What a set of pins leads to at step T.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +25,10 @@ pub struct Outcome {
     pub readouts: SmallVec<[f64; 2]>,
 }
 
-/// A network compiled for one setting of the mean field.
+/// A network under one setting of the mean field.
 pub(super) struct Screen<'a> {
     network: &'a Network,
     settings: &'a MeanField,
-    program: Program,
     schedule: Schedule,
     /// The schedule by which forcing is judged.
     sweeps: Schedule,
@@ -42,51 +43,65 @@ impl<'a> Screen<'a> {
             Scheme::Asynchronous | Scheme::RandomNodes => Scheme::Synchronous.schedule(network, 0)?,
             _ => schedule.clone(),
         };
-        Ok(Self { network, settings, program: Program::new(network), schedule, sweeps })
+        Ok(Self { network, settings, schedule, sweeps })
     }
 
-    /// The mean field under `pins`, ready for trying more.
-    pub fn entropies(&self, pins: &Pins, budget: &Budget) -> Result<Entropies<'_>, Interrupted> {
-        let records = self.records(&self.schedule, &self.settings.start(self.network), pins, budget)?;
-        let average = |node| mean(records.iter().map(|record| record.last[node]));
-        let probabilities: Vec<f64> = (0..self.network.len()).map(average).collect();
-        let entropies = binary_entropies(&probabilities);
-        Ok(Entropies { screen: self, entropy: mean(entropies.iter().copied()), records, probabilities, entropies })
+    /// Compiles the rules under `pins`. The sets tried afterwards must leave those nodes alone.
+    pub fn under(&self, pins: &Pins) -> Pinned<'_> {
+        let program = Program::new(self.network, pins);
+        Pinned { screen: self, wiring: Wiring::new(&program), program }
     }
 
-    /// What `pins` force within T steps, ready for trying more.
-    pub fn forcing(&self, pins: &Pins, budget: &Budget) -> Result<Forcing<'_>, Interrupted> {
-        let records = self.records(&self.sweeps, &vec![None; self.network.len()], pins, budget)?;
-        let in_every_draw =
-            |node: usize| records[0].last[node].filter(|_| records.iter().all(|r| r.last[node].is_some()));
-        Ok(Forcing { screen: self, values: (0..self.network.len()).map(in_every_draw).collect(), records })
-    }
-
-    /// By node, its place in a depth-first walk that stops at pins. Pins that are close in this order reach much the
-    /// same nodes, so they are cheaper to try together.
-    pub fn places(&self, pins: &Pins) -> Vec<usize> {
-        let mut places = vec![0; self.network.len()];
-        pins.keys().for_each(|node| places[node.index()] = usize::MAX);
-        let (mut pending, mut visited) = (Vec::from_iter(self.network.nodes()), 0);
-        while let Some(node) = pending.pop() {
-            if places[node.index()] == 0 {
-                visited += 1;
-                places[node.index()] = visited;
-                pending.extend(self.network.targets(node));
-            }
+    /// By node, the value that `pins` force within T steps.
+    pub fn forced(&self, pins: &Pins, budget: &Budget) -> Result<Vec<Option<bool>>, Interrupted> {
+        budget.check()?;
+        match self.sweeps.blocks().len() {
+            1 => Ok(self.network.percolate(pins, self.settings.steps).values),
+            _ => Ok(self.under(pins).forcing(budget)?.values),
         }
-        places
+    }
+}
+
+pub(super) struct Pinned<'a> {
+    screen: &'a Screen<'a>,
+    program: Program,
+    wiring: Wiring,
+}
+
+impl Pinned<'_> {
+    /// The mean field, ready for trying more pins.
+    pub fn entropies(&self, budget: &Budget) -> Result<Entropies<'_>, Interrupted> {
+        let Screen { network, settings, schedule, .. } = self.screen;
+        let records = self.records(schedule, &settings.start(network), budget)?;
+        let average = |node| mean(records.iter().map(|record| record.last[node]));
+        let probabilities: Vec<f64> = (0..network.len()).map(average).collect();
+        let entropies = binary_entropies(&probabilities);
+        Ok(Entropies { pinned: self, entropy: mean(entropies.iter().copied()), records, probabilities, entropies })
+    }
+
+    /// What is forced within T steps, ready for trying more pins.
+    pub fn forcing(&self, budget: &Budget) -> Result<Forcing<'_>, Interrupted> {
+        let records = self.records(&self.screen.sweeps, &vec![None; self.program.nodes()], budget)?;
+        let in_every_draw =
+            |node: usize| records[0].last[node].filter(|_| records.iter().all(|record| record.last[node].is_some()));
+        Ok(Forcing { pinned: self, values: (0..self.program.nodes()).map(in_every_draw).collect(), records })
+    }
+
+    /// Puts single pins into the order in which they are cheapest to try.
+    pub fn arrange(&self, sets: &mut [[Pin; 1]]) {
+        let mut places = vec![0; self.program.nodes()];
+        self.wiring.walk.iter().enumerate().for_each(|(place, node)| places[node.index()] = place);
+        sets.sort_unstable_by_key(|[(node, _)]| places[node.index()]);
     }
 
     fn records<V: Value>(
         &self,
         schedule: &Schedule,
         start: &[V],
-        pins: &Pins,
         budget: &Budget,
     ) -> Result<Vec<Record<V>>, Interrupted> {
-        let runs = self.settings.runs(&self.program, schedule, start, pins);
-        runs.map(|run| Record::new(run, self.settings.steps, budget)).collect()
+        let runs = self.screen.settings.runs(&self.program, schedule, start);
+        runs.map(|run| Record::new(run.in_order(&self.wiring.by_size), self.screen.settings.steps, budget)).collect()
     }
 
     /// Hands `task` runs of whole batches, and joins the results in order.
@@ -96,19 +111,21 @@ impl<'a> Screen<'a> {
         width: usize,
         task: impl Fn(&[S]) -> Result<Vec<R>, Interrupted> + Sync + Send,
     ) -> Result<Vec<R>, Interrupted> {
-        let per_batch = self.program.size() * self.settings.steps * self.settings.draws_of(&self.schedule);
-        // A task sets up lanes for every node, which takes about as long as a batch.
-        let per_task = width * VERTICES_PER_TASK.div_ceil(per_batch.max(1)).max(8);
-        if sets.len() <= per_task {
+        let Screen { settings, schedule, .. } = self.screen;
+        let batches = sets.len().div_ceil(width);
+        let work = (self.program.size() * settings.steps * settings.draws_of(schedule)).saturating_mul(batches);
+        if batches < 2 || work < VERTICES_FOR_THREADS {
             return task(sets);
         }
+        // Each task sets up lanes for every node, so there should be few.
+        let per_task = width * batches.div_ceil(TASKS_PER_THREAD * rayon::current_num_threads());
         let parts: Vec<Vec<R>> = sets.par_chunks(per_task).map(task).collect::<Result<_, _>>()?;
         Ok(parts.into_iter().flatten().collect())
     }
 }
 
 pub(super) struct Entropies<'a> {
-    screen: &'a Screen<'a>,
+    pinned: &'a Pinned<'a>,
     records: Vec<Record<f64>>,
     entropies: Vec<f64>,
     /// By node, at step T.
@@ -124,63 +141,59 @@ impl Entropies<'_> {
         readouts: &[NodeId],
         budget: &Budget,
     ) -> Result<Vec<Outcome>, Interrupted> {
-        self.screen.share_out(sets, Probabilities::WIDTH, |sets| {
-            vectorized(
-                #[inline(always)]
-                || self.evaluate(sets, readouts, budget),
-            )
-        })
+        self.pinned.share_out(
+            sets,
+            Probabilities::WIDTH,
+            |sets| dispatch!(Level::new(), simd => self.evaluate(simd, sets, readouts, budget)),
+        )
     }
 
     #[inline(always)]
     fn evaluate(
         &self,
+        simd: impl Simd,
         sets: &[impl AsRef<[Pin]>],
         readouts: &[NodeId],
         budget: &Budget,
     ) -> Result<Vec<Outcome>, Interrupted> {
-        let size = self.probabilities.len();
-        let mut replay = Replay::<Probabilities>::new(self.screen.network, &self.screen.program);
-        // By node, the departures from the records summed over the draws, and whether there were any.
-        let (mut shifts, mut moved) = (vec![Probabilities::OFF; size], vec![false; size]);
-        let draws = self.records.len() as f64;
+        let (size, is_random) = (self.probabilities.len(), self.records.len() > 1);
+        let mut replay = Replay::<Probabilities>::new(&self.pinned.program, &self.pinned.wiring);
+        let mut means = vec![Probabilities::splat(0.0); if is_random { size } else { 0 }];
         let mut outcomes = Vec::with_capacity(sets.len());
         for batch in sets.chunks(Probabilities::WIDTH) {
+            means.fill(Probabilities::splat(0.0));
             for record in &self.records {
                 budget.check()?;
-                replay.run(record, batch);
-                for (node, shift) in shifts.iter_mut().enumerate() {
-                    if let Some(lanes) = replay.departure(node) {
-                        *shift = Probabilities::from_fn(|lane| shift.0[lane] + (lanes.0[lane] - record.last[node]));
-                        moved[node] = true;
+                replay.run(simd, record, batch);
+                for (node, sum) in means.iter_mut().enumerate() {
+                    let lanes = replay.departure(node).copied().unwrap_or(Probabilities::splat(record.last[node]));
+                    sum.0.iter_mut().zip(&lanes.0).for_each(|(sum, lane)| *sum += lane);
+                }
+            }
+            means.iter_mut().flat_map(|sum| &mut sum.0).for_each(|sum| *sum /= self.records.len() as f64);
+            let changed = |node: usize| if is_random { Some(&means[node]) } else { replay.departure(node) };
+            let mut change = Probabilities::splat(0.0);
+            for (node, before) in self.entropies.iter().enumerate() {
+                if let Some(lanes) = changed(node) {
+                    for (change, &probability) in change.0.iter_mut().zip(&lanes.0) {
+                        *change += binary_entropy(probability) - before;
                     }
                 }
             }
-            let first = outcomes.len();
-            let probability = |node: usize, shift: f64| (self.probabilities[node] + shift / draws).clamp(0.0, 1.0);
-            outcomes.extend((0..batch.len()).map(|lane| Outcome {
-                entropy: 0.0,
-                readouts: readouts.iter().map(|node| probability(node.index(), shifts[node.index()].0[lane])).collect(),
+            outcomes.extend((0..batch.len()).map(|lane| {
+                let probability = |node: usize| changed(node).map_or(self.probabilities[node], |lanes| lanes.0[lane]);
+                Outcome {
+                    entropy: (self.entropy + change.0[lane] / size as f64).max(0.0),
+                    readouts: readouts.iter().map(|node| probability(node.index())).collect(),
+                }
             }));
-            let mut change = Probabilities::OFF;
-            for (node, shift) in shifts.iter_mut().enumerate() {
-                if std::mem::take(&mut moved[node]) {
-                    let (before, base) = (self.entropies[node], self.probabilities[node]);
-                    for (change, shift) in change.0.iter_mut().zip(&mut shift.0) {
-                        *change += binary_entropy((base + std::mem::take(shift) / draws).clamp(0.0, 1.0)) - before;
-                    }
-                }
-            }
-            for (outcome, change) in outcomes[first..].iter_mut().zip(change.0) {
-                outcome.entropy = (self.entropy + change / size.max(1) as f64).max(0.0);
-            }
         }
         Ok(outcomes)
     }
 }
 
 pub(super) struct Forcing<'a> {
-    screen: &'a Screen<'a>,
+    pinned: &'a Pinned<'a>,
     records: Vec<Record<Option<bool>>>,
     /// By node, at step T.
     pub values: Vec<Option<bool>>,
@@ -190,14 +203,14 @@ impl Forcing<'_> {
     /// For each set, the number of nodes that are not forced within T steps once it is added.
     pub fn unforced(&self, sets: &[impl AsRef<[Pin]> + Sync], budget: &Budget) -> Result<Vec<usize>, Interrupted> {
         let before = self.values.iter().filter(|value| value.is_none()).count();
-        self.screen.share_out(sets, Possible::WIDTH, |sets| {
-            let mut replay = Replay::<Possible>::new(self.screen.network, &self.screen.program);
+        self.pinned.share_out(sets, Possible::WIDTH, |sets| {
+            let mut replay = Replay::<Possible>::new(&self.pinned.program, &self.pinned.wiring);
             let mut counts = Vec::with_capacity(sets.len());
             for batch in sets.chunks(Possible::WIDTH) {
                 let mut unknown = vec![0; self.values.len()];
                 for record in &self.records {
                     budget.check()?;
-                    replay.run(record, batch);
+                    dispatch!(Level::new(), simd => replay.run(simd, record, batch));
                     for (node, lanes) in unknown.iter_mut().enumerate() {
                         *lanes |=
                             replay.departure(node).copied().unwrap_or(Possible::splat(record.last[node])).unknown();

@@ -63,17 +63,19 @@ fn lanes_agree_with_one_run_per_set() {
     for _ in 0..60 {
         let network = random_network(&mut rng, 30, 3);
         let (pins, settings) = (random_pins(&mut rng, &network, 4), random_settings(&mut rng, &network));
-        let sets: Vec<Vec<Pin>> = (0..70).map(|_| random_pins(&mut rng, &network, 3).into_iter().collect()).collect();
+        let mut sets: Vec<Vec<Pin>> =
+            (0..70).map(|_| random_pins(&mut rng, &network, 3).into_iter().collect()).collect();
+        sets.iter_mut().for_each(|set| set.retain(|(node, _)| !pins.contains_key(node)));
         let screen = Screen::new(&network, &settings).unwrap();
         let readout = NodeId::new(5);
-        let outcomes = screen.entropies(&pins, &budget).unwrap().outcomes(&sets, &[readout], &budget).unwrap();
-        let unforced = screen.forcing(&pins, &budget).unwrap().unforced(&sets, &budget).unwrap();
+        let outcomes = screen.under(&pins).entropies(&budget).unwrap().outcomes(&sets, &[readout], &budget).unwrap();
+        let unforced = screen.under(&pins).forcing(&budget).unwrap().unforced(&sets, &budget).unwrap();
         for ((set, outcome), unforced) in sets.iter().zip(outcomes).zip(unforced) {
             let all: Pins = pins.clone().into_iter().chain(set.iter().copied()).collect();
             let estimate = settings.estimate(&network, &all, &budget).unwrap();
             assert!((outcome.entropy - estimate.entropy()).abs() < 1e-13);
             assert!((outcome.readouts[0] - estimate.probability(readout)).abs() < 1e-13);
-            assert_eq!(unforced, screen.forcing(&all, &budget).unwrap().values.iter().filter(|v| v.is_none()).count());
+            assert_eq!(unforced, screen.forced(&all, &budget).unwrap().iter().filter(|v| v.is_none()).count());
         }
     }
 }

@@ -120,9 +120,8 @@ impl Hovers {
             format!("`{}` from step 0 to {steps}", estimate.sparkline(node)),
         ];
         lines.extend(estimate.forcing_text(node).map(|text| format!("It is {text}.")));
-        let pinned = settings.outcomes(&project.network, &project.pins, &[[(node, false)], [(node, true)]], budget);
-        if let Ok([off, on]) = pinned.as_deref() {
-            let (now, off, on) = (estimate.entropy(), off.entropy, on.entropy);
+        if let Ok([off, on]) = settings.entropies_if_pinned(&project.network, &project.pins, node, budget) {
+            let now = estimate.entropy();
             lines.push(format!("Network entropy {now:.3}; with this node pinned to 0, {off:.3}; to 1, {on:.3}"));
         }
         if let Ok(share) = self.simulated(node, budget)

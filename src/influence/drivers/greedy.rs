@@ -9,7 +9,7 @@ use crate::budget::{Budget, Interrupted};
 use crate::dynamics::fixed_points;
 use crate::influence::mean_field::mean;
 use crate::influence::rank::TIE;
-use crate::influence::screen::{Forcing, Screen};
+use crate::influence::screen::Screen;
 use crate::influence::{MeanField, Pin};
 use crate::network::{Network, NodeId, Pins};
 
@@ -86,7 +86,8 @@ struct Greedy<'a> {
     candidates: Vec<Pin>,
     /// Orderings of the candidates, with one value for each node.
     random: Vec<Vec<Pin>>,
-    picks: Vec<Pick>,
+    /// Each with the entropy that it left.
+    picks: Vec<(Pin, f64)>,
 }
 
 impl<'a> Greedy<'a> {
@@ -110,12 +111,10 @@ impl<'a> Greedy<'a> {
         is_last_resort: impl Fn(NodeId) -> bool,
         budget: &Budget,
     ) -> Result<(), Interrupted> {
-        let start = self.screen.entropies(self.in_force, budget)?;
         while !self.candidates.is_empty() {
-            let forcing = self.screen.forcing(&self.pins, budget)?;
-            let mut candidates: Vec<[Pin; 1]> = match required.get(self.picks.len()) {
+            let candidates: Vec<[Pin; 1]> = match required.get(self.picks.len()) {
                 Some(&pin) => vec![[pin]],
-                None if is_enough(&forcing.values) => break,
+                None if is_enough(&self.screen.forced(&self.pins, budget)?) => break,
                 None => {
                     let is_last = self.candidates.iter().all(|&(node, _)| is_last_resort(node));
                     self.candidates
@@ -125,12 +124,8 @@ impl<'a> Greedy<'a> {
                         .collect()
                 }
             };
-            let places = self.screen.places(&self.pins);
-            candidates.sort_unstable_by_key(|[(node, _)]| places[node.index()]);
-            let (pin, entropy) = self.best(&candidates, &forcing, budget)?;
-            let random: Vec<&[Pin]> = self.random.iter().map(|sequence| &sequence[..=self.picks.len()]).collect();
-            let random_entropy = mean(start.outcomes(&random, &[], budget)?.iter().map(|outcome| outcome.entropy));
-            self.picks.push(Pick { pin, entropy, random_entropy });
+            let (pin, entropy) = self.best(candidates, budget)?;
+            self.picks.push((pin, entropy));
             self.pins.insert(pin.0, pin.1);
             self.candidates.retain(|&(node, _)| node != pin.0);
             budget.report(|| format!("{} pins picked, entropy {entropy:.4}", self.picks.len()));
@@ -139,20 +134,40 @@ impl<'a> Greedy<'a> {
     }
 
     /// The lowest entropy wins. It can fade to nothing with nodes still unforced, so a tie goes to who forces most.
-    fn best(&self, candidates: &[[Pin; 1]], forcing: &Forcing, budget: &Budget) -> Result<(Pin, f64), Interrupted> {
-        let outcomes = self.screen.entropies(&self.pins, budget)?.outcomes(candidates, &[], budget)?;
+    fn best(&self, mut candidates: Vec<[Pin; 1]>, budget: &Budget) -> Result<(Pin, f64), Interrupted> {
+        let pinned = self.screen.under(&self.pins);
+        pinned.arrange(&mut candidates);
+        let outcomes = pinned.entropies(budget)?.outcomes(&candidates, &[], budget)?;
         let lowest = outcomes.iter().map(|outcome| outcome.entropy).fold(f64::INFINITY, f64::min);
         let scored = candidates.iter().zip(outcomes).map(|(&pins, outcome)| (pins, outcome.entropy));
         let (tied, entropies): (Vec<[Pin; 1]>, Vec<f64>) =
             scored.filter(|&(_, entropy)| entropy <= lowest + TIE).unzip();
-        let unforced = if tied.len() > 1 { forcing.unforced(&tied, budget)? } else { vec![0] };
+        let unforced = if tied.len() > 1 { pinned.forcing(budget)?.unforced(&tied, budget)? } else { vec![0] };
         let order = |&place: &usize| (unforced[place], tied[place][0].0, !tied[place][0].1);
         let best = (0..tied.len()).min_by_key(order).expect("there is a candidate");
         Ok((tied[best][0], entropies[best]))
     }
 
     fn picked(&self) -> Vec<Pin> {
-        self.picks.iter().map(|pick| pick.pin).collect()
+        self.picks.iter().map(|&(pin, _)| pin).collect()
+    }
+
+    /// The picks beside random ones. This costs less than the picks did, so it need not heed the budget.
+    fn compared_with_chance(&self) -> Vec<Pick> {
+        if self.picks.is_empty() {
+            return Vec::new();
+        }
+        let prefixes = |count| self.random.iter().map(move |sequence| &sequence[..count]);
+        let sets: Vec<&[Pin]> = (1..=self.picks.len()).flat_map(prefixes).collect();
+        let (pinned, budget) = (self.screen.under(self.in_force), Budget::unlimited());
+        let outcomes = pinned.entropies(&budget).and_then(|start| start.outcomes(&sets, &[], &budget));
+        let outcomes = outcomes.expect("the budget is unlimited");
+        let means = outcomes.chunks(RANDOM_SEQUENCES).map(|random| mean(random.iter().map(|outcome| outcome.entropy)));
+        self.picks
+            .iter()
+            .zip(means)
+            .map(|(&(pin, entropy), random_entropy)| Pick { pin, entropy, random_entropy })
+            .collect()
     }
 
     /// Drops, in node order, each pin without which T steps still force the target.
@@ -166,7 +181,7 @@ impl<'a> Greedy<'a> {
         budget: &Budget,
     ) -> DriverSet {
         pins.sort_by_key(|&(node, _)| (!problem.is_named(node), node));
-        let works = |pins: &[Pin]| Ok(problem.is_met(&self.screen.forcing(&problem.with_kept(pins), budget)?.values));
+        let works = |pins: &[Pin]| Ok(problem.is_met(&self.screen.forced(&problem.with_kept(pins), budget)?));
         let pruned = outcome.and_then(|()| works(&pins)).and_then(|in_time| {
             let mut kept = pins.clone();
             for pin in pins.iter().filter(|_| in_time) {
@@ -179,6 +194,6 @@ impl<'a> Greedy<'a> {
         });
         let cut_short = pruned.is_err();
         let pins = pruned.ok().flatten().unwrap_or_else(|| Closure::new(problem, &pins).needed(&pins));
-        DriverSet { picks: self.picks, cut_short, ..problem.describe(&pins, Guarantee::Any) }
+        DriverSet { picks: self.compared_with_chance(), cut_short, ..problem.describe(&pins, Guarantee::Any) }
     }
 }
