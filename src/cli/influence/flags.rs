@@ -2,11 +2,11 @@
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::cli::{Failure, Outcome, load};
+use crate::cli::dynamics::simulate::initial_probabilities;
+use crate::cli::{Outcome, load};
 use crate::dynamics::Scheme;
 use crate::influence::MeanField;
 use crate::project::Project;
-use crate::text::quoted;
 
 pub fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)
@@ -40,16 +40,7 @@ impl MeanFieldFlags {
     /// The flags over the model's own settings.
     pub fn settings(self, project: &Project) -> Outcome<MeanField> {
         let MeanField { steps, scheme, seed, draws, mut initial } = project.mean_field();
-        for item in items(&self.initial) {
-            let parsed = item.split_once('=').and_then(|(name, chance)| Some((name, chance.trim().parse().ok()?)));
-            let Some((name, chance @ 0.0..=1.0)) = parsed else {
-                let found = quoted(item);
-                return Err(Failure::Usage(format!(
-                    "--initial: expected NODE=P with P from 0 to 1, but found {found}."
-                )));
-            };
-            initial.insert(load::node(project, name, "--initial")?, chance);
-        }
+        initial.extend(initial_probabilities(project, &self.initial)?);
         Ok(MeanField {
             steps: self.steps.unwrap_or(steps),
             scheme: self.update.unwrap_or(scheme),

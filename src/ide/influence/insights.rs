@@ -37,7 +37,7 @@ pub fn entropy(project: &Arc<Project>, budget: &Budget) -> Insight {
         Some(Hint { line: project.node(node).rule_line?, label: value + &caveat(project, guesses[node.index()]) })
     };
     let hints = network.nodes().filter_map(hint).collect();
-    let lenses = header(estimate.summary() + &any_caveat(project));
+    let lenses = header(estimate.headline());
     let hovers = Hovers { project: project.clone(), settings, estimate, guesses, simulated: OnceLock::new() };
     Insight {
         hints,
@@ -62,14 +62,7 @@ pub fn drivers(project: &Arc<Project>, budget: &Budget) -> Insight {
                     (count, true) => format!(", for the easiest of {count} fixed points"),
                     (count, false) => format!(", for the easiest of the first {count} fixed points"),
                 };
-                let set = found.smallest();
-                let aside = match set.set_aside.is_empty() {
-                    true => String::new(),
-                    false => {
-                        format!(", in place of {}", super::wording::values_text(network, &set.set_aside, PINS_IN_LENS))
-                    }
-                };
-                format!("Driver set of {}{scope}: {}{aside}", set.size_text(), set.pins_text(network, PINS_IN_LENS))
+                found.smallest().headline(network, &scope, PINS_IN_LENS)
             }
             Err(error) => error.explanation(network, &goal),
         };

@@ -9,13 +9,16 @@ use super::insights::any_caveat;
 use super::pins::rewrite;
 use crate::budget::Budget;
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
-use crate::influence::{DriverOptions, DriverSet, Forced, Goal, Method, RankOptions, Ranking, drivers, rank};
+use crate::influence::{DriverOptions, DriverSet, Drivers, Forced, Goal, Method, RankOptions, Ranking, drivers, rank};
 use crate::network::Pins;
 use crate::project::Project;
 use crate::syntax::Directive;
 
 /// After this long, an action takes the best set found.
 const SEARCH_TIME: Duration = Duration::from_secs(20);
+/// Further minimum sets are a courtesy, and not worth a wait.
+const ALTERNATIVES_TIME: Duration = Duration::from_secs(1);
+const MOST_ALTERNATIVES: usize = 10;
 const PINS_ON_PAGE: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,26 +89,51 @@ impl Task {
                 pins.extend(&best.pins);
             }
             Self::PinDrivers(name) => {
-                let set = driver_set(project, name.as_deref(), budget)?;
-                let (size, listed) = (set.size_text(), set.pins_text(network, PINS_ON_PAGE));
-                message = Some(format!("Driver set of {size}: {listed}{}.", any_caveat(project)));
-                pins = set.kept.into_iter().chain(set.pins).collect();
+                let found = driver_sets(project, name.as_deref(), budget)?;
+                let sets = if name.is_some() { with_alternatives(project, found, budget) } else { found.sets };
+                return Ok(choose(sets.iter().map(|set| pin_set(project, set)).collect()));
             }
             Self::ExplainDrivers(name) => {
-                return Ok(explanation(project, name, &driver_set(project, Some(name), budget)?));
+                return Ok(explanation(project, name, driver_sets(project, Some(name), budget)?.smallest()));
             }
             Self::ShowInfluence => return Ok(influence_page(project, &ranking(project, PINS_ON_PAGE, budget)?)),
         }
-        Ok(edit(project, &pins, message))
+        Ok(choose(vec![Choice { title: "Change the pins".into(), edits: rewrite(project, &pins), message }]))
     }
 }
 
-fn edit(project: &Project, pins: &Pins, message: Option<String>) -> Outcome {
-    let edits = rewrite(project, pins);
-    if edits.is_empty() {
+/// Leaves out the choices that change nothing; if the best is one, there is nothing to do.
+fn choose(mut choices: Vec<Choice>) -> Outcome {
+    if choices[0].edits.is_empty() {
         return Outcome::Message("The pins in force do this already.".into());
     }
-    Outcome::Edits(vec![Choice { title: "Change the pins".into(), edits, message }])
+    choices.retain(|choice| !choice.edits.is_empty());
+    Outcome::Edits(choices)
+}
+
+fn pin_set(project: &Project, set: &DriverSet) -> Choice {
+    let title = set.headline(&project.network, "", PINS_ON_PAGE);
+    let pins: Pins = set.kept.clone().into_iter().chain(set.pins.clone()).collect();
+    Choice { edits: rewrite(project, &pins), message: Some(format!("{title}{}.", any_caveat(project))), title }
+}
+
+/// The smallest set, then others as small for the same fixed point, then those of the other fixed points.
+fn with_alternatives(project: &Project, found: Drivers, budget: &Budget) -> Vec<DriverSet> {
+    let best = found.smallest().clone();
+    let options = DriverOptions { solutions: MOST_ALTERNATIVES, ..DriverOptions::default() };
+    let goal = Goal::Values(best.target.clone());
+    let equals = drivers(&project.network, &best.kept, &goal, &options, &budget.within(ALTERNATIVES_TIME));
+    let equals = equals.into_iter().flat_map(|found| found.sets).filter(|set| set.minimum);
+    let equals = equals.map(|set| DriverSet { set_aside: best.set_aside.clone(), ..set });
+    let mut sets = vec![best.clone()];
+    for set in equals.chain(found.sets) {
+        if !sets.iter().any(|other| other.pins == set.pins && other.kept == set.kept) {
+            sets.push(set);
+        }
+    }
+    sets.sort_by_key(|set| set.pins.len());
+    sets.truncate(MOST_ALTERNATIVES);
+    sets
 }
 
 fn ranking(project: &Project, limit: usize, budget: &Budget) -> Result<Ranking, String> {
@@ -114,7 +142,7 @@ fn ranking(project: &Project, limit: usize, budget: &Budget) -> Result<Ranking, 
     ranking.map_err(|error| format!("The ranking is unknown: {error}."))
 }
 
-fn driver_set(project: &Project, name: Option<&str>, budget: &Budget) -> Result<DriverSet, String> {
+fn driver_sets(project: &Project, name: Option<&str>, budget: &Budget) -> Result<Drivers, String> {
     let (goal, method) = match name {
         Some(name) => {
             (project.goal_named(name).ok_or_else(|| format!("No `fixed` line is called {name}."))?, Method::Exact)
@@ -123,7 +151,7 @@ fn driver_set(project: &Project, name: Option<&str>, budget: &Budget) -> Result<
     };
     let found =
         drivers(&project.network, &project.pins, &goal, &DriverOptions { method, ..Default::default() }, budget);
-    Ok(found.map_err(|error| error.explanation(&project.network, &goal))?.smallest().clone())
+    found.map_err(|error| error.explanation(&project.network, &goal))
 }
 
 fn explanation(project: &Project, name: &str, set: &DriverSet) -> Outcome {

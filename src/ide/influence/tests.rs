@@ -53,10 +53,7 @@ fn lenses_give_the_entropy_and_each_driver_set() {
     let checks =
         "#@ fixed on: C=1\n#@ fixed off: A=0 when In=0\n#@ fixed both: A=1, B=1\n#@ fixed any: A=1\n#@ pin In=0\n";
     let (project, budget) = (project(&format!("{SWITCH}{checks}")), Budget::unlimited());
-    assert_eq!(
-        entropy(&project, &budget).lenses[0].title,
-        "Entropy 0.500 bits per node at step 10; 2 of 4 nodes forced"
-    );
+    assert_eq!(entropy(&project, &budget).lenses[0].title, "Entropy 0.500, 2 of 4 forced");
     let lenses = drivers(&project, &budget).lenses;
     assert_eq!(lenses.iter().map(|lens| lens.line).collect::<Vec<_>>(), [5, 6, 7, 8]);
     assert!(
@@ -88,6 +85,16 @@ fn pinning_a_driver_set_adds_the_when_pins_and_replaces_opposing_ones() {
     let pinned = format!("{SWITCH}{check}#@ pin In=1, B=0\n");
     assert!(matches!(outcome(&pinned, 5, "", "Pin driver set"), Outcome::Message(_)));
     assert_eq!(after("", 0, "", "Pin driver set by greedy"), "#@ pin A=0, In=1\n");
+}
+
+#[test]
+fn alternative_driver_sets_are_offered_smallest_first() {
+    let model = "A, !B\nB, !A\nIn, In\nM, In | M\n#@ fixed on: A=1, M=1\n";
+    let Outcome::Edits(choices) = outcome(model, 4, "", "Pin driver set") else { panic!("no edit") };
+    let mut titles: Vec<&str> = choices.iter().map(|choice| &*choice.title).collect();
+    assert!(titles.pop().unwrap().starts_with("Driver set of 3 (minimum): "));
+    titles.sort_unstable();
+    assert_eq!(titles, ["Driver set of 2 (minimum): A=1, In=1", "Driver set of 2 (minimum): B=0, In=1"]);
 }
 
 #[test]

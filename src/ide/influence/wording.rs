@@ -41,11 +41,23 @@ impl Estimate {
     /// `Entropy 0.412 bits per node at step 10; 5 of 17 nodes forced`.
     pub fn summary(&self) -> String {
         let (forced, nodes) = (self.forced.iter().flatten().count(), plural(self.forced.len(), "node"));
-        let entropy = match self.entropy() {
-            entropy if entropy < 0.0005 && forced < self.forced.len() => "<0.001".to_owned(),
+        format!("Entropy {} bits per node at step {}; {forced} of {nodes} forced", self.entropy_text(), self.steps())
+    }
+
+    /// `Entropy 0.412, 5 of 17 forced`.
+    pub(super) fn headline(&self) -> String {
+        match self.forced.iter().flatten().count() {
+            0 => format!("Entropy {}", self.entropy_text()),
+            forced => format!("Entropy {}, {forced} of {} forced", self.entropy_text(), self.forced.len()),
+        }
+    }
+
+    /// Zero only when every node is forced.
+    fn entropy_text(&self) -> String {
+        match self.entropy() {
+            entropy if entropy < 0.0005 && self.forced.contains(&None) => "<0.001".to_owned(),
             entropy => format!("{entropy:.3}"),
-        };
-        format!("Entropy {entropy} bits per node at step {}; {forced} of {nodes} forced", self.steps())
+        }
     }
 
     /// Only a forced node is shown as 0 or 1.
@@ -80,7 +92,7 @@ impl Estimate {
 }
 
 /// `A=1, B=0 and 3 more`.
-pub(super) fn values_text(network: &Network, values: &Pins, at_most: usize) -> String {
+fn values_text(network: &Network, values: &Pins, at_most: usize) -> String {
     listed(values.iter().map(|(&node, &value)| pin_text(network, (node, value))), at_most)
 }
 
@@ -102,6 +114,13 @@ impl DriverSet {
             (false, true, bound) => format!("best found in time; the minimum is at least {bound}"),
         };
         format!("{} ({claim})", self.pins.len())
+    }
+
+    /// `Driver set of 2 (minimum): A=1, B=0, in place of B=1`, with `scope` before the colon.
+    pub(super) fn headline(&self, network: &Network, scope: &str, at_most: usize) -> String {
+        let aside = values_text(network, &self.set_aside, at_most);
+        let aside = if aside.is_empty() { aside } else { format!(", in place of {aside}") };
+        format!("Driver set of {}{scope}: {}{aside}", self.size_text(), self.pins_text(network, at_most))
     }
 
     /// Sentences on how the set works, given its rounds.

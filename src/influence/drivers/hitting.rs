@@ -19,6 +19,8 @@ const PROOF_SHARE: f64 = 0.75;
 const ATTEMPTS_PER_PIN: usize = 4;
 /// With the proof given up, the search ends after this many attempts in vain, per pin.
 const PATIENCE_PER_PIN: usize = 2000;
+/// Once the proof is given up, lessons only guide repairs, and no more than these are kept.
+const MOST_LESSONS: usize = 1 << 16;
 
 /// Judges sets of pins.
 pub(super) trait Oracle {
@@ -227,6 +229,7 @@ impl<'a, O: Oracle> Search<'a, O> {
             && attempts_in_vain < PATIENCE_PER_PIN * cost[1]
             && budget.check().and_then(|()| self.try_nearby(budget)).is_ok()
         {
+            self.lessons.all.truncate(MOST_LESSONS);
             let is_same = self.best.as_ref().is_some_and(|best| self.problem.cost(best) == cost);
             attempts_in_vain = if is_same { attempts_in_vain + 1 } else { 0 };
         }
