@@ -134,3 +134,18 @@ fn comments_and_names_stay_text() {
         assert_eq!(texts(&folder.read(name)).iter().filter(|text| text.starts_with(HOSTILE)).count(), 2, "{name}");
     }
 }
+
+#[test]
+fn a_large_report_draws_the_nodes_that_differ() {
+    let followers: String = (0..60).map(|node| format!("On{node}, 1\n")).collect();
+    let folder = Folder::with(&format!("targets, factors\nA, A\nB, !A\n{followers}"));
+    folder.json("report model.bnet");
+    let page = folder.read("model.html");
+    let section =
+        &page[page.find("<section id=\"fixed-points\"").unwrap()..page.find("<section id=\"entropy\"").unwrap()];
+    let shown = texts(section);
+    assert!(
+        ["A", "B", "60 more nodes, on in all of these"].iter().all(|&label| shown.iter().any(|text| text == label))
+    );
+    assert!(!shown.iter().any(|text| text == "On7"));
+}

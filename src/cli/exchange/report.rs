@@ -1,7 +1,7 @@
 //! `bnet report`.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,8 +23,8 @@ pub struct Report {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The most fixed points to show, each with its driver set
-    #[arg(long, value_name = "N", default_value = "20")]
-    limit: NonZeroUsize,
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u8).range(1..=250))]
+    limit: u8,
     /// Updates after which probabilities and entropies are read [default: 10]
     #[arg(long, value_name = "T")]
     steps: Option<String>,
@@ -52,7 +52,7 @@ impl Report {
         }
         let timeout = self.timeout.timeout.unwrap_or(DEFAULT_TIMEOUT);
         let budget = console.budget(Timeout { timeout: Some(timeout) }, "Reporting");
-        let report = report::Report { project: &project, pins: &pins, limit: self.limit.get(), timeout };
+        let report = report::Report { project: &project, pins: &pins, limit: self.limit.into(), timeout };
         let sections = report.sections(&budget);
         write_file(&output, report.page(&sections))?;
         if console.wants_json {

@@ -25,7 +25,7 @@ pub type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 /// A white sheet, widened if the title or the remark under it needs that.
 pub fn document(title: &str, remark: &str, (width, height): (i32, i32), draw: impl FnOnce(&Area) -> Drawn) -> String {
-    let width = width.max(text_width(title) * 3 / 2 + 2 * MARGIN).max(text_width(remark) + 2 * MARGIN);
+    let width = width.max(text_width(title) * 4 / 3 + 2 * MARGIN).max(text_width(remark) + 2 * MARGIN);
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
     let sheet = || {
@@ -42,13 +42,20 @@ pub fn document(title: &str, remark: &str, (width, height): (i32, i32), draw: im
     svg.replace(|character| !crate::formats::exchange::is_xml_character(character), " ")
 }
 
-/// Type of 12 pixels, centred on its line.
+/// The size of ordinary type, in pixels.
+pub const TYPE: i32 = 12;
+
+/// Ordinary type, centred on its line.
 pub fn style(colour: &RGBColor, anchor: HPos) -> TextStyle<'static> {
-    // Plotters divides sizes by 1.24.
-    ("sans-serif", 14.88).into_font().color(colour).pos(Pos::new(anchor, VPos::Center))
+    sized(TYPE, colour, anchor)
 }
 
-/// A generous estimate, since the viewer chooses the font.
+pub fn sized(pixels: i32, colour: &RGBColor, anchor: HPos) -> TextStyle<'static> {
+    // Plotters divides sizes by 1.24.
+    ("sans-serif", 1.24 * f64::from(pixels)).into_font().color(colour).pos(Pos::new(anchor, VPos::Center))
+}
+
+/// In ordinary type. A generous estimate, since the viewer chooses the font.
 pub fn text_width(text: &str) -> i32 {
     let tenths = |character: char| match character {
         'i' | 'j' | 'l' | 'I' | ' ' | ',' | '.' | ':' => 38,

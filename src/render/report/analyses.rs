@@ -4,15 +4,17 @@ use super::html::{code, figure, message, remark, table, text};
 use super::{Report, Section};
 use crate::budget::Budget;
 use crate::calibration::Score;
-use crate::dynamics::{count_fixed_points, fixed_points, minimal_trap_spaces};
+use crate::dynamics::{Space, count_fixed_points, fixed_points, minimal_trap_spaces};
 use crate::influence::{DriverOptions, Estimate, Goal, MeanFieldError, RankOptions, drivers, rank};
-use crate::network::{Pins, State};
+use crate::network::{Names, Network, NodeId, Pins, State};
 use crate::project::fitting::{Plan, Refusal, Scope};
 use crate::render::plot::{self, Course};
-use crate::text::plural;
+use crate::text::{listed, plural};
 
 const RANKED_PINS: usize = 12;
-const LISTED_PINS: usize = 200;
+const LISTED_NODES: usize = 200;
+/// In a larger model, a grid shows only the nodes in which its states differ.
+const WHOLE_GRID_NODES: usize = 50;
 
 impl Report<'_> {
     /// Also returns the states that the section shows, in its order.
@@ -29,9 +31,9 @@ impl Report<'_> {
             Err(_) if states.is_empty() => return (Section::missing("Fixed points", "Unknown: out of time"), states),
             Err(_) => (format!("At least {}; the count ran out of time", states.len()), "Some fixed points".to_owned()),
         };
-        let columns = numbered(states.iter().map(|state| state.iter().copied().map(Some).collect()));
+        let spaces = states.iter().map(|state| state.iter().copied().map(Some).collect()).collect();
         let body = remark("A fixed point is a state that no rule changes, whatever the order of updates.")
-            + &figure(&plot::grid(&title, network.names(), &columns));
+            + &grid(&title, network, spaces);
         (Section::new("Fixed points", summary, body).flagged_if(count.is_err()), states)
     }
 
@@ -42,10 +44,9 @@ impl Report<'_> {
         let is_whole = spaces.len() <= self.limit && spaces.iter().all(Result::is_ok);
         spaces.truncate(self.limit);
         let title = if is_whole { "Minimal trap spaces" } else { "Some minimal trap spaces" };
-        let columns = numbered(spaces.into_iter().flatten());
-        let grid = (!columns.is_empty()).then(|| figure(&plot::grid(title, network.names(), &columns)));
+        let body = grid(title, network, spaces.into_iter().flatten().collect());
         let why = "The network never comes to rest. A trap space is a set of values that, once reached, stay.";
-        Section::new("Fixed points", "No fixed point", remark(why) + &grid.unwrap_or_default())
+        Section::new("Fixed points", "No fixed point", remark(why) + &body)
     }
 
     pub(super) fn entropy(&self, estimate: Result<&Estimate, &MeanFieldError>, budget: &Budget) -> Section {
@@ -59,7 +60,7 @@ impl Report<'_> {
              as if its regulators were independent, so these are estimates. An entropy of 0 means a certain outcome.",
         );
         body += &figure(&plot::over_time("Network entropy", "bits per node", &[("", &estimate.trajectory)]));
-        body += &figure(&plot::heat_map("Probability of being on", network.names(), &estimate.probabilities));
+
         let options = RankOptions { limit: RANKED_PINS, ..RankOptions::best_pin(network, self.pins) };
         body += &match rank(network, self.pins, &self.project.mean_field(), &options, budget) {
             Ok(ranking) if ranking.sets.is_empty() => String::new(),
@@ -70,6 +71,7 @@ impl Report<'_> {
             }
             Err(error) => remark(&format!("The most influential pins are unknown: {error}.")),
         };
+        body += &figure(&plot::heat_map("Probability of being on", network.names(), &estimate.probabilities));
         Section::new("Entropy", estimate.summary(), body)
     }
 
@@ -86,7 +88,7 @@ impl Report<'_> {
             rows.push(match drivers(network, self.pins, goal, &DriverOptions::default(), &share) {
                 Ok(found) => {
                     let set = found.smallest();
-                    let mut pins = code(&set.pins_text(network, LISTED_PINS));
+                    let mut pins = code(&set.pins_text(network, LISTED_NODES));
                     if !set.set_aside.is_empty() {
                         pins += &format!(", without {}", code(&network.describe(&set.set_aside)));
                     }
@@ -122,7 +124,10 @@ impl Report<'_> {
                 return Err(Refusal::no_evidence(&plan.data));
             }
             let Score { fit, optimal } = plan.fit(budget)?;
-            let proof = if optimal { "" } else { " (best found, not proven)" };
+            let mut summary = format!("The model {}", plan.describe_fit(&fit));
+            let fitted = plan.problem().unknowns.len();
+            summary.extend((fitted > 0).then(|| format!(", with {} fitted", plural(fitted, "uncalibrated node"))));
+            summary.extend((!optimal).then_some(" (best found, not proven)"));
             let lifted = plan.lifted_period().unwrap_or_default();
             let mut body =
                 remark(&format!("These are the model's best runs, with `{}`. {lifted}", plan.describe_settings()));
@@ -133,12 +138,29 @@ impl Report<'_> {
             }
             body += &table(["uncalibrated node", "rule fitted for this comparison"], rows);
             body += &figure(&plot::fit("Data against the model", &fit.network, &Course::all(&plan.data, &fit.runs)));
-            Ok(Section::new("Fit", format!("The model {}{proof}", plan.describe_fit(&fit)), body))
+            Ok(Section::new("Fit", summary, body))
         };
         section().unwrap_or_else(|refusal| Section::missing("Fit", refusal))
     }
 }
 
-fn numbered(states: impl Iterator<Item = Vec<Option<bool>>>) -> Vec<(String, Vec<Option<bool>>)> {
-    (1usize..).map(|number| number.to_string()).zip(states).collect()
+fn grid(title: &str, network: &Network, spaces: Vec<Space>) -> String {
+    let Some(first) = spaces.first() else { return String::new() };
+    let is_shared = |node: &NodeId| spaces.iter().all(|space| space[node.index()] == first[node.index()]);
+    let is_selective = network.len() > WHOLE_GRID_NODES && spaces.len() > 1;
+    let (shared, shown): (Vec<NodeId>, Vec<NodeId>) = network.nodes().partition(|node| is_selective && is_shared(node));
+    let names: Names = shown.iter().map(|&node| network.name(node).into()).collect();
+    let column =
+        |(number, space): (usize, &Space)| (number.to_string(), shown.iter().map(|node| space[node.index()]).collect());
+    let mut html = figure(&plot::grid(title, &names, &Vec::from_iter((1..).zip(&spaces).map(column))));
+    for (value, word) in [(Some(true), "on"), (Some(false), "off"), (None, "free")] {
+        let same: Vec<&str> =
+            shared.iter().filter(|node| first[node.index()] == value).map(|&node| network.name(node)).collect();
+        if !same.is_empty() {
+            let (count, names) = (plural(same.len(), "more node"), text(&listed(same, LISTED_NODES)));
+            html +=
+                &format!("<details><summary>{count}, {word} in all of these</summary><code>{names}</code></details>\n");
+        }
+    }
+    html
 }

@@ -39,19 +39,19 @@ def check_fixed_points(model: Path, converted: Path) -> None:
 
 
 def check_reading(model: Path, converted: Path) -> None:
-    """We read what AEON writes, in both of its formats."""
-    network = aeon.BooleanNetwork.from_file(str(converted))
-    for extension, text in [(".sbml", network.to_sbml()), (".aeon", network.to_aeon())]:
-        theirs = converted.with_name("theirs" + extension)
-        theirs.write_text(text, encoding="utf-8")
-        assert bnet("fixed-points", theirs, "--count") == bnet("fixed-points", model, "--count"), theirs.name
+    """We read what AEON writes in the same format."""
+    network, theirs = aeon.BooleanNetwork.from_file(str(converted)), converted.with_stem("theirs")
+    theirs.write_text(network.to_sbml() if converted.suffix == ".sbml" else network.to_aeon(), encoding="utf-8")
+    assert bnet("fixed-points", theirs, "--count") == bnet("fixed-points", model, "--count"), theirs.name
 
 
 def check_graph(model: Path, graphml: Path) -> None:
     graph, info = networkx.read_graphml(graphml), bnet("info", model)
     assert list(graph.nodes) == info["nodes"], "GraphML: other nodes"
     edges = {tuple(edge) for edge in info["edges"] if edge[2] not in info["inputs"]}
-    assert {(source, sign, target) for source, target, sign in graph.edges(data="sign")} == edges, "GraphML: other edges"
+    assert {(source, sign, target) for source, target, sign in graph.edges(data="sign")} == edges, (
+        "GraphML: other edges"
+    )
 
 
 def main() -> None:
@@ -62,9 +62,9 @@ def main() -> None:
             for converted in sbml, text, graphml:
                 bnet("convert", model, "-o", converted)
             check_validity(sbml)
-            check_fixed_points(model, sbml)
-            check_fixed_points(model, text)
-            check_reading(model, sbml)
+            for converted in sbml, text:
+                check_fixed_points(model, converted)
+                check_reading(model, converted)
             check_graph(model, graphml)
 
 
