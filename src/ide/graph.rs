@@ -14,6 +14,7 @@ use crate::text::{Span, plural};
 pub const READABLE_NODES: usize = 40;
 /// A neighbourhood may have this many edges for each node that it may have, since dense graphs are slow to lay out.
 const EDGES_PER_NODE: usize = 4;
+const MOST_RINGS: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,7 +25,7 @@ pub enum Colouring {
     None,
 }
 
-/// Whole rings of neighbours around a node, as many as fit. A model that fits is shown whole.
+/// The neighbours of a node, and theirs if they all fit. A model that fits is shown whole.
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbourhood {
     pub centre: NodeId,
@@ -58,7 +59,7 @@ pub struct Node {
 impl<'a> Graph<'a> {
     pub fn new(project: &'a Project, pins: &Pins, estimate: Option<&Estimate>, part: Option<Neighbourhood>) -> Self {
         let network = &project.network;
-        let mut edges: Vec<Edge> = project.edges().filter(|edge| !project.is_input(edge.target)).collect();
+        let mut edges: Vec<Edge> = network.nodes().flat_map(|node| edges_into(project, node)).collect();
         let neighbours = neighbours(network.len(), &edges);
         let part = part.filter(|part| !part.fits(network.len(), edges.len()));
         let mut is_shown = vec![part.is_none(); network.len()];
@@ -94,6 +95,16 @@ impl Colouring {
         let is_needed = self != Self::None && has_rules(project);
         is_needed.then(|| project.mean_field().estimate(&project.network, pins, budget)).transpose()
     }
+}
+
+/// A rule's own signs win over declared ones, so that the picture shows what the model does.
+fn edges_into(project: &Project, node: NodeId) -> Vec<Edge> {
+    let mut edges = if project.is_input(node) { Vec::new() } else { project.regulators(node) };
+    let effects = project.body(node).map_or(&[][..], |body| body.meaning.effects());
+    for (edge, effect) in edges.iter_mut().zip(effects).filter(|(_, effect)| !effect.is_none()) {
+        edge.sign = effect.sign();
+    }
+    edges
 }
 
 fn has_rules(project: &Project) -> bool {
@@ -134,7 +145,7 @@ impl Neighbourhood {
 
     fn nodes(self, neighbours: &[Vec<NodeId>]) -> IndexSet<NodeId> {
         let (mut nodes, mut edges, mut ring) = (IndexSet::from([self.centre]), 0, 0..1);
-        while !ring.is_empty() {
+        for _ in 0..MOST_RINGS {
             let next: Vec<NodeId> = ring.clone().flat_map(|at| &neighbours[nodes[at].index()]).copied().collect();
             for node in next {
                 if !nodes.insert(node) {
@@ -172,8 +183,16 @@ mod tests {
         let chain = "A, A\nB, A\nC, B\nD, C\nE, D\nF, E\nZ, Z\n";
         assert_eq!(shown(chain, "C", 4), "B+ C D+");
         assert_eq!(shown(chain, "C", 5), "A B C D E+");
-        assert_eq!(shown(chain, "C", 6), "A B C D E F");
+        assert_eq!(shown(chain, "C", 6), "A B C D E+");
         assert_eq!(shown(chain, "C", 7), "A B C D E F Z");
+    }
+
+    #[test]
+    fn a_rule_that_contradicts_a_declared_sign_is_drawn_as_written() {
+        let project = project("#@ C -> B\n#@ A -> B\nB, !A\n");
+        let signs: Vec<i8> =
+            Graph::new(&project, &Pins::new(), None, None).edges.iter().map(|edge| edge.sign.number()).collect();
+        assert_eq!(signs, [-1, 1]);
     }
 
     #[test]

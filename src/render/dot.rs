@@ -15,8 +15,8 @@ use crate::network::Edge;
 const MOST_LAYERED_EDGES: usize = 600;
 /// Past this many edges, the search for fewer crossings is cut short.
 const MOST_POLISHED_EDGES: usize = 200;
-/// Past this many nodes, layers run from left to right: names stack better than they line up.
-const MOST_UPRIGHT_NODES: usize = 24;
+/// Around a node with more edges, layers run from left to right: names stack better than they line up.
+const HUB_EDGES: usize = 10;
 
 /// Displays as DOT.
 pub struct Dot<'a> {
@@ -72,8 +72,10 @@ impl Display for Dot<'_> {
         let Palette { paper, ink, line, neutral, .. } = self.palette();
         writeln!(out, "digraph network {{")?;
         writeln!(out, "  graph [bgcolor={paper}, pad=0.15, nodesep=0.3, ranksep=0.35, tooltip=\" \"]")?;
-        match self.graph.edges.len() {
-            0..=MOST_POLISHED_EDGES if self.graph.nodes.len() <= MOST_UPRIGHT_NODES => {}
+        let Graph { edges, centre, .. } = self.graph;
+        let spokes = edges.iter().filter(|edge| [Some(edge.source), Some(edge.target)].contains(centre)).count();
+        match edges.len() {
+            0..=MOST_POLISHED_EDGES if spokes <= HUB_EDGES => {}
             0..=MOST_POLISHED_EDGES => writeln!(out, "  graph [rankdir=LR, nodesep=0.15, ranksep=0.45]")?,
             edges if edges <= MOST_LAYERED_EDGES => writeln!(out, "  graph [rankdir=LR, ranksep=0.8, nslimit=5]")?,
             _ => writeln!(out, "  graph [layout=sfdp, overlap=false, outputorder=edgesfirst]")?,
@@ -115,7 +117,7 @@ impl Dot<'_> {
             _ => return Ok(()),
         };
         write!(out, "  label=<<table border=\"0\" cellspacing=\"0\"><tr><td colspan=\"5\" height=\"12\"></td></tr>")?;
-        write!(out, "<tr><td colspan=\"5\">{title} at step {step}</td></tr><tr>")?;
+        write!(out, "<tr><td colspan=\"5\" align=\"left\">{title} at step {step}</td></tr><tr>")?;
         for value in [0.0, 0.25, 0.5, 0.75, 1.0] {
             let (fill, ink) = (self.shade(value), self.palette().ink);
             write!(out, "<td width=\"32\" bgcolor={fill}><font color={ink}>{value}</font></td>")?;
