@@ -7,7 +7,7 @@ use crate::logic::Sign;
 use crate::network::NodeId;
 use crate::sat::Lit;
 
-const SHRINKING_CONFLICTS: u32 = 10_000;
+const SHRINKING_EFFORT: u32 = 1_000_000;
 /// Longer cycles are tried up to this length, before the demand is lifted altogether.
 const LONGEST_PERIOD: usize = 12;
 const MOST_STEPS: usize = 8;
@@ -80,7 +80,7 @@ fn blame(problem: &Problem, budget: &Budget) -> Result<Vec<Constraint>, Failure>
         assert!(refined, "a problem without a solution has none under guards");
     }
     let core = encoding.solver.core();
-    let core = encoding.solver.shrink(&[], core, SHRINKING_CONFLICTS)?;
+    let core = encoding.solver.shrink(&[], core, SHRINKING_EFFORT)?;
     Ok(guards.into_iter().filter(|(_, guard)| core.contains(guard)).map(|(constraint, _)| constraint).collect())
 }
 

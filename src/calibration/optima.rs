@@ -167,6 +167,7 @@ impl<'a> Optima<'a> {
         mut found: impl FnMut(&Encoding, (&Assignment, Vec<&Function>)),
     ) -> Result<Solutions, Failure> {
         self.encoding.set_budget(budget);
+        chosen.iter().for_each(|&index| self.encoding.rules[index].tabulate(&mut self.encoding.solver));
         let unknowns = &self.problem().unknowns;
         let mut listed = Solutions::only(chosen.iter().map(|&index| &unknowns[index]), fit);
         let (active, mut solution) = (self.encoding.solver.fresh(), self.first.clone());

@@ -13,13 +13,13 @@ use crate::network::Network;
 use crate::sat::{Assignment, Lit, MaxSat, Solver};
 
 /// Most problems are proven before annealing has begun.
-const ANNEALING_DELAY: Duration = Duration::from_millis(100);
+const ANNEALING_DELAY: Duration = Duration::from_millis(700);
 /// What may be spent, past the budget, on the best runs of the network that is returned.
 const REFIT_TIME: Duration = Duration::from_millis(300);
 /// What may be spent on choosing among equally good networks.
 const PREFERENCE_TIME: Duration = Duration::from_secs(3);
 /// What may be spent on the hope that no measurement need be missed.
-const EXACT_CONFLICTS: u32 = 5000;
+const EXACT_CONFLICTS: usize = 5000;
 /// For this few new rules, the fewest regulators are sought over all optimal runs, not only those of one solution.
 const FEW_RULES: usize = 5;
 
@@ -103,7 +103,11 @@ fn conclude<'a>(problem: &'a Problem, proof: Proof<'a>, annealed: Option<Fit>) -
 }
 
 fn prove<'a>(problem: &'a Problem, fewest_changes: bool, budget: &Budget) -> Result<Proof<'a>, Failure> {
-    let mut encoding = match first_encoding(problem, fewest_changes, budget) {
+    let encode = || match if fewest_changes { None } else { exact(problem, budget)? } {
+        Some((encoding, solution)) => Ok((encoding, Some(solution))),
+        None => Ok((Encoding::new(problem, Mode::Soft, budget)?, None)),
+    };
+    let (mut encoding, solution) = match encode() {
         Err(Failure::Interrupted) => {
             let bound = super::Cost::default().objective(problem.options.weights);
             return Ok(Proof::Cut { best: None, bound });
@@ -112,6 +116,7 @@ fn prove<'a>(problem: &'a Problem, fewest_changes: bool, budget: &Budget) -> Res
     };
     let changes = fewest_changes.then(|| for_each_rule(&mut encoding, false, |rule, solver| [rule.unchanged(solver)]));
     let mut levels = Levels::new(changes.into_iter().chain(encoding.objective()).collect());
+    solution.iter().for_each(|solution| levels.offer(|literal| solution.value(literal), || solution.clone()));
     match levels.descend(&mut encoding, true) {
         Ok(true) => {}
         Ok(false) => return Err(Failure::Infeasible),
@@ -133,15 +138,26 @@ pub(super) fn learn_clauses(encoding: &mut Encoding) -> Result<(), Failure> {
     Levels::new(encoding.objective()).descend(encoding, false).map(|_| ())
 }
 
-/// The exact encoding if it soon shows that every measurement can be matched, and otherwise the soft one.
-fn first_encoding<'a>(problem: &'a Problem, fewest_changes: bool, budget: &Budget) -> Result<Encoding<'a>, Failure> {
-    if !fewest_changes {
-        let mut exact = Encoding::new(problem, Mode::Exact, budget)?;
-        if exact.is_complete() && exact.solver.solve_briefly(&[], EXACT_CONFLICTS)? == Some(true) {
-            return Ok(exact);
+/// The exact encoding and a solution, if a brief search shows that every measurement can be matched.
+fn exact<'a>(problem: &'a Problem, budget: &Budget) -> Result<Option<(Encoding<'a>, Assignment)>, Failure> {
+    let mut encoding = match Encoding::new(problem, Mode::Exact, budget) {
+        Err(Failure::Infeasible) => return Ok(None),
+        encoding => encoding?,
+    };
+    let mut hopes: Vec<Lit> = encoding.rules.iter().map(|rule| rule.varies).collect();
+    while let Some(left) = EXACT_CONFLICTS.checked_sub(encoding.solver.conflicts()) {
+        match encoding.solver.solve_briefly(&hopes, left as u32)? {
+            Some(true) => {
+                let solution = encoding.solver.assignment();
+                if !encoding.refine(&solution)? {
+                    return Ok(Some((encoding, solution)));
+                }
+            }
+            Some(false) if !hopes.is_empty() => hopes.clear(),
+            _ => break,
         }
     }
-    Encoding::new(problem, Mode::Soft, budget)
+    Ok(None)
 }
 
 /// Soft literals by level, most important first, and what is known of their optimum.
@@ -158,7 +174,6 @@ impl Levels {
 
     /// Minimises each level in turn, for good if `harden`. Returns whether there is any solution.
     fn descend(&mut self, encoding: &mut Encoding, harden: bool) -> Result<bool, Failure> {
-        let is_complete = encoding.is_complete();
         // Annealing knows nothing of checks, and does not run for a fixed network: have some answer at once.
         if self.best.is_none() && (!encoding.problem.checks.is_empty() || encoding.rules.is_empty()) {
             let Some(solution) = encoding.solve(&[])? else { return Ok(false) };
@@ -168,6 +183,7 @@ impl Levels {
         for level in 0..self.soft.len() {
             let mut search = MaxSat::new(self.soft[level].iter().copied());
             while self.best.as_ref().is_none_or(|(cost, _)| cost[level] > 0) {
+                let is_complete = encoding.is_complete();
                 let outcome = search.minimize(&mut encoding.solver, &given, |solver| {
                     if is_complete {
                         self.offer(|literal| solver.value(literal), || solver.assignment());
@@ -217,6 +233,9 @@ fn preferred(encoding: &mut Encoding, optimal: Assignment) -> Result<Assignment,
     if encoding.rules.is_empty() || !(are_few || any_written || constants_are_free) {
         return Ok(optimal);
     }
+    let asked =
+        encoding.rules.iter_mut().filter(|rule| rule.unknown.wanted && (are_few || rule.unknown.written.is_some()));
+    asked.for_each(|rule| rule.tabulate(&mut encoding.solver));
     let mut levels = Levels::new(vec![
         for_each_rule(encoding, true, |rule, solver| [rule.unchanged(solver)]),
         for_each_rule(encoding, true, |rule, _| [rule.varies]),
@@ -238,7 +257,9 @@ fn preferred(encoding: &mut Encoding, optimal: Assignment) -> Result<Assignment,
 fn simplified(encoding: &Encoding, solution: &Assignment, budget: &Budget) -> Result<Fit, Failure> {
     let functions = encoding.functions(solution)?;
     let simplify = |(rule, function): (&Variables, &Function)| {
-        let Some(table) = rule.table().filter(|_| rule.unknown.written.is_none()) else { return function.clone() };
+        let Some(table) = rule.table_in(solution).filter(|_| rule.unknown.written.is_none()) else {
+            return function.clone();
+        };
         let mut read = rule.read(solution);
         // A rule that varies must go on varying: the best witnesses are the extreme rows.
         let rows = || (0..table.rows.len()).map(|row| (row as Point, solution.value(table.rows[row])));

@@ -15,6 +15,7 @@ use crate::sat::Lit;
 /// therefore solved first, and the file holds the clauses that its optimum rests on.
 pub fn wcnf(problem: &Problem, budget: &Budget) -> Result<String, Failure> {
     let mut encoding = Encoding::new(problem, Mode::Recorded, budget)?;
+    encoding.tabulate();
     let objective = encoding.objective();
     let mut text =
         String::from("c Calibration of a Boolean network. Each level of the cost outweighs all later ones.\n");

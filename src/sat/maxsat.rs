@@ -10,8 +10,8 @@ use rustc_hash::FxBuildHasher;
 use super::{Lit, Solver, Totalizer};
 use crate::budget::Interrupted;
 
-/// The conflicts spent on each attempt to drop a literal from a core.
-const SHRINKING_CONFLICTS: u32 = 30;
+/// The conflicts, and the decisions, spent on each attempt to drop a literal from a core.
+const SHRINKING_EFFORT: u32 = 30;
 
 /// One objective over one solver. Clauses may be added between calls; the bound proven so far is kept.
 pub struct MaxSat {
@@ -82,7 +82,7 @@ impl MaxSat {
             }
             let mut core = solver.core();
             core.retain(|literal| self.soft.contains_key(literal) && !given.contains(literal));
-            let core = solver.shrink(given, core, SHRINKING_CONFLICTS)?;
+            let core = solver.shrink(given, core, SHRINKING_EFFORT)?;
             if core.is_empty() {
                 return Ok(None);
             }
@@ -104,6 +104,10 @@ impl MaxSat {
     fn pay_for(&mut self, solver: &mut Solver, core: Vec<Lit>) {
         let weight = core.iter().map(|literal| self.soft[literal].weight).min().expect("a core is not empty");
         self.lower_bound += weight;
+        // The literals before the core's last one got along, so the next core is sooner found after it.
+        let passed = core.iter().filter_map(|literal| self.soft.get_index_of(literal)).max().unwrap_or(0);
+        let moved: Vec<(Lit, Wish)> = self.soft.drain(..passed).collect();
+        self.soft.extend(moved);
         for literal in &core {
             let wish = &mut self.soft[literal];
             wish.weight -= weight;
@@ -122,6 +126,8 @@ impl MaxSat {
             let broken: Vec<Lit> = core.iter().map(|&literal| !literal).collect();
             self.sums.push(Sum { totalizer: Totalizer::new(&broken), allowed: 0, weight });
             self.allow_one_more(solver, self.sums.len() - 1);
+            // A new bound is the likeliest to fail, so it is assumed first.
+            self.soft.move_index(self.soft.len() - 1, 0);
         }
     }
 

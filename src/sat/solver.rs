@@ -2,8 +2,10 @@
 //!
 //! Its calls fail only when memory runs out or when they come in the wrong order, so failures panic.
 
+use rustc_hash::FxHashSet;
 use rustsat::solvers::{
-    ControlSignal, FreezeVar, LimitConflicts, PhaseLit, Solve, SolveIncremental, SolverResult, Terminate,
+    ControlSignal, FreezeVar, GetInternalStats, LimitConflicts, LimitDecisions, PhaseLit, Solve, SolveIncremental,
+    SolverResult, Terminate,
 };
 use rustsat::types::{Cl, TernaryVal};
 use rustsat_cadical::CaDiCaL;
@@ -105,6 +107,11 @@ impl Solver {
         }
     }
 
+    /// The conflicts met so far, a measure of effort that is the same on every machine.
+    pub fn conflicts(&self) -> usize {
+        self.cadical.conflicts()
+    }
+
     /// An estimate of the memory that the variables and clauses added so far take.
     pub fn bytes(&self) -> usize {
         self.bytes
@@ -165,15 +172,39 @@ impl Solver {
         self.cadical.core().expect("a failed call").into_iter().map(|negated| !negated).collect()
     }
 
-    /// Drops from a core each literal that is shown, within so many conflicts, not to be needed beside `given`.
-    pub fn shrink(&mut self, given: &[Lit], mut untried: Vec<Lit>, conflicts: u32) -> Result<Vec<Lit>, Interrupted> {
+    /// Whether the assumptions fail within so many conflicts and decisions. Few decisions spare the solver from
+    /// completing a solution that nobody wants.
+    pub fn refutes_quickly(
+        &mut self,
+        assumptions: &[Lit],
+        conflicts: u32,
+        decisions: u32,
+    ) -> Result<bool, Interrupted> {
+        self.cadical.limit_decisions(Some(decisions)).expect("a valid limit");
+        Ok(self.solve_briefly(assumptions, conflicts)? == Some(false))
+    }
+
+    /// Drops from a core each literal that is shown, with so much `effort`, not to be needed beside `given`.
+    pub fn shrink(&mut self, given: &[Lit], mut untried: Vec<Lit>, effort: u32) -> Result<Vec<Lit>, Interrupted> {
+        // In reverse order the literal that failed comes first, which often sheds most of a large core at once.
+        while untried.len() > 8 {
+            let before = untried.len();
+            untried.reverse();
+            if self.refutes_quickly(&[given, &untried].concat(), effort, effort)? {
+                let core: FxHashSet<Lit> = self.core().into_iter().collect();
+                untried.retain(|literal| core.contains(literal));
+            }
+            if untried.len() * 10 > before * 9 {
+                break;
+            }
+        }
         let mut needed = Vec::new();
         while needed.len() + untried.len() > 1
             && let Some(literal) = untried.pop()
         {
             let assumed = [given, &needed, &untried].concat();
-            if self.solve_briefly(&assumed, conflicts)? == Some(false) {
-                let core = self.core();
+            if self.refutes_quickly(&assumed, effort, effort)? {
+                let core: FxHashSet<Lit> = self.core().into_iter().collect();
                 untried.retain(|literal| core.contains(literal));
                 needed.retain(|literal| core.contains(literal));
             } else {
@@ -181,6 +212,8 @@ impl Solver {
             }
         }
         needed.append(&mut untried);
+        // Neighbouring variables tend to be related, and then count well together.
+        needed.sort_unstable();
         Ok(needed)
     }
 }

@@ -19,8 +19,8 @@ const BATCH: usize = 256;
 const FIRST_COOLING: usize = 400;
 const LONGEST_COOLING: usize = 400 << 7;
 const COLDEST: f64 = 0.1;
-/// The energy of a literal in a rule, beside 1 for the cheapest mismatch. Short rules also predict better.
-const LITERAL: f64 = 0.3;
+/// The energy of a literal in a rule, beside 1 for the cheapest mismatch: a literal must earn its place.
+const LITERAL: f64 = 1.0;
 
 /// The best fit found in so many coolings or before the budget ends, if any meets the constraints.
 pub(super) fn anneal(problem: &Problem, coolings: usize, budget: &Budget) -> Option<Fit> {

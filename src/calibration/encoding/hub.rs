@@ -11,38 +11,50 @@ use crate::calibration::partial::{MAX_VERTICES, Point, Shape, bits, has};
 use crate::logic::{Builder, FALSE, Function, TooLarge};
 use crate::sat::{Assignment, Lit, Solver};
 
+/// Keeps a round linear in the number of uses. Any one clash rules out the solution.
+const CLASHES_PER_USE: usize = 32;
 const MAX_TERMS: usize = 10_000;
 
-/// Demands a reason for each clash of two uses in the solution. Returns whether there was one.
-pub fn separate_clashes(solver: &mut Solver, shape: Shape, uses: &[Use], solution: &Assignment) -> bool {
+/// Demands a reason for each clash of two uses in the solution. Returns how many there were.
+pub fn separate_clashes(solver: &mut Solver, shape: Shape, uses: &[Use], solution: &Assignment) -> usize {
     let seen = uses.iter().map(|used| (used, used.point(solution)));
     let (on, off): (Vec<_>, Vec<_>) = seen.partition(|(used, _)| solution.value(used.output));
-    let mut clashed = false;
-    // One clash for each use keeps a round linear, and rules out this solution just as well as all would.
-    for (value, uses, others) in [(true, &on, &off), (false, &off, &on)] {
-        for (index, this) in uses.iter().enumerate() {
-            let (before, after) = others.split_at(index % others.len().max(1));
-            let mut pairs = after.iter().chain(before).map(|other| if value { (this, other) } else { (other, this) });
-            if let Some((on, off)) = pairs.find(|(on, off)| shape.separating(on.1, off.1) == 0) {
-                separate(solver, shape, on.0, off.0);
-                clashed = true;
+    let (mut taken, mut clashes) = (vec![0; off.len()], 0);
+    for &(high, point) in &on {
+        let mut own = 0;
+        for (&(low, _), taken) in
+            off.iter().zip(&mut taken).filter(|((_, other), _)| shape.separating(point, *other) == 0)
+        {
+            if own.min(*taken) < CLASHES_PER_USE {
+                separate(solver, shape, high, low);
+                (own, *taken, clashes) = (own + 1, *taken + 1, clashes + 1);
             }
         }
     }
-    clashed
+    clashes
 }
 
 /// Lets the first use be true and the second false only if some input accounts for it.
 fn separate(solver: &mut Solver, shape: Shape, on: &Use, off: &Use) {
-    let mut clause = vec![!on.output, off.output];
+    let mut reasons = Vec::new();
     for (bit, (&high, &low)) in on.inputs.iter().zip(&off.inputs).enumerate().filter(|(_, (high, low))| high != low) {
-        clause.push(if has(shape.signed, bit) {
-            solver.choose(high, !low, !Solver::TRUE)
-        } else {
-            solver.xor(high, low)
+        let is_signed = has(shape.signed, bit);
+        reasons.push(match (Solver::as_constant(high).or(Solver::as_constant(low)), is_signed) {
+            (Some(_), true) if high == Solver::TRUE => !low,
+            (Some(_), true) => solver.choose(!low, high, !Solver::TRUE),
+            (Some(_), false) => solver.xor(high, low),
+            (None, _) => {
+                let [first, second] = if is_signed { [!Solver::TRUE; 2] } else { [low, !high] };
+                let reason = solver.implying([high, first]);
+                solver.add([!reason, !low, second]);
+                reason
+            }
         });
     }
-    solver.add(clause);
+    solver.add([!on.output, off.output].into_iter().chain(reasons.iter().copied()));
+    if shape.signed == 0 {
+        solver.add([on.output, !off.output].into_iter().chain(reasons));
+    }
 }
 
 /// A Zhegalkin polynomial of bounded degree with unknown coefficients.

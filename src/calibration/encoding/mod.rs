@@ -18,7 +18,8 @@ use crate::sat::{Assignment, Lit, Solver};
 /// The most memory that the clauses may take.
 const MAX_BYTES: usize = 1 << 30;
 
-const SOLVER_OPTIONS: &[(&str, i32)] = &[("lucky", 0), ("phase", 0)];
+/// The search makes hundreds of short calls: preprocessing does not pay, and keeping the trail between them does.
+const SOLVER_OPTIONS: &[(&str, i32)] = &[("lucky", 0), ("phase", 0), ("preprocesslight", 0), ("ilb", 2)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -61,6 +62,7 @@ pub struct Encoding<'a> {
 type Wishes<'w> = &'w dyn Fn(NodeId) -> Option<Lit>;
 
 impl<'a> Encoding<'a> {
+    /// An exact encoding is given up as [`Failure::Infeasible`] as soon as propagation refutes it.
     pub fn new(problem: &'a Problem, mode: Mode, budget: &Budget) -> Result<Self, Failure> {
         let mut solver = Solver::with_options(budget, SOLVER_OPTIONS);
         if mode == Mode::Recorded {
@@ -80,6 +82,9 @@ impl<'a> Encoding<'a> {
                 starts.push(encoding.fresh_state(&Pins::new()));
             }
             encoding.add_run(index, &starts[group])?;
+            if mode == Mode::Exact && encoding.solver.refutes_quickly(&[], 0, 0)? {
+                return Err(Failure::Infeasible);
+            }
         }
         (0..problem.checks.len()).try_for_each(|index| encoding.add_witness(index))?;
         Ok(encoding)
@@ -88,6 +93,11 @@ impl<'a> Encoding<'a> {
     pub fn set_budget(&mut self, budget: &Budget) {
         self.budget = budget.clone();
         self.solver.set_budget(budget);
+    }
+
+    /// Gives a table to every rule that is no hub.
+    pub fn tabulate(&mut self) {
+        self.rules.iter_mut().for_each(|rule| rule.tabulate(&mut self.solver));
     }
 
     /// The soft literals of each level of the cost, most important first.
@@ -171,6 +181,10 @@ impl<'a> Encoding<'a> {
                 self.solver.add([matches]);
                 state[node.index()] = Solver::constant(value);
             } else {
+                // Later levels then come nearly for free in the solutions met on the way.
+                if Solver::as_constant(matches).is_none() {
+                    self.solver.prefer(matches);
+                }
                 self.matches[condition.level(time)].push(matches);
             }
         }
@@ -188,10 +202,20 @@ impl<'a> Encoding<'a> {
         for update in 1..*updates.end() {
             let next = self.step(&state, clamps, &|_| None)?;
             let taken = if update < *updates.start() { Solver::TRUE } else { self.solver.implying([previous]) };
-            state = next.into_iter().zip(state).map(|(next, now)| self.solver.choose(taken, next, now)).collect();
+            state = next.into_iter().zip(state).map(|(next, now)| self.either(taken, next, now)).collect();
             previous = taken;
         }
         self.step(&state, clamps, wishes)
+    }
+
+    /// A choice that is known, whatever its selector says, once both sides agree.
+    fn either(&mut self, taken: Lit, next: Lit, now: Lit) -> Lit {
+        let chosen = self.solver.choose(taken, next, now);
+        if chosen != next && Solver::as_constant(next).or(Solver::as_constant(now)).is_none() {
+            self.solver.add([!next, !now, chosen]);
+            self.solver.add([next, now, !chosen]);
+        }
+        chosen
     }
 
     fn step(&mut self, state: &[Lit], clamps: &Pins, wishes: Wishes) -> Result<Vec<Lit>, Failure> {

@@ -31,6 +31,9 @@ pub struct Variables<'a> {
     form: Form,
     uses: Vec<Use>,
     outputs: FxHashMap<Inputs, Lit>,
+    is_hub: bool,
+    /// The pairs of uses that have been given clauses.
+    pairs: usize,
     /// When true, the rule is not constant.
     pub varies: Lit,
     /// When true, the rule is the written one. Made by [`Self::unchanged`].
@@ -49,14 +52,16 @@ impl<'a> Variables<'a> {
         if arity > MAX_REGULATORS {
             return Err(too_many);
         }
-        let shape = Shape::of(unknown);
+        let (shape, is_hub) = (Shape::of(unknown), arity > options.table_regulators);
         let form = match options.max_degree.filter(|&degree| degree < arity) {
-            _ if arity <= options.table_regulators => Form::Table(Table::new(solver, shape, options.max_degree)),
+            None if arity > options.table_regulators / 2 => Form::Pairs,
+            _ if !is_hub => Form::Table(Table::new(solver, shape, options.max_degree)),
             Some(degree) => Form::Polynomial(Coefficients::new(solver, arity, degree).map_err(|_| too_many)?),
             None => Form::Pairs,
         };
         let (uses, outputs) = Default::default();
-        let mut rule = Self { unknown, shape, form, uses, outputs, varies: Solver::TRUE, unchanged: None };
+        let mut rule =
+            Self { unknown, shape, form, uses, outputs, is_hub, pairs: 0, varies: Solver::TRUE, unchanged: None };
         rule.varies = match rule.table() {
             Some(table) => table.varying(solver),
             None => {
@@ -73,6 +78,21 @@ impl<'a> Variables<'a> {
 
     pub fn table(&self) -> Option<&Table> {
         if let Form::Table(table) = &self.form { Some(table) } else { None }
+    }
+
+    /// Gives the rule a table, unless it is a hub. A large table costs more than the few clashes that most rules
+    /// cause without one, so it is put off until they grow many, or until something asks about its rows.
+    pub fn tabulate(&mut self, solver: &mut Solver) {
+        if let (Form::Pairs, false) = (&self.form, self.is_hub) {
+            let table = Table::new(solver, self.shape, None);
+            self.uses.iter().for_each(|used| table.connect(solver, &used.inputs, used.output));
+            self.form = Form::Table(table);
+        }
+    }
+
+    /// The table, if the solution has values for it.
+    pub fn table_in(&self, solution: &Assignment) -> Option<&Table> {
+        self.table().filter(|table| solution.knows(table.rows[0]))
     }
 
     /// Whether the clauses so far allow only true functions, so that [`Self::refine`] has nothing to do.
@@ -131,6 +151,7 @@ impl<'a> Variables<'a> {
         if self.lawful_written().is_none() {
             return !Solver::TRUE;
         }
+        self.tabulate(solver);
         if let Some(unchanged) = self.unchanged {
             return unchanged;
         }
@@ -167,6 +188,7 @@ impl<'a> Variables<'a> {
 
     /// Literals of which one can be true exactly when the rule is not `function`.
     pub fn differing(&mut self, solver: &mut Solver, function: &Function) -> Vec<Lit> {
+        self.tabulate(solver);
         if let Some(table) = self.table() {
             return table.agreement(function).map(|agrees| !agrees).collect();
         }
@@ -184,11 +206,13 @@ impl<'a> Variables<'a> {
 
     /// The rule in a solution that [`Self::refine`] accepts.
     pub fn function(&self, solution: &Assignment) -> Result<Function, TooLarge> {
+        if let Some(table) = self.table_in(solution) {
+            return Ok(self.shape.function(&solution.values(&table.rows)));
+        }
         match (&self.form, self.lawful_written()) {
-            (Form::Table(table), _) => Ok(self.shape.function(&solution.values(&table.rows))),
             (Form::Polynomial(terms), _) => terms.function(self.shape.arity, solution),
-            (Form::Pairs, Some(written)) => self.read(solution).patch(self.shape, written),
-            (Form::Pairs, None) => self.read(solution).simplest(self.shape),
+            (_, Some(written)) => self.read(solution).patch(self.shape, written),
+            (_, None) => self.read(solution).simplest(self.shape),
         }
     }
 
@@ -196,7 +220,14 @@ impl<'a> Variables<'a> {
     pub fn refine(&mut self, solver: &mut Solver, solution: &Assignment) -> Result<bool, TooLarge> {
         match self.form {
             Form::Table(_) => Ok(false),
-            Form::Pairs => Ok(separate_clashes(solver, self.shape, &self.uses, solution)),
+            Form::Pairs => {
+                let clashes = separate_clashes(solver, self.shape, &self.uses, solution);
+                self.pairs += clashes;
+                if !self.is_hub && self.pairs * self.shape.arity > self.uses.len() << self.shape.arity {
+                    self.tabulate(solver);
+                }
+                Ok(clashes > 0)
+            }
             Form::Polynomial(_) => {
                 let function = self.function(solution)?;
                 let Some(bit) = self.shape.offender(&function) else { return Ok(false) };

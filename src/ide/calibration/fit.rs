@@ -55,20 +55,19 @@ pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
                 );
                 insight.diagnostics.push(warning);
             }
-            let title = if refusal == Refusal::OutOfTime { "fit unknown" } else { "no fit: see why" };
+            let title = if refusal == Refusal::OutOfTime { "Fit unknown" } else { "No fit: see why" };
             insight.lenses.push(lens(first.line, title.to_owned()));
             return insight;
         }
     };
+    let fitted = plan.problem().unknowns.iter().map(|unknown| project.network.name(unknown.node));
     let remarks = [
-        (!optimal).then(|| "best found, not proven".to_owned()),
-        Some(plan.problem().unknowns.len())
-            .filter(|&count| count > 0)
-            .map(|count| format!("with {} fitted", plural(count, "uncalibrated node"))),
+        (!optimal).then(|| "best found".to_owned()),
+        (fitted.len() > 0).then(|| format!("{} fitted", listed(fitted, 2))),
         plan.lifted_period().map(|_| "max-period lifted".to_owned()),
-        Some(format!("start={}, weights={}", plan.problem().options.start, plan.problem().options.weights)),
     ];
     let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
     for (table, linked) in project.data.iter().enumerate() {
         let own = || {
             plan.data
@@ -82,16 +81,16 @@ pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
         let missed: usize = own().map(|((condition, run), _)| condition.mismatches(run).count()).sum();
         insight
             .lenses
-            .push(lens(linked.line, format!("fit: {} of {} ({remarks})", size - missed, plural(size, "measurement"))));
+            .push(lens(linked.line, format!("Fit: {} of {}{remarks}", size - missed, plural(size, "measurement"))));
     }
     if optimal {
-        let found = plan.contradictions(&fit);
+        let found = plan.contradictions(&fit, budget);
         insight.diagnostics.extend(found.iter().filter_map(|(&node, found)| contradicted(&plan, &fit, node, found)));
     }
-    let data = plan.data;
+    let (settings, data) = (code(&plan.describe_settings()), plan.data);
     insight.hover = Some(Box::new(move |node, _| {
         let table = comparison(&data, &fit, node, HOVER_CONDITIONS)?;
-        Some(format!("**Fit** ({remarks}): {table}"))
+        Some(format!("**Fit**{remarks}: {table}\n\n{settings}"))
     }));
     insight
 }

@@ -98,9 +98,23 @@ fn a_wrong_rule_is_linked_to_its_cells_and_its_targets_are_spared() {
     let cells: Vec<_> =
         warning.related.iter().map(|related| project.data[0].source.line_and_column(related.span.start())).collect();
     assert_eq!(cells, [(3, 5), (4, 5), (5, 6)]);
-    assert!(insight.lenses[0].title.starts_with("fit: 3 of 8 measurements"));
+    assert!(insight.lenses[0].title.starts_with("Fit: 3 of 8 measurements"));
     let hover = insight.hover.unwrap()(project.network.find("Mid").unwrap(), &Budget::unlimited()).unwrap();
     assert!(hover.contains("| `A` | `0111` | `0000` | 3 |"), "{hover}");
+}
+
+#[test]
+fn a_rule_is_not_blamed_for_a_run_that_another_distorts() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/pathway/");
+    let read = |name: &str| std::fs::read_to_string(format!("{folder}{name}")).unwrap();
+    let model = read("pathway.bnet").replace("MEK, Ras", "MEK, !Ras");
+    let project = project(&format!(
+        "{model}--- pathway.sif\n{}--- timecourse.csv\n{}",
+        read("pathway.sif"),
+        read("timecourse.csv")
+    ));
+    let found = fit(&project, &Budget::unlimited()).diagnostics;
+    assert_eq!(found.iter().map(|warning| warning.span.of(&project.source.text)).collect::<Vec<_>>(), ["!Ras"]);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Which written rules the mismatches of a fit point to.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Plan;
-use crate::calibration::Fit;
+use super::{Plan, unknown};
+use crate::budget::Budget;
+use crate::calibration::{Fit, Problem, Unknown, calibrate};
 use crate::network::{NodeId, Pins};
 
 /// Measurements of one node that its rule misses, although the measured nodes that feed it are matched.
@@ -16,8 +18,39 @@ pub struct Contradiction {
 }
 
 impl Plan<'_> {
+    /// One wrong rule distorts a whole run, so the worst suspect is refitted, and those that then fit are cleared.
+    /// When time runs out, only the suspects tried so far are named.
+    pub fn contradictions(&self, fit: &Fit, budget: &Budget) -> BTreeMap<NodeId, Contradiction> {
+        let (mut open, mut named) = (self.suspects(fit), BTreeMap::new());
+        let (mut best, mut remaining) = (fit.clone(), open.clone());
+        let rank = |fit: &Fit| fit.cost.objective(self.problem().options.weights);
+        let mut mended = BTreeSet::new();
+        while budget.check().is_ok()
+            && let Some((&node, _)) = open
+                .iter()
+                .filter(|(node, _)| remaining.contains_key(node))
+                .min_by_key(|(_, found)| Reverse(found.missed.len()))
+        {
+            let found = open.remove(&node).expect("an open suspect");
+            let refitted = found.unmeasured.iter().copied().chain([node]).map(|node| Unknown {
+                written: None,
+                ..unknown(self.project, node, false, &self.settings, &self.scope)
+            });
+            let problem = Problem { unknowns: refitted.collect(), ..self.problem().runs_of(best.network.clone()) };
+            if let Ok(better) = calibrate(&problem, &budget.share(2))
+                && rank(&better.fit) < rank(&best)
+            {
+                (remaining, best) = (self.suspects(&better.fit), better.fit);
+                mended.insert(node);
+            }
+            named.insert(node, found);
+        }
+        named.retain(|node, _| mended.contains(node) || remaining.contains_key(node));
+        named
+    }
+
     /// A lone mismatch before the last time point passes for noise.
-    pub fn contradictions(&self, fit: &Fit) -> BTreeMap<NodeId, Contradiction> {
+    fn suspects(&self, fit: &Fit) -> BTreeMap<NodeId, Contradiction> {
         let mut found: BTreeMap<NodeId, Contradiction> = BTreeMap::new();
         for (index, (condition, run)) in self.data.conditions.iter().zip(&fit.runs).enumerate() {
             let clamps = condition.clamps();
