@@ -10,6 +10,7 @@ mod format;
 mod graph;
 mod influence;
 mod info;
+mod init;
 mod load;
 mod reports;
 
@@ -35,6 +36,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Init),
     Check(check::Check),
     Fmt(format::Format),
     Explain(explain::Explain),
@@ -108,6 +110,7 @@ pub fn main() -> ExitCode {
     let Arguments { json, command } = Arguments::parse();
     let mut console = Console::new(json);
     let outcome = match command {
+        Command::Init(command) => command.run(&mut console),
         Command::Check(command) => command.run(&mut console),
         Command::Fmt(command) => command.run(&mut console),
         Command::Explain(command) => command.run(&mut console),
@@ -125,9 +128,14 @@ pub fn main() -> ExitCode {
     console.finish(outcome).into()
 }
 
+/// Every command and flag, from which completions and the reference are made.
+pub fn definition() -> clap::Command {
+    Arguments::command()
+}
+
 fn completions(shell: clap_complete::Shell, console: &mut Console) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "bnet", &mut script);
+    clap_complete::generate(shell, &mut definition(), "bnet", &mut script);
     if console.wants_json {
         return console.json(serde_json::json!({"script": String::from_utf8_lossy(&script)}));
     }

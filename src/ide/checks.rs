@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::insight::{Hint, Insight};
 use crate::budget::{Budget, Interrupted};
-use crate::dynamics::{Claim, Judge, Verdict};
+use crate::dynamics::{Check, Claim, Judge, Verdict};
 use crate::network::{NodeId, Pins};
 use crate::project::{CheckLine, Project};
 use crate::text::{Code, Diagnostic, Edit, Severity, listed, plural};
@@ -41,7 +41,6 @@ pub fn counts(project: &Arc<Project>, budget: &Budget) -> Insight {
 fn judge_all(project: &Project, counts: bool, budget: &Budget) -> Insight {
     let mut insight = Insight::default();
     let mut judge = None;
-    let uncalibrated: Vec<NodeId> = project.uncalibrated().collect();
     for line in project.checks.iter().filter(|line| matches!(line.check.claim, Claim::Count(_)) == counts) {
         let verdict = judge.get_or_insert_with(|| Judge::new(&project.network)).judge(&line.check, budget);
         let (label, diagnostic) = match verdict {
@@ -52,9 +51,9 @@ fn judge_all(project: &Project, counts: bool, budget: &Budget) -> Insight {
                 ("? unknown", Some(UNDECIDED_CHECK.at(project.code_span(line.line), message)))
             }
         };
-        let unruled = uncalibrated.iter().filter(|node| !line.check.when.contains_key(node));
         let unruled =
-            Some(listed(unruled.map(|&node| project.network.name(node)), 3)).filter(|names| !names.is_empty());
+            listed(uncalibrated_behind(project, &line.check).iter().map(|&node| project.network.name(node)), 3);
+        let unruled = Some(unruled).filter(|names| !names.is_empty());
         let caveat = unruled.as_ref().map(|names| format!(" ({names} uncalibrated)")).unwrap_or_default();
         insight.hints.push(Hint { line: line.line, label: format!("{label}{caveat}") });
         insight.diagnostics.extend(diagnostic.map(|mut diagnostic| {
@@ -63,6 +62,31 @@ fn judge_all(project: &Project, counts: bool, budget: &Budget) -> Insight {
         }));
     }
     insight
+}
+
+/// The uncalibrated nodes whose future rules could change a verdict: those that reach a named node or a loop.
+fn uncalibrated_behind(project: &Project, check: &Check) -> Vec<NodeId> {
+    let mut suspects: Vec<NodeId> = project.uncalibrated().filter(|node| !check.when.contains_key(node)).collect();
+    let named: Vec<NodeId> = match &check.claim {
+        _ if suspects.is_empty() => return suspects,
+        Claim::Count(_) => return suspects,
+        Claim::Fixed(values) => values.keys().copied().collect(),
+        Claim::Some(expression) | Claim::All(expression) | Claim::No(expression) => expression.regulators.to_vec(),
+    };
+    let sources = |node: NodeId| {
+        project.regulators(node).into_iter().filter(move |_| !check.when.contains_key(&node)).map(|edge| edge.source)
+    };
+    let mut readers = vec![0; project.network.len()];
+    project.network.nodes().flat_map(sources).chain(named).for_each(|source| readers[source.index()] += 1);
+    let mut unread: Vec<NodeId> = project.network.nodes().filter(|node| readers[node.index()] == 0).collect();
+    while let Some(node) = unread.pop() {
+        for source in sources(node) {
+            readers[source.index()] -= 1;
+            unread.extend((readers[source.index()] == 0).then_some(source));
+        }
+    }
+    suspects.retain(|node| readers[node.index()] > 0);
+    suspects
 }
 
 fn failure(project: &Project, line: &CheckLine, verdict: Verdict) -> Diagnostic {
@@ -144,6 +168,9 @@ mod tests {
 
     #[test]
     fn a_verdict_says_what_it_rests_on() {
+        assert_eq!(judged("#@ Raf -> MEK\nERK, MEK\n#@ expect some Raf\n", &Budget::unlimited()).0, "✓ holds");
+        let in_a_loop = "#@ ERK -| MEK\nERK, MEK\n#@ expect some Raf\n";
+        assert_eq!(judged(in_a_loop, &Budget::unlimited()).0, "✓ holds (MEK uncalibrated)");
         assert_eq!(judged("#@ Raf -> MEK\n#@ expect some MEK\n", &Budget::unlimited()).0, "✓ holds (MEK uncalibrated)");
         assert_eq!(
             judged("#@ expect some Raf\n", &Budget::unlimited().within(std::time::Duration::ZERO)).0,

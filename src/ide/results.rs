@@ -31,7 +31,7 @@ impl Results {
         self.0[stage] = Some((project, insight.into()));
     }
 
-    fn seen<'a>(&'a self, now: &'a Project) -> impl Iterator<Item = Seen<'a>> {
+    fn seen<'a>(&'a self, now: &'a Project) -> impl DoubleEndedIterator<Item = Seen<'a>> {
         STAGES.iter().zip(&self.0).filter_map(move |(stage, result)| {
             let (then, insight) = result.as_ref()?;
             let directives = now.directives().map(|(line, _)| (now.source.line(line), line)).collect();
@@ -70,7 +70,8 @@ impl Results {
     /// Each lens, and whether it is up to date. The task of one that is not may name lines that have moved.
     pub fn lenses(&self, now: &Project) -> Vec<(Lens, bool)> {
         let mut lenses = Vec::new();
-        for seen in self.seen(now) {
+        // The fixed points come before the entropy, though they are found after it.
+        for seen in self.seen(now).rev() {
             lenses.extend(seen.insight.lenses.iter().filter_map(|lens| {
                 let moved =
                     Lens { line: seen.relocate(lens.line)?, title: seen.marked(&lens.title), task: lens.task.clone() };
@@ -83,7 +84,7 @@ impl Results {
     /// The titles of the header's lenses, and whether any is out of date.
     pub fn summary(&self, now: &Project) -> (String, bool) {
         let lenses: Vec<_> = self.lenses(now).into_iter().filter(|(lens, _)| lens.line == now.first_line()).collect();
-        let titles: Vec<&str> = lenses.iter().rev().map(|(lens, _)| lens.title.trim_end_matches(OUT_OF_DATE)).collect();
+        let titles: Vec<&str> = lenses.iter().map(|(lens, _)| lens.title.trim_end_matches(OUT_OF_DATE)).collect();
         (titles.join(" · "), lenses.iter().any(|(_, is_fresh)| !is_fresh))
     }
 

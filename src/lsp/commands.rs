@@ -64,13 +64,16 @@ impl Server {
             return Ok(());
         };
         let budget = revision.budget.within(self.options.lock().time_limits.action());
-        let _guard = CancelOnDrop(budget.clone());
+        let guard = CancelOnDrop(budget.clone());
         let budget = self.with_progress(budget, &title, params.work_done_progress_params.work_done_token);
         let analysed = revision.clone();
         let outcome = self.off_thread(move |server| task.run(analysed.document(&server.workspace), &budget)).await?;
         let told = match outcome {
             _ if revision.budget.is_cancelled() => Err(CHANGED.to_owned()),
-            Outcome::Edits(choices) => self.apply(&revision, title, choices).await,
+            Outcome::Edits(choices) if guard.0.is_cancelled() => {
+                self.apply(&revision, "Cancelled. Apply the best found so far?", choices, true).await
+            }
+            Outcome::Edits(choices) => self.apply(&revision, &title, choices, false).await,
             Outcome::Message(message) => Ok(Some(message)),
             Outcome::Refusal(reason) => Err(reason),
             Outcome::Page { title, markdown } if self.abilities().shows_pages => {
@@ -92,10 +95,11 @@ impl Server {
     async fn apply(
         &self,
         revision: &Arc<Revision>,
-        title: String,
+        title: &str,
         choices: Vec<Choice>,
+        needs_consent: bool,
     ) -> std::result::Result<Option<String>, String> {
-        let picked = match choices.len() > 1 && self.abilities().picks {
+        let picked = match (needs_consent || choices.len() > 1) && self.abilities().picks {
             true => {
                 let items: Vec<&str> = choices.iter().map(|choice| choice.title.as_str()).collect();
                 self.client.send_request::<Pick>(json!({"title": title, "items": items})).await.ok().flatten()

@@ -142,3 +142,16 @@ impl Server {
         .await
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_fails_one_request() {
+        let (service, _) = LspService::new(Server::new);
+        let failed = service.inner().off_thread(|_| -> u8 { panic!("on purpose") }).await;
+        assert_eq!(failed.unwrap_err().code, ErrorCode::InternalError);
+        assert_eq!(service.inner().off_thread(|_| 1).await, Ok(1));
+    }
+}

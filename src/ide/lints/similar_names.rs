@@ -109,11 +109,14 @@ fn typos(project: &Project) -> std::collections::BTreeMap<NodeId, NodeId> {
         for &suspect in fingerprints(network.name(meant)).filter_map(|key| index.get(&key)).flatten() {
             // Of two names without rules, the one that more rules use, or else the earlier, is taken for right.
             let standing = |node: NodeId| (!is_suspect(node), network.targets(node).len(), std::cmp::Reverse(node));
-            let [wrong, right] =
-                [suspect, meant].map(|node| skeleton(&network.name(node)[prefix..]).collect::<Vec<u8>>());
-            let is_slip =
-                || !is_suspect(meant) && is_slip(&wrong, &right) && !network.rule(meant).regulators.contains(&suspect);
-            if standing(meant) > standing(suspect) && (wrong == right || is_slip()) {
+            if standing(meant) <= standing(suspect) {
+                continue;
+            }
+            let [wrong, right] = [suspect, meant].map(|node| network.name(node)[prefix..].to_ascii_lowercase());
+            let is_slip = !is_suspect(meant)
+                && is_slip(wrong.as_bytes(), right.as_bytes())
+                && !network.rule(meant).regulators.contains(&suspect);
+            if is_slip || skeleton(&wrong).eq(skeleton(&right)) {
                 typos.entry(suspect).or_insert(meant);
             }
         }
@@ -128,7 +131,7 @@ fn shared_prefix(project: &Project) -> usize {
     if names.iter().all(|name| name.starts_with(prefix)) { prefix.len() } else { 0 }
 }
 
-/// Whether two different skeletons are one slip apart, of a kind that does not tell relatives apart.
+/// Whether two names in lower case are one slip apart, of a kind that does not tell relatives apart.
 fn is_slip(wrong: &[u8], right: &[u8]) -> bool {
     let same_start = wrong.iter().zip(right).take_while(|(left, right)| left == right).count();
     let same_end = wrong[same_start..]
@@ -196,6 +199,8 @@ mod tests {
             ("EGF", "EGFR"),
             ("PKA", "PKC"),
             ("p21", "p27"),
+            ("TNF_beta", "TGF_beta"),
+            ("ikka", "ikka_a"),
         ] {
             assert!(!is_flagged(typed, node), "{typed}");
         }
