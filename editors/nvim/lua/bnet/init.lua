@@ -1,0 +1,34 @@
+local M = {}
+
+---@param buffer integer
+---@return boolean
+function M.is_table(buffer)
+  return vim.list_contains({ 'csv', 'tsv' }, vim.bo[buffer].filetype)
+end
+
+--- Switches on hints and lenses, and hands the server any tables that were open before it started.
+---@param client vim.lsp.Client
+---@param buffer integer
+function M.attach(client, buffer)
+  if M.is_table(buffer) then
+    return
+  end
+  vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  if vim.fn.has('nvim-0.12') == 1 then
+    vim.lsp.codelens.enable(true, { bufnr = buffer })
+  end
+  for _, other in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.api.nvim_buf_is_loaded(other) and M.is_table(other) then
+      vim.lsp.buf_attach_client(other, client.id)
+    end
+  end
+end
+
+--- The number of fixed points and the entropy, for a status line. Empty outside models.
+---@param buffer? integer
+---@return string
+function M.status(buffer)
+  return vim.b[buffer or 0].bnet_status or ''
+end
+
+return M

@@ -1,0 +1,232 @@
+--- Works through the pathway example as a user would, against the `bnet` on the PATH.
+package.path = vim.fs.dirname(arg[0]) .. '/?.lua;' .. package.path
+local t = require('harness')
+
+local folder = vim.fn.tempname()
+assert(vim.system({ 'cp', '-R', t.root .. '/examples/pathway', folder }):wait().code == 0)
+vim.cmd.cd(folder)
+vim.o.swapfile = false
+vim.o.report = 1000
+vim.o.showmode = false
+-- A busy machine must not turn answers into "unknown".
+vim.lsp.config('bnet', { settings = { bnet = { timeLimits = { background = 30 } } } })
+vim.lsp.handlers['window/showMessage'] = function() end
+
+---@type string[] Patterns for the items to choose in the next menus.
+local answers = {}
+---@type string[]
+local last_menu = {}
+
+---@diagnostic disable-next-line: duplicate-set-field
+vim.ui.select = function(items, options, choose)
+  last_menu = vim.tbl_map(options.format_item or tostring, items)
+  local wanted = table.remove(answers, 1)
+  for position, label in ipairs(last_menu) do
+    if wanted and label:find(wanted) then
+      return choose(items[position], position)
+    end
+  end
+  choose()
+end
+
+---@param keys string
+local function press(keys)
+  vim.api.nvim_feedkeys(vim.keycode(keys), 'tx', false)
+end
+
+---@param pattern string A Vim pattern; the cursor goes to its first match.
+local function go_to(pattern)
+  vim.fn.cursor(1, 1)
+  assert(vim.fn.search(pattern, 'c') > 0, pattern)
+end
+
+---@param buffer? integer
+---@return string
+local function text(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer or 0, 0, -1, true), '\n')
+end
+
+---@return string
+local function diagnostics()
+  return vim.iter(vim.diagnostic.get(0)):fold('', function(all, found)
+    return ('%s%s %s: %s\n'):format(all, vim.diagnostic.severity[found.severity], found.code, found.message)
+  end)
+end
+
+--- Each hint after the text of its line.
+---@return string
+local function hints()
+  return vim.iter(vim.lsp.inlay_hint.get({ bufnr = 0 })):fold('', function(all, hint)
+    return ('%s%s » %s\n'):format(all, vim.fn.getline(hint.inlay_hint.position.line + 1), hint.inlay_hint.label)
+  end)
+end
+
+---@return string
+local function lenses()
+  ---@diagnostic disable-next-line: param-type-mismatch
+  local all = vim.lsp.codelens.get(vim.fn.has('nvim-0.12') == 1 and { bufnr = 0 } or 0)
+  return vim.iter(all):fold('', function(titles, entry)
+    return titles .. (entry.lens or entry).command.title .. '\n'
+  end)
+end
+
+---@return string
+local function other_windows()
+  return vim.iter(vim.api.nvim_list_wins()):fold('', function(all, window)
+    return window == vim.api.nvim_get_current_win() and all or all .. text(vim.api.nvim_win_get_buf(window))
+  end)
+end
+
+---@return string
+local function attached()
+  return tostring(#vim.lsp.get_clients({ name = 'bnet', bufnr = 0 }))
+end
+
+t.test('a table alone does not start the server, and joins it once a model has', function()
+  vim.cmd('silent edit timecourse.csv')
+  assert(not vim.wait(300, function()
+    return #vim.lsp.get_clients({ _uninitialized = true }) > 0
+  end))
+  vim.cmd('silent edit pathway.bnet')
+  t.eventually(attached, '1')
+  vim.cmd('silent edit timecourse.csv')
+  t.eventually(attached, '1')
+  vim.cmd('silent edit pathway.sif')
+  t.eventually(attached, '1')
+  t.equal({ vim.bo.filetype, #vim.lsp.get_clients() }, { 'sif', 1 })
+  vim.cmd('silent edit pathway.bnet')
+end)
+
+t.test('the uncalibrated node has a warning, and its check fails', function()
+  t.eventually(diagnostics, 'WARN uncalibrated: [^\n]*S6')
+  t.eventually(hints, 'expect no S6[^\n]* » ✗ fails')
+  t.eventually(lenses, '8 fixed points')
+  t.eventually(require('bnet').status, '^8 fixed points.*Entropy')
+end)
+
+t.test('a mistake is reported, and its quick fix repairs it', function()
+  go_to('IRS1 \\zs|')
+  press('sor<Esc>')
+  t.eventually(diagnostics, 'ERROR foreign%-syntax')
+  t.eventually(require('bnet').status, 'out of date')
+  answers = { 'BoolNet syntax' }
+  press('gra')
+  t.eventually(text, 'PI3K, IRS1 | Ras')
+  t.eventually(hints, 'PI3K, IRS1 | Ras » p 0%.75, 0%.81 bits\n')
+  assert(not diagnostics():find('foreign'), diagnostics())
+end)
+
+t.test('a check flips with a rule', function()
+  press('Go#@ expect all ERK when EGF=1<Esc>')
+  t.eventually(hints, 'expect all ERK[^\n]* » ✓ holds')
+  go_to('MEK, \\zsRas')
+  press('i!<Esc>')
+  t.eventually(hints, 'expect all ERK[^\n]* » ✗ fails')
+  press('x')
+  t.eventually(hints, 'expect all ERK[^\n]* » ✓ holds')
+end)
+
+t.test('a hover gives the probability and the entropy', function()
+  t.eventually(hints, 'PI3K, IRS1 | Ras » p 0%.75, 0%.81 bits\n')
+  go_to('^PI3K')
+  press('K')
+  t.eventually(other_windows, '0%.750.*0%.811')
+  vim.cmd('fclose!')
+end)
+
+t.test('calibrating inserts the rule as one undo step, and the check holds', function()
+  local before = text()
+  go_to('expect no \\zsS6')
+  answers = { '^Calibrate S6' }
+  press('gra')
+  t.eventually(text, '\nS6, ERK & !TSC2\n')
+  t.eventually(hints, 'expect no S6[^\n]* » ✓ holds\n')
+  t.eventually(lenses, '4 fixed points\n')
+  t.eventually(diagnostics, '^$')
+  vim.cmd('silent undo')
+  t.equal(text(), before)
+  vim.cmd('silent redo')
+end)
+
+t.test('the lens on the header opens the fixed points', function()
+  t.eventually(hints, 'expect no S6[^\n]* » ✓ holds\n')
+  t.eventually(lenses, '4 fixed points\n')
+  go_to('^targets')
+  answers = { '4 fixed points' }
+  vim.lsp.codelens.run()
+  t.eventually(text, '^# 4 fixed points.*\n| Insulin | %d +|.*\n| S6      | %d +|')
+  press('q')
+  t.equal(vim.bo.filetype, 'bnet')
+end)
+
+t.test('driver sets are offered, and the chosen one is pinned', function()
+  go_to('fixed growing')
+  answers = { '^Pin driver set', 'Insulin=1' }
+  press('gra')
+  t.eventually(text, '\n#@ pin EGF=1, Insulin=1')
+  t.equal(#last_menu, 2)
+  t.eventually(hints, 'S6, ERK & !TSC2 » forced[^\n]* 1')
+  t.eventually(require('bnet').status, '^1 fixed point')
+end)
+
+t.test('gcc comments a directive out and in again', function()
+  go_to('#@ pin')
+  press('gcc')
+  t.equal(vim.api.nvim_get_current_line(), '## #@ pin EGF=1, Insulin=1')
+  press('gcc')
+  t.equal(vim.api.nvim_get_current_line(), '#@ pin EGF=1, Insulin=1')
+end)
+
+t.test(':BnetGraph draws the unsaved model', function()
+  local picture = ''
+  ---@diagnostic disable-next-line: duplicate-set-field
+  vim.ui.open = function(path)
+    picture = table.concat(vim.fn.readfile(path))
+  end
+  vim.cmd('BnetGraph entropy')
+  t.eventually(function()
+    return picture
+  end, '<svg.*Entropy in bits.*EGF = 1')
+end)
+
+t.test('a setting switches the hints on rules off', function()
+  local settings = { bnet = { hints = { rules = false } } }
+  vim.lsp.get_clients()[1]:notify('workspace/didChangeConfiguration', { settings = settings })
+  t.eventually(hints, '^#@ expect no S6')
+end)
+
+t.test('rules that fit equally well are offered', function()
+  vim.fn.writefile({ 'targets, factors', '#@ A -> C', '#@ B -> C', '#@ expect all C when A=1, B=1' }, 'open.bnet')
+  vim.cmd('silent edit open.bnet')
+  t.eventually(diagnostics, 'uncalibrated')
+  go_to('-> \\zsC')
+  answers = { '^Calibrate C', '^C, A | B' }
+  press('gra')
+  t.eventually(text, '\nC, A | B\n')
+  assert(vim.list_contains(last_menu, 'C, A & B'), vim.inspect(last_menu))
+end)
+
+t.test('a buffer without a name is left alone', function()
+  vim.cmd('enew | setfiletype bnet')
+  assert(not vim.wait(300, function()
+    return attached() == '1'
+  end))
+end)
+
+t.test(':checkhealth finds the server, and says what to do without one', function()
+  vim.cmd('silent checkhealth bnet')
+  t.eventually(text, 'OK bnet %d.*OK The server is running')
+  vim.lsp.config('bnet', { cmd = { folder .. '/missing', 'lsp' } })
+  vim.cmd('silent checkhealth bnet')
+  t.eventually(text, 'ERROR[^\n]*was not found.*Put it on the PATH')
+end)
+
+t.test('the help file has its tags', function()
+  assert(vim.system({ 'cp', '-R', t.root .. '/editors/nvim/doc', folder }):wait().code == 0)
+  vim.cmd.helptags(folder .. '/doc')
+  vim.opt.runtimepath:append(folder)
+  vim.cmd('help bnet-settings')
+  assert(vim.api.nvim_get_current_line():find('SETTINGS'))
+end)
+
+t.finish()
