@@ -1,0 +1,197 @@
+import * as path from "node:path";
+import * as vscode from "vscode";
+import type { Colouring, Graph } from "./protocol.ts";
+import { NETWORKS, type Server } from "./server.ts";
+import type { FromPage, ToPage } from "./webview/messages.ts";
+
+const DELAY_MS = 120;
+
+/** A picture of the model that was edited last, beside the editor. The server decides what it shows. */
+export class NetworkView implements vscode.Disposable {
+  private readonly home: vscode.Uri;
+  private readonly server: Server;
+  private panel: vscode.WebviewPanel | undefined;
+  private editor: vscode.TextEditor | undefined;
+  private graph: Graph | undefined;
+  private colouring: Colouring = "probability";
+  private timer: NodeJS.Timeout | undefined;
+  private request = new vscode.CancellationTokenSource();
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
+    vscode.window.onDidChangeActiveColorTheme(() => this.refresh()),
+    vscode.workspace.onDidChangeConfiguration(() => this.refresh()),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (document === this.editor?.document) {
+        this.refresh();
+      }
+    }),
+  );
+
+  constructor(home: vscode.Uri, server: Server) {
+    this.home = home;
+    this.server = server;
+  }
+
+  show(uri?: vscode.Uri): void {
+    const { activeTextEditor, visibleTextEditors } = vscode.window;
+    const named = visibleTextEditors.find((editor) => editor.document.uri.toString() === uri?.toString());
+    this.follow([named, activeTextEditor, ...visibleTextEditors].find(showsNetwork));
+    if (!this.editor) {
+      void vscode.window.showInformationMessage("Open a .bnet or .sif file to see its network.");
+    } else if (this.panel) {
+      this.panel.reveal(undefined, true);
+    } else {
+      this.panel = this.createPanel();
+    }
+  }
+
+  /** Draws again once events have paused. */
+  refresh(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.draw(), DELAY_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.subscriptions.dispose();
+    this.panel?.dispose();
+  }
+
+  private follow(editor: vscode.TextEditor | undefined): void {
+    if (showsNetwork(editor)) {
+      this.graph = editor?.document === this.editor?.document ? this.graph : undefined;
+      this.editor = editor;
+      this.refresh();
+    }
+  }
+
+  private createPanel(): vscode.WebviewPanel {
+    const [script, style] = [
+      vscode.Uri.joinPath(this.home, "out", "webview", "main.js"),
+      vscode.Uri.joinPath(this.home, "out", "webview", "main.css"),
+    ];
+    const panel = vscode.window.createWebviewPanel(
+      "bnet.network",
+      "Network",
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, enableForms: false, localResourceRoots: [vscode.Uri.joinPath(script, "..")] },
+    );
+    const { webview } = panel;
+    webview.html = page(webview.cspSource, webview.asWebviewUri(script), webview.asWebviewUri(style));
+    webview.onDidReceiveMessage((message: FromPage) => this.receive(message));
+    panel.onDidDispose(() => (this.panel = undefined));
+    return panel;
+  }
+
+  private async draw(): Promise<void> {
+    const { editor, colouring } = this;
+    if (!this.panel?.visible || !editor || editor.document.isClosed) {
+      return;
+    }
+    this.request.cancel();
+    const { token } = (this.request = new vscode.CancellationTokenSource());
+    const { Light, HighContrastLight } = vscode.ColorThemeKind;
+    const { line, character } = editor.selection.active;
+    const file = editor.document.uri.toString();
+    const params = {
+      textDocument: { uri: file },
+      position: { line, character },
+      around: this.graph?.focus ?? undefined,
+      maxNodes: vscode.workspace.getConfiguration("bnet").get<number>("networkView.maxNodes"),
+      colouring,
+      theme: [Light, HighContrastLight].includes(vscode.window.activeColorTheme.kind) ? "light" : "dark",
+    } as const;
+    const graph = await this.server.graph(params, token).catch((error: unknown) => error as Error);
+    if (token.isCancellationRequested || editor !== this.editor) {
+      return;
+    }
+    if (!graph || graph instanceof Error) {
+      const caption = graph?.message ?? "Waiting for the server";
+      this.post({ file, caption, focus: null, isOutOfDate: true, colouring });
+      return;
+    }
+    // A half-typed line would make nodes and edges come and go, so the last sound picture stays.
+    const kept = graph.hasErrors && this.graph?.hasErrors === false ? this.graph : undefined;
+    const ranges = new Map(graph.nodes.map((node) => [node.name, node]));
+    this.graph = kept ? { ...kept, nodes: kept.nodes.map((node) => ranges.get(node.name) ?? node) } : graph;
+    const caption = kept ? "Out of date: the model has errors" : graph.summary;
+    this.post({ dot: this.graph.dot, file, caption, focus: graph.focus, isOutOfDate: !!kept, colouring });
+  }
+
+  private post(message: ToPage): void {
+    if (this.panel) {
+      this.panel.title = `Network of ${path.basename(vscode.Uri.parse(message.file).path)}`;
+      void this.panel.webview.postMessage(message);
+    }
+  }
+
+  private async receive(message: FromPage): Promise<void> {
+    switch (message.kind) {
+      case "colour":
+        this.colouring = message.colouring;
+        return this.draw();
+      case "ready":
+        return this.draw();
+      case "reveal":
+        return this.reveal(message.node);
+      case "save":
+        return this.save(message.svg);
+    }
+  }
+
+  private async reveal(name: string): Promise<void> {
+    const range = this.graph?.nodes.find((node) => node.name === name)?.range;
+    if (range && this.editor) {
+      const selection = new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character);
+      const viewColumn = this.editor.viewColumn ?? vscode.ViewColumn.One;
+      await vscode.window.showTextDocument(this.editor.document.uri, { selection, viewColumn });
+    }
+  }
+
+  private async save(svg: string): Promise<void> {
+    const model = this.editor?.document.uri;
+    const defaultUri =
+      model?.scheme === "file" ? model.with({ path: model.path.replace(/(\.\w+)?$/, ".svg") }) : undefined;
+    const target = await vscode.window.showSaveDialog({ defaultUri, filters: { SVG: ["svg"] } });
+    if (target) {
+      await vscode.workspace.fs.writeFile(target, Buffer.from(svg)).then(undefined, (error: unknown) => {
+        void vscode.window.showErrorMessage(`The picture was not saved: ${(error as Error).message}`);
+      });
+    }
+  }
+}
+
+function showsNetwork(editor: vscode.TextEditor | undefined): boolean {
+  return editor !== undefined && vscode.languages.match(NETWORKS, editor.document) > 0;
+}
+
+/** The page loads our one script and style sheet, may compile Graphviz, and can reach nothing else. */
+function page(origin: string, script: vscode.Uri, style: vscode.Uri): string {
+  const nonce = crypto.randomUUID();
+  const policy = `default-src 'none'; style-src ${origin}; script-src 'nonce-${nonce}' 'wasm-unsafe-eval'`;
+  return `<!DOCTYPE html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}; base-uri 'none'; form-action 'none'">
+    <link rel="stylesheet" href="${style.toString()}">
+  </head>
+  <body>
+    <header>
+      <select id="colouring" aria-label="Colour nodes by" title="Colour nodes by">
+        <option value="probability">Probability</option>
+        <option value="entropy">Entropy</option>
+        <option value="none">No colour</option>
+      </select>
+      <span id="caption" role="status"></span>
+      <button id="out" aria-label="Zoom out" title="Zoom out">−</button>
+      <button id="in" aria-label="Zoom in" title="Zoom in">+</button>
+      <button id="fit" title="Fit the picture to the pane">Fit</button>
+      <button id="save" title="Save the picture as SVG">Save</button>
+    </header>
+    <main id="pane"></main>
+    <script nonce="${nonce}" src="${script.toString()}"></script>
+  </body>
+</html>`;
+}

@@ -1,0 +1,45 @@
+// The messages that the server adds to the Language Server Protocol.
+
+import { NotificationType, RequestType } from "vscode-languageclient/node";
+import type { Position, Range, TextDocumentIdentifier } from "vscode-languageclient/node";
+
+export type Colouring = "probability" | "entropy" | "none";
+
+export interface GraphParams {
+  textDocument: TextDocumentIdentifier;
+  position?: Position;
+  /** The centre of a neighbourhood when the position names no node. */
+  around?: string;
+  maxNodes?: number;
+  colouring?: Colouring;
+  theme?: "light" | "dark";
+}
+
+export interface Graph {
+  dot: string;
+  summary: string;
+  nodes: { name: string; range: Range }[];
+  focus: string | null;
+  hasErrors: boolean;
+}
+
+export interface Status {
+  uri: string;
+  text: string;
+  outOfDate: boolean;
+}
+
+export interface Page {
+  title: string;
+  markdown: string;
+}
+
+export interface Choice {
+  title: string;
+  items: string[];
+}
+
+export const graphRequest = new RequestType<GraphParams, Graph | null, void>("bnet/graph");
+export const pickRequest = new RequestType<Choice, number | null, void>("bnet/pick");
+export const showNotification = new NotificationType<Page>("bnet/show");
+export const statusNotification = new NotificationType<Status>("bnet/status");

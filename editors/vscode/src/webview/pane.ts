@@ -1,0 +1,81 @@
+/** Scales are pixels for each of Graphviz's points. A small network is not blown up to fill the pane. */
+const LARGEST_FIT = 1.5;
+/** A picture that would be smaller scrolls instead, until the user asks for all of it. */
+const SMALLEST_READABLE = 0.7;
+const [SMALLEST, LARGEST] = [0.05, 6];
+
+/** Holds the picture: fitted until the user zooms, and moved by dragging or scrolling. */
+export class Pane {
+  private readonly element: HTMLElement;
+  private svg: SVGSVGElement | undefined;
+  private choice: number | "readable" | "whole" = "readable";
+
+  constructor(element: HTMLElement) {
+    this.element = element;
+    new ResizeObserver(() => this.resize()).observe(element);
+    element.addEventListener("pointermove", (event) => {
+      if (event.buttons === 1) {
+        element.scrollBy(-event.movementX, -event.movementY);
+      }
+    });
+    element.addEventListener("wheel", (event) => {
+      // A pinch arrives as a wheel event with the control key.
+      if (event.ctrlKey || event.metaKey) {
+        event.preventDefault();
+        this.zoom(Math.exp(-event.deltaY / 400), event.clientX, event.clientY - element.offsetTop);
+      }
+    });
+  }
+
+  show(svg: SVGSVGElement, keepsZoom: boolean): void {
+    this.svg = svg;
+    this.choice = keepsZoom ? this.choice : "readable";
+    this.resize();
+    this.element.replaceChildren(svg);
+  }
+
+  /** Brings a node to the middle, unless it is in sight. */
+  reveal(node: Element): void {
+    const [box, frame] = [node.getBoundingClientRect(), this.element.getBoundingClientRect()];
+    if (box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom) {
+      this.element.scrollBy(
+        (box.left + box.right - frame.left - frame.right) / 2,
+        (box.top + box.bottom - frame.top - frame.bottom) / 2,
+      );
+    }
+  }
+
+  fit(): void {
+    this.choice = "whole";
+    this.resize();
+  }
+
+  /** The point at `x` and `y` stays where it is. */
+  zoom(factor: number, x = this.element.clientWidth / 2, y = this.element.clientHeight / 2): void {
+    const { scrollLeft, scrollTop, scrollWidth, scrollHeight } = this.element;
+    this.choice = Math.min(LARGEST, Math.max(SMALLEST, this.scale() * factor));
+    this.resize();
+    this.element.scrollTo(
+      ((scrollLeft + x) * this.element.scrollWidth) / scrollWidth - x,
+      ((scrollTop + y) * this.element.scrollHeight) / scrollHeight - y,
+    );
+  }
+
+  private scale(): number {
+    const { width = 1, height = 1 } = this.svg?.viewBox.baseVal ?? {};
+    const { offsetWidth, offsetHeight } = this.element;
+    const whole = Math.min(LARGEST_FIT, (offsetWidth - 1) / width, (offsetHeight - 1) / height);
+    if (typeof this.choice === "number") {
+      return this.choice;
+    }
+    return this.choice === "whole" ? whole : Math.max(whole, SMALLEST_READABLE);
+  }
+
+  private resize(): void {
+    if (this.svg) {
+      const { width, height } = this.svg.viewBox.baseVal;
+      this.svg.style.width = `${width * this.scale()}px`;
+      this.svg.style.height = `${height * this.scale()}px`;
+    }
+  }
+}
