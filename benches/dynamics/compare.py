@@ -36,7 +36,7 @@ FLOOR_SECONDS = 0.01
 PEER_BYTES = 4 << 30
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Result:
     seconds: float
     answer: int | None
@@ -58,16 +58,18 @@ def cpu_seconds() -> float:
     return own.ru_utime + own.ru_stime + children.ru_utime + children.ru_stime
 
 
-def time_bnet(binary: Path, task: str, model: Path, cap: float) -> Result:
-    """The answer is None when bnet runs out of time, or has more attractors than the limit."""
+def time_bnet(binary: Path, task: str, model: Path, cap: float) -> Result | None:
+    """The answer is None when bnet needs more than the cap. Returns None for more attractors than the limit."""
     arguments, key = TASKS[task]
-    command = [str(binary), *arguments, str(model), "--json", f"--timeout={5 * cap}"]
+    command = [str(binary), *arguments, str(model), "--json", f"--timeout={3 * cap}"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout
         output = json.loads(process.stdout.read() or "{}")
         usage = os.wait4(process.pid, 0)[2]
     seconds, answer = usage.ru_utime + usage.ru_stime, output.get(key)
-    if answer is None or output.get("cut") in ("time", "size") or (task == "attractors" and not output["complete"]):
+    if task == "attractors" and output.get("cut") == "limit":
+        return None
+    if answer is None or output.get("cut") in ("time", "size") or seconds > cap:
         return Result(seconds, None)
     return Result(seconds, int(answer) if task == "count" else len(answer))
 
@@ -136,8 +138,7 @@ def compare(binary: Path, task: str, models: list[Path], cap: float, scratch: Pa
     warm_up.write_text("targets, factors\nA, B | !C\nB, A & C\nC, C\n")
     with timers(task, warm_up) as peers:
         for model in models:
-            ours = sorted((time_bnet(binary, task, model, cap) for _ in range(3)), key=lambda run: run.seconds)[1]
-            if task == "attractors" and ours.answer is None and ours.seconds < cap:
+            if not (ours := time_bnet(binary, task, model, cap)):
                 continue  # BoolNet cannot stop at a limit.
             plain.write_text(plain_text(model))
             best, fastest = Result(cap, None), "none"
@@ -152,10 +153,11 @@ def compare(binary: Path, task: str, models: list[Path], cap: float, scratch: Pa
             yield row
 
 
-def summary(task: str, rows: list[Row]) -> str:
-    """Where no peer finishes, the cap stands in for its time."""
+def summary(task: str, rows: list[Row], cap: float) -> str:
+    """Where only bnet finishes, the cap stands in for the peer's time, which understates the ratio."""
     timed = [row for row in rows if row.theirs.seconds >= FLOOR_SECONDS]
-    ratios = [row.theirs.seconds / row.ours.seconds for row in timed if row.ours.answer or row.peer != "none"]
+    solved = [row for row in timed if row.ours.answer is not None or row.theirs.answer is not None]
+    ratios = [row.theirs.seconds / row.ours.seconds for row in solved]
     ours = [1000 * row.ours.seconds for row in rows]
     cells = [
         task,
@@ -163,7 +165,7 @@ def summary(task: str, rows: list[Row]) -> str:
         sum(row.ours.answer is not None for row in rows),
         sum(row.peer != "none" for row in rows),
         f"{statistics.median(ours):.1f} ms",
-        f"{max(ours):.0f} ms",
+        f"{max(ours):.0f} ms" if max(ours) <= 1000 * cap else f"over {cap:g} s",
         len(ratios),
         *((f"{statistics.geometric_mean(ratios):.1f}x", f"{min(ratios):.1f}x") if ratios else ("-", "-")),
     ]
@@ -175,7 +177,7 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     parser.add_argument("folder", type=Path, help="a folder of .bnet files")
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
-    parser.add_argument("--cap", type=float, default=2, help="CPU seconds for each call of a peer")
+    parser.add_argument("--cap", type=float, default=2, help="CPU seconds that a tool gets for one model")
     options = parser.parse_args()
     if not (models := sorted(options.folder.glob("*.bnet"))):
         parser.error(f"{options.folder} has no .bnet file")
@@ -186,7 +188,7 @@ def main() -> None:
         tempfile.tempdir = scratch
         for task in options.tasks:
             rows = list(compare(options.binary.resolve(), task, models, options.cap, Path(scratch)))
-            print(summary(task, rows) if rows else f"| {task} | 0 |", flush=True)
+            print(summary(task, rows, options.cap) if rows else f"| {task} | 0 |", flush=True)
 
 
 if __name__ == "__main__":
