@@ -70,7 +70,8 @@ struct Query<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(network: &'a Network) -> Self {
-        let mut solver = Solver::new(&Budget::unlimited());
+        // On published models, simplifying the clauses first takes longer than solving them.
+        let mut solver = Solver::with_options(&Budget::unlimited(), &[("preprocesslight", 0)]);
         let state = network.nodes().map(|_| solver.fresh()).collect();
         Self { network, solver, state, guards: vec![None; network.len()] }
     }

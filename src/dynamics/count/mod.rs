@@ -41,7 +41,7 @@ pub fn count_fixed_points(
         if counter.work() < HEAD_START {
             continue;
         }
-        budget.report(|| format!("counting fixed points: at least {listed}"));
+        budget.report(|| format!("counting; {listed} listed meanwhile"));
         let search = listing.get_or_insert_with(|| encode(network, pins, matching).0);
         // Each state listed makes it likelier that there are too many to list.
         while search.work() + 1024 * listed < counter.work() {
