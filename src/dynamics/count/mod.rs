@@ -17,8 +17,6 @@ use super::search::Progress;
 use crate::budget::{Budget, Interrupted};
 use crate::network::{Network, NodeId, Pins};
 
-/// The counter's work before the listing gets its first turn: enough for most published models.
-const HEAD_START: u64 = 1 << 20;
 const MAX_BYTES: usize = 256 << 20;
 /// Up to this many fixed points, listing them beats counting once for each node.
 const FEW: u32 = 1 << 14;
@@ -37,9 +35,6 @@ pub fn count_fixed_points(
         budget.check()?;
         if let Some(count) = counter.advance() {
             return Ok(count);
-        }
-        if counter.work() < HEAD_START {
-            continue;
         }
         budget.report(|| format!("counting; {listed} listed meanwhile"));
         let search = listing.get_or_insert_with(|| encode(network, pins, matching).0);
