@@ -85,7 +85,8 @@ impl Report<'_> {
         let (mut rows, mut sizes) = (Vec::new(), Vec::new());
         for (done, (label, goal)) in goals.iter().enumerate() {
             let share = budget.turn_among(goals.len() - done);
-            rows.push(match drivers(network, self.pins, goal, &DriverOptions::default(), &share) {
+            let search = |()| drivers(network, self.pins, goal, &DriverOptions::default(), &share);
+            rows.push(match budget.check().map_err(Into::into).and_then(search) {
                 Ok(found) => {
                     let set = found.smallest();
                     let mut pins = code(&set.pins_text(network, LISTED_NODES));
