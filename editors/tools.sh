@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # Sourced by bash scripts: puts the editors and linters on the PATH, and installs those that are missing.
 
 tools=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")/.tools/editors

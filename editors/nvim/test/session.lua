@@ -61,12 +61,15 @@ local function hints()
   end)
 end
 
+--- The titles of those that are for the current text.
 ---@return string
 local function lenses()
   ---@diagnostic disable-next-line: param-type-mismatch
   local all = vim.lsp.codelens.get(vim.fn.has('nvim-0.12') == 1 and { bufnr = 0 } or 0)
   return vim.iter(all):fold('', function(titles, entry)
-    return titles .. (entry.lens or entry).command.title .. '\n'
+    local command = (entry.lens or entry).command
+    local is_current = command.arguments[1].version == vim.lsp.util.buf_versions[vim.api.nvim_get_current_buf()]
+    return is_current and titles .. command.title .. '\n' or titles
   end)
 end
 
@@ -157,6 +160,14 @@ t.test('the lens on the header opens the fixed points', function()
   t.eventually(text, '^# 4 fixed points.*\n| Insulin | %d +|.*\n| S6      | %d +|')
   press('q')
   t.equal(vim.bo.filetype, 'bnet')
+end)
+
+t.test('a lens follows a data file that changes on disk', function()
+  t.eventually(lenses, '145 of 145')
+  vim.cmd('silent! bdelete timecourse.csv')
+  local rows = vim.fn.readfile('timecourse.csv')
+  vim.fn.writefile(vim.list_slice(rows, 1, #rows - 1), 'timecourse.csv')
+  t.eventually(lenses, '140 of 140')
 end)
 
 t.test('driver sets are offered, and the chosen one is pinned', function()

@@ -21,6 +21,7 @@ const SETTINGS = {
   "chat.disableAIFeatures": true,
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
+  "editor.scrollBeyondLastLine": false,
   "files.autoSave": "off",
   "editor.quickSuggestions": { other: "off" },
   "editor.suggestOnTriggerCharacters": false,
@@ -160,11 +161,14 @@ export class Editor {
 
   /** Selects the first `text` on a line. A click could miss, since lenses move the lines as they arrive. */
   async select(pattern: RegExp, text: string): Promise<void> {
-    const place = await this.line(pattern).evaluate((line: HTMLElement, text) => {
-      const margin = line.closest(".monaco-editor")?.querySelectorAll<HTMLElement>(".margin-view-overlays > div");
-      const number = [...(margin ?? [])].find((row) => row.style.top === line.style.top)?.textContent ?? "";
-      return `:${number}:${line.textContent.indexOf(text) + 1}`;
-    }, text);
+    // A line that was drawn anew in the meantime has no number.
+    const place = await until(`the place of ${text}`, () =>
+      this.line(pattern).evaluate((line: HTMLElement, text) => {
+        const margin = line.closest(".monaco-editor")?.querySelectorAll<HTMLElement>(".margin-view-overlays > div");
+        const number = [...(margin ?? [])].find((row) => row.style.top === line.style.top)?.textContent;
+        return number ? `:${number}:${line.textContent.indexOf(text) + 1}` : undefined;
+      }, text),
+    );
     await this.page.locator(".tab.active").first().click();
     await this.choose(place, "line");
     await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
@@ -181,6 +185,10 @@ export class Editor {
   async act(title: RegExp): Promise<void> {
     const action = this.page.locator(".action-widget .monaco-list-row").filter({ hasText: title }).first();
     await retry(async (timeout) => {
+      // With the menu open, these keys would run its first action.
+      if (await this.page.locator(".action-widget").isVisible()) {
+        await this.page.keyboard.press("Escape");
+      }
       await this.page.keyboard.press("Control+.");
       await action.waitFor({ timeout });
     });

@@ -6,7 +6,7 @@ import { Editor } from "./editor.ts";
 const [vsix = "", output = "", theme = "Dark Modern"] = process.argv.slice(2);
 const editor = new Editor();
 try {
-  await editor.start(vsix, { width: 1280, height: 760, scale: 1.5 });
+  await editor.start(vsix, { width: 1280, height: 680, scale: 1.5 });
   editor.configure({
     "workbench.colorTheme": theme,
     "workbench.activityBar.location": "hidden",
@@ -28,7 +28,7 @@ try {
   await editor.line(/expect all S6.*fails/).waitFor();
   await editor.select(/^S6,/, "S6");
   await editor.page.keyboard.press("ArrowLeft");
-  await editor.page.mouse.move(0, 0);
+  await editor.page.mouse.move(700, 100);
   await (await editor.webview("#pane svg")).locator('.focus[data-name="S6"]').waitFor();
   await editor.page.screenshot({ path: output });
 } finally {

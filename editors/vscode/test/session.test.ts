@@ -104,6 +104,7 @@ step("calibrating inserts the rule as one undo step, and the check holds", async
   await editor.line(/^S6,/).waitFor(GONE);
   await editor.line(/expect no S6.*fails/).waitFor();
   await editor.line(/^MEK, Ras/).waitFor();
+  await editor.lens(/^Driver.set.*uncalibrated/).waitFor();
   await editor.page.keyboard.press("Control+Shift+Z");
   await editor.lens(/^4.fixed.points$/).waitFor();
 });
@@ -139,6 +140,7 @@ step("toggling a comment switches a directive off and on", async () => {
   await editor.select(/#@ pin/, "pin");
   await editor.page.keyboard.press("Control+/");
   await editor.line(/^# #@ pin/).waitFor();
+  await editor.lens(/^4.fixed.points$/).waitFor();
   await editor.page.keyboard.press("Control+/");
   await editor.line(/^#@ pin/).waitFor();
 });
