@@ -172,14 +172,14 @@ impl Levels {
         Self { bound: vec![0; soft.len()], soft, best: None }
     }
 
-    /// Minimises each level in turn, for good if `harden`. Returns whether there is any solution.
+    /// Minimises each level in turn; for good if `harden`, which suits levels of cost only. Returns whether there is any solution.
     fn descend(&mut self, encoding: &mut Encoding, harden: bool) -> Result<bool, Failure> {
         // Annealing knows nothing of checks, and does not run for a fixed network: have some answer at once.
         if self.best.is_none() && (!encoding.problem.checks.is_empty() || encoding.rules.is_empty()) {
             let Some(solution) = encoding.solve(&[])? else { return Ok(false) };
             self.offer(|literal| solution.value(literal), || solution.clone());
         }
-        let mut given: Vec<Lit> = Vec::new();
+        let mut given = if harden { encoding.without_mirrors() } else { Vec::new() };
         for level in 0..self.soft.len() {
             let mut search = MaxSat::new(self.soft[level].iter().copied());
             while self.best.as_ref().is_none_or(|(cost, _)| cost[level] > 0) {

@@ -10,8 +10,8 @@ use rustc_hash::FxBuildHasher;
 use super::{Lit, Solver, Totalizer};
 use crate::budget::Interrupted;
 
-/// The conflicts, and the decisions, spent on each attempt to drop a literal from a core.
-const SHRINKING_EFFORT: u32 = 30;
+/// The least conflicts, and decisions, spent on each attempt to drop a literal from a core.
+const SHRINKING_EFFORT: usize = 30;
 
 /// One objective over one solver. Clauses may be added between calls; the bound proven so far is kept.
 pub struct MaxSat {
@@ -72,6 +72,7 @@ impl MaxSat {
     ) -> Result<Option<usize>, Interrupted> {
         loop {
             let assumed: Vec<Lit> = given.iter().chain(self.soft.keys()).copied().collect();
+            let before = solver.conflicts();
             if solver.solve(&assumed)? {
                 found(solver);
                 if self.cores.is_empty() {
@@ -82,7 +83,9 @@ impl MaxSat {
             }
             let mut core = solver.core();
             core.retain(|literal| self.soft.contains_key(literal) && !given.contains(literal));
-            let core = solver.shrink(given, core, SHRINKING_EFFORT)?;
+            // A core that was hard to find deserves more effort: a smaller one leaves room for more.
+            let share = 2 * (solver.conflicts() - before) / core.len().max(1);
+            let core = solver.shrink(given, core, share.clamp(SHRINKING_EFFORT, 10_000) as u32)?;
             if core.is_empty() {
                 return Ok(None);
             }

@@ -19,8 +19,6 @@ const BATCH: usize = 256;
 const FIRST_COOLING: usize = 400;
 const LONGEST_COOLING: usize = 400 << 7;
 const COLDEST: f64 = 0.1;
-/// The energy of a literal in a rule, beside 1 for the cheapest mismatch: a literal must earn its place.
-const LITERAL: f64 = 1.0;
 
 /// The best fit found in so many coolings or before the budget ends, if any meets the constraints.
 pub(super) fn anneal(problem: &Problem, coolings: usize, budget: &Budget) -> Option<Fit> {
@@ -52,6 +50,8 @@ struct Annealing<'a> {
     rng: Rng,
     /// The energy of a mismatch at the last time point, the first and between; and of a constant rule.
     weights: [f64; 4],
+    /// The energy of a literal in a rule. Where constants are free, one must save a mismatch, or it fits only noise.
+    literal: f64,
     literals: usize,
     constants: usize,
 }
@@ -69,9 +69,9 @@ impl<'a> Annealing<'a> {
         if !fits || problem.unknowns.is_empty() || problem.conditions.is_empty() {
             return None;
         }
-        let weights = match problem.options.weights {
-            Weights::Levels => [12.0, 4.0, 1.0, 0.7],
-            Weights::Equal => [1.0, 1.0, 1.0, 0.0],
+        let (weights, literal) = match problem.options.weights {
+            Weights::Levels => ([12.0, 4.0, 1.0, 0.7], 0.3),
+            Weights::Equal => ([1.0, 1.0, 1.0, 0.0], 1.0),
         };
         let (shapes, runs) = (problem.unknowns.iter().map(Shape::of).collect(), Runs::new(problem)?);
         Some(Self {
@@ -80,6 +80,7 @@ impl<'a> Annealing<'a> {
             runs,
             rng: Rng::with_seed(1),
             weights,
+            literal,
             literals: 0,
             constants: problem.unknowns.len(),
         })
@@ -132,7 +133,7 @@ impl<'a> Annealing<'a> {
         let constants = self.constants + usize::from(new.is_constant()) - usize::from(old.is_constant());
         self.runs.replace(index, new);
         let rise = self.rise(before)
-            + LITERAL * (literals as f64 - self.literals as f64)
+            + self.literal * (literals as f64 - self.literals as f64)
             + self.weights[3] * (constants as f64 - self.constants as f64);
         let is_allowed =
             |sum: &Sum| sum.function(shape.arity).is_ok_and(|function| self.problem.allows_degree(&function));

@@ -2,6 +2,7 @@
 
 mod checks;
 mod hub;
+mod mirror;
 mod table;
 mod unknown;
 

@@ -169,6 +169,13 @@ fn the_optimum_and_the_optimal_networks_are_those_of_the_published_encoding() {
             .iter_mut()
             .flat_map(|unknown| &mut unknown.regulators)
             .for_each(|(_, sign)| *sign = Sign::Unknown);
+        // A node that is never measured or held has a mirror image.
+        let hidden = NodeId::new(rng.usize(..4));
+        problem
+            .conditions
+            .iter_mut()
+            .flat_map(|condition| &mut condition.samples)
+            .for_each(|sample| _ = sample.remove(&hidden));
         let kept = &problem.network.rules()[problem.unknowns.len()..];
         let kept_constants = kept.iter().filter(|rule| rule.function.as_constant().is_some()).count();
         let expected = paper::optima(&problem).map(|(mut cost, networks)| {

@@ -1,6 +1,7 @@
 //! `bnet calibrate`.
 
 use std::io::Write;
+use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -72,7 +73,8 @@ impl Calibrate {
             return write_wcnf(&plan, path, &budget, console);
         }
         let template = self.output.as_ref().map(|path| Template::new(&plan, &self.inputs, path)).transpose()?;
-        let mut answer = Answer::new(&plan, self.solutions.get(), &budget)?;
+        // Freeing the solver clause by clause takes a tenth of a short run, and the process is about to end.
+        let mut answer = ManuallyDrop::new(Answer::new(&plan, self.solutions.get(), &budget)?);
         if self.decided || !console.wants_json {
             answer.decide(&if self.decided { budget } else { budget.within(DECISION_TIME) });
         }

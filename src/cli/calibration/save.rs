@@ -28,12 +28,6 @@ impl<'a> Template<'a> {
                 destination.display()
             )));
         }
-        if project.source.is_lossy {
-            return Err(Failure::NoAnswer(format!(
-                "{} is not valid UTF-8, so it cannot be rewritten.",
-                inputs.file.display()
-            )));
-        }
         let (home, folder) = (folder_of(&project.source.path)?, folder_of(destination)?);
         let mut edits = Vec::new();
         for span in project
@@ -59,7 +53,10 @@ impl<'a> Template<'a> {
         let project = self.plan.project;
         let mut edits = project.write_rules(self.inputs.iter().cloned().chain(rules));
         edits.extend_from_slice(&self.edits);
-        write_file(path, apply_edits(&project.source.text, &edits))
+        let lossy = || {
+            Failure::NoAnswer(format!("{} is not valid UTF-8, so it is not rewritten.", project.source.path.display()))
+        };
+        write_file(path, project.source.encode(&apply_edits(&project.source.text, &edits)).ok_or_else(lossy)?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Fitted functions as the text of rules.
 
 use super::{Fitted, Plan, Refusal, Scope};
-use crate::calibration::{Fit, Unknown};
+use crate::calibration::{Fit, Unknown, Weights};
 use crate::logic::Function;
 use crate::network::{Network, NodeId};
 use crate::text::{listed, plural, quoted};
@@ -80,7 +80,16 @@ impl Plan<'_> {
             true => " This fit is optimal.",
             false => " This is the best found, not proven optimal.",
         };
-        format!("{action}: {model} {}.{proof}", effects.into_iter().flatten().collect::<Vec<_>>().join(" and "))
+        let constant =
+            wanted().filter(|unknown| fit.network.rule(unknown.node).function.as_constant().is_some()).count();
+        let is_mostly_constant =
+            self.problem().options.weights == Weights::Equal && constant > 1 && 2 * constant > wanted().count();
+        let advice = if is_mostly_constant {
+            " Most rules are constant; `weights=levels` counts that against a fit."
+        } else {
+            ""
+        };
+        format!("{action}: {model} {}.{proof}{advice}", effects.into_iter().flatten().collect::<Vec<_>>().join(" and "))
     }
 }
 
