@@ -117,18 +117,13 @@ impl<'a, L: Lanes> Replay<'a, L> {
         for &size in &record.block_sizes {
             let block;
             (block, updates) = updates.split_at(size as usize);
-            let mut count = 0;
-            for (place, (node, _)) in block.iter().enumerate() {
-                self.due[count].0 = place as u32;
-                count += usize::from(self.reasons[node.index()] > 0);
-            }
+            let count = list_due(block, &self.reasons, &mut self.due);
             for turn in 0..count {
                 let (node, recorded) = block[self.due[turn].0 as usize];
                 self.due[turn].1 = self.update(simd, node, recorded);
             }
-            for &(node, recorded) in block {
-                self.recorded[node.index()] = recorded;
-            }
+            let recorded = &mut self.recorded[..];
+            block.iter().for_each(|&(node, value)| recorded[node.index()] = value);
             for turn in 0..count {
                 let (place, slot) = self.due[turn];
                 self.place(block[place as usize].0, slot);
@@ -194,4 +189,14 @@ impl<'a, L: Lanes> Replay<'a, L> {
             }
         }
     }
+}
+
+/// Lists the places of the updates that need evaluating, without a branch on each, and returns their number.
+fn list_due<V>(block: &[(NodeId, V)], reasons: &[u32], due: &mut [(u32, u32)]) -> usize {
+    let mut count = 0;
+    for (place, (node, _)) in (0..).zip(block) {
+        due[count].0 = place;
+        count += usize::from(reasons[node.index()] > 0);
+    }
+    count
 }

@@ -13,9 +13,9 @@ use crate::budget::{Budget, Interrupted};
 use crate::dynamics::{Schedule, Scheme};
 use crate::network::{Network, NodeId, Pins};
 
-/// Vertex evaluations, each of all lanes, from which it pays to wake other threads: about a millisecond.
-const VERTICES_FOR_THREADS: usize = 1 << 18;
-const TASKS_PER_THREAD: usize = 3;
+/// Vertex evaluations, each of all lanes, from which it pays to wake other threads: about 0.3 ms.
+const VERTICES_FOR_THREADS: usize = 1 << 15;
+const TASKS_PER_THREAD: usize = 2;
 
 /// What a set of pins leads to at step T.
 #[derive(Clone, Debug, PartialEq)]

@@ -59,8 +59,8 @@ pub fn drivers(project: &Arc<Project>, budget: &Budget) -> Insight {
             Ok(found) => {
                 let scope = match (found.sets.len(), found.complete) {
                     (1, true) => String::new(),
-                    (count, true) => format!(", for the easiest of {count} fixed points"),
-                    (count, false) => format!(", for the easiest of the first {count} fixed points"),
+                    (count, true) => format!("; easiest of {count} fixed points"),
+                    (count, false) => format!("; easiest of the first {count} fixed points"),
                 };
                 found.smallest().headline(network, &scope, PINS_IN_LENS)
             }

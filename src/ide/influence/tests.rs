@@ -56,13 +56,10 @@ fn lenses_give_the_entropy_and_each_driver_set() {
     assert_eq!(entropy(&project, &budget).lenses[0].title, "Entropy 0.500, 2 of 4 forced");
     let lenses = drivers(&project, &budget).lenses;
     assert_eq!(lenses.iter().map(|lens| lens.line).collect::<Vec<_>>(), [5, 6, 7, 8]);
-    assert!(
-        lenses[0].title.starts_with("Driver set of 2 (minimum): ")
-            && lenses[0].title.ends_with("In=1, in place of In=0")
-    );
-    assert!(lenses[1].title.starts_with("Driver set of 1 (minimum): "));
+    assert!(lenses[0].title.ends_with(", In=1, in place of In=0 (minimum)"));
+    assert!(["Driver set: A=0 (minimum)", "Driver set: B=1 (minimum)"].contains(&&*lenses[1].title));
     assert_eq!(lenses[2].title, "No driver set: no fixed point has these values.");
-    assert!(lenses[3].title.starts_with("Driver set of 1 (minimum), for the easiest of 2 fixed points: "));
+    assert!(lenses[3].title.ends_with(" (minimum; easiest of 2 fixed points)"));
 }
 
 #[test]
@@ -92,9 +89,9 @@ fn alternative_driver_sets_are_offered_smallest_first() {
     let model = "A, !B\nB, !A\nIn, In\nM, In | M\n#@ fixed on: A=1, M=1\n";
     let Outcome::Edits(choices) = outcome(model, 4, "", "Pin driver set") else { panic!("no edit") };
     let mut titles: Vec<&str> = choices.iter().map(|choice| &*choice.title).collect();
-    assert!(titles.pop().unwrap().starts_with("Driver set of 3 (minimum): "));
+    assert!(titles.pop().unwrap().ends_with(", In=0, M=1 (minimum)"));
     titles.sort_unstable();
-    assert_eq!(titles, ["Driver set of 2 (minimum): A=1, In=1", "Driver set of 2 (minimum): B=0, In=1"]);
+    assert_eq!(titles, ["Driver set: A=1, In=1 (minimum)", "Driver set: B=0, In=1 (minimum)"]);
 }
 
 #[test]

@@ -107,20 +107,23 @@ impl DriverSet {
 
     /// The number of pins, and what is proven of it.
     pub fn size_text(&self) -> String {
-        let claim = match (self.minimum, self.cut_short, self.lower_bound) {
+        format!("{} ({})", self.pins.len(), self.claim())
+    }
+
+    fn claim(&self) -> String {
+        match (self.minimum, self.cut_short, self.lower_bound) {
             (true, ..) => "minimum".to_owned(),
             (false, false, _) => "not proven minimum".to_owned(),
             (false, true, 0) => "best found in time".to_owned(),
             (false, true, bound) => format!("best found in time; the minimum is at least {bound}"),
-        };
-        format!("{} ({claim})", self.pins.len())
+        }
     }
 
-    /// `Driver set of 2 (minimum): A=1, B=0, in place of B=1`, with `scope` before the colon.
+    /// `Driver set: A=1, B=0, in place of B=1 (minimum)`, with `scope` last in the brackets.
     pub(super) fn headline(&self, network: &Network, scope: &str, at_most: usize) -> String {
         let aside = values_text(network, &self.set_aside, at_most);
         let aside = if aside.is_empty() { aside } else { format!(", in place of {aside}") };
-        format!("Driver set of {}{scope}: {}{aside}", self.size_text(), self.pins_text(network, at_most))
+        format!("Driver set: {}{aside} ({}{scope})", self.pins_text(network, at_most), self.claim())
     }
 
     /// Sentences on how the set works, given its rounds.

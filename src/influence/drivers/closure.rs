@@ -4,6 +4,7 @@
 //! makes the closure monotone, and a superset of what the pins really force.
 
 use super::problem::{Problem, listed};
+use crate::budget::Budget;
 use crate::influence::Pin;
 use crate::network::{Network, NodeId};
 
@@ -83,20 +84,32 @@ impl<'a> Closure<'a> {
         }
     }
 
-    /// Of pins that complete the target, a part with none to spare. Earlier pins are the first to go.
-    pub fn needed(&mut self, pins: &[Pin]) -> Vec<Pin> {
-        if self.is_complete() {
-            return Vec::new();
+    /// Of pins that complete the target, those that later ones do not imply. This takes one pass.
+    pub fn sufficient(&mut self, pins: &[Pin]) -> Vec<Pin> {
+        let (mark, mut kept) = (self.mark(), Vec::new());
+        for &pin in pins.iter().rev() {
+            if !self.is_complete() && !self.knows(pin) {
+                self.add(&[pin]);
+                kept.push(pin);
+            }
         }
-        if pins.len() <= 1 {
-            return pins.to_vec();
+        self.undo(mark);
+        kept
+    }
+
+    /// Of pins that complete the target, a part with none to spare. Earlier pins are the first to go.
+    ///
+    /// Each pin can cost a cascade through the whole network. Out of time, the rest are only [`Self::sufficient`].
+    pub fn needed(&mut self, pins: &[Pin], budget: &Budget) -> Vec<Pin> {
+        if pins.len() <= 1 || self.is_complete() || budget.check().is_err() {
+            return self.sufficient(pins);
         }
         let ((early, late), mark) = (pins.split_at(pins.len() / 2), self.mark());
         self.add(late);
-        let mut needed = self.needed(early);
+        let mut needed = self.needed(early, budget);
         self.undo(mark);
         self.add(&needed);
-        needed.extend(self.needed(late));
+        needed.extend(self.needed(late, budget));
         self.undo(mark);
         needed
     }
@@ -105,7 +118,8 @@ impl<'a> Closure<'a> {
     ///
     /// The region upstream of `seed` doubles until part of the target stays missing in it even with all around it
     /// known. Then each candidate inside is added, unless it would complete that part; those left out are the core.
-    pub fn core(&mut self, problem: &Problem, seed: NodeId, rng: &mut fastrand::Rng) -> Vec<Pin> {
+    /// Out of time, the untried ones are left out too, which makes it larger but no less true.
+    pub fn core(&mut self, problem: &Problem, seed: NodeId, rng: &mut fastrand::Rng, budget: &Budget) -> Vec<Pin> {
         let (mark, mut region, mut inside) = (self.mark(), vec![seed], 0);
         self.entries[seed.index()].queued = true;
         self.confined = true;
@@ -126,6 +140,9 @@ impl<'a> Closure<'a> {
         // In a random order most trials soon meet a decisive value, so a long chain costs n log n rather than n^2.
         rng.shuffle(&mut core);
         core.retain(|&(node, value)| {
+            if budget.check().is_err() {
+                return true;
+            }
             let mark = self.mark();
             self.learn((node, value));
             let is_decisive = self.spread(mark, goal);

@@ -12,7 +12,10 @@ pub(super) fn minimum(problem: &Problem, solutions: usize, budget: &Budget) -> R
     check_reach(problem)?;
     let mut oracle = Forcing { problem, closure: Closure::new(problem, &[]), wanted: listed(problem.target).collect() };
     let named: Vec<Pin> = listed(problem.target).filter(|&pin| problem.is_candidate(pin)).collect();
-    let fallback = problem.is_forced_by(&named).then(|| oracle.trimmed(named));
+    let fallback = problem.is_forced_by(&named).then(|| {
+        let fewer = oracle.closure.sufficient(&named);
+        if oracle.works(&fewer) { fewer } else { named }
+    });
     let mut lessons = Lessons::new(problem);
     // If time runs out here, the search finds the same and falls back.
     let _ = oracle.learn_disjoint_cores(&mut lessons, budget);
@@ -55,7 +58,7 @@ impl Oracle for Forcing<'_> {
             return Ok(None);
         }
         if self.works(&chosen) {
-            return Ok(Some(self.trimmed(chosen)));
+            return Ok(Some(self.trimmed(chosen, budget)));
         }
         self.learn_from_override(&chosen, lessons, budget)?;
         Ok(None)
@@ -87,7 +90,7 @@ impl Forcing<'_> {
         let result = early.iter().chain(late).try_for_each(|&wanted| {
             while !self.closure.knows(wanted) {
                 budget.check()?;
-                let core = self.closure.core(self.problem, wanted.0, &mut lessons.rng);
+                let core = self.closure.core(self.problem, wanted.0, &mut lessons.rng, budget);
                 self.closure.add(&choose(&core, lessons));
                 lessons.learn(Lesson { given: Vec::new(), needs: core });
             }
@@ -103,9 +106,9 @@ impl Forcing<'_> {
     }
 
     /// A working set without the pins that it can spare, dropping those on named nodes first.
-    fn trimmed(&mut self, mut pins: Vec<Pin>) -> Vec<Pin> {
+    fn trimmed(&mut self, mut pins: Vec<Pin>, budget: &Budget) -> Vec<Pin> {
         pins.sort_by_key(|&(node, _)| !self.problem.is_named(node));
-        let needed = self.closure.needed(&pins);
+        let needed = self.closure.needed(&pins, budget);
         if self.works(&needed) { needed } else { pins }
     }
 
@@ -126,7 +129,7 @@ impl Forcing<'_> {
         }
         let mut closure = closure_with(&given);
         let (seed, _) = *self.wanted.iter().find(|&&pin| !closure.knows(pin)).expect("the pins fail");
-        let needs = closure.core(self.problem, seed, &mut lessons.rng);
+        let needs = closure.core(self.problem, seed, &mut lessons.rng, budget);
         given.sort_unstable();
         lessons.learn(Lesson { given, needs });
         Ok(())

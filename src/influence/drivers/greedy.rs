@@ -193,7 +193,7 @@ impl<'a> Greedy<'a> {
             Ok(in_time.then_some(kept))
         });
         let cut_short = pruned.is_err();
-        let pins = pruned.ok().flatten().unwrap_or_else(|| Closure::new(problem, &pins).needed(&pins));
+        let pins = pruned.ok().flatten().unwrap_or_else(|| Closure::new(problem, &pins).needed(&pins, budget));
         DriverSet { picks: self.compared_with_chance(), cut_short, ..problem.describe(&pins, Guarantee::Any) }
     }
 }

@@ -200,6 +200,17 @@ fn with_no_time_a_set_still_works_and_is_not_called_minimum() {
 }
 
 #[test]
+fn trimming_a_large_set_heeds_the_budget() {
+    let network = Family { size: 300, in_degree: 3, bias: 0.5 }.generate(1).unwrap();
+    let target: Pins = network.nodes().map(|node| (node, false)).collect();
+    let problem = Problem::new(&network, &Pins::new(), &target, None);
+    let trimmed =
+        |time| closure::Closure::new(&problem, &[]).needed(&problem.candidates, &Budget::unlimited().within(time));
+    let (hasty, thorough) = (trimmed(Duration::ZERO), trimmed(Duration::MAX));
+    assert!(problem.is_forced_by(&hasty) && problem.is_forced_by(&thorough) && thorough.len() < hasty.len());
+}
+
+#[test]
 fn each_fixed_point_gets_a_set_and_opposing_pins_are_set_aside() {
     let [a, b] = [0, 1].map(NodeId::new);
     let not = |node| Rule::new([node], Function::from_table(1, |row| row == 0));
