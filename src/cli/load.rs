@@ -89,7 +89,13 @@ pub fn project(path: &Path) -> Outcome<Arc<Project>> {
         FileKind::Sif => Project::from_sif(path, &Disk),
         FileKind::Midas => return Err(Failure::Usage(format!("{} is a data table, not a model.", path.display()))),
     };
-    if project.has_errors() { Err(invalid(project.findings())) } else { Ok(project.into()) }
+    if project.has_errors() {
+        return Err(invalid(project.findings()));
+    }
+    let project = Arc::new(project);
+    // The process ends with the command, and freeing a large model piece by piece would take a sixth of its time.
+    std::mem::forget(project.clone());
+    Ok(project)
 }
 
 /// The failure that shows the errors among some findings.

@@ -1,0 +1,48 @@
+//! On Linux, links the program statically. Loading shared libraries took longer than most commands do, and a static
+//! program runs on any distribution.
+//!
+//! `crt-static` cannot do this: a package cannot ask for it, and the solver's crate names the shared C++ library anyway.
+//! So each library gets a stand-in, in a folder that the linker searches first, that leads to the static archives.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const STAND_INS: [&str; 8] = ["stdc++", "gcc_s", "m", "c", "pthread", "dl", "rt", "util"];
+const ARCHIVES: [&str; 5] = ["libstdc++.a", "libm.a", "libc.a", "libgcc.a", "libgcc_eh.a"];
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let target = env::var("TARGET").expect("set by cargo");
+    if !target.ends_with("linux-gnu") || env::var("HOST").as_ref() != Ok(&target) {
+        return;
+    }
+    // Without the archives, or with a glibc that keeps threads in a library of their own, the link stays dynamic.
+    let Some(archives) = ARCHIVES.map(locate).into_iter().collect::<Option<Vec<_>>>().filter(|_| has_threads_in_libc())
+    else {
+        return;
+    };
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("set by cargo"));
+    for name in STAND_INS {
+        fs::write(folder.join(format!("lib{name}.a")), format!("GROUP({})\n", archives.join(" ")))
+            .expect("a writable folder");
+    }
+    println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
+    println!("cargo::rustc-link-arg-bins=-static-pie");
+}
+
+fn output(program: &str, argument: &str) -> Option<String> {
+    Some(String::from_utf8(Command::new(program).arg(argument).output().ok()?.stdout).ok()?.trim().to_owned())
+}
+
+fn locate(archive: &str) -> Option<String> {
+    output("c++", &format!("-print-file-name={archive}"))
+        .filter(|path| Path::new(path).is_absolute())
+        .map(|path| format!("\"{path}\""))
+}
+
+/// True from glibc 2.34 on.
+fn has_threads_in_libc() -> bool {
+    let version = output("getconf", "GNU_LIBC_VERSION").unwrap_or_default();
+    version.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok()).is_some_and(|minor| minor >= 34)
+}
