@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use bnet::text::Span;
 use client::{Client, full_capabilities};
 
-const REPEATS: usize = 11;
+const REPEATS: usize = 7;
 const FEATURES: [&str; 10] = [
     "hover",
     "completion",
@@ -93,12 +93,22 @@ fn measure(model: &str) -> Vec<Duration> {
         }));
     }
     soak::settled_state(&mut client, &uri);
-    let params = client.about(&uri, client.find(&uri, &format!("{node},")));
-    times.extend(
-        FEATURES.map(|feature| {
-            median(|| time(|| drop(client.request(&format!("textDocument/{feature}"), params.clone()))))
-        }),
-    );
+    // Each request is about another node, so that none is answered from a cache.
+    let rules: Vec<Span> = bnet::text::lines(&text)
+        .filter(|line| line.of(&text).contains(',') && !line.of(&text).starts_with('#'))
+        .skip(1)
+        .collect();
+    let mut places =
+        rules.iter().rev().cycle().step_by(rules.len().div_ceil(REPEATS)).map(|rule| Span::at(rule.start()));
+    for feature in FEATURES.into_iter().rev() {
+        times.insert(
+            3,
+            median(|| {
+                let params = client.about(&uri, places.next().unwrap());
+                time(|| drop(client.request(&format!("textDocument/{feature}"), params)))
+            }),
+        );
+    }
     times
 }
 

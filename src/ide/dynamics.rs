@@ -64,7 +64,7 @@ pub fn fixed_points(project: &Arc<Project>, budget: &Budget) -> Insight {
         let all = format!("{}{conditions}", plural(rounded(total), "fixed point"));
         Some(match on {
             Ok(on) => format!("On in {} of {all}: {}.", rounded(&on), percentage(&on, total)),
-            Err(Interrupted) => format!("Its share of the {all} is unknown (out of time)."),
+            Err(Interrupted) => format!("Its share of the {all} is unknown so far."),
         })
     };
     Insight { lenses, hover: Some(Box::new(hover)), ..Insight::default() }

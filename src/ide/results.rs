@@ -1,41 +1,51 @@
 //! The latest result of each background stage, shown on whatever the text has become since.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::Allowances;
 use super::insight::{Hint, Insight, Lens, STAGES, Stage};
 use crate::budget::Budget;
+use crate::network::NodeId;
 use crate::project::Project;
 use crate::text::Diagnostic;
 
 const OUT_OF_DATE: &str = " (out of date)";
 
-/// For each stage, its insight and the project that it is about.
+/// By stage.
 #[derive(Clone, Default)]
-pub struct Results([Option<(Arc<Project>, Arc<Insight>)>; STAGES.len()]);
+pub struct Results([Option<Arc<Kept>>; STAGES.len()]);
+
+struct Kept {
+    project: Arc<Project>,
+    insight: Insight,
+    /// The hover sections that were worked out in full.
+    sections: Mutex<FxHashMap<NodeId, Option<String>>>,
+}
 
 /// One stage's insight, seen from the current project.
 struct Seen<'a> {
     stage: &'static Stage,
     insight: &'a Insight,
+    sections: &'a Mutex<FxHashMap<NodeId, Option<String>>>,
     then: &'a Project,
     now: &'a Project,
     /// The current line of each directive, by its text.
-    directives: FxHashMap<&'a str, usize>,
+    directives: OnceCell<FxHashMap<&'a str, usize>>,
 }
 
 impl Results {
     pub fn set(&mut self, stage: usize, project: Arc<Project>, insight: Insight) {
-        self.0[stage] = Some((project, insight.into()));
+        self.0[stage] = Some(Kept { project, insight, sections: Mutex::default() }.into());
     }
 
     fn seen<'a>(&'a self, now: &'a Project) -> impl DoubleEndedIterator<Item = Seen<'a>> {
         STAGES.iter().zip(&self.0).filter_map(move |(stage, result)| {
-            let (then, insight) = result.as_ref()?;
-            let directives = now.directives().map(|(line, _)| (now.source.line(line), line)).collect();
-            Some(Seen { stage, insight, then, now, directives })
+            let Kept { project: then, insight, sections } = result.as_deref()?;
+            Some(Seen { stage, insight, sections, then, now, directives: OnceCell::new() })
         })
     }
 
@@ -48,7 +58,7 @@ impl Results {
 
     /// Whether the last verdicts, of whatever text, had a failure.
     pub fn had_failed_checks(&self) -> bool {
-        self.0.iter().flatten().any(|(_, insight)| insight.diagnostics.iter().any(Diagnostic::is_error))
+        self.0.iter().flatten().any(|kept| kept.insight.diagnostics.iter().any(Diagnostic::is_error))
     }
 
     pub fn hints(
@@ -88,9 +98,16 @@ impl Results {
         (titles.join(" · "), lenses.iter().any(|(_, is_fresh)| !is_fresh))
     }
 
+    /// With a budget that is spent from the start, this gives what is known without further work.
     pub fn hover_sections(&self, now: &Project, name: &str, budget: &Budget) -> Vec<String> {
         let section = |seen: Seen| {
-            let text = seen.insight.hover.as_ref()?(seen.then.network.find(name)?, budget)?;
+            let (compute, node) = (seen.insight.hover.as_ref()?, seen.then.network.find(name)?);
+            let (known, had_time) = (seen.sections.lock().get(&node).cloned(), budget.check().is_ok());
+            let text = known.unwrap_or_else(|| compute(node, budget));
+            if had_time && !budget.is_cancelled() {
+                seen.sections.lock().insert(node, text.clone());
+            }
+            let text = text?;
             Some(if seen.is_fresh() { text } else { format!("{text}\n\n*{}*", OUT_OF_DATE.trim()) })
         };
         self.seen(now).filter_map(section).collect()
@@ -119,7 +136,9 @@ impl Seen<'_> {
             return now.node(now.network.find(rule.target?.of(then.source.line(line)))?).rule_line;
         }
         let is_in_place = then.lines.len() == now.lines.len() && now.source.line(line).trim_start().starts_with("#@");
-        self.directives.get(then.source.line(line)).copied().or(is_in_place.then_some(line))
+        let directives =
+            self.directives.get_or_init(|| now.directives().map(|(line, _)| (now.source.line(line), line)).collect());
+        directives.get(then.source.line(line)).copied().or(is_in_place.then_some(line))
     }
 }
 
@@ -127,6 +146,17 @@ impl Seen<'_> {
 mod tests {
     use super::*;
     use crate::project::tests::project;
+
+    #[test]
+    fn a_hover_section_is_kept_only_once_it_had_time() {
+        let (project, mut results) = (project("B, A\n"), Results::default());
+        let section = |_, budget: &Budget| Some(if budget.check().is_ok() { "full" } else { "hasty" }.to_owned());
+        results.set(0, project.clone(), Insight { hover: Some(Box::new(section)), ..Insight::default() });
+        let spent = Budget::unlimited().within(std::time::Duration::ZERO);
+        let shown =
+            [&spent, &Budget::unlimited(), &spent].map(|budget| results.hover_sections(&project, "A", budget).concat());
+        assert_eq!(shown, ["hasty", "full", "full"]);
+    }
 
     #[test]
     fn old_hints_follow_their_lines_and_old_errors_go() {

@@ -1,6 +1,7 @@
 //! What the editor draws in and over the text: hovers, hints, lenses, colours and completions.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use tower_lsp_server::ls_types::*;
 
@@ -11,9 +12,13 @@ use crate::ide::outline::{Role, highlights};
 use crate::text::Span;
 use crate::{ide, syntax};
 
-pub fn hover(context: &Context, position: Position) -> Option<Hover> {
-    let (span, value) =
-        ide::hover(context.document, context.offset(position), &context.revision.results(), context.budget)?;
+pub fn hover(context: &Context, position: Position, is_hasty: bool) -> Option<Hover> {
+    let budget = context.budget.within(if is_hasty { Duration::ZERO } else { Duration::MAX });
+    let (span, mut value) =
+        ide::hover(context.document, context.offset(position), &context.revision.results(), &budget)?;
+    if is_hasty {
+        value.push_str("\n\n*More is being worked out. Hover again to see it.*");
+    }
     Some(Hover {
         contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
         range: Some(context.range(span)),

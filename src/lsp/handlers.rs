@@ -20,6 +20,8 @@ use crate::text::{Edit, Source, apply_edits};
 /// How long a request waits for fresh results before it shows old ones.
 const HOVER_PATIENCE: Duration = Duration::from_millis(100);
 const PATIENCE: Duration = Duration::from_millis(600);
+/// How long a hover waits for figures that are worked out for its node alone.
+const HOVER_WORK: Duration = Duration::from_millis(7);
 /// The protocol's code for a request that was understood and refused.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
@@ -126,7 +128,15 @@ impl LanguageServer for Server {
 
     async fn hover(&self, HoverParams { text_document_position_params: at, .. }: HoverParams) -> Result<Option<Hover>> {
         let revision = self.settled(&at.text_document.uri, Phase::QuickStagesDone, HOVER_PATIENCE).await;
-        self.answer_from(revision, move |context| display::hover(context, at.position)).await
+        let (server, same) = (self.clone(), revision.clone());
+        // It runs on if the quick answer goes out first, so that the next hover on this node has everything.
+        let full = tokio::spawn(async move {
+            server.answer_from(same, move |context| display::hover(context, at.position, false)).await
+        });
+        match tokio::time::timeout(HOVER_WORK, full).await {
+            Ok(Ok(answer)) => answer,
+            _ => self.answer_from(revision, move |context| display::hover(context, at.position, true)).await,
+        }
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
