@@ -1,7 +1,7 @@
 /** Scales are pixels for each of Graphviz's points. A small network is not blown up to fill the pane. */
 const LARGEST_FIT = 1.5;
 /** A picture that would be smaller scrolls instead, until the user asks for all of it. */
-const SMALLEST_READABLE = 0.7;
+const SMALLEST_READABLE = 0.85;
 const [SMALLEST, LARGEST] = [0.05, 6];
 
 /** Holds the picture: fitted until the user zooms, and moved by dragging or scrolling. */
