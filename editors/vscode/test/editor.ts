@@ -186,7 +186,7 @@ export class Editor {
     const action = this.page.locator(".action-widget .monaco-list-row").filter({ hasText: title }).first();
     await retry(async (timeout) => {
       // With the menu open, these keys would run its first action.
-      if (await this.page.locator(".action-widget").isVisible()) {
+      if (await this.page.locator(".action-widget").first().isVisible()) {
         await this.page.keyboard.press("Escape");
       }
       await this.page.keyboard.press("Control+.");
