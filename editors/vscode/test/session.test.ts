@@ -139,7 +139,7 @@ step("the picture can be saved", async () => {
 step("toggling a comment switches a directive off and on", async () => {
   await editor.select(/#@ pin/, "pin");
   await editor.page.keyboard.press("Control+/");
-  await editor.line(/^# #@ pin/).waitFor();
+  await editor.line(/^# +#@ pin/).waitFor();
   await editor.lens(/^4.fixed.points$/).waitFor();
   await editor.page.keyboard.press("Control+/");
   await editor.line(/^#@ pin/).waitFor();
