@@ -42,6 +42,12 @@ fn a_folder_is_searched_and_each_file_reported_once() {
 }
 
 #[test]
+fn a_sif_without_errors_still_gets_its_warnings() {
+    let found = Folder::with("--- n.sif\nMEK binds ERK\n").json("check n.sif");
+    assert_eq!(found["diagnostics"][0]["code"], "unknown-relation");
+}
+
+#[test]
 fn each_format_names_file_line_and_code() {
     let folder = Folder::with("--- 50%,a.bnet\ntargets, factors\nRas, EGF &\n");
     let shown = |format: &str| folder.run(&format!("check 50%,a.bnet --format {format}")).stdout;

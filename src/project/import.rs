@@ -18,7 +18,8 @@ const MAX_STEPS: usize = 4000;
 
 /// The model as BoolNet text, under the same path; or what stops that, with spans in `source`.
 pub fn as_model(source: &Arc<Source>) -> Result<Arc<Source>, Vec<Diagnostic>> {
-    match Format::of(&source.path).and_then(Format::reader) {
+    // A SIF is a document of our own, with findings of its own.
+    match Format::of(&source.path).filter(|&format| format != Format::Sif).and_then(Format::reader) {
         Some(read) => Ok(Source::new(&source.path, read(source)?.to_bnet()).into()),
         None => Ok(source.clone()),
     }
