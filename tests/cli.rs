@@ -78,8 +78,9 @@ fn rewriting_keeps_the_encoding_or_refuses() {
     );
     let latin1 = b"# 5 \xb5M\nRas,EGF\n";
     folder.write("old.bnet", latin1);
-    for command in ["check --fix old.bnet", "fmt old.bnet"] {
-        assert!(folder.run(command).stderr.contains("not valid UTF-8"));
+    for command in ["check --fix old.bnet", "fmt old.bnet", "check --fix -", "fmt -"] {
+        let run = Run::of(folder.command(command).stdin(File::open(folder.path("old.bnet")).unwrap()));
+        assert!(run.stderr.contains("not valid UTF-8") && run.stdout.is_empty());
         assert_eq!(std::fs::read(folder.path("old.bnet")).unwrap(), latin1);
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::console::{Console, Timeout};
+use super::console::{Console, Timeout, write_file};
 use super::{Failure, Outcome, load, reports};
 use crate::budget::Budget;
 use crate::formats::midas::Midas;
@@ -53,7 +53,7 @@ struct Tally {
     checks: usize,
     fixed: Vec<PathBuf>,
     /// The fixed text of standard input.
-    filtered: Option<String>,
+    filtered: Option<Vec<u8>>,
 }
 
 impl Check {
@@ -104,9 +104,9 @@ impl Check {
                     if self.fix {
                         *project = fixes::fix_safely(project.clone(), &Disk);
                         if load::is_stdin(path) {
-                            tally.filtered = Some(project.source.text.clone());
+                            tally.filtered = Some(load::encoded(&source, &project.source.text)?);
                         } else if project.source.text != source.text {
-                            load::rewrite(&source, &project.source.text)?;
+                            write_file(path, load::encoded(&source, &project.source.text)?)?;
                             tally.fixed.push(path.to_owned());
                         }
                     }
@@ -125,10 +125,10 @@ impl Check {
         if console.wants_json {
             let fixed: Vec<_> = tally.fixed.iter().map(|path| path.to_string_lossy()).collect();
             return console
-                .json(json!({"diagnostics": reports::json(findings), "fixed": fixed, "text": tally.filtered}));
+                .json(json!({"diagnostics": reports::json(findings), "fixed": fixed, "text": tally.filtered.as_deref().map(String::from_utf8_lossy)}));
         }
         if let Some(text) = &tally.filtered {
-            console.write_all(text.as_bytes())?;
+            console.write_all(text)?;
             return Ok(reports::concise(&mut io::stderr(), findings)?);
         }
         match self.format {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::console::Console;
+use super::console::{Console, write_file};
 use super::{Failure, Outcome, load};
 use crate::project::{FileKind, import};
 use crate::syntax;
@@ -45,15 +45,15 @@ impl Format {
                 changed.push(source.path.to_string_lossy().into_owned());
             }
             match (self.check, load::is_stdin(&path)) {
-                (false, true) => filtered = Some(text),
-                (false, false) if text != source.text => load::rewrite(&source, &text)?,
+                (false, true) => filtered = Some(load::encoded(&source, &text)?),
+                (false, false) if text != source.text => write_file(&path, load::encoded(&source, &text)?)?,
                 _ => {}
             }
         }
         if console.wants_json {
-            console.json(json!({"changed": changed, "text": filtered}))?;
+            console.json(json!({"changed": changed, "text": filtered.as_deref().map(String::from_utf8_lossy)}))?;
         } else if let Some(text) = filtered {
-            console.write_all(text.as_bytes())?;
+            console.write_all(&text)?;
         } else {
             let verb = if self.check { "Would format" } else { "Formatted" };
             changed.iter().try_for_each(|path| writeln!(console, "{verb} {path}."))?;

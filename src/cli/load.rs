@@ -67,15 +67,14 @@ pub fn files(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, bool)>> {
     Ok(files)
 }
 
-/// Writes new text over the file that `source` came from, in the same encoding.
-pub fn rewrite(source: &Source, text: &str) -> Outcome {
-    let refusal = || {
+/// New text for a file or for standard input, in its own encoding.
+pub fn encoded(source: &Source, text: &str) -> Outcome<Vec<u8>> {
+    source.encode(text).ok_or_else(|| {
+        let file = source.path.display();
         Failure::NoAnswer(format!(
-            "{} is not valid UTF-8, so rewriting it would lose text. Save it as UTF-8 first.",
-            source.path.display()
+            "{file} is not valid UTF-8, so rewriting it would lose text. Save it as UTF-8 first."
         ))
-    };
-    super::console::write_file(&source.path, source.encode(text).ok_or_else(refusal)?)
+    })
 }
 
 /// A model, a SIF or another tool's model, without errors.

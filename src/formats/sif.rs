@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::codes::*;
 use super::spellings::Spellings;
 use crate::logic::Sign;
-use crate::text::{Diagnostic, Source, Span, quoted};
+use crate::text::{Diagnostic, Source, Span, names, quoted};
 
 /// Nodes are indices into `nodes`.
 #[derive(Debug, Default)]
@@ -52,6 +52,7 @@ struct Reader<'a> {
     unknown_relations: FxHashSet<String>,
     /// `(source, sign, target, line)`.
     declared: Vec<(usize, Sign, usize, Span)>,
+    broken_lines: Vec<Span>,
 }
 
 impl Sif {
@@ -67,6 +68,7 @@ impl Sif {
             gates: IndexMap::new(),
             unknown_relations: FxHashSet::default(),
             declared: Vec::new(),
+            broken_lines: Vec::new(),
         };
         let mut is_first = true;
         for &line in source.lines.spans() {
@@ -75,6 +77,7 @@ impl Sif {
                 continue;
             }
             if let Err(error) = reader.line(&fields, by_tabs) {
+                reader.broken_lines.push(error.span);
                 reader.sif.diagnostics.push(error);
             }
         }
@@ -215,7 +218,17 @@ impl Reader<'_> {
     }
 
     fn finish(self) -> Sif {
-        let Reader { text, mut sif, gates, mut declared, .. } = self;
+        let Reader { text, mut sif, mut gates, mut declared, broken_lines, .. } = self;
+        // The nodes on a broken line stay navigable, and its gates are given the benefit of the doubt.
+        for word in broken_lines
+            .iter()
+            .flat_map(|line| line.of(text).split([' ', '\t', ',', ';', '"']))
+            .filter(|word| !word.is_empty())
+        {
+            gates.entry(word.to_ascii_lowercase()).and_modify(|gate| gate.is_broken = true);
+            let node = sif.nodes.get_full(&*names::legalised(word)).filter(|(_, _, first)| first.of(text) == word);
+            sif.mentions.extend(node.map(|(node, ..)| (node, Span::within(text, word))));
+        }
         for gate in gates.values() {
             if (gate.inputs.is_empty() || gate.outputs.is_empty()) && !gate.is_broken {
                 let missing = if gate.inputs.is_empty() { "input" } else { "output" };
@@ -231,10 +244,10 @@ impl Reader<'_> {
         declared.sort_by_key(|&(.., line)| line);
         let mut seen = FxHashSet::default();
         for (source, sign, target, line) in declared {
-            let is_new = seen.insert((source, sign, target));
+            let conflicts = seen.insert((source, sign, target)) && sif.edges.contains_key(&(source, target));
             let (merged, first) = sif.edges.entry((source, target)).or_insert((sign, line));
             *merged = merged.merged(sign);
-            if is_new && *first != line {
+            if conflicts {
                 let first = *first;
                 let warning = conflicting_signs(line, sif.name(source), sif.name(target));
                 sif.diagnostics.push(warning.with_related(first, "declared here with another sign"));
@@ -280,6 +293,13 @@ mod tests {
         assert_eq!(edges("AND7 1 X Y\nP 1 and7\nQ -1 and7\n"), ["P 1 X", "P 1 Y", "Q -1 X", "Q -1 Y"]);
         let broken = "P 1 and1\nand1 -1 X\nand2 1 X\nP 1 and3\nand3 1 and4\nand4 1 X\n";
         assert_eq!(findings(broken), [(2, "bad-gate"), (3, "bad-gate"), (5, "bad-gate")]);
+    }
+
+    #[test]
+    fn a_broken_line_has_no_echo_and_keeps_its_names() {
+        assert_eq!(findings("P 1 and1\nand1 1\n"), [(2, "bad-sif-line")]);
+        assert_eq!(findings("P 1 and1\nP -1 and1\nand1 1 X\n"), [(3, "conflicting-signs")]);
+        assert_eq!(Sif::parse(&Source::new("n.sif", "P 1 Q\nP R\n")).mentions.len(), 3);
     }
 
     #[test]

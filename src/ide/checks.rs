@@ -1,11 +1,12 @@
 //! The verdicts of `fixed` and `expect` lines, as hints and diagnostics.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::insight::{Hint, Insight};
 use crate::budget::{Budget, Interrupted};
 use crate::dynamics::{Check, Claim, Judge, Verdict};
-use crate::network::{NodeId, Pins};
+use crate::network::{Edge, NodeId, Pins};
 use crate::project::{CheckLine, Project};
 use crate::text::{Code, Diagnostic, Edit, Severity, listed, plural};
 
@@ -40,7 +41,7 @@ pub fn counts(project: &Arc<Project>, budget: &Budget) -> Insight {
 
 fn judge_all(project: &Project, counts: bool, budget: &Budget) -> Insight {
     let mut insight = Insight::default();
-    let mut judge = None;
+    let (mut judge, regulators) = (None, OnceCell::new());
     for line in project.checks.iter().filter(|line| matches!(line.check.claim, Claim::Count(_)) == counts) {
         let verdict = judge.get_or_insert_with(|| Judge::new(&project.network)).judge(&line.check, budget);
         let (label, diagnostic) = match verdict {
@@ -51,8 +52,10 @@ fn judge_all(project: &Project, counts: bool, budget: &Budget) -> Insight {
                 ("? unknown", Some(UNDECIDED_CHECK.at(project.code_span(line.line), message)))
             }
         };
-        let unruled =
-            listed(uncalibrated_behind(project, &line.check).iter().map(|&node| project.network.name(node)), 3);
+        let unruled = listed(
+            uncalibrated_behind(project, &line.check, &regulators).iter().map(|&node| project.network.name(node)),
+            3,
+        );
         let unruled = Some(unruled).filter(|names| !names.is_empty());
         let caveat = unruled.as_ref().map(|names| format!(" ({names} uncalibrated)")).unwrap_or_default();
         insight.hints.push(Hint { line: line.line, label: format!("{label}{caveat}") });
@@ -65,7 +68,7 @@ fn judge_all(project: &Project, counts: bool, budget: &Budget) -> Insight {
 }
 
 /// The uncalibrated nodes whose future rules could change a verdict: those that reach a named node or a loop.
-fn uncalibrated_behind(project: &Project, check: &Check) -> Vec<NodeId> {
+fn uncalibrated_behind(project: &Project, check: &Check, regulators: &OnceCell<Vec<Vec<Edge>>>) -> Vec<NodeId> {
     let mut suspects: Vec<NodeId> = project.uncalibrated().filter(|node| !check.when.contains_key(node)).collect();
     let named: Vec<NodeId> = match &check.claim {
         _ if suspects.is_empty() => return suspects,
@@ -73,8 +76,9 @@ fn uncalibrated_behind(project: &Project, check: &Check) -> Vec<NodeId> {
         Claim::Fixed(values) => values.keys().copied().collect(),
         Claim::Some(expression) | Claim::All(expression) | Claim::No(expression) => expression.regulators.to_vec(),
     };
+    let regulators = regulators.get_or_init(|| project.network.nodes().map(|node| project.regulators(node)).collect());
     let sources = |node: NodeId| {
-        project.regulators(node).into_iter().filter(move |_| !check.when.contains_key(&node)).map(|edge| edge.source)
+        regulators[node.index()].iter().filter(move |_| !check.when.contains_key(&node)).map(|edge| edge.source)
     };
     let mut readers = vec![0; project.network.len()];
     project.network.nodes().flat_map(sources).chain(named).for_each(|source| readers[source.index()] += 1);

@@ -14,7 +14,7 @@ const MOST_DIAGNOSTICS: usize = 1000;
 
 impl Server {
     pub(super) fn position(&self, source: &Source, offset: usize) -> lsp::Position {
-        let (line, column) = source.lines.position(&source.text, offset, self.abilities().columns);
+        let (line, column) = source.lines.position(offset, self.abilities().columns);
         lsp::Position::new(line as u32, column as u32)
     }
 

@@ -1,5 +1,8 @@
 //! Finding and renaming nodes.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use tower_lsp_server::ls_types::*;
 
 use super::{Context, Server};
@@ -12,8 +15,21 @@ use crate::text::{Source, Span};
 
 const MOST_SYMBOLS: usize = 500;
 
+/// The models that may share a file with this document: the open ones, and those beside it or beside its files.
 fn scope(context: &Context) -> Scope {
-    let mut others = context.server.workspace.models();
+    let workspace = &context.server.workspace;
+    let own = Scope::around(context.document, &[]);
+    if own.0.len() == 1 && context.document.project().is_some() {
+        return own;
+    }
+    let folders: BTreeSet<&Path> = own.0.iter().filter_map(|document| document.source().path.parent()).collect();
+    let paths = folders.into_iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let unopened =
+        paths.filter(|path| path.extension().is_some_and(|end| end == "bnet") && workspace.buffer(path).is_none());
+    let with_directives =
+        unopened.filter_map(|path| workspace.read(&path).ok()).filter(|source| source.text.contains("#@"));
+    let mut others = workspace.models();
+    others.extend(with_directives.map(|source| Project::new(source, workspace, None).into()));
     others.retain(|model| model.source.path != context.revision.source.path);
     Scope::around(context.document, &others)
 }

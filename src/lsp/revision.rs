@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tower_lsp_server::ls_types::Uri;
 
+use super::workspace::Workspace;
 use crate::budget::Budget;
 use crate::formats::midas::Midas;
 use crate::ide::{Findings, Results, lint};
@@ -75,12 +76,17 @@ impl Revision {
     }
 
     /// The lints of this document, then of each file that it names. A table that is not MIDAS has none.
-    pub fn findings(&self, files: &dyn Files) -> &[Findings] {
-        self.findings.get_or_init(|| match self.kind {
-            FileKind::Midas if !Midas::is_midas(&self.source) => {
-                vec![Findings { source: self.source.clone(), diagnostics: Vec::new() }]
+    pub fn findings(&self, workspace: &Workspace) -> &[Findings] {
+        self.findings.get_or_init(|| {
+            if self.kind != FileKind::Midas {
+                return lint(self.document(workspace));
             }
-            _ => lint(self.document(files)),
+            // A model that names the table decides whether `TR:Gli` inhibits `Gl`.
+            let mut models = workspace.models();
+            models.retain(|model| model.data.iter().any(|table| table.source.path == self.source.path));
+            let is_node = |name: &str| models.iter().any(|model| model.network.find(name).is_some());
+            let found = Midas::is_midas(&self.source).then(|| Midas::parse(&self.source, &is_node).diagnostics);
+            vec![Findings { source: self.source.clone(), diagnostics: found.unwrap_or_default() }]
         })
     }
 
@@ -94,7 +100,7 @@ impl Revision {
     }
 
     /// The lints, and whatever the background stages have found in this revision so far.
-    pub fn diagnostics(&self, files: &dyn Files) -> Vec<Diagnostic> {
+    pub fn diagnostics(&self, files: &Workspace) -> Vec<Diagnostic> {
         let mut diagnostics = self.findings(files)[0].diagnostics.clone();
         diagnostics
             .extend(self.document(files).project().into_iter().flat_map(|project| self.results().diagnostics(project)));

@@ -11,7 +11,7 @@ use crate::limits;
 use crate::logic::Sign;
 use crate::network::{Names, Network, NodeId, Rule};
 use crate::syntax::codes::TOO_LARGE;
-use crate::syntax::{Directive, RuleLine};
+use crate::syntax::{Directive, Kind, RuleLine, tokens};
 use crate::text::{Diagnostic, Span, listed};
 
 #[derive(Default)]
@@ -81,6 +81,10 @@ impl Project {
                 for (&(source, target), &(sign, _)) in &prior.content.edges {
                     table.declare(nodes[source], sign, nodes[target], prior.span);
                 }
+            }
+            // So does a broken edge.
+            (None, None) if tokens(self.source.line(number)).nth(2).is_some_and(|third| third.kind == Kind::Arrow) => {
+                self.lines[number].mentions.iter().for_each(|&name| _ = node(name));
             }
             _ => {}
         }

@@ -6,23 +6,22 @@ use super::Project;
 use super::codes::{BAD_HEADER, MISSING_HEADER};
 use crate::syntax::codes::ILLEGAL_NAME;
 use crate::syntax::{HEADER, Statement};
-use crate::text::{Edit, quoted};
+use crate::text::{Edit, Span, quoted};
 
 impl Project {
     pub(super) fn read_structure(&mut self) {
-        let (mut first_rule, mut has_sound_rule, mut has_header) = (None, false, false);
+        let (mut first_rule, mut has_named_rule, mut has_header) = (None, false, false);
         for (number, line) in self.lines.iter().enumerate() {
             let (text, start) = (self.source.line(number), self.source.line_span(number).start());
             self.diagnostics.extend(line.diagnostics.iter().map(|diagnostic| diagnostic.clone().shifted(start)));
-            let whole_line = self.source.lines.whole_line(number);
             match &line.statement {
-                Statement::Header(span) if has_header || has_sound_rule => {
+                Statement::Header(span) if has_header || has_named_rule => {
                     let message = match has_header {
                         true => "A model has one header, and this is a second.",
                         false => "The header must come before the first rule.",
                     };
                     let error = BAD_HEADER.at(span.shifted(start), message);
-                    let removal = Edit::delete(if line.comment.is_some() { span.shifted(start) } else { whole_line });
+                    let removal = self.remove_line(number);
                     self.diagnostics.push(error.with_safe_fix("Remove this header", [removal]));
                     has_header = true;
                 }
@@ -40,7 +39,7 @@ impl Project {
                 }
                 Statement::Rule(rule) => {
                     first_rule.get_or_insert(number);
-                    has_sound_rule |= rule.body.is_some();
+                    has_named_rule |= rule.target.is_some();
                     self.rules_are_sound &= rule.body.is_some();
                 }
                 Statement::Blank | Statement::Directive(_) => {}
@@ -57,7 +56,8 @@ impl Project {
         self.trust_unambiguous_renames();
     }
 
-    /// Mapping an illegal name is safe unless it merges two names, or its parts are names: `A-B` may mean `A & !B`.
+    /// Mapping an illegal name is safe unless it merges two names, or it may be no name at all: without a rule of its own,
+    /// `A-B` may mean `A & !B`.
     fn trust_unambiguous_renames(&mut self) {
         let text = self.source.text.as_str();
         let mut spellings: FxHashMap<String, FxHashSet<&str>> = FxHashMap::default();
@@ -73,12 +73,20 @@ impl Project {
             .enumerate()
             .flat_map(|(number, line)| line.mentions.iter().map(move |&span| (number, span)));
         let legal: FxHashSet<&str> = mentions.map(|(number, span)| span.of(self.source.line(number))).collect();
+        let starts_line = |span: Span| self.code_span(self.source.lines.line_of(span.start())).start() == span.start();
+        let illegal = self.diagnostics.iter().filter(|diagnostic| diagnostic.code.name == ILLEGAL_NAME.name);
+        let ruled: FxHashSet<&str> =
+            illegal.filter(|found| starts_line(found.span)).map(|found| found.span.of(text)).collect();
         for diagnostic in self.diagnostics.iter_mut().filter(|diagnostic| diagnostic.code.name == ILLEGAL_NAME.name) {
-            let mut parts = diagnostic.span.of(text).split(['-', '.', '/', '\'']).filter(|part| !part.is_empty());
+            let name = diagnostic.span.of(text);
+            // Inside a rule, `True` is the constant, and would not be renamed with its node.
+            let is_constant =
+                name.eq_ignore_ascii_case("true") || name.eq_ignore_ascii_case("false") || name.parse::<u8>().is_ok();
+            let is_name = !is_constant
+                && (ruled.contains(name) || name.chars().all(|letter| letter.is_alphanumeric() || letter == '_'));
             let fix = &mut diagnostic.fixes[0];
             let mapped = fix.edits[0].text.as_str();
-            fix.safe =
-                spellings[mapped].len() == 1 && !legal.contains(mapped) && !parts.all(|part| legal.contains(part));
+            fix.safe = is_name && spellings[mapped].len() == 1 && !legal.contains(mapped);
         }
     }
 }

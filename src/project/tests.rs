@@ -39,6 +39,7 @@ fn rules_edges_and_networks_make_nodes() {
 
 #[test]
 fn one_mistake_gives_no_echo_elsewhere() {
+    assert_eq!(findings("targets, factors\n#@ A -> B C\n#@ pin B=1\n"), [(2, "bad-directive")]);
     assert_eq!(findings("targets, factors\nB, (A &\n#@ pin A=1\n"), [(2, "syntax-error")]);
     assert_eq!(findings("My model\ntargets, factors\nB, A\n"), [(1, "syntax-error")]);
     assert_eq!(findings("targets, factors\n#@ network \"gone.sif\"\n#@ pin A=1\n"), [(2, "unreadable-file")]);
@@ -46,6 +47,15 @@ fn one_mistake_gives_no_echo_elsewhere() {
         findings("targets, factors\nB, A, 0.5\nB, 1, 0.5\n"),
         [(2, "probabilistic-rule"), (3, "probabilistic-rule")]
     );
+}
+
+#[test]
+fn a_late_header_is_an_error_whose_removal_wakes_no_directive() {
+    assert_eq!(findings("A, B && C\ntargets, factors\n"), [(1, "foreign-syntax"), (2, "bad-header")]);
+    let text = edited("targets, factors\nA, B\ntargets, factors #@ pin A=1\n", |project| {
+        project.diagnostics[0].fixes[0].edits.clone()
+    });
+    assert!(project(&text).pins.is_empty() && text.contains("pin A=1"));
 }
 
 #[test]
@@ -61,7 +71,8 @@ fn a_directive_with_an_error_is_skipped_whole() {
 #[test]
 fn a_rename_that_could_change_the_meaning_is_not_safe() {
     let is_safe = |rules: &str| project(&format!("targets, factors\n{rules}")).diagnostics[0].fixes[0].safe;
-    assert!(is_safe("IL-2, A\n"));
+    assert!(is_safe("IL-2, A\n") && is_safe("A, 53BP1\n"));
+    assert!(!is_safe("C, (1-B)\n") && !is_safe("True, A\nB, True\n"));
     assert!(!is_safe("IL-2, IL_2\n") && !is_safe("IL-2, IL.2\n") && !is_safe("A, B\nC, A-B\n"));
 }
 

@@ -40,7 +40,7 @@ pub const ILLEGAL_NAME: Code = Code {
     severity: Severity::Error,
     explanation: "A name has ASCII letters, digits and `_`, does not start with a digit, and is not a function's name, \
         `true` or `false`. The fix uses the mapping that SIF and MIDAS names go through, so the files still match. \
-        `--fix` applies it unless two names would merge or the word could be an expression of other nodes.",
+        `--fix` applies it unless two names would merge or the word has no rule and could be an expression.",
     before: "targets, factors\nNF-kB, IKK\n",
     after: "targets, factors\nNF_kB, IKK\n",
 };

@@ -56,9 +56,27 @@ type Extra<'a> = extra::Err<Rich<'a, Token>>;
 
 /// Parses what follows `marker`.
 pub(super) fn parse(reading: &mut Reading, marker: Span, tokens: &mut [Token]) -> Option<Directive> {
-    let directive = directive(reading, marker, tokens).map_err(|error| reading.report(error)).ok().flatten();
+    let directive = directive(reading, marker, tokens).unwrap_or_else(|error| {
+        reading.report(error);
+        guess_mentions(reading, tokens);
+        None
+    });
     reading.line.mentions.sort_unstable();
     directive
+}
+
+/// In a broken pin or check, any name but the directive's own words may be a node.
+fn guess_mentions(reading: &mut Reading, tokens: &[Token]) {
+    let text = reading.text;
+    let own_words = match tokens.iter().take(3).map(|token| token.span.of(text)).collect::<Vec<_>>()[..] {
+        [_, "->" | "-|" | "-?", ..] => return,
+        ["pin", ..] => 1,
+        ["expect", "all" | "some" | "no", ..] | ["fixed", _, ":"] => 2,
+        ["fixed", ..] => 1,
+        _ => return,
+    };
+    let words = tokens[own_words..].iter().map(|token| token.span);
+    reading.line.mentions = words.filter(|word| names::is_legal(word.of(text)) && word.of(text) != "when").collect();
 }
 
 /// `Ok(None)` means that the error has been reported already.

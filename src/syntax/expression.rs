@@ -15,6 +15,8 @@ pub(super) struct Parsed {
     pub spans: Vec<Span>,
     pub names: Vec<Span>,
     pub first_call: Option<Span>,
+    /// The calls of `maj` and `sum...`, in which arguments of the same text count once.
+    pub thresholds: Vec<Span>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -58,7 +60,9 @@ struct OpenCall {
     call: Call,
     opening: Span,
     arguments: u32,
-    seen: FxHashSet<String>,
+    /// The earlier arguments by their number of steps: the first as it is, and all without blanks once there are two.
+    /// Copying every argument would take quadratic time on nested calls.
+    seen: FxHashMap<usize, (Span, FxHashSet<String>)>,
     /// Where the current argument starts in the formula, and where the one before it ends in the text.
     first_step: usize,
     previous_end: usize,
@@ -202,7 +206,7 @@ impl<'a> State<'a> {
         };
         self.parsed.first_call.get_or_insert(name);
         let (opening, first_step) = (name.to(bracket), self.parsed.spans.len());
-        let open = OpenCall { call, opening, arguments: 0, seen: FxHashSet::default(), first_step, previous_end: 0 };
+        let open = OpenCall { call, opening, arguments: 0, seen: FxHashMap::default(), first_step, previous_end: 0 };
         self.open(Pending::Call(open.into()), opening)
     }
 
@@ -255,7 +259,14 @@ impl<'a> State<'a> {
             return Err(SYNTAX_ERROR.at(comma, "Expected `&` or `|`, but found `,`."));
         };
         let spelling = argument.of(self.text);
-        if open.call < Call::Majority || open.seen.insert(spelling.replace([' ', '\t'], "")) {
+        let (first, alike) =
+            open.seen.entry(self.parsed.spans.len() - open.first_step).or_insert((argument, FxHashSet::default()));
+        let bare = |span: Span| span.of(self.text).replace([' ', '\t'], "");
+        let is_new = open.call < Call::Majority || *first == argument || {
+            alike.extend(alike.is_empty().then(|| bare(*first)));
+            alike.insert(bare(argument))
+        };
+        if is_new {
             open.arguments += 1;
         } else {
             let message = format!("{} is repeated, and counts only once, as in BoolNet.", quoted(spelling));
@@ -297,6 +308,7 @@ impl<'a> State<'a> {
                         return Err(SYNTAX_ERROR.at(open.opening.to(bracket), message));
                     }
                 };
+                self.parsed.thresholds.extend((open.call >= Call::Majority).then(|| open.opening.to(bracket)));
                 self.push(op, open.opening.to(bracket));
             }
             _ => return Err(SYNTAX_ERROR.at(bracket, "This `)` has no `(` to match it.")),

@@ -10,11 +10,13 @@ pub(super) struct Translation<'a> {
     edits: Vec<Edit>,
     advice: Vec<String>,
     is_booleannet: bool,
+    /// BooleanNet's `A = True` sets a start, and is no rule.
+    is_initial_state: bool,
 }
 
 impl<'a> Translation<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, edits: Vec::new(), advice: Vec::new(), is_booleannet: false }
+        Self { text, edits: Vec::new(), advice: Vec::new(), is_booleannet: false, is_initial_state: false }
     }
 
     fn advise(&mut self, edit: Edit, advice: String) {
@@ -51,6 +53,10 @@ impl<'a> Translation<'a> {
         let [target, separator, rest @ ..] = tokens else { return };
         if target.kind == Kind::Word && matches!(separator.kind, Kind::ForeignAssign | Kind::Equals | Kind::Semicolon) {
             self.is_booleannet = separator.span.of(self.text).starts_with('*');
+            let is_state = |value: &Token| {
+                ["true", "false", "random"].iter().any(|word| word.eq_ignore_ascii_case(value.span.of(self.text)))
+            };
+            self.is_initial_state = separator.kind == Kind::Equals && matches!(rest, [value] if is_state(value));
             let touches = rest.first().is_some_and(|next| next.span.start() == separator.span.end());
             let replaced = Span::new(target.span.end(), separator.span.end());
             self.edits.retain(|edit| !(replaced.start() <= edit.span.start() && edit.span.end() <= replaced.end()));
@@ -87,26 +93,37 @@ impl<'a> Translation<'a> {
     pub fn finish(mut self) -> Option<Diagnostic> {
         self.edits.sort_by_key(|edit| edit.span);
         let span = self.edits.first()?.span;
+        if self.is_initial_state {
+            let message =
+                "This looks like an initial state in BooleanNet, which is no rule. Remove it, or write `name, rule`.";
+            let error = FOREIGN_SYNTAX.at(span, message).with_fix("Make this line a comment", [Edit::insert(0, "# ")]);
+            return Some(error.with_fix("Make it a rule", self.edits));
+        }
         let opening = if self.is_booleannet { "This is BooleanNet syntax" } else { "This is not BoolNet syntax" };
         let message = format!("{opening}: {}.", self.advice.join(", "));
         Some(FOREIGN_SYNTAX.at(span, message).with_safe_fix("Write this line in BoolNet syntax", self.edits))
     }
 }
 
-/// Joins the `+` of `Ca2+` to its word, where no operand follows that would make it an operator.
-pub(super) fn join_charges(text: &str, tokens: &mut Vec<Token>) {
-    if !text.contains('+') {
-        return;
-    }
-    tokens.dedup_by(|plus, word| {
-        let rest = text[plus.span.end()..].trim_start_matches([' ', '\t']);
-        let is_charge = word.kind == Kind::Word
-            && word.span.end() == plus.span.start()
-            && plus.span.of(text) == "+"
-            && (rest.is_empty() || rest.starts_with([',', '&', '|', ')', '=', '#', '*', '+', '-']));
-        if is_charge {
-            word.span = word.span.to(plus.span);
+/// Joins the pieces of an illegal name such as `Bcl:Bax`, `CD4-` or `Ca2+`, so that it is reported whole.
+pub(super) fn join_names(text: &str, tokens: &mut Vec<Token>) {
+    let is_directive = tokens.first().is_some_and(|first| first.kind == Kind::Marker);
+    let is_piece = |token: Token| match token.kind {
+        Kind::Word => true,
+        Kind::Colon => !is_directive,
+        Kind::Unknown => token.span.of(text).starts_with(|odd: char| !odd.is_ascii() || "$%'-./@".contains(odd)),
+        // Before an operand, a `+` is an operator.
+        Kind::ForeignOr if token.span.of(text) == "+" => {
+            let rest = text[token.span.end()..].trim_start_matches([' ', '\t']);
+            rest.is_empty() || rest.starts_with([',', '&', '|', ')', '=', '#', '*', '+', '-'])
         }
-        is_charge
+        _ => false,
+    };
+    tokens.dedup_by(|piece, word| {
+        let joins = word.kind == Kind::Word && word.span.end() == piece.span.start() && is_piece(*piece);
+        if joins {
+            word.span = word.span.to(piece.span);
+        }
+        joins
     });
 }

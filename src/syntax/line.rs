@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::codes::*;
 use super::expression::{self, Parsed, constant, is_number, unexpected};
-use super::foreign::{Translation, join_charges};
+use super::foreign::{Translation, join_names};
 use super::lexer::extent;
 use super::{Expression, Kind, Line, Meaning, RuleLine, Statement, Token, directive, tokens};
 use crate::limits;
@@ -29,6 +29,7 @@ pub(super) struct Reading<'a> {
     pub line: Line,
     pub translation: Translation<'a>,
     illegal_names: Vec<Span>,
+    thresholds: Vec<Span>,
     shapes: &'a mut FxHashMap<Formula, Arc<Meaning>>,
 }
 
@@ -37,9 +38,16 @@ impl Parser {
         self.tokens.clear();
         self.tokens.extend(tokens(text));
         let (line, translation) = (Line::default(), Translation::new(text));
-        let mut reading = Reading { text, line, translation, illegal_names: Vec::new(), shapes: &mut self.shapes };
+        let mut reading = Reading {
+            text,
+            line,
+            translation,
+            illegal_names: Vec::new(),
+            thresholds: Vec::new(),
+            shapes: &mut self.shapes,
+        };
         reading.line.comment = reading.translation.trim(&mut self.tokens);
-        join_charges(text, &mut self.tokens);
+        join_names(text, &mut self.tokens);
         reading.line.statement = match self.tokens.as_mut_slice() {
             [] => Statement::Blank,
             [marker @ Token { kind: Kind::Marker, .. }, rest @ ..] => {
@@ -55,7 +63,7 @@ impl Parser {
 pub fn parse_foreign_expression(text: &str) -> Result<(Formula, Vec<Span>), Diagnostic> {
     let (mut tokens, mut translation) = (tokens(text).collect(), Translation::new(text));
     translation.trim(&mut tokens);
-    join_charges(text, &mut tokens);
+    join_names(text, &mut tokens);
     translation.operators(&mut tokens);
     expression::parse(text, &tokens, Span::at(0)).map(|parsed| (parsed.formula, parsed.names))
 }
@@ -207,8 +215,10 @@ impl Reading<'_> {
             let message = format!("{} depends on time, and temporal rules are not analysed.", quoted(span.of(text)));
             return Err(TEMPORAL_RULE.at(span, message));
         }
-        let Parsed { formula, spans, names, first_call, warnings } = expression::parse(text, tokens, before)?;
+        let Parsed { formula, spans, names, first_call, thresholds, warnings } =
+            expression::parse(text, tokens, before)?;
         self.line.diagnostics.extend(warnings);
+        self.thresholds = thresholds;
         let meaning = self.meaning(&formula).map_err(|TooLarge| {
             let limit = limits::DIAGRAM_VERTICES;
             let advice = "Split it over several nodes.";
@@ -221,10 +231,11 @@ impl Reading<'_> {
         };
         let message = format!("Only AEON has {}: spell it out with `!`, `&` and `|`.", quoted(operator.span.of(text)));
         let error = FOREIGN_SYNTAX.at(operator.span, message);
-        Err(match expression.short_text(text) {
-            Some(plain) => error.with_safe_fix("Spell it out", [Edit::replace(expression.span(), plain)]),
-            None => error,
-        })
+        let Some(plain) = expression.short_text(text) else { return Err(error) };
+        let fix = [Edit::replace(expression.span(), plain)];
+        // A name without effect is left out, and may have been the only mention of an input.
+        let keeps_names = expression.meaning.effects().iter().all(|effect| !effect.is_none());
+        Err(if keeps_names { error.with_safe_fix("Spell it out", fix) } else { error.with_fix("Spell it out", fix) })
     }
 
     fn meaning(&mut self, formula: &Formula) -> Result<Arc<Meaning>, TooLarge> {
@@ -280,7 +291,23 @@ impl Reading<'_> {
         }
     }
 
+    /// Respelling inside a threshold call can make two arguments the same text, and so change what is counted.
+    fn distrust_fixes_in_thresholds(&mut self) {
+        let Some((first, last)) = self.thresholds.iter().min().zip(self.thresholds.last()) else { return };
+        let respells = |code| {
+            code == &WORD_CONSTANT
+                || code == &DOUBLE_NEGATION
+                || (code == &REPEATED_ARGUMENT && self.thresholds.len() > 1)
+        };
+        for fix in
+            self.line.diagnostics.iter_mut().filter(|found| respells(found.code)).flat_map(|found| &mut found.fixes)
+        {
+            fix.safe &= !fix.edits.iter().any(|edit| edit.span.touches(first.to(*last)));
+        }
+    }
+
     fn finish(mut self) -> Line {
+        self.distrust_fixes_in_thresholds();
         let mut spellings: IndexMap<&str, Vec<Span>> = IndexMap::new();
         self.illegal_names.iter().for_each(|&span| spellings.entry(span.of(self.text)).or_default().push(span));
         for (name, spans) in spellings {

@@ -64,6 +64,9 @@ fn errors_point_at_their_cause() {
         ("X, A & 😀", "syntax-error", "😀"),
         ("X, IL-2 | !IL-2", "illegal-name", "IL-2"),
         ("Ca2+, A", "illegal-name", "Ca2+"),
+        ("X, Bcl:Bax & A", "illegal-name", "Bcl:Bax"),
+        ("CD4-, A", "illegal-name", "CD4-"),
+        ("X, NF−kB", "illegal-name", "NF−kB"),
         ("X, Any", "illegal-name", "Any"),
         ("X, all[t=-2..-1](A[t])", "temporal-rule", "all[t=-2..-1]"),
         ("X, A, .5", "probabilistic-rule", ".5"),
@@ -99,8 +102,24 @@ fn fixes_translate_other_spellings() {
 }
 
 #[test]
+fn a_fix_that_could_change_the_meaning_is_not_safe() {
+    let is_safe = |text: &str| line(text).diagnostics[0].fixes[0].safe;
+    for text in
+        ["X, maj(!!A, A, B)", "X, maj(true, 1, B)", "X, maj(maj(A, A, B), maj(A, B), C)", "X, A ^ A | B", "X = Random"]
+    {
+        assert!(!is_safe(text), "{text}");
+    }
+    assert!(is_safe("X, !!A & maj(A, B, C)") && is_safe("X, maj(A, A, B)") && is_safe("X* = True"));
+}
+
+#[test]
 fn broken_lines_keep_their_names() {
-    for (text, names) in [("X, A[-2] & (B", ["X", "A", "B"]), ("#@ expect no A & B when C=2", ["A", "B", "C"])] {
+    for (text, names) in [
+        ("X, A[-2] & (B", ["X", "A", "B"]),
+        ("#@ expect no A & B when C=2", ["A", "B", "C"]),
+        ("#@ expect all A | B=1 | C", ["A", "B", "C"]),
+        ("#@ pin A, B=1 C", ["A", "B", "C"]),
+    ] {
         assert_eq!(line(text).mentions.iter().map(|span| span.of(text)).collect::<Vec<_>>(), names);
     }
 }

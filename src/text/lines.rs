@@ -36,12 +36,20 @@ impl Columns {
 #[derive(Clone, Debug)]
 pub struct LineIndex {
     lines: Vec<Span>,
-    is_ascii: bool,
+    /// After each character beyond ASCII: its end, and by how much the bytes so far outnumber UTF-16 units and characters.
+    surplus: Vec<[u32; 3]>,
 }
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        Self { lines: lines(text).collect(), is_ascii: text.is_ascii() }
+        let is_ascii = text.is_ascii();
+        let wide = text.char_indices().take_while(|_| !is_ascii).filter(|(_, character)| !character.is_ascii());
+        let surplus = wide.scan([0; 3], |total, (start, character)| {
+            let [bytes, units] = [character.len_utf8(), character.len_utf16()].map(|length| length as u32);
+            *total = [start as u32 + bytes, total[1] + bytes - units, total[2] + bytes - 1];
+            Some(*total)
+        });
+        Self { lines: lines(text).collect(), surplus: surplus.collect() }
     }
 
     /// Each line without its end.
@@ -64,10 +72,19 @@ impl LineIndex {
         self.lines.get(1).map_or("\n", |second| &text[self.lines[0].end()..second.start()])
     }
 
-    pub fn position(&self, text: &str, offset: usize, columns: Columns) -> (usize, usize) {
+    pub fn position(&self, offset: usize, columns: Columns) -> (usize, usize) {
+        let units_before = |offset: usize| {
+            let passed = &self.surplus[..self.surplus.partition_point(|&[end, ..]| end as usize <= offset)];
+            let [_, over_units, over_characters] = passed.last().copied().unwrap_or_default();
+            offset
+                - match columns {
+                    Columns::Bytes => 0,
+                    Columns::Utf16 => over_units as usize,
+                    Columns::Characters => over_characters as usize,
+                }
+        };
         let line = self.line_of(offset);
-        let before = &text[self.lines[line].start()..offset];
-        (line, if self.is_ascii { before.len() } else { before.chars().map(|c| columns.width(c)).sum() })
+        (line, units_before(offset) - units_before(self.lines[line].start()))
     }
 
     /// A position past the end of its line, or of the text, means that end.
@@ -98,10 +115,11 @@ mod tests {
         let text = "x\né😀z\n";
         let index = LineIndex::new(text);
         for (columns, column) in [(Columns::Bytes, 6), (Columns::Utf16, 3), (Columns::Characters, 2)] {
-            assert_eq!(index.position(text, 8, columns), (1, column));
+            assert_eq!(index.position(8, columns), (1, column));
             assert_eq!(index.offset(text, 1, column, columns), 8);
             assert_eq!(index.offset(text, 1, 99, columns), 9);
         }
+        assert_eq!(index.position(text.len(), Columns::Utf16), (2, 0));
         assert_eq!(index.offset(text, 1, 2, Columns::Utf16), 4);
         assert_eq!(index.offset(text, 7, 0, Columns::Utf16), text.len());
     }

@@ -62,7 +62,7 @@ impl Source {
 
     /// Line and column as a terminal shows them: from 1, in characters.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
-        let (line, column) = self.lines.position(&self.text, offset, Columns::Characters);
+        let (line, column) = self.lines.position(offset, Columns::Characters);
         (line + 1, column + 1)
     }
 

@@ -159,8 +159,7 @@ impl Client {
 
     pub fn range(&self, uri: &str, span: Span) -> Value {
         let index = LineIndex::new(self.text(uri));
-        let [start, end] =
-            [span.start(), span.end()].map(|offset| index.position(self.text(uri), offset, self.columns));
+        let [start, end] = [span.start(), span.end()].map(|offset| index.position(offset, self.columns));
         json!({"start": {"line": start.0, "character": start.1}, "end": {"line": end.0, "character": end.1}})
     }
 

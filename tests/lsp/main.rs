@@ -91,6 +91,16 @@ fn a_model_follows_its_files_on_disk_and_in_buffers() {
 }
 
 #[test]
+fn an_open_table_is_read_with_its_model_at_hand() {
+    let (folder, mut client, _) = editing(
+        "targets, factors\nGl, Gli\n#@ data \"d.csv\"\n--- d.csv\nTR:Gli,TR:Gl:Inhibitors,DA:ALL,DV:Gl\n1,0,5,1\n",
+    );
+    let table = uri(&folder.path("d.csv"));
+    client.open(&table, &folder.read("d.csv"));
+    client.expect(&table, &[]);
+}
+
+#[test]
 fn other_tables_and_unsaved_buffers_are_served_as_they_should_be() {
     let (folder, mut client, _) = editing(CASCADE);
     for (uri, text, codes) in [
@@ -111,6 +121,7 @@ fn a_rename_from_a_sif_reaches_its_model_and_data() {
     let (folder, mut client, model) = editing(&LINKED.replace("#@ data", "#@ pin NF_kB=1\n#@ data"));
     let prior = uri(&folder.path("prior.sif"));
     client.open(&prior, &folder.read("prior.sif"));
+    folder.write("closed.bnet", "#@ network \"prior.sif\"\nNF_kB, Ras\n");
     let edit = loop {
         // The model switches from the file to the buffer in its own time, and refuses meanwhile.
         let id = client.begin("textDocument/rename", client.about(&prior, client.find(&prior, "NF-kB")));
@@ -120,6 +131,7 @@ fn a_rename_from_a_sif_reaches_its_model_and_data() {
     };
     client.apply(&edit);
     assert_eq!(client.text(&prior), "Ras 1 Renamed\n");
+    assert!(folder.read("closed.bnet").ends_with("Renamed, Ras\n"));
     assert!(
         client.text(&model).contains("#@ pin Renamed=1")
             && folder.read("course.csv").starts_with("TR:EGF,DA:ALL,DV:Renamed\n")

@@ -20,7 +20,9 @@ use crate::sat::{Assignment, Lit, Solver};
 const MAX_BYTES: usize = 1 << 30;
 
 /// The search makes hundreds of short calls: preprocessing does not pay, and keeping the trail between them does.
-const SOLVER_OPTIONS: &[(&str, i32)] = &[("lucky", 0), ("phase", 0), ("preprocesslight", 0), ("ilb", 2)];
+/// Staying in stable mode, with its rare restarts, halves the time of hard fits.
+const SOLVER_OPTIONS: &[(&str, i32)] =
+    &[("lucky", 0), ("phase", 0), ("preprocesslight", 0), ("ilb", 2), ("stabilizeonly", 1)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
