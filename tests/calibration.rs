@@ -177,3 +177,61 @@ fn the_suggested_experiment_separates_what_the_data_confound() {
     let table = folder.run("calibrate prior.sif --data d.csv").stdout;
     assert!(table.contains("one of 2") && table.contains("A=0 B=1"), "{table}");
 }
+
+const ONE_EDGE: &str = "targets, factors\nS, S\n#@ S -> X\n";
+
+#[test]
+fn held_out_data_take_the_thresholds_and_times_of_the_training_data() {
+    let training = "TR:S,DA:ALL,DV:X\n0,0,1\n0,10,1\n0,60,1\n1,0,1\n1,10,10\n1,60,10\n";
+    let late = "TR:S,DA:ALL,DV:X\n0,0,0\n0,10,0\n0,60,1\n1,0,0\n1,10,0\n1,60,1\n";
+    let folder = Folder::with(&format!(
+        "{ONE_EDGE}--- raw.csv\n{training}--- low.csv\nTR:S,DA:ALL,DV:X\n0,0,1\n0,60,1\n--- late.csv\n{late}--- end.csv\nTR:S,DA:ALL,DV:X\n1,0,0\n1,60,1\n"
+    ));
+    let matched = |flags: &str| folder.json(&format!("predict model.bnet {flags}"))["match_percent"].clone();
+    assert_eq!(matched("--data raw.csv --test low.csv --binarise half-max")["model"], 100.0);
+    let majority = matched("--data late.csv --test end.csv");
+    assert!(
+        majority.as_object().unwrap().iter().all(|(name, share)| !name.contains("majority") || *share == 100.0),
+        "{majority}"
+    );
+    assert!(majority.to_string().contains("majority"));
+}
+
+#[test]
+fn cell_lines_share_neither_a_threshold_nor_a_fit_unasked() {
+    let both =
+        "TR:A:CellLine,TR:B:CellLine,TR:S,DA:ALL,DV:X\n1,0,0,0,1\n1,0,0,9,1\n1,0,1,0,1\n1,0,1,9,10\n0,1,1,9,1000\n";
+    let alone = |name: &str| format!("--- {name}.csv\nTR:{name}:CellLine,TR:S,DA:ALL,DV:X\n1,1,9,1\n");
+    let folder = Folder::with(&format!("{ONE_EDGE}--- both.csv\n{both}{}{}", alone("A"), alone("B")));
+    assert_eq!(
+        folder.json("calibrate model.bnet --data both.csv --cell-line A --binarise half-max")["networks"][0]["X"],
+        "S"
+    );
+    assert!(folder.run("calibrate model.bnet --data A.csv --data B.csv").stderr.contains("several cell lines"));
+}
+
+#[test]
+fn a_repair_leaves_a_rule_past_the_degree_bound_alone() {
+    let folder = Folder::with("targets, factors\nA, A\nB, B\nY, A & B\n#@ expect some A\n");
+    assert_eq!(folder.json("calibrate model.bnet --repair --max-degree 1")["networks"][0]["Y"], "A & B");
+}
+
+#[test]
+fn no_output_replaces_an_input_or_a_file_that_was_not_named() {
+    let folder = Folder::with(&format!(
+        "{ONE_EDGE}#@ network \"n.sif\"\n#@ data \"data.csv\"\n--- n.sif\nS 1 X\n--- data.csv\nTR:S,DA:ALL,DV:X\n1,9,1\n--- old/network-7.bnet\n"
+    ));
+    let contents = || ["model.bnet", "n.sif", "data.csv"].map(|name| folder.read(name));
+    let before = contents();
+    for command in [
+        "calibrate model.bnet --wcnf data.csv",
+        "calibrate model.bnet --wcnf ./model.bnet",
+        "calibrate model.bnet -o fit.sbml",
+        "calibrate model.bnet --output-dir old",
+        "convert model.bnet -o n.sif",
+        "report model.bnet -o data.csv",
+        "generate problem -o .",
+    ] {
+        assert_eq!((folder.run(command).status, contents()), (2, before.clone()), "{command}");
+    }
+}

@@ -149,3 +149,10 @@ fn wrong_flags_are_named() {
         assert!(run.status == 2 && run.stderr.contains(complaint), "{arguments}: {}", run.stderr);
     }
 }
+
+#[test]
+fn a_refusal_claims_no_more_than_was_searched() {
+    let folder = Folder::with("targets, factors\nA, A\nB, A\nC, !B\n#@ pin B=1\n");
+    assert!(folder.run("drivers model.bnet --to C=1 --among B").stderr.contains("pins in force (B=1)"));
+    assert_eq!(folder.run("drivers model.bnet --method greedy --guarantee sync").status, 2);
+}

@@ -70,12 +70,15 @@ pub fn predict(training: &Problem, fit: &Fit, test: &Condition) -> Prediction {
     let run: Vec<State> =
         align(test.samples.len(), max_steps, wrong).into_iter().map(|step| states[step].clone()).collect();
 
-    let everywhere = votes(training.conditions.iter());
-    let alike = votes(training.conditions.iter().filter(|condition| condition.inhibited == test.inhibited));
     let mut matches = Matches { conditions: 1, ..Matches::default() };
     for (time, sample) in test.samples.iter().enumerate().skip(1) {
+        let everywhere = votes(training.conditions.iter(), test.time(time));
+        let alike = votes(
+            training.conditions.iter().filter(|condition| condition.inhibited == test.inhibited),
+            test.time(time),
+        );
         for (&node, &value) in sample {
-            let lead = |votes: &BTreeMap<_, isize>| votes.get(&(time, node)).copied().unwrap_or(0);
+            let lead = |votes: &BTreeMap<_, isize>| votes.get(&node).copied().unwrap_or(0);
             matches.values += 1;
             matches.network += usize::from(run[time][node.index()] == value);
             matches.unchanged += usize::from(test.samples[0].get(&node).is_some_and(|&first| first) == value);
@@ -171,11 +174,23 @@ pub(super) fn align(times: usize, max_steps: usize, cost: impl Fn(usize, usize) 
     steps
 }
 
-/// For each time point and node, ones less zeros.
-fn votes<'a>(conditions: impl Iterator<Item = &'a Condition>) -> BTreeMap<(usize, NodeId), isize> {
+impl Condition {
+    fn time(&self, sample: usize) -> f64 {
+        self.times.get(sample).copied().unwrap_or(sample as f64)
+    }
+}
+
+/// For each node, ones less zeros in the sample of each condition that is nearest to `time`.
+fn votes<'a>(conditions: impl Iterator<Item = &'a Condition>, time: f64) -> BTreeMap<NodeId, isize> {
+    let nearest = |condition: &'a Condition| {
+        let gap = |sample: &usize| (condition.time(*sample) - time).abs();
+        (1..condition.samples.len())
+            .min_by(|left, right| gap(left).total_cmp(&gap(right)))
+            .map(|at| &condition.samples[at])
+    };
     let mut votes = BTreeMap::new();
-    for (time, sample) in conditions.flat_map(|condition| condition.samples.iter().enumerate()) {
-        sample.iter().for_each(|(&node, &on)| *votes.entry((time, node)).or_default() += if on { 1 } else { -1 });
+    for (&node, &on) in conditions.filter_map(nearest).flatten() {
+        *votes.entry(node).or_default() += if on { 1 } else { -1 };
     }
     votes
 }

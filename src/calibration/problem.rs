@@ -34,7 +34,7 @@ pub struct Unknown {
 }
 
 /// One experiment.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Condition {
     /// Conditions of different cultures (cell lines) never share a start.
     pub culture: usize,
@@ -42,6 +42,8 @@ pub struct Condition {
     pub inhibited: BTreeSet<NodeId>,
     /// What was measured at each time point, in order. There is at least one, and none names a clamped node.
     pub samples: Vec<Pins>,
+    /// When each sample was taken. Without these, all conditions are taken to be sampled alike.
+    pub times: Vec<f64>,
 }
 
 /// A network with its best runs.

@@ -108,6 +108,7 @@ fn untried(problem: &Problem, inhibitable: &[NodeId]) -> (Vec<Condition>, bool) 
     let culture = conditions().next().map_or(0, |first| first.culture);
     let candidates = inhibitors.iter().flat_map(|inhibited| {
         mixtures.iter().map(|stimuli| Condition {
+            times: Vec::new(),
             culture,
             stimuli: stimuli.clone(),
             inhibited: inhibited.clone(),

@@ -158,6 +158,27 @@ pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Outcome {
         .map_err(|error| Failure::Usage(format!("Cannot write {}: {error}.", path.display())))
 }
 
+/// Writes files into a folder, unless any of them is there already. Returns their paths.
+pub fn write_new_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Outcome<Vec<String>> {
+    let paths: Vec<_> = files.iter().map(|(name, _)| folder.join(name)).collect();
+    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+        return Err(Failure::Usage(format!(
+            "{} exists already, so nothing was written. Name another folder.",
+            taken.display()
+        )));
+    }
+    for (path, (_, content)) in paths.iter().zip(files) {
+        make_folder(path.parent().unwrap_or(folder))?;
+        write_file(path, content)?;
+    }
+    Ok(paths.iter().map(|path| path.display().to_string()).collect())
+}
+
+pub fn make_folder(folder: &Path) -> Outcome {
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Failure::Usage(format!("Cannot make {}: {error}.", folder.display())))
+}
+
 /// Values of nodes as a JSON object: `{"A": 1, "B": 0}`.
 pub struct Values<'a, I>(pub &'a Network, pub I);
 

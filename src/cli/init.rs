@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::console::{Console, write_file};
-use super::{Failure, Outcome};
+use super::Outcome;
+use super::console::{Console, write_new_files};
 
 macro_rules! examples {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../examples/", $name)))),*] };
@@ -23,20 +23,7 @@ pub struct Init {
 
 impl Init {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let files = EXAMPLES.map(|(name, text)| (self.folder.join(name), text));
-        if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-            return Err(Failure::Usage(format!(
-                "{} exists already, so nothing was written. Name another folder.",
-                taken.display()
-            )));
-        }
-        for (path, text) in &files {
-            let folder = path.parent().expect("a file in a folder");
-            std::fs::create_dir_all(folder)
-                .map_err(|error| Failure::Usage(format!("Cannot make {}: {error}.", folder.display())))?;
-            write_file(path, text)?;
-        }
-        let written = files.map(|(path, _)| path.display().to_string());
+        let written = write_new_files(&self.folder, &EXAMPLES)?;
         if console.wants_json {
             return console.json(serde_json::json!({"files": written}));
         }

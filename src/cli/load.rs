@@ -67,6 +67,21 @@ pub fn files(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, bool)>> {
     Ok(files)
 }
 
+pub fn is_same_file(left: &Path, right: &Path) -> bool {
+    left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
+}
+
+/// Refuses an output that would replace one of these inputs.
+pub fn spare<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Arc<Source>>) -> Outcome {
+    if inputs.into_iter().any(|input| is_same_file(&input.path, output)) {
+        return Err(Failure::Usage(format!(
+            "{} is an input of this command, so it is not replaced.",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
 /// New text for a file or for standard input, in its own encoding.
 pub fn encoded(source: &Source, text: &str) -> Outcome<Vec<u8>> {
     source.encode(text).ok_or_else(|| {

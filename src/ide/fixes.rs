@@ -145,7 +145,11 @@ mod tests {
             let formatted = project(&format(&fixed));
             for result in [&fixed, &formatted] {
                 let text = &result.source.text;
-                assert_eq!(result.diagnostics, [], "{untidy}\n{text}");
+                // A repeat in nested thresholds has no safe fix.
+                assert!(
+                    result.diagnostics.iter().all(|left| left.code.name == "repeated-argument"),
+                    "{untidy}\n{text}"
+                );
                 assert_eq!(truth_tables(result), truth_tables(&project(&tidy)), "{untidy}\n{text}");
                 assert_eq!(comments(text), comments(&untidy));
                 assert_eq!(text.contains('\r'), untidy.contains('\r'));

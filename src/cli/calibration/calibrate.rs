@@ -1,5 +1,6 @@
 //! `bnet calibrate`.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
@@ -13,9 +14,9 @@ use super::inputs::{Inputs, settings_json};
 use super::save::Template;
 use crate::budget::Budget;
 use crate::calibration::{self, Calibration, Decision, Solutions, Unknown, Weights};
-use crate::cli::console::{Console, Values, write_file};
+use crate::cli::console::{Console, Values, make_folder, write_file};
 use crate::cli::exchange::plot::Plot;
-use crate::cli::{Failure, Outcome};
+use crate::cli::{Failure, Outcome, load};
 use crate::logic::Function;
 use crate::project::fitting::{Fitted, Plan, Scope, open_combinations, polynomial};
 use crate::render::plot;
@@ -104,6 +105,8 @@ impl Calibrate {
 
 fn write_wcnf(plan: &Plan, path: &Path, budget: &Budget, console: &mut Console) -> Outcome {
     plan.ensure_work()?;
+    let tables = plan.data.tables.iter().map(|table| &table.source);
+    load::spare(path, plan.project.findings().map(|(source, _)| source).chain(tables))?;
     write_file(path, plan.attempt(budget, |problem| calibration::wcnf(problem, budget))?)?;
     if console.wants_json {
         return console.json(json!({"wcnf": path.to_string_lossy(), "settings": settings_json(plan)}));
@@ -151,10 +154,20 @@ impl<'a> Answer<'a> {
     }
 
     fn write_all(&self, inputs: &Inputs, folder: &Path) -> Outcome {
-        std::fs::create_dir_all(folder)
-            .map_err(|error| Failure::Usage(format!("Cannot make {}: {error}.", folder.display())))?;
+        make_folder(folder)?;
         let digits = self.solutions.networks.len().to_string().len();
         let path = |number: usize| folder.join(format!("network-{number:0digits$}.bnet"));
+        let written: HashSet<PathBuf> = (1..=self.solutions.networks.len()).map(path).collect();
+        let is_stale = |entry: &std::fs::DirEntry| {
+            entry.file_name().to_string_lossy().starts_with("network-") && !written.contains(&entry.path())
+        };
+        if let Some(stale) = std::fs::read_dir(folder).into_iter().flatten().flatten().find(is_stale) {
+            let stale = stale.path();
+            return Err(Failure::Usage(format!(
+                "{} would pass for a result of this fit. Name an empty folder.",
+                stale.display()
+            )));
+        }
         let template = Template::new(self.plan, inputs, &path(1))?;
         self.solutions.networks.iter().enumerate().try_for_each(|(index, network)| {
             let rules = self.plan.problem().unknowns.iter().zip(&self.expressions).zip(network);

@@ -8,7 +8,7 @@ use clap::value_parser;
 use serde_json::json;
 
 use crate::calibration::{Condition, Recipe, Toy};
-use crate::cli::console::{Console, Timeout, write_file};
+use crate::cli::console::{Console, Timeout, write_new_files};
 use crate::cli::{Failure, Outcome};
 use crate::network::NodeId;
 use crate::syntax::HEADER;
@@ -89,11 +89,7 @@ impl Problem {
             ("test.csv", midas(&toy, &toy.held_out)),
             ("truth.bnet", model(&toy)),
         ];
-        let folder = &self.output;
-        std::fs::create_dir_all(folder)
-            .map_err(|error| Failure::Usage(format!("Cannot make {}: {error}.", folder.display())))?;
-        files.iter().try_for_each(|(name, text)| write_file(&folder.join(name), text))?;
-        let paths = files.map(|(name, _)| folder.join(name).display().to_string());
+        let paths = write_new_files(&self.output, &files)?;
         if console.wants_json {
             console.json(json!({"files": paths}))
         } else {

@@ -107,7 +107,7 @@ impl Inputs {
     pub fn tables(&self, project: &Project, console: &mut Console) -> Outcome<Vec<Table>> {
         let mut tables = Table::all_of(project);
         for path in &self.data {
-            if !tables.iter().any(|known| is_same_file(&known.source.path, path)) {
+            if !tables.iter().any(|known| load::is_same_file(&known.source.path, path)) {
                 tables.push(table(project, path, console)?);
             }
         }
@@ -142,11 +142,7 @@ pub fn table(project: &Project, path: &Path, console: &mut Console) -> Outcome<T
     for warning in project.unmatched_columns(Span::default(), &source, &midas) {
         console.note(format_args!("warning: {}: {}", path.display(), warning.message));
     }
-    Ok(Table { source, midas: midas.into() })
-}
-
-fn is_same_file(left: &Path, right: &Path) -> bool {
-    left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
+    Ok(Table { source, midas: midas.into(), is_held_out: false })
 }
 
 /// The settings in force as a JSON object, with numbers and switches as such.

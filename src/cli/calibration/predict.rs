@@ -10,7 +10,7 @@ use crate::calibration::{Matches, Prediction, Start, Weights, cross_validate, pr
 use crate::cli::console::Console;
 use crate::cli::exchange::plot::Plot;
 use crate::cli::{Failure, Outcome};
-use crate::project::fitting::{Data, Plan, Refusal, Scope};
+use crate::project::fitting::{Data, Plan, Refusal, Scope, Table};
 use crate::project::{Project, Settings};
 use crate::render::plot;
 use crate::text::{listed, plural};
@@ -50,7 +50,7 @@ impl Predict {
         let (mut settings, mut tables) = (self.inputs.settings(project)?, self.inputs.tables(project, console)?);
         let first_test = tables.len();
         for path in &self.test {
-            tables.push(table(project, path, console)?);
+            tables.push(Table { is_held_out: true, ..table(project, path, console)? });
         }
         let mut training = Data::read(project, tables, &settings)?;
         let tests = training.split_off(first_test);

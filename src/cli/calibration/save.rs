@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::inputs::Inputs;
 use crate::cli::console::write_file;
-use crate::cli::{Failure, Outcome};
+use crate::cli::{Failure, Outcome, load};
+use crate::formats::exchange::Format;
 use crate::network::NodeId;
 use crate::project::FileKind;
 use crate::project::fitting::Plan;
@@ -22,9 +23,11 @@ impl<'a> Template<'a> {
     /// The data and settings given as flags become lines of the model, from which `predict` recovers the starts.
     pub fn new(plan: &'a Plan, inputs: &Inputs, destination: &Path) -> Outcome<Self> {
         let project = plan.project;
-        if FileKind::of(destination) != FileKind::Model {
+        if FileKind::of(destination) != FileKind::Model
+            || Format::of(destination).is_some_and(|format| format != Format::Bnet)
+        {
             return Err(Failure::Usage(format!(
-                "The output is a model, so it cannot be called {}.",
+                "The output is a .bnet model, so it cannot be called {}. `bnet convert` writes other formats.",
                 destination.display()
             )));
         }
@@ -53,10 +56,7 @@ impl<'a> Template<'a> {
         let project = self.plan.project;
         let mut edits = project.write_rules(self.inputs.iter().cloned().chain(rules));
         edits.extend_from_slice(&self.edits);
-        let lossy = || {
-            Failure::NoAnswer(format!("{} is not valid UTF-8, so it is not rewritten.", project.source.path.display()))
-        };
-        write_file(path, project.source.encode(&apply_edits(&project.source.text, &edits)).ok_or_else(lossy)?)
+        write_file(path, load::encoded(&project.source, &apply_edits(&project.source.text, &edits))?)
     }
 }
 

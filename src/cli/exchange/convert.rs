@@ -47,6 +47,9 @@ impl Convert {
         let source = load::source(&self.input)?;
         let from = self.input_format(&source)?;
         let (project, mut notes) = open(source, from)?;
+        // Only the model itself may be rewritten in place, and only in its own format.
+        let inputs = project.findings().map(|(source, _)| source).skip(usize::from(from == to));
+        output.map_or(Ok(()), |path| load::spare(path, inputs))?;
         let invalid = |error| load::invalid([(&project.source, &[error][..])]);
         let text = match (from, to) {
             (Format::Bnet, Format::Bnet) => {

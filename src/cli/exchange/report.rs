@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::cli::console::{Console, Timeout, write_file};
 use crate::cli::{Failure, Outcome, load};
+use crate::project::{Disk, Project};
 use crate::render::report::{self, Section};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -44,15 +45,17 @@ impl Report {
         if output == self.model.file || (load::is_stdin(&self.model.file) && output.as_os_str() == "-.html") {
             return Err(Failure::Usage("Name the page to write with -o.".into()));
         }
-        let (mut project, pins) = self.model.load(console)?;
-        let own = Arc::get_mut(&mut project).expect("just loaded");
+        let (loaded, pins) = self.model.load(console)?;
+        load::spare(&output, loaded.findings().map(|(source, _)| source))?;
+        // A copy of its own, for the flags to override its settings.
+        let mut own = Project::new(loaded.source.clone(), &Disk, Some(&loaded));
         for (name, value) in [("steps", self.steps), ("update", self.update), ("seed", self.seed)] {
             let set = value.and_then(|value| own.settings.set(name, &value, &own.network));
             set.transpose().map_err(|error| Failure::Usage(format!("--{name}: {error}.")))?;
         }
         let timeout = self.timeout.timeout.unwrap_or(DEFAULT_TIMEOUT);
         let budget = console.budget(Timeout { timeout: Some(timeout) }, "Reporting");
-        let report = report::Report { project: &project, pins: &pins, limit: self.limit.into(), timeout };
+        let report = report::Report { project: &Arc::new(own), pins: &pins, limit: self.limit.into(), timeout };
         let sections = report.sections(&budget);
         write_file(&output, report.page(&sections))?;
         if console.wants_json {

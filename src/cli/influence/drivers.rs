@@ -67,6 +67,11 @@ impl Drivers {
         if self.method == Method::Greedy && self.solutions > 1 {
             return Err(Failure::Usage("--solutions needs --method exact: the greedy search finds one set.".into()));
         }
+        if self.method == Method::Greedy && self.guarantee == Guarantee::Sync {
+            return Err(Failure::Usage(
+                "--guarantee sync needs --method exact: the greedy search forces its target.".into(),
+            ));
+        }
         let (project, pins) = self.model.load(console)?;
         let network = &project.network;
         let goal = self.to.as_deref().map_or(Ok(Goal::Anywhere), |to| goal(&project, to))?;
@@ -88,6 +93,13 @@ impl Drivers {
         let found = influence::drivers(network, &pins, &goal, &options, &budget).map_err(|error| match error {
             DriverError::Interrupted(interrupted) => interrupted.into(),
             DriverError::MeanField(error) => error.into(),
+            DriverError::Obstructed(_) if !pins.is_empty() => {
+                let in_force = network.describe(&pins);
+                Failure::NoAnswer(format!(
+                    "{} Of the pins in force ({in_force}), only those against the target itself are set aside.",
+                    error.explanation(network, &goal)
+                ))
+            }
             _ => Failure::NoAnswer(error.explanation(network, &goal)),
         })?;
         if console.wants_json {

@@ -137,8 +137,10 @@ fn contradicted(plan: &Plan, fit: &Fit, node: NodeId, found: &Contradiction) -> 
         let (source, measurement) = plan.data.measurement(condition, time, name)?;
         let course = &plan.data.courses[condition];
         let [model, data] = if fit.runs[condition][time][node.index()] { ["on", "off"] } else { ["off", "on"] };
-        let message =
-            format!("{}, time {}: measured {data}, but {model} in the model", course.label, course.times[time]);
+        let message = format!(
+            "{}, time {}: measured {data}, but {model} in the model",
+            course.label, plan.data.conditions[condition].times[time]
+        );
         let related = |&span| Related { file: Some(source.path.clone()), span, message: message.clone() };
         warning.related.extend(measurement.cells.iter().map(related));
     }

@@ -1,5 +1,6 @@
 //! MIDAS tables as conditions on a project's nodes.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -9,12 +10,14 @@ use crate::calibration::Condition;
 use crate::formats::midas::{self, Measurement, Midas};
 use crate::network::{NodeId, Pins};
 use crate::project::{Project, Settings};
-use crate::text::Source;
+use crate::text::{Source, listed, quoted};
 
 #[derive(Clone, Debug)]
 pub struct Table {
     pub source: Arc<Source>,
     pub midas: Arc<Midas>,
+    /// Its values are then split where those of the training tables are.
+    pub is_held_out: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -33,7 +36,6 @@ pub struct Course {
     place: usize,
     /// The treatments, as in `EGF + MEKi`. It may hold a cell line's name, which is the user's own text.
     pub label: String,
-    pub times: Vec<f64>,
 }
 
 impl Table {
@@ -41,7 +43,7 @@ impl Table {
         project
             .data
             .iter()
-            .map(|linked| Table { source: linked.source.clone(), midas: linked.content.clone() })
+            .map(|linked| Table { source: linked.source.clone(), midas: linked.content.clone(), is_held_out: false })
             .collect()
     }
 }
@@ -55,7 +57,7 @@ impl Data {
         if let Some(name) = chosen.filter(|name| !named.is_empty() && !named.contains(name)) {
             return Err(Refusal::unknown_cell_line(name, named));
         }
-        let (mut conditions, mut courses) = (Vec::new(), Vec::new());
+        let (mut conditions, mut courses, mut thresholds) = (Vec::new(), Vec::new(), BTreeMap::new());
         for (index, table @ Table { midas, .. }) in tables.iter().enumerate() {
             if let (Some(cell), None) = (midas.raw_cell, settings.binarise) {
                 return Err(Refusal::raw_values(table, cell));
@@ -63,25 +65,40 @@ impl Data {
             if midas.cell_lines.len() > 1 && settings.cell_line.is_none() {
                 return Err(Refusal::several_cell_lines(table));
             }
-            let binarise = settings.binarise.unwrap_or_default();
-            let column = |(column, values): (&midas::Column, &Vec<f64>)| {
-                Some((project.network.find(&column.name)?, binarise.threshold(values)))
+            if named.len() > 1 && settings.cell_line.is_none() && midas.cell_lines.len() == 1 {
+                let names = listed(named.iter().map(|name| quoted(name)), 6);
+                return Err(Refusal::Impossible(format!(
+                    "The tables are of several cell lines: {names}. Set `cell-line` to one, or to `all`."
+                )));
+            }
+            let is_chosen = |read: &&midas::Condition| {
+                chosen.zip(read.cell_line).is_none_or(|(chosen, own)| chosen == midas.cell_lines[own])
             };
-            let columns: Vec<Option<(NodeId, f64)>> = midas.measured.iter().zip(&midas.values).map(column).collect();
-            for (place, read) in midas.conditions.iter().enumerate() {
+            let binarise = settings.binarise.unwrap_or_default();
+            let column = |(place, column): (usize, &midas::Column)| {
+                let node = project.network.find(&column.name)?;
+                let threshold = if midas.conditions.iter().all(|read| is_chosen(&read)) {
+                    binarise.threshold(&midas.values[place])
+                } else {
+                    // Another cell line's values may be on another scale.
+                    let samples = midas.conditions.iter().filter(is_chosen).flat_map(|read| &read.samples);
+                    binarise.threshold(
+                        &samples
+                            .filter_map(|sample| Some(sample.measurements[place].as_ref()?.value))
+                            .collect::<Vec<_>>(),
+                    )
+                };
+                let is_used = midas.conditions.iter().any(|read| is_chosen(&read));
+                let first = if is_used { *thresholds.entry(node).or_insert(threshold) } else { threshold };
+                Some((node, if table.is_held_out { first } else { threshold }))
+            };
+            let columns: Vec<Option<(NodeId, f64)>> = midas.measured.iter().enumerate().map(column).collect();
+            for (place, read) in midas.conditions.iter().enumerate().filter(|(_, read)| is_chosen(read)) {
                 let cell_line = read.cell_line.map(|line| midas.cell_lines[line].as_str());
-                if chosen.zip(cell_line).is_some_and(|(chosen, own)| chosen != own) {
-                    continue;
-                }
                 let culture = cell_line.or(chosen).and_then(|name| named.get_index_of(name)).unwrap_or(0);
                 conditions.push(Condition { culture, ..condition(project, midas, read, &columns) });
                 let label = label(midas, read, cell_line.filter(|_| chosen.is_none() && named.len() > 1));
-                courses.push(Course {
-                    table: index,
-                    place,
-                    label,
-                    times: read.samples.iter().map(|sample| sample.time).collect(),
-                });
+                courses.push(Course { table: index, place, label });
             }
         }
         Ok(Data { tables, conditions, courses })
@@ -105,7 +122,7 @@ impl Data {
     /// What a table says of a node at one time point of a condition, before binarisation.
     pub fn measurement(&self, condition: usize, time: usize, name: &str) -> Option<(&Source, &Measurement)> {
         let Course { table, place, .. } = self.courses[condition];
-        let Table { source, midas } = &self.tables[table];
+        let Table { source, midas, .. } = &self.tables[table];
         let column = midas.measured.iter().position(|column| column.name == name)?;
         Some((source, midas.conditions[place].samples[time].measurements[column].as_ref()?))
     }
@@ -133,6 +150,7 @@ fn condition(
             .map(|((node, threshold), cell)| (node, cell.is_on(threshold)))
             .collect()
     };
+    condition.times = read.samples.iter().map(|sample| sample.time).collect();
     condition.samples = read.samples.iter().map(sample).collect();
     condition
 }

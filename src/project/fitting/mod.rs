@@ -77,6 +77,15 @@ impl<'a> Plan<'a> {
         };
         let fitted = network.nodes().filter(|&node| is_wanted(node) || project.is_uncalibrated(node));
         let unknowns = fitted.map(|node| unknown(project, node, is_wanted(node), &settings, &scope)).collect();
+        // A repair may keep a rule that is already past the bound.
+        let written_degrees = || {
+            let written = network
+                .nodes()
+                .filter(|&node| scope == Scope::Repair && is_wanted(node) && project.body(node).is_some());
+            written
+                .map(|node| &network.rule(node).function)
+                .map(|rule| rule.zhegalkin(0).map_or(rule.arity(), |polynomial| polynomial.degree))
+        };
         let options = Options {
             max_steps: settings.max_steps.unwrap_or(Options::PUBLISHED.max_steps),
             // A repair must not change further rules only to meet a demand that nobody made.
@@ -85,7 +94,7 @@ impl<'a> Plan<'a> {
             } else {
                 Options::PUBLISHED.max_period
             }),
-            max_degree: settings.max_degree,
+            max_degree: settings.max_degree.map(|bound| written_degrees().fold(bound, usize::max)),
             start: settings.start.unwrap_or_else(|| Start::suited_to(&data.conditions)),
             weights: settings.weights.unwrap_or(Weights::Equal),
             ..Options::PUBLISHED

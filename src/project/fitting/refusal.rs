@@ -61,7 +61,7 @@ impl Refusal {
         })
     }
 
-    pub(super) fn raw_values(Table { source, midas }: &Table, cell: Span) -> Self {
+    pub(super) fn raw_values(Table { source, midas, .. }: &Table, cell: Span) -> Self {
         let (line, column) = source.line_and_column(cell.start());
         let place = format!("{}:{line}:{column}", source.path.display());
         let reason = format!(
@@ -85,7 +85,7 @@ impl Refusal {
         }
     }
 
-    pub(super) fn several_cell_lines(Table { source, midas }: &Table) -> Self {
+    pub(super) fn several_cell_lines(Table { source, midas, .. }: &Table) -> Self {
         let reason = format!("{} holds several cell lines.", source.path.display());
         Self::cell_lines(reason, midas.cell_lines.iter().map(String::as_str))
     }

@@ -30,7 +30,7 @@ impl<'a> Course<'a> {
         conditions
             .map(|((condition, course), run)| Self {
                 label: course.label.clone(),
-                times: &course.times,
+                times: &condition.times,
                 samples: &condition.samples,
                 run,
             })
