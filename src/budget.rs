@@ -42,6 +42,21 @@ impl Budget {
         Self { deadline, ..self.child() }
     }
 
+    /// A child with an even share of the time left.
+    pub fn share(&self, parts: usize) -> Self {
+        self.fraction(1.0 / parts as f64)
+    }
+
+    /// The time for the next of `searches`. Most searches take none, so each may have nearly twice its even share.
+    pub fn turn_among(&self, searches: usize) -> Self {
+        self.fraction(2.0 / (searches + 1) as f64)
+    }
+
+    /// A child with part of the time left.
+    pub fn fraction(&self, share: f64) -> Self {
+        self.remaining().map_or_else(|| self.child(), |left| self.within(left.mul_f64(share.min(1.0))))
+    }
+
     pub fn with_listener(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Arc::new(listener)), ..self }
     }

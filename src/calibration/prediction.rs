@@ -118,13 +118,6 @@ pub fn cross_validate(problem: &Problem, folds: usize, budget: &Budget) -> Resul
     Ok(validation)
 }
 
-impl Budget {
-    /// A child with an even share of the time left.
-    pub fn share(&self, parts: usize) -> Budget {
-        self.remaining().map_or_else(|| self.child(), |left| self.within(left / parts as u32))
-    }
-}
-
 /// Each node starts as in the most similar training condition that does not clamp it, or else as in `fallback`.
 pub(super) fn fitted_start(training: &Problem, fit: &Fit, wanted: &Condition, mut fallback: State) -> State {
     let mut order: Vec<(&Condition, &Vec<State>)> = training.conditions.iter().zip(&fit.runs).collect();

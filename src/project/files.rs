@@ -68,6 +68,16 @@ impl Files for Memory {
     }
 }
 
+/// The path of a file as a model in `folder` writes it, if a model can. Both folders must exist.
+pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
+    let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+    let (folder, file) = (real(folder)?, real(file.parent()?)?.join(file.file_name()?));
+    // Files that share no more than the root are unlikely to move together.
+    let are_near = folder.components().take(2).eq(file.components().take(2));
+    let path = if are_near { pathdiff::diff_paths(&file, &folder)? } else { file };
+    Some(path.to_str().filter(|text| !text.contains(['"', '\n', '\r']))?.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
 /// Replaces a file whole or not at all, through any symbolic link, and keeps its permissions.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Project;
+use super::{Project, path_from};
 use crate::formats::exchange::{self, Format, Model, Regulator, rules};
 use crate::logic::Formula;
 use crate::network::{Edge, NodeId};
@@ -144,7 +144,7 @@ impl Project {
                     format!("{name}, {}", rule.text(|source| self.network.name(NodeId::new(source))))
                 }
                 (_, Some(Directive::Network(path) | Directive::Data(path)), _) => {
-                    let moved = relative(&self.resolve(self.locate(number, *path)), folder);
+                    let moved = path_from(folder, &self.resolve(self.locate(number, *path)));
                     let moved = moved.filter(|_| Path::new(path.of(text)).is_relative());
                     lines.push(
                         [&text[..path.start()], moved.as_deref().unwrap_or(path.of(text)), &text[path.end()..]]
@@ -168,9 +168,4 @@ impl Project {
         lines.extend(unwritten.map(|node| format!("{0}, {0}", self.network.name(node))));
         Ok(lines.join(self.source.line_end()) + self.source.line_end())
     }
-}
-
-fn relative(file: &Path, folder: &Path) -> Option<String> {
-    let [file, folder] = [file, &folder.join(".")].map(|path| std::path::absolute(path).ok().map(path_clean::clean));
-    Some(pathdiff::diff_paths(file?, folder?)?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
 }

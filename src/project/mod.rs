@@ -8,6 +8,7 @@ mod document;
 mod edit;
 mod files;
 pub mod fitting;
+mod goals;
 pub mod import;
 mod links;
 mod nodes;
@@ -18,7 +19,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use document::{Document, FileKind};
-pub use files::{Disk, Files, Memory, ReadError, read_stream, write_atomically};
+pub use files::{Disk, Files, Memory, ReadError, path_from, read_stream, write_atomically};
 pub use links::Linked;
 pub use settings::{SETTINGS, Setting, Settings};
 

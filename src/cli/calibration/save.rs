@@ -67,14 +67,7 @@ fn folder_of(file: &Path) -> Outcome<PathBuf> {
         .map_err(|error| Failure::Usage(format!("Cannot use the folder of {}: {error}.", file.display())))
 }
 
-/// The path of a file, as a model in `folder` writes it.
 fn path_from(folder: &Path, file: &Path) -> Outcome<String> {
-    let file = folder_of(file)?.join(file.file_name().unwrap_or_default());
-    let shared = folder.components().zip(file.components()).take_while(|(left, right)| left == right).count();
-    let up = std::iter::repeat_n(std::path::Component::ParentDir, folder.components().count() - shared);
-    // Files that share no more than the root are unlikely to move together.
-    let path: PathBuf = if shared > 1 { up.chain(file.components().skip(shared)).collect() } else { file };
-    let text = path.to_str().filter(|text| !text.contains(['"', '\n', '\r']));
-    let text = text.ok_or_else(|| Failure::Usage(format!("A model cannot name the file {}.", path.display())))?;
-    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+    crate::project::path_from(folder, file)
+        .ok_or_else(|| Failure::Usage(format!("A model cannot name the file {}.", file.display())))
 }

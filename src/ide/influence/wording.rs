@@ -1,37 +1,10 @@
-//! What the editor and the command line both read from a model and say about results.
+//! What the editor and the command line both say about results.
 
-use crate::dynamics::Claim;
-use crate::influence::{DriverError, DriverSet, Estimate, Forced, Goal, MeanField, Obstruction, Pin};
+use crate::influence::{DriverError, DriverSet, Estimate, Forced, Goal, Obstruction, Pin};
 use crate::network::{Network, NodeId, Pins};
-use crate::project::{CheckLine, Project};
 use crate::text::{listed, plural};
 
 const SPARKLINE_WIDTH: usize = 24;
-
-impl Project {
-    /// The mean field as the `set` lines have it.
-    pub fn mean_field(&self) -> MeanField {
-        let default = MeanField::default();
-        MeanField {
-            steps: self.settings.steps.unwrap_or(default.steps),
-            scheme: self.settings.update.clone().unwrap_or_default(),
-            seed: self.settings.seed.unwrap_or(default.seed),
-            ..default
-        }
-    }
-
-    /// The fixed points that the `fixed` line of this name allows.
-    pub fn goal_named(&self, name: &str) -> Option<Goal> {
-        self.checks.iter().find(|line| line.name.as_deref() == Some(name))?.goal()
-    }
-}
-
-impl CheckLine {
-    pub(super) fn goal(&self) -> Option<Goal> {
-        let Claim::Fixed(values) = &self.check.claim else { return None };
-        Some(Goal::Matching { values: values.clone(), when: self.check.when.clone() })
-    }
-}
 
 impl Estimate {
     pub(super) fn steps(&self) -> usize {

@@ -230,14 +230,3 @@ fn solve(problem: &Problem, options: &DriverOptions, budget: &Budget) -> Result<
 fn is_allowed(allowed: Option<&[bool]>, node: NodeId) -> bool {
     allowed.is_none_or(|allowed| allowed[node.index()])
 }
-
-impl Budget {
-    /// The time for the next of `searches`. Most searches take none, so each may have nearly twice its even share.
-    pub fn turn_among(&self, searches: usize) -> Budget {
-        self.fraction(2.0 / (searches + 1) as f64)
-    }
-
-    fn fraction(&self, share: f64) -> Budget {
-        self.remaining().map_or_else(|| self.clone(), |time| self.within(time.mul_f64(share)))
-    }
-}
