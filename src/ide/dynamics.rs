@@ -60,7 +60,9 @@ pub fn fixed_points(project: &Arc<Project>, budget: &Budget) -> Insight {
     let project = project.clone();
     let hover = move |node: NodeId, budget: &Budget| {
         let total = total.as_ref().ok().filter(|total| total.bits() > 0)?;
-        let on = count_fixed_points(&project.network, &project.pins, &Pins::from([(node, true)]), budget);
+        let on = budget
+            .check()
+            .and_then(|()| count_fixed_points(&project.network, &project.pins, &Pins::from([(node, true)]), budget));
         let all = format!("{}{conditions}", plural(rounded(total), "fixed point"));
         Some(match on {
             Ok(on) => format!("On in {} of {all}: {}.", rounded(&on), percentage(&on, total)),

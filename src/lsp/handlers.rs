@@ -21,7 +21,7 @@ use crate::text::{Edit, Source, apply_edits};
 const HOVER_PATIENCE: Duration = Duration::from_millis(100);
 const PATIENCE: Duration = Duration::from_millis(600);
 /// How long a hover waits for figures that are worked out for its node alone.
-const HOVER_WORK: Duration = Duration::from_millis(7);
+const HOVER_WORK: Duration = Duration::from_millis(6);
 /// The protocol's code for a request that was understood and refused.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
@@ -133,6 +133,8 @@ impl LanguageServer for Server {
         let full = tokio::spawn(async move {
             server.answer_from(same, move |context| display::hover(context, at.position, false)).await
         });
+        // A pointer that sweeps over many nodes must not leave a job behind for each.
+        self.hovering.lock().replace(full.abort_handle()).iter().for_each(|earlier| earlier.abort());
         match tokio::time::timeout(HOVER_WORK, full).await {
             Ok(Ok(answer)) => answer,
             _ => self.answer_from(revision, move |context| display::hover(context, at.position, true)).await,

@@ -58,6 +58,8 @@ struct State {
     workspace: Workspace,
     /// The actions that show progress, for the client's Cancel button.
     running: Mutex<HashMap<ProgressToken, Budget>>,
+    /// The last hover that may still be at work.
+    hovering: Mutex<Option<tokio::task::AbortHandle>>,
     is_shut_down: AtomicBool,
 }
 
@@ -95,6 +97,7 @@ impl Server {
             options: Mutex::default(),
             workspace: Workspace::default(),
             running: Mutex::default(),
+            hovering: Mutex::default(),
             is_shut_down: AtomicBool::new(false),
         }))
     }

@@ -113,7 +113,9 @@ impl Hovers {
             format!("`{}` from step 0 to {steps}", estimate.sparkline(node)),
         ];
         lines.extend(estimate.forcing_text(node).map(|text| format!("It is {text}.")));
-        if let Ok([off, on]) = settings.entropies_if_pinned(&project.network, &project.pins, node, budget) {
+        if budget.check().is_ok()
+            && let Ok([off, on]) = settings.entropies_if_pinned(&project.network, &project.pins, node, budget)
+        {
             let now = estimate.entropy();
             lines.push(format!("Network entropy {now:.3}; with this node pinned to 0, {off:.3}; to 1, {on:.3}"));
         }
@@ -134,6 +136,7 @@ impl Hovers {
         if let Some(shares) = self.simulated.get() {
             return Ok(shares[node.index()]);
         }
+        budget.check()?;
         let Project { network, pins, .. } = &*self.project;
         let comparison = self.settings.compare(network, pins, &self.estimate, HOVER_RUNS, budget)?;
         Ok(self.simulated.get_or_init(|| comparison.simulated)[node.index()])
