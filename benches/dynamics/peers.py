@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import biodivine_aeon as aeon
-import mpbn  # type: ignore
-import pyganak  # type: ignore
-from fASP.fASP import compute_fix_points  # type: ignore
-from trappist.trappist import compute_trap_spaces  # type: ignore
+import mpbn
+import pyganak
+from fASP.fASP import compute_fix_points
+from trappist.trappist import compute_trap_spaces
 
 LIMIT = 1000
 
