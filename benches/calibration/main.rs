@@ -14,8 +14,6 @@ const PUBLISHED: &str = "--start free --weights levels";
 const REPEATS: usize = 5;
 
 fn main() {
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let folder = folder.path();
     println!(
         "| Toy | ms for 1000 | ms for 5000 | Networks found | True network is optimal | Noisy: ms, signs | ms, no signs |"
     );
@@ -24,6 +22,8 @@ fn main() {
         let generate =
             format!("generate problem -o . --nodes {nodes} --regulators {regulators} --conditions {conditions}");
         let calibrate = format!("calibrate network.sif --data data.csv {PUBLISHED}");
+        let [clean, noisy] = [(); 2].map(|()| tempfile::tempdir().expect("a temporary folder"));
+        let folder = clean.path();
         run(folder, &generate);
         let [(_, thousand), (listed, five_thousand)] =
             [1000, 5000].map(|count| timed(folder, &format!("{calibrate} --ignore-signs --solutions {count}")));
@@ -34,6 +34,7 @@ fn main() {
             if listed["complete"] == true { " (all)" } else { "" }
         );
         let is_optimal = if truth["cost_before"] == listed["cost"] { "yes" } else { "no" };
+        let folder = noisy.path();
         run(folder, &format!("{generate} --noise 0.05 --hidden 0.3"));
         let [signed, free] =
             ["", "--ignore-signs"].map(|flag| match timed(folder, &format!("{calibrate} {flag} --timeout 10")) {
