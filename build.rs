@@ -18,21 +18,33 @@ fn main() {
         return;
     }
     // Without the archives, or with a glibc that keeps threads in a library of their own, the link stays dynamic.
-    let Some(archives) = ARCHIVES.map(locate).into_iter().collect::<Option<Vec<_>>>().filter(|_| has_threads_in_libc())
+    let Some(archives) = ARCHIVES
+        .map(locate)
+        .into_iter()
+        .collect::<Option<Vec<_>>>()
+        .filter(|_| has_threads_in_libc())
     else {
         return;
     };
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("set by cargo"));
     for name in STAND_INS {
-        fs::write(folder.join(format!("lib{name}.a")), format!("GROUP({})\n", archives.join(" ")))
-            .expect("a writable folder");
+        fs::write(
+            folder.join(format!("lib{name}.a")),
+            format!("GROUP({})\n", archives.join(" ")),
+        )
+        .expect("a writable folder");
     }
     println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
     println!("cargo::rustc-link-arg-bins=-static-pie");
 }
 
 fn output(program: &str, argument: &str) -> Option<String> {
-    Some(String::from_utf8(Command::new(program).arg(argument).output().ok()?.stdout).ok()?.trim().to_owned())
+    Some(
+        String::from_utf8(Command::new(program).arg(argument).output().ok()?.stdout)
+            .ok()?
+            .trim()
+            .to_owned(),
+    )
 }
 
 fn locate(archive: &str) -> Option<String> {
@@ -44,5 +56,9 @@ fn locate(archive: &str) -> Option<String> {
 /// True from glibc 2.34 on.
 fn has_threads_in_libc() -> bool {
     let version = output("getconf", "GNU_LIBC_VERSION").unwrap_or_default();
-    version.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok()).is_some_and(|minor| minor >= 34)
+    version
+        .split('.')
+        .nth(1)
+        .and_then(|minor| minor.parse::<u32>().ok())
+        .is_some_and(|minor| minor >= 34)
 }

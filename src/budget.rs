@@ -32,14 +32,27 @@ impl Budget {
 
     /// A budget that ends with this one, and can also be cancelled alone.
     pub fn child(&self) -> Self {
-        let flag = Flag { raised: AtomicBool::new(false), parent: Some(self.flag.clone()) };
-        Self { flag: Arc::new(flag), ..self.clone() }
+        let flag = Flag {
+            raised: AtomicBool::new(false),
+            parent: Some(self.flag.clone()),
+        };
+        Self {
+            flag: Arc::new(flag),
+            ..self.clone()
+        }
     }
 
     /// A child that also ends after `time`.
     pub fn within(&self, time: Duration) -> Self {
-        let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
-        Self { deadline, ..self.child() }
+        let deadline = self
+            .deadline
+            .into_iter()
+            .chain(Instant::now().checked_add(time))
+            .min();
+        Self {
+            deadline,
+            ..self.child()
+        }
     }
 
     /// A child with an even share of the time left.
@@ -54,11 +67,17 @@ impl Budget {
 
     /// A child with part of the time left.
     pub fn fraction(&self, share: f64) -> Self {
-        self.remaining().map_or_else(|| self.child(), |left| self.within(left.mul_f64(share.min(1.0))))
+        self.remaining().map_or_else(
+            || self.child(),
+            |left| self.within(left.mul_f64(share.min(1.0))),
+        )
     }
 
     pub fn with_listener(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { listener: Some(Arc::new(listener)), ..self }
+        Self {
+            listener: Some(Arc::new(listener)),
+            ..self
+        }
     }
 
     pub fn cancel(&self) {
@@ -72,12 +91,17 @@ impl Budget {
 
     /// The time left, if there is a deadline.
     pub fn remaining(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Reads the clock, so tight loops should call it only now and then.
     pub fn check(&self) -> Result<(), Interrupted> {
-        if self.is_cancelled() || self.remaining() == Some(Duration::ZERO) { Err(Interrupted) } else { Ok(()) }
+        if self.is_cancelled() || self.remaining() == Some(Duration::ZERO) {
+            Err(Interrupted)
+        } else {
+            Ok(())
+        }
     }
 
     /// Tells the user what is going on. The message is built only if someone listens.
@@ -97,7 +121,10 @@ mod tests {
         let parent = Budget::unlimited();
         let (first, second) = (parent.child(), parent.within(Duration::MAX));
         first.cancel();
-        assert_eq!((first.check(), second.check(), parent.check()), (Err(Interrupted), Ok(()), Ok(())));
+        assert_eq!(
+            (first.check(), second.check(), parent.check()),
+            (Err(Interrupted), Ok(()), Ok(()))
+        );
         parent.cancel();
         assert_eq!(second.check(), Err(Interrupted));
     }
@@ -105,6 +132,9 @@ mod tests {
     #[test]
     fn a_child_cannot_outlast_its_parent() {
         let spent = Budget::unlimited().within(Duration::ZERO);
-        assert_eq!(spent.within(Duration::from_secs(3600)).check(), Err(Interrupted));
+        assert_eq!(
+            spent.within(Duration::from_secs(3600)).check(),
+            Err(Interrupted)
+        );
     }
 }

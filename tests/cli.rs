@@ -25,7 +25,11 @@ fn the_status_tells_errors_from_warnings_usage_and_time() {
         ("check model.bnet --timeout 0", 3),
     ] {
         let run = folder.run(&format!("{arguments} --json"));
-        assert_eq!((run.status, run.json().is_object()), (status, true), "{arguments}");
+        assert_eq!(
+            (run.status, run.json().is_object()),
+            (status, true),
+            "{arguments}"
+        );
     }
 }
 
@@ -36,9 +40,22 @@ fn a_folder_is_searched_and_each_file_reported_once() {
          --- sales.csv\nmonth,total\n--- notes.txt\n(\n--- .hidden/b.bnet\n(\n",
     );
     let found = folder.run("check --json").json();
-    let errors = found["diagnostics"].as_array().unwrap().iter().filter(|found| found["severity"] == "error");
-    let places: Vec<_> = errors.map(|found| json!([found["code"], found["line"], found["column"]])).collect();
-    assert_eq!(places, [json!(["illegal-name", 2, 6]), json!(["syntax-error", 2, 10]), json!(["bad-sif-line", 1, 1])]);
+    let errors = found["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|found| found["severity"] == "error");
+    let places: Vec<_> = errors
+        .map(|found| json!([found["code"], found["line"], found["column"]]))
+        .collect();
+    assert_eq!(
+        places,
+        [
+            json!(["illegal-name", 2, 6]),
+            json!(["syntax-error", 2, 10]),
+            json!(["bad-sif-line", 1, 1])
+        ]
+    );
 }
 
 #[test]
@@ -50,7 +67,11 @@ fn a_sif_without_errors_still_gets_its_warnings() {
 #[test]
 fn each_format_names_file_line_and_code() {
     let folder = Folder::with("--- 50%,a.bnet\ntargets, factors\nRas, EGF &\n");
-    let shown = |format: &str| folder.run(&format!("check 50%,a.bnet --format {format}")).stdout;
+    let shown = |format: &str| {
+        folder
+            .run(&format!("check 50%,a.bnet --format {format}"))
+            .stdout
+    };
     assert!(
         shown("full").contains("error[syntax-error]")
             && shown("full").contains("Ras, EGF &")
@@ -61,7 +82,10 @@ fn each_format_names_file_line_and_code() {
     let sarif: serde_json::Value = serde_json::from_str(&shown("sarif")).unwrap();
     let place = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(
-        (&place["artifactLocation"]["uri"], &place["region"]["startLine"]),
+        (
+            &place["artifactLocation"]["uri"],
+            &place["region"]["startLine"]
+        ),
         (&json!("50%25%2Ca.bnet"), &json!(2))
     );
 }
@@ -69,7 +93,12 @@ fn each_format_names_file_line_and_code() {
 #[test]
 fn rewriting_keeps_the_encoding_or_refuses() {
     let folder = Folder::with(CLEAN);
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>()
+    };
     folder.write("wide.bnet", utf16("# 5 µM\r\nRas* = EGF and not ERK\r\n"));
     assert_eq!(folder.run("check --fix wide.bnet").status, 0);
     assert_eq!(
@@ -78,8 +107,17 @@ fn rewriting_keeps_the_encoding_or_refuses() {
     );
     let latin1 = b"# 5 \xb5M\nRas,EGF\n";
     folder.write("old.bnet", latin1);
-    for command in ["check --fix old.bnet", "fmt old.bnet", "check --fix -", "fmt -"] {
-        let run = Run::of(folder.command(command).stdin(File::open(folder.path("old.bnet")).unwrap()));
+    for command in [
+        "check --fix old.bnet",
+        "fmt old.bnet",
+        "check --fix -",
+        "fmt -",
+    ] {
+        let run = Run::of(
+            folder
+                .command(command)
+                .stdin(File::open(folder.path("old.bnet")).unwrap()),
+        );
         assert!(run.stderr.contains("not valid UTF-8") && run.stdout.is_empty());
         assert_eq!(std::fs::read(folder.path("old.bnet")).unwrap(), latin1);
     }
@@ -89,9 +127,26 @@ fn rewriting_keeps_the_encoding_or_refuses() {
 fn fmt_checks_rewrites_and_filters() {
     let untidy = "targets,factors\nRas,EGF\nERK,   Ras";
     let folder = Folder::with(untidy);
-    assert_eq!((folder.run("fmt --check").status, folder.read("model.bnet").as_str()), (1, untidy));
-    assert_eq!(Run::of(folder.command("fmt -").stdin(File::open(folder.path("model.bnet")).unwrap())).stdout, CLEAN);
-    assert_eq!((folder.run("fmt").status, folder.read("model.bnet").as_str()), (0, CLEAN));
+    assert_eq!(
+        (
+            folder.run("fmt --check").status,
+            folder.read("model.bnet").as_str()
+        ),
+        (1, untidy)
+    );
+    assert_eq!(
+        Run::of(
+            folder
+                .command("fmt -")
+                .stdin(File::open(folder.path("model.bnet")).unwrap())
+        )
+        .stdout,
+        CLEAN
+    );
+    assert_eq!(
+        (folder.run("fmt").status, folder.read("model.bnet").as_str()),
+        (0, CLEAN)
+    );
     assert_eq!(folder.run("fmt --check").status, 0);
 }
 
@@ -100,19 +155,39 @@ fn info_describes_each_kind_of_file() {
     let folder = Folder::with(
         "Ras, !ERK\n#@ EGF -? Ras\n--- n.sif\nIL-2 1 JAK\n--- d.tsv\nTR:MEKi\tDA:ALL\tDV:ERK\n1\t2,5\t0\n",
     );
-    assert_eq!(folder.json("info model.bnet")["edges"], json!([["ERK", -1, "Ras"], ["EGF", 0, "Ras"]]));
+    assert_eq!(
+        folder.json("info model.bnet")["edges"],
+        json!([["ERK", -1, "Ras"], ["EGF", 0, "Ras"]])
+    );
     assert_eq!(folder.json("info n.sif")["nodes"], json!(["IL_2", "JAK"]));
     let table = folder.json("info d.tsv");
-    assert_eq!(json!([table["inhibitors"], table["times"], table["conditions"]]), json!([["MEK"], [2.5], 1]));
+    assert_eq!(
+        json!([table["inhibitors"], table["times"], table["conditions"]]),
+        json!([["MEK"], [2.5], 1])
+    );
 }
 
 #[test]
 fn oversized_and_binary_files_are_refused_in_a_line() {
     let folder = Folder::with("#@ data \"huge.csv\"\n");
-    File::create(folder.path("huge.csv")).unwrap().set_len(bnet::limits::FILE_BYTES + 1).unwrap();
-    assert!(folder.run("check model.bnet").stdout.contains("`huge.csv`: it is larger than the limit of 256 MiB"));
+    File::create(folder.path("huge.csv"))
+        .unwrap()
+        .set_len(bnet::limits::FILE_BYTES + 1)
+        .unwrap();
+    assert!(
+        folder
+            .run("check model.bnet")
+            .stdout
+            .contains("`huge.csv`: it is larger than the limit of 256 MiB")
+    );
     folder.write("book.bnet", b"PK\x03\x04\0\n(\n(\n");
-    assert_eq!(folder.run("check book.bnet --json").json()["diagnostics"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        folder.run("check book.bnet --json").json()["diagnostics"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[test]
@@ -121,17 +196,28 @@ fn init_writes_every_example_and_replaces_nothing() {
     assert_eq!(folder.run("init").status, 0);
     let examples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
     for path in bnet::project::FileKind::find_in(&examples).map(Result::unwrap) {
-        let copy = folder.path("examples").join(path.strip_prefix(&examples).unwrap());
+        let copy = folder
+            .path("examples")
+            .join(path.strip_prefix(&examples).unwrap());
         assert_eq!(std::fs::read(copy).unwrap(), std::fs::read(path).unwrap());
     }
     folder.write("examples/yeast.bnet", "mine");
-    assert_eq!((folder.run("init").status, folder.read("examples/yeast.bnet").as_str()), (2, "mine"));
+    assert_eq!(
+        (
+            folder.run("init").status,
+            folder.read("examples/yeast.bnet").as_str()
+        ),
+        (2, "mine")
+    );
 }
 
 #[test]
 fn answers_do_not_depend_on_the_number_of_threads() {
     let folder = Folder::with("");
-    folder.write("model.bnet", folder.run("generate network --size 150 --seed 3").stdout);
+    folder.write(
+        "model.bnet",
+        folder.run("generate network --size 150 --seed 3").stdout,
+    );
     for command in [
         "drivers model.bnet --method greedy",
         "rank model.bnet",
@@ -140,9 +226,19 @@ fn answers_do_not_depend_on_the_number_of_threads() {
         "attractors $EXAMPLES/yeast.bnet",
         "calibrate $EXAMPLES/pathway/pathway.bnet --all --solutions 5",
     ] {
-        let on =
-            |threads: &str| Run::of(folder.command(&format!("{command} --json")).env("RAYON_NUM_THREADS", threads));
+        let on = |threads: &str| {
+            Run::of(
+                folder
+                    .command(&format!("{command} --json"))
+                    .env("RAYON_NUM_THREADS", threads),
+            )
+        };
         let (one, many) = (on("1"), on("5"));
-        assert_eq!((one.status, one.stdout), (0, many.stdout), "{command}: {}", one.stderr);
+        assert_eq!(
+            (one.status, one.stdout),
+            (0, many.stdout),
+            "{command}: {}",
+            one.stderr
+        );
     }
 }

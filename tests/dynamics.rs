@@ -13,7 +13,10 @@ const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & D\nE, A | B\n";
 const CLOCK: &str = "targets, factors\nA, B & !A\nB, B\n";
 
 fn model(rules: impl IntoIterator<Item = String>) -> Folder {
-    Folder::with(&format!("targets, factors\n{}\n", rules.into_iter().collect::<Vec<_>>().join("\n")))
+    Folder::with(&format!(
+        "targets, factors\n{}\n",
+        rules.into_iter().collect::<Vec<_>>().join("\n")
+    ))
 }
 
 fn inputs(count: usize) -> Folder {
@@ -22,29 +25,62 @@ fn inputs(count: usize) -> Folder {
 
 #[test]
 fn the_default_view_has_the_count_the_constant_nodes_and_the_states() {
-    let table = Folder::with(SWITCH).run("fixed-points model.bnet --pin D=0").stdout;
-    assert_eq!(table, "2 fixed points\nAlways on: E\nAlways off: C, D\n\nstate  1 2\nA      0 1\nB      1 0\n");
+    let table = Folder::with(SWITCH)
+        .run("fixed-points model.bnet --pin D=0")
+        .stdout;
+    assert_eq!(
+        table,
+        "2 fixed points\nAlways on: E\nAlways off: C, D\n\nstate  1 2\nA      0 1\nB      1 0\n"
+    );
 }
 
 #[test]
 fn the_default_view_of_a_large_model_stays_short() {
     let table = inputs(200).run("fixed-points model.bnet").stdout;
-    assert!(table.starts_with(&format!("{} fixed points\n", num_bigint::BigUint::from(2u32).pow(200))));
-    assert!(table.lines().count() < 40 && table.contains("195 more nodes"), "{table}");
+    assert!(table.starts_with(&format!(
+        "{} fixed points\n",
+        num_bigint::BigUint::from(2u32).pow(200)
+    )));
+    assert!(
+        table.lines().count() < 40 && table.contains("195 more nodes"),
+        "{table}"
+    );
 }
 
 #[test]
 fn every_form_says_when_the_limit_cuts_a_list() {
     let folder = inputs(3);
-    for (command, key) in [("fixed-points", "states"), ("trap-spaces", "spaces"), ("attractors", "attractors")] {
+    for (command, key) in [
+        ("fixed-points", "states"),
+        ("trap-spaces", "spaces"),
+        ("attractors", "attractors"),
+    ] {
         for (limit, length) in [("0", 0), ("7", 7), ("8", 8), ("all", 8)] {
             let (command, is_cut) = (format!("{command} model.bnet --limit {limit}"), length < 8);
             let answer = folder.json(&command);
-            assert_eq!((answer[key].as_array().unwrap().len(), &answer["complete"]), (length, &json!(!is_cut)));
-            assert_eq!(answer["cut"], if is_cut { json!("limit") } else { Value::Null });
+            assert_eq!(
+                (answer[key].as_array().unwrap().len(), &answer["complete"]),
+                (length, &json!(!is_cut))
+            );
+            assert_eq!(
+                answer["cut"],
+                if is_cut { json!("limit") } else { Value::Null }
+            );
             let csv = folder.run(&format!("{command} --csv"));
-            assert_eq!((csv.stdout.lines().count(), csv.stderr.contains("incomplete")), (1 + length, is_cut));
-            assert_eq!(folder.run(&format!("{command} --plot out.svg")).stdout.contains("Incomplete"), is_cut);
+            assert_eq!(
+                (
+                    csv.stdout.lines().count(),
+                    csv.stderr.contains("incomplete")
+                ),
+                (1 + length, is_cut)
+            );
+            assert_eq!(
+                folder
+                    .run(&format!("{command} --plot out.svg"))
+                    .stdout
+                    .contains("Incomplete"),
+                is_cut
+            );
             assert_eq!(folder.read("out.svg").contains("incomplete"), is_cut);
         }
     }
@@ -53,9 +89,18 @@ fn every_form_says_when_the_limit_cuts_a_list() {
 #[test]
 fn out_of_time_with_nothing_to_show_is_status_3() {
     let folder = Folder::with(SWITCH);
-    for command in ["fixed-points", "fixed-points --count", "trap-spaces", "attractors", "simulate"] {
+    for command in [
+        "fixed-points",
+        "fixed-points --count",
+        "trap-spaces",
+        "attractors",
+        "simulate",
+    ] {
         let run = folder.run(&format!("{command} model.bnet --timeout 0 --json"));
-        assert!(run.status == 3 && run.json()["error"].is_string(), "{command}");
+        assert!(
+            run.status == 3 && run.json()["error"].is_string(),
+            "{command}"
+        );
     }
 }
 
@@ -64,8 +109,17 @@ fn an_endless_list_streams_and_stops_with_its_reader() {
     let folder = inputs(60);
     for form in ["", "--csv", "--json"] {
         let mut command = folder.command(&format!("fixed-points model.bnet --limit all {form}"));
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdout.take().unwrap().read_exact(&mut [0; 10_000]).unwrap();
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child
+            .stdout
+            .take()
+            .unwrap()
+            .read_exact(&mut [0; 10_000])
+            .unwrap();
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty());
     }
@@ -76,7 +130,10 @@ fn counts_and_shares_follow_the_pins() {
     let folder = Folder::with(&format!("{SWITCH}#@ pin D=0\n"));
     assert_eq!(folder.run("fixed-points model.bnet --count").stdout, "2\n");
     let answer = folder.json("fixed-points model.bnet --shares --pin D=1");
-    assert_eq!((&answer["count"], &answer["nodes"]["C"]), (&json!("2"), &json!({"on": "1", "share": 0.5})));
+    assert_eq!(
+        (&answer["count"], &answer["nodes"]["C"]),
+        (&json!("2"), &json!({"on": "1", "share": 0.5}))
+    );
     assert_eq!(
         Folder::with(CLOCK).json("fixed-points model.bnet --shares --pin B=1"),
         json!({"count": "0", "nodes": {}})
@@ -86,27 +143,49 @@ fn counts_and_shares_follow_the_pins() {
 #[test]
 fn without_fixed_points_trap_spaces_are_suggested_and_leave_nodes_free() {
     let folder = Folder::with(CLOCK);
-    assert!(folder.run("fixed-points model.bnet --pin B=1").stdout.contains("`bnet trap-spaces`"));
+    assert!(
+        folder
+            .run("fixed-points model.bnet --pin B=1")
+            .stdout
+            .contains("`bnet trap-spaces`")
+    );
     assert_eq!(
         folder.json("trap-spaces model.bnet"),
         json!({"spaces": [{"A": 0, "B": 0}, {"B": 1}], "complete": true})
     );
-    assert_eq!(folder.run("trap-spaces model.bnet --csv").stdout, "A,B\n0,0\n*,1\n");
-    assert_eq!(model(["A, !A".to_owned()]).json("trap-spaces model.bnet")["spaces"], json!([{}]));
+    assert_eq!(
+        folder.run("trap-spaces model.bnet --csv").stdout,
+        "A,B\n0,0\n*,1\n"
+    );
+    assert_eq!(
+        model(["A, !A".to_owned()]).json("trap-spaces model.bnet")["spaces"],
+        json!([{}])
+    );
 }
 
 #[test]
 fn a_list_names_the_uncalibrated_nodes() {
-    let answer = Folder::with("targets, factors\nA, A\n#@ A -> B\n").json("fixed-points model.bnet");
+    let answer =
+        Folder::with("targets, factors\nA, A\n#@ A -> B\n").json("fixed-points model.bnet");
     assert_eq!(answer["uncalibrated"], json!(["B"]));
 }
 
 #[test]
 fn the_yeast_cell_has_the_published_basins() {
     let answer = Folder::with("").json("attractors $EXAMPLES/yeast.bnet --pin Size=0");
-    let basins: Vec<&str> =
-        answer["basins"].as_array().unwrap().iter().map(|basin| basin["states"].as_str().unwrap()).collect();
-    assert_eq!((basins, &answer["sampled"]), (vec!["1764", "151", "109", "9", "7", "7", "1"], &json!(false)));
+    let basins: Vec<&str> = answer["basins"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|basin| basin["states"].as_str().unwrap())
+        .collect();
+    assert_eq!(
+        (basins, &answer["sampled"]),
+        (
+            vec!["1764", "151", "109", "9", "7", "7", "1"],
+            &json!(false)
+        )
+    );
 }
 
 #[test]
@@ -115,16 +194,31 @@ fn a_cycle_that_sampling_misses_is_found_and_sampling_is_marked() {
     let latches = (0..100).map(|index| format!("x{index}, x{index} & x{}", (index + 1) % 100));
     let folder = model(latches.chain(["A, x0 & !A".to_owned()]));
     let answer = folder.json("attractors model.bnet");
-    assert_eq!((answer["attractors"][1].as_array().unwrap().len(), &answer["complete"]), (2, &json!(true)));
-    assert_eq!(answer["basins"], json!([{"share": 1.0, "samples": 1000}, {"share": 0.0, "samples": 0}]));
+    assert_eq!(
+        (
+            answer["attractors"][1].as_array().unwrap().len(),
+            &answer["complete"]
+        ),
+        (2, &json!(true))
+    );
+    assert_eq!(
+        answer["basins"],
+        json!([{"share": 1.0, "samples": 1000}, {"share": 0.0, "samples": 0}])
+    );
     for form in ["", "--csv"] {
-        assert!(folder.run(&format!("attractors model.bnet {form}")).stdout.contains("sampled"));
+        assert!(
+            folder
+                .run(&format!("attractors model.bnet {form}"))
+                .stdout
+                .contains("sampled")
+        );
     }
 }
 
 #[test]
 fn a_released_pin_follows_its_rule_again() {
-    let run = Folder::with(CLOCK).run("simulate model.bnet --initial B=1 --pin A=1 --release-after 1 --steps 3 --csv");
+    let run = Folder::with(CLOCK)
+        .run("simulate model.bnet --initial B=1 --pin A=1 --release-after 1 --steps 3 --csv");
     assert_eq!(run.stdout, "step,A,B\n0,1,1\n1,1,1\n2,0,1\n3,1,1\n");
 }
 
@@ -132,11 +226,19 @@ fn a_released_pin_follows_its_rule_again() {
 fn many_runs_depend_on_the_seed_and_not_on_the_threads() {
     let folder = Folder::with(&format!("{SWITCH}#@ set update=asynchronous, steps=3\n"));
     let run = |seed: u32, threads: &str| {
-        let mut command = folder.command(&format!("simulate model.bnet --runs 500000 --seed {seed} --json"));
+        let mut command = folder.command(&format!(
+            "simulate model.bnet --runs 500000 --seed {seed} --json"
+        ));
         common::Run::of(command.env("RAYON_NUM_THREADS", threads)).json()
     };
     let answer = run(1, "1");
-    assert_eq!((answer["trajectory"].as_array().unwrap().len(), &answer["update"]), (4, &json!("asynchronous")));
+    assert_eq!(
+        (
+            answer["trajectory"].as_array().unwrap().len(),
+            &answer["update"]
+        ),
+        (4, &json!("asynchronous"))
+    );
     assert!(answer == run(1, "3") && answer["trajectory"] != run(2, "1")["trajectory"]);
 }
 
@@ -152,7 +254,11 @@ fn wrong_usage_is_explained() {
         ("trap-spaces --limit some", "`all`"),
     ] {
         let run = folder.run(&format!("{arguments} model.bnet"));
-        assert!(run.status == 2 && run.stderr.contains(explanation), "{arguments}: {}", run.stderr);
+        assert!(
+            run.status == 2 && run.stderr.contains(explanation),
+            "{arguments}: {}",
+            run.stderr
+        );
     }
 }
 
@@ -161,6 +267,12 @@ fn a_model_without_nodes_has_one_empty_state() {
     let folder = inputs(0);
     assert_eq!(folder.json("fixed-points model.bnet --count")["count"], "1");
     assert_eq!(folder.json("trap-spaces model.bnet")["spaces"], json!([{}]));
-    assert_eq!(folder.json("attractors model.bnet")["attractors"], json!([[{}]]));
-    assert_eq!(folder.json("simulate model.bnet --steps 1 --update async")["trajectory"], json!([{}, {}]));
+    assert_eq!(
+        folder.json("attractors model.bnet")["attractors"],
+        json!([[{}]])
+    );
+    assert_eq!(
+        folder.json("simulate model.bnet --steps 1 --update async")["trajectory"],
+        json!([{}, {}])
+    );
 }

@@ -8,19 +8,33 @@ use serde_json::{Value, json};
 const HOSTILE: &str = "<script>alert(\"x\")</script> ' =1+1 ]]> --> &amp;";
 
 fn parse(markup: &str) -> roxmltree::Document<'_> {
-    let document = roxmltree::Document::parse(markup.trim_start_matches("<!DOCTYPE html>")).unwrap();
-    assert!(!document.descendants().any(|element| element.has_tag_name("script")));
+    let document =
+        roxmltree::Document::parse(markup.trim_start_matches("<!DOCTYPE html>")).unwrap();
+    assert!(
+        !document
+            .descendants()
+            .any(|element| element.has_tag_name("script"))
+    );
     document
 }
 
 fn texts(markup: &str) -> Vec<String> {
     let document = parse(markup);
-    document.descendants().filter(|part| part.is_text()).map(|part| part.text().unwrap().trim().to_owned()).collect()
+    document
+        .descendants()
+        .filter(|part| part.is_text())
+        .map(|part| part.text().unwrap().trim().to_owned())
+        .collect()
 }
 
 fn summary<'a>(report: &'a Value, title: &str) -> &'a str {
     let sections = report["sections"].as_array().unwrap();
-    sections.iter().find(|section| section["title"] == title).unwrap()["summary"].as_str().unwrap()
+    sections
+        .iter()
+        .find(|section| section["title"] == title)
+        .unwrap()["summary"]
+        .as_str()
+        .unwrap()
 }
 
 #[test]
@@ -28,8 +42,15 @@ fn other_commands_open_converted_models() {
     let folder = Folder::with("");
     let expected = folder.json("fixed-points $EXAMPLES/drosophila.bnet");
     for name in ["fly.sbml", "fly.XML", "fly.aeon", "fly.bnet"] {
-        assert_eq!(folder.json(&format!("convert $EXAMPLES/drosophila.bnet -o {name}"))["nodes"], 17);
-        assert_eq!(folder.json(&format!("fixed-points {name}")), expected, "{name}");
+        assert_eq!(
+            folder.json(&format!("convert $EXAMPLES/drosophila.bnet -o {name}"))["nodes"],
+            17
+        );
+        assert_eq!(
+            folder.json(&format!("fixed-points {name}")),
+            expected,
+            "{name}"
+        );
     }
 }
 
@@ -37,20 +58,35 @@ fn other_commands_open_converted_models() {
 fn booleannet_text_is_recognised_by_convert_alone() {
     let folder = Folder::with("--- rules.txt\nA = True\nB* = A and not B\n");
     let run = folder.run("convert rules.txt");
-    assert_eq!(run.stdout, "# Initial values: A=1\ntargets, factors\nA, A\nB, A & !B\n");
-    assert!(run.stderr.contains("note: Initial values are kept only as a comment."));
+    assert_eq!(
+        run.stdout,
+        "# Initial values: A=1\ntargets, factors\nA, A\nB, A & !B\n"
+    );
+    assert!(
+        run.stderr
+            .contains("note: Initial values are kept only as a comment.")
+    );
     assert_eq!(folder.run("info rules.txt").status, 1);
-    assert_eq!(folder.json("convert rules.txt --to sif")["text"], "A\t1\tB\nB\t-1\tB\n");
+    assert_eq!(
+        folder.json("convert rules.txt --to sif")["text"],
+        "A\t1\tB\nB\t-1\tB\n"
+    );
 }
 
 #[test]
 fn a_model_is_rewritten_for_every_tool_and_still_finds_its_files() {
     let folder = Folder::with("--- prior.sif\nA 1 D\n--- out/other.txt\n");
-    folder.write("model.bnet", "A, maj(B, C, true) #@ why\r\n#@ network \"prior.sif\"\r\nB,\t!!A, 1");
+    folder.write(
+        "model.bnet",
+        "A, maj(B, C, true) #@ why\r\n#@ network \"prior.sif\"\r\nB,\t!!A, 1",
+    );
     folder.json("convert model.bnet -o out/new.bnet");
     let expected = "targets, factors\r\n# #@ why\r\nA, B | C\r\n#@ network \"../prior.sif\"\r\nB, A\r\nC, C\r\n";
     assert_eq!(folder.read("out/new.bnet"), expected);
-    assert_eq!(folder.json("info out/new.bnet")["uncalibrated"], json!(["D"]));
+    assert_eq!(
+        folder.json("info out/new.bnet")["uncalibrated"],
+        json!(["D"])
+    );
 }
 
 #[test]
@@ -58,10 +94,15 @@ fn a_failed_conversion_leaves_the_output_alone() {
     let folder = Folder::with("A, B\n--- cut.sbml\n<sbml>\n<model>\n--- out.bnet\nold\n");
     let run = folder.run("convert cut.sbml -o out.bnet --json");
     let error = &run.json()["diagnostics"][0];
-    assert_eq!((run.status, &error["line"], &error["code"]), (1, &json!(2), &json!("bad-xml")));
-    for usage in
-        ["convert model.bnet -o out.doc", "convert absent.sbml -o out.bnet", "entropy model.bnet --plot out.bnet"]
-    {
+    assert_eq!(
+        (run.status, &error["line"], &error["code"]),
+        (1, &json!(2), &json!("bad-xml"))
+    );
+    for usage in [
+        "convert model.bnet -o out.doc",
+        "convert absent.sbml -o out.bnet",
+        "entropy model.bnet --plot out.bnet",
+    ] {
         assert_eq!(folder.run(usage).status, 2, "{usage}");
     }
     assert_eq!(folder.read("out.bnet"), "old\n");
@@ -80,7 +121,12 @@ fn each_plot_names_the_nodes() {
     ];
     for (command, label) in commands {
         folder.json(&format!("{command} plot.svg"));
-        assert!(texts(&folder.read("plot.svg")).iter().any(|text| text == label), "{command}");
+        assert!(
+            texts(&folder.read("plot.svg"))
+                .iter()
+                .any(|text| text == label),
+            "{command}"
+        );
     }
 }
 
@@ -90,15 +136,29 @@ fn the_report_agrees_with_the_commands() {
     let model = "$EXAMPLES/pathway/pathway.bnet --pin EGF=1";
     let report = folder.json(&format!("report {model} --steps 3 -o page.html"));
     let count = folder.json(&format!("fixed-points {model} --count"));
-    let entropy = folder.json(&format!("entropy {model} --steps 3"))["entropy"].as_f64().unwrap();
-    assert_eq!(summary(&report, "Fixed points"), format!("{} fixed points", count["count"].as_str().unwrap()));
-    assert!(summary(&report, "Entropy").starts_with(&format!("Entropy {entropy:.3} bits per node at step 3")));
+    let entropy = folder.json(&format!("entropy {model} --steps 3"))["entropy"]
+        .as_f64()
+        .unwrap();
+    assert_eq!(
+        summary(&report, "Fixed points"),
+        format!("{} fixed points", count["count"].as_str().unwrap())
+    );
+    assert!(
+        summary(&report, "Entropy")
+            .starts_with(&format!("Entropy {entropy:.3} bits per node at step 3"))
+    );
     assert_eq!(summary(&report, "Checks"), "2 checks: 1 passed, 1 failed");
     let page = folder.read("page.html");
-    for expected in
-        ["EGF=1", "ERK & !TSC2", "Data against the model", concat!("Made by bnet ", env!("CARGO_PKG_VERSION"))]
-    {
-        assert!(texts(&page).iter().any(|text| text == expected), "{expected}");
+    for expected in [
+        "EGF=1",
+        "ERK & !TSC2",
+        "Data against the model",
+        concat!("Made by bnet ", env!("CARGO_PKG_VERSION")),
+    ] {
+        assert!(
+            texts(&page).iter().any(|text| text == expected),
+            "{expected}"
+        );
     }
     assert!(!page.contains(env!("CARGO_MANIFEST_DIR")));
     let is_link = |attribute: &roxmltree::Attribute| matches!(attribute.name(), "href" | "src");
@@ -114,10 +174,19 @@ fn the_report_agrees_with_the_commands() {
 #[test]
 fn the_report_says_what_it_lacks() {
     let folder = Folder::with("targets, factors\nA, !A & B\nB, 1\n#@ expect some A\n");
-    let report = Run::of(folder.command("report model.bnet --json").env("PATH", folder.path("nowhere"))).json();
+    let report = Run::of(
+        folder
+            .command("report model.bnet --json")
+            .env("PATH", folder.path("nowhere")),
+    )
+    .json();
     assert!(summary(&report, "Network").contains("Graphviz"));
     let page = texts(&folder.read("model.html"));
-    assert!(["Minimal trap spaces", "-A, +B"].iter().all(|&expected| page.iter().any(|text| text == expected)));
+    assert!(
+        ["Minimal trap spaces", "-A, +B"]
+            .iter()
+            .all(|&expected| page.iter().any(|text| text == expected))
+    );
     let hurried = folder.json("report model.bnet --timeout 0");
     assert_eq!(
         [summary(&hurried, "Checks"), summary(&hurried, "Entropy")],
@@ -128,10 +197,24 @@ fn the_report_says_what_it_lacks() {
 #[test]
 fn comments_and_names_stay_text() {
     let folder = Folder::with("--- d.csv\nTR:A,DA:ALL,DV:B,DV:<script>\n1,0,0,0\n1,5,1,0\n");
-    folder.write("a&'b.bnet", format!("# {HOSTILE}\ntargets, factors\nB, A # {HOSTILE}\n#@ data \"d.csv\"\n"));
-    for (command, name) in [("report", "out.html"), ("convert", "out.sbml"), ("convert", "out.graphml")] {
+    folder.write(
+        "a&'b.bnet",
+        format!("# {HOSTILE}\ntargets, factors\nB, A # {HOSTILE}\n#@ data \"d.csv\"\n"),
+    );
+    for (command, name) in [
+        ("report", "out.html"),
+        ("convert", "out.sbml"),
+        ("convert", "out.graphml"),
+    ] {
         folder.json(&format!("{command} a&'b.bnet -o {name}"));
-        assert_eq!(texts(&folder.read(name)).iter().filter(|text| text.starts_with(HOSTILE)).count(), 2, "{name}");
+        assert_eq!(
+            texts(&folder.read(name))
+                .iter()
+                .filter(|text| text.starts_with(HOSTILE))
+                .count(),
+            2,
+            "{name}"
+        );
     }
 }
 
@@ -141,11 +224,13 @@ fn a_large_report_draws_the_nodes_that_differ() {
     let folder = Folder::with(&format!("targets, factors\nA, A\nB, !A\n{followers}"));
     folder.json("report model.bnet");
     let page = folder.read("model.html");
-    let section =
-        &page[page.find("<section id=\"fixed-points\"").unwrap()..page.find("<section id=\"entropy\"").unwrap()];
+    let section = &page[page.find("<section id=\"fixed-points\"").unwrap()
+        ..page.find("<section id=\"entropy\"").unwrap()];
     let shown = texts(section);
     assert!(
-        ["A", "B", "60 more nodes, on in all of these"].iter().all(|&label| shown.iter().any(|text| text == label))
+        ["A", "B", "60 more nodes, on in all of these"]
+            .iter()
+            .all(|&label| shown.iter().any(|text| text == label))
     );
     assert!(!shown.iter().any(|text| text == "On7"));
 }

@@ -9,7 +9,14 @@ use std::time::Instant;
 use serde_json::Value;
 
 /// Nodes, regulators of each, and conditions.
-const SHAPES: [[usize; 3]; 6] = [[10, 2, 5], [15, 2, 5], [15, 2, 10], [15, 3, 5], [15, 3, 10], [30, 3, 5]];
+const SHAPES: [[usize; 3]; 6] = [
+    [10, 2, 5],
+    [15, 2, 5],
+    [15, 2, 10],
+    [15, 3, 5],
+    [15, 3, 10],
+    [30, 3, 5],
+];
 const PUBLISHED: &str = "--start free --weights levels";
 const REPEATS: usize = 5;
 
@@ -19,28 +26,45 @@ fn main() {
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for [nodes, regulators, conditions] in SHAPES {
-        let generate =
-            format!("generate problem -o . --nodes {nodes} --regulators {regulators} --conditions {conditions}");
+        let generate = format!(
+            "generate problem -o . --nodes {nodes} --regulators {regulators} --conditions {conditions}"
+        );
         let calibrate = format!("calibrate network.sif --data data.csv {PUBLISHED}");
         let [clean, noisy] = [(); 2].map(|()| tempfile::tempdir().expect("a temporary folder"));
         let folder = clean.path();
         run(folder, &generate);
-        let [(_, thousand), (listed, five_thousand)] =
-            [1000, 5000].map(|count| timed(folder, &format!("{calibrate} --ignore-signs --solutions {count}")));
-        let truth = run(folder, &format!("calibrate truth.bnet --all --data data.csv {PUBLISHED}"));
+        let [(_, thousand), (listed, five_thousand)] = [1000, 5000].map(|count| {
+            timed(
+                folder,
+                &format!("{calibrate} --ignore-signs --solutions {count}"),
+            )
+        });
+        let truth = run(
+            folder,
+            &format!("calibrate truth.bnet --all --data data.csv {PUBLISHED}"),
+        );
         let found = format!(
             "{}{}",
             listed["networks"].as_array().map_or(0, Vec::len),
-            if listed["complete"] == true { " (all)" } else { "" }
+            if listed["complete"] == true {
+                " (all)"
+            } else {
+                ""
+            }
         );
-        let is_optimal = if truth["cost_before"] == listed["cost"] { "yes" } else { "no" };
+        let is_optimal = if truth["cost_before"] == listed["cost"] {
+            "yes"
+        } else {
+            "no"
+        };
         let folder = noisy.path();
         run(folder, &format!("{generate} --noise 0.05 --hidden 0.3"));
-        let [signed, free] =
-            ["", "--ignore-signs"].map(|flag| match timed(folder, &format!("{calibrate} {flag} --timeout 10")) {
+        let [signed, free] = ["", "--ignore-signs"].map(|flag| {
+            match timed(folder, &format!("{calibrate} {flag} --timeout 10")) {
                 (answer, time) if answer["optimal"] == true => format!("{time:.0}"),
                 _ => "not proven".to_owned(),
-            });
+            }
+        });
         println!(
             "| {nodes}, {regulators}, {conditions} | {thousand:.0} | {five_thousand:.0} | {found} | {is_optimal} | {signed} | {free} |"
         );
@@ -49,9 +73,17 @@ fn main() {
 
 fn output(folder: &Path, arguments: &str) -> Vec<u8> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bnet"));
-    let output =
-        command.args(arguments.split_whitespace()).arg("--json").current_dir(folder).output().expect("bnet runs");
-    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .args(arguments.split_whitespace())
+        .arg("--json")
+        .current_dir(folder)
+        .output()
+        .expect("bnet runs");
+    assert!(
+        output.status.success(),
+        "{arguments}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     output.stdout
 }
 

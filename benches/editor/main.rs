@@ -29,7 +29,10 @@ const FEATURES: [&str; 10] = [
 ];
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     if arguments == ["soak"] {
         return long_soak();
     }
@@ -38,18 +41,30 @@ fn main() {
         .filter(|_| arguments.is_empty())
         .map(|size| (format!("{size} nodes"), soak::model(size)));
     let given = arguments.iter().map(|path| {
-        (Path::new(path).file_stem().unwrap().display().to_string(), std::fs::read_to_string(path).unwrap())
+        (
+            Path::new(path).file_stem().unwrap().display().to_string(),
+            std::fs::read_to_string(path).unwrap(),
+        )
     });
-    println!("Median milliseconds.\nmodel\topen\tlints\tverdict\t{}", FEATURES.join("\t"));
+    println!(
+        "Median milliseconds.\nmodel\topen\tlints\tverdict\t{}",
+        FEATURES.join("\t")
+    );
     for (name, text) in generated.chain(given) {
-        let times: Vec<String> = measure(&text).iter().map(|time| format!("{:.1}", time.as_secs_f64() * 1e3)).collect();
+        let times: Vec<String> = measure(&text)
+            .iter()
+            .map(|time| format!("{:.1}", time.as_secs_f64() * 1e3))
+            .collect();
         println!("{name}\t{}", times.join("\t"));
     }
 }
 
 fn start(text: &str) -> (Client, String) {
     let folder = std::env::temp_dir();
-    let (mut client, uri) = (Client::start(&folder, full_capabilities()), client::uri(&folder.join("model.bnet")));
+    let (mut client, uri) = (
+        Client::start(&folder, full_capabilities()),
+        client::uri(&folder.join("model.bnet")),
+    );
     client.open(&uri, text);
     (client, uri)
 }
@@ -68,9 +83,15 @@ fn median(mut sample: impl FnMut() -> Duration) -> Duration {
 
 /// One keystroke in the rule of `Probe` breaks a check that needs a fixed point of the whole model.
 fn measure(model: &str) -> Vec<Duration> {
-    let node =
-        model.lines().rev().filter(|line| !line.starts_with('#')).find_map(|line| line.split_once(',')).unwrap().0;
-    let text = format!("{model}\nProbe,  {node}\n#@ expect no (Probe & !{node}) | (!Probe & {node})\n");
+    let node = model
+        .lines()
+        .rev()
+        .filter(|line| !line.starts_with('#'))
+        .find_map(|line| line.split_once(','))
+        .unwrap()
+        .0;
+    let text =
+        format!("{model}\nProbe,  {node}\n#@ expect no (Probe & !{node}) | (!Probe & {node})\n");
     let began = Instant::now();
     let (mut client, uri) = start(&text);
     client.until(|client| client.codes(&uri, 1).is_some());
@@ -82,14 +103,24 @@ fn measure(model: &str) -> Vec<Duration> {
         times.push(median(|| {
             for typed in ["!", " "] {
                 client.edit(&uri, Span::new(sign, sign + 1), typed);
-                let mut hints =
-                    std::iter::repeat_with(|| client.ask("inlayHint", &uri, "#@ expect no (Probe").to_string());
-                let hint = hints.find(|hint| hint.contains("label") && !hint.contains("out of date"));
+                let mut hints = std::iter::repeat_with(|| {
+                    client
+                        .ask("inlayHint", &uri, "#@ expect no (Probe")
+                        .to_string()
+                });
+                let hint =
+                    hints.find(|hint| hint.contains("label") && !hint.contains("out of date"));
                 can_fail &= typed == " " || hint.is_some_and(|hint| hint.contains("fails"));
             }
             let wanted = usize::from(wants_verdict && can_fail);
             client.edit(&uri, Span::new(sign, sign + 1), "!");
-            time(|| client.until(|client| client.codes(&uri, 1).is_some_and(|errors| errors.len() >= wanted)))
+            time(|| {
+                client.until(|client| {
+                    client
+                        .codes(&uri, 1)
+                        .is_some_and(|errors| errors.len() >= wanted)
+                })
+            })
         }));
     }
     soak::settled_state(&mut client, &uri);
@@ -98,8 +129,12 @@ fn measure(model: &str) -> Vec<Duration> {
         .filter(|line| line.of(&text).contains(',') && !line.of(&text).starts_with('#'))
         .skip(1)
         .collect();
-    let mut places =
-        rules.iter().rev().cycle().step_by(rules.len().div_ceil(REPEATS)).map(|rule| Span::at(rule.start()));
+    let mut places = rules
+        .iter()
+        .rev()
+        .cycle()
+        .step_by(rules.len().div_ceil(REPEATS))
+        .map(|rule| Span::at(rule.start()));
     for feature in FEATURES.into_iter().rev() {
         times.insert(
             3,
@@ -115,7 +150,13 @@ fn measure(model: &str) -> Vec<Duration> {
 /// Resident megabytes and CPU ticks, on Linux.
 fn usage(client: &Client) -> (u64, u64) {
     let stat = std::fs::read_to_string(format!("/proc/{}/stat", client.server.id())).unwrap();
-    let field = |number: usize| stat.split(' ').nth(number - 1).unwrap().parse::<u64>().unwrap();
+    let field = |number: usize| {
+        stat.split(' ')
+            .nth(number - 1)
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+    };
     (field(24) * 4096 / 1_000_000, field(14) + field(15))
 }
 
@@ -131,6 +172,9 @@ fn long_soak() {
     let before = usage(&client).1;
     std::thread::sleep(Duration::from_secs(5));
     println!("CPU ticks in 5 idle seconds: {}", usage(&client).1 - before);
-    assert!(state == soak::settled_state(&mut start(&text).0, &uri), "the end state differs from a fresh open");
+    assert!(
+        state == soak::settled_state(&mut start(&text).0, &uri),
+        "the end state differs from a fresh open"
+    );
     println!("The end state equals a fresh open.");
 }

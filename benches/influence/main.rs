@@ -13,7 +13,10 @@ use bnet::network::{Network, Pins, Rule};
 const NO_PINS: &Pins = &Pins::new();
 
 fn main() {
-    let mut parts: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let mut parts: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     if parts.is_empty() {
         parts.push("speed".into());
     }
@@ -29,16 +32,33 @@ fn main() {
 }
 
 fn random(size: usize, in_degree: usize, seed: u64) -> Network {
-    Family { size, in_degree, bias: 0.5 }.generate(seed).expect("a possible family")
+    Family {
+        size,
+        in_degree,
+        bias: 0.5,
+    }
+    .generate(seed)
+    .expect("a possible family")
 }
 
 fn search(network: &Network, goal: &Goal, method: Method, budget: &Budget) -> DriverSet {
-    let options = DriverOptions { method, ..DriverOptions::default() };
-    drivers(network, NO_PINS, goal, &options, budget).expect("pinning every node works").sets.remove(0)
+    let options = DriverOptions {
+        method,
+        ..DriverOptions::default()
+    };
+    drivers(network, NO_PINS, goal, &options, budget)
+        .expect("pinning every node works")
+        .sets
+        .remove(0)
 }
 
 fn greedy(network: &Network, goal: &Goal) -> DriverSet {
-    search(network, goal, Method::Greedy(MeanField::default()), &Budget::unlimited())
+    search(
+        network,
+        goal,
+        Method::Greedy(MeanField::default()),
+        &Budget::unlimited(),
+    )
 }
 
 fn timed<R>(work: impl FnOnce() -> R) -> (R, Duration) {
@@ -48,7 +68,11 @@ fn timed<R>(work: impl FnOnce() -> R) -> (R, Duration) {
 
 fn speed() {
     let network = random(100_000, 3, 1);
-    let estimate = || MeanField::default().estimate(&network, NO_PINS, &Budget::unlimited()).expect("a small horizon");
+    let estimate = || {
+        MeanField::default()
+            .estimate(&network, NO_PINS, &Budget::unlimited())
+            .expect("a small horizon")
+    };
     let best = (0..7).map(|_| timed(estimate).1).min().expect("seven runs");
     println!("entropy, 100,000 nodes, k = 3: {best:.1?} (best of 7; target 50 ms)");
     let network = random(1000, 3, 1);
@@ -62,23 +86,49 @@ fn speed() {
 
 /// Most large random networks have no fixed point, so rules are negated until all nodes at 0 is one.
 fn with_resting_state(network: &Network) -> Network {
-    let (rest, rules) = (vec![false; network.len()], network.nodes().zip(network.rules()));
-    network.with_rules(rules.filter(|(_, rule)| rule.evaluate(&rest)).map(|(node, Rule { regulators, function })| {
-        let negated = Function::from_table(function.arity(), |row| !function.evaluate(|bit| row >> bit & 1 == 1));
-        (node, Rule::new(regulators.clone(), negated))
-    }))
+    let (rest, rules) = (
+        vec![false; network.len()],
+        network.nodes().zip(network.rules()),
+    );
+    network.with_rules(rules.filter(|(_, rule)| rule.evaluate(&rest)).map(
+        |(
+            node,
+            Rule {
+                regulators,
+                function,
+            },
+        )| {
+            let negated = Function::from_table(function.arity(), |row| {
+                !function.evaluate(|bit| row >> bit & 1 == 1)
+            });
+            (node, Rule::new(regulators.clone(), negated))
+        },
+    ))
 }
 
 /// Two networks of each family, with five seconds each.
 fn proofs() {
     println!("nodes  k  seed  best  bound  time");
-    for (size, in_degree) in [(1000, 3), (5000, 3), (1000, 4), (100, 5), (200, 5), (500, 5), (100, 6), (100, 8)] {
+    for (size, in_degree) in [
+        (1000, 3),
+        (5000, 3),
+        (1000, 4),
+        (100, 5),
+        (200, 5),
+        (500, 5),
+        (100, 6),
+        (100, 8),
+    ] {
         for seed in 1..=2 {
             let network = with_resting_state(&random(size, in_degree, seed));
             let goal = Goal::Values(network.nodes().map(|node| (node, false)).collect());
             let budget = Budget::unlimited().within(Duration::from_secs(5));
             let (set, time) = timed(|| search(&network, &goal, Method::Exact, &budget));
-            println!("{size:5} {in_degree:2} {seed:5} {:5} {:6}  {time:.1?}", set.pins.len(), set.lower_bound);
+            println!(
+                "{size:5} {in_degree:2} {seed:5} {:5} {:6}  {time:.1?}",
+                set.pins.len(),
+                set.lower_bound
+            );
         }
     }
 }
@@ -92,9 +142,18 @@ fn error_curves() {
         let mut means = [(0.0, 0.0); SHOWN.len()];
         for seed in 1..=100 {
             let (network, budget) = (random(100, in_degree, seed), Budget::unlimited());
-            let settings = MeanField { steps: 20, scheme: scheme.clone(), seed, ..MeanField::default() };
-            let estimate = settings.estimate(&network, NO_PINS, &budget).expect("a small horizon");
-            let comparison = settings.compare(&network, NO_PINS, &estimate, 100, &budget).expect("a plain scheme");
+            let settings = MeanField {
+                steps: 20,
+                scheme: scheme.clone(),
+                seed,
+                ..MeanField::default()
+            };
+            let estimate = settings
+                .estimate(&network, NO_PINS, &budget)
+                .expect("a small horizon");
+            let comparison = settings
+                .compare(&network, NO_PINS, &estimate, 100, &budget)
+                .expect("a plain scheme");
             for ((error, baseline), step) in means.iter_mut().zip(SHOWN) {
                 *error += comparison.error[step] / 100.0;
                 *baseline += comparison.baseline[step] / 100.0;
@@ -111,10 +170,17 @@ fn driver_share() {
     println!("share of nodes in the greedy set (and picked), for {SIZES:?} nodes");
     for in_degree in 1..=5 {
         let cells = SIZES.map(|size| {
-            let sets: Vec<_> = (1..=20).map(|seed| greedy(&random(size, in_degree, seed), &Goal::Anywhere)).collect();
-            let percent =
-                |count: fn(&DriverSet) -> usize| 5.0 * sets.iter().map(count).sum::<usize>() as f64 / size as f64;
-            format!("{:.1}% ({:.1}%)", percent(|set| set.pins.len()), percent(|set| set.picks.len()))
+            let sets: Vec<_> = (1..=20)
+                .map(|seed| greedy(&random(size, in_degree, seed), &Goal::Anywhere))
+                .collect();
+            let percent = |count: fn(&DriverSet) -> usize| {
+                5.0 * sets.iter().map(count).sum::<usize>() as f64 / size as f64
+            };
+            format!(
+                "{:.1}% ({:.1}%)",
+                percent(|set| set.pins.len()),
+                percent(|set| set.picks.len())
+            )
         });
         println!("| {in_degree} | {} |", cells.join(" | "));
     }

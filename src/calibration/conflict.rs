@@ -51,16 +51,30 @@ pub fn explain(problem: &Problem, budget: &Budget) -> Conflict {
     };
     let options = problem.options;
     if options.max_period > 0 && helps(&Remedy::MaxPeriod(0)) {
-        let longer = (options.max_period + 1..=LONGEST_PERIOD).map(Remedy::MaxPeriod).find(helps);
-        conflict.remedies.push(longer.unwrap_or(Remedy::MaxPeriod(0)));
+        let longer = (options.max_period + 1..=LONGEST_PERIOD)
+            .map(Remedy::MaxPeriod)
+            .find(helps);
+        conflict
+            .remedies
+            .push(longer.unwrap_or(Remedy::MaxPeriod(0)));
         if options.start != Start::Free {
-            conflict.remedies.extend((options.max_steps + 1..=MOST_STEPS).map(Remedy::MaxSteps).find(helps));
-            conflict.remedies.extend(Some(Remedy::FreeStart).filter(helps));
+            conflict.remedies.extend(
+                (options.max_steps + 1..=MOST_STEPS)
+                    .map(Remedy::MaxSteps)
+                    .find(helps),
+            );
+            conflict
+                .remedies
+                .extend(Some(Remedy::FreeStart).filter(helps));
         }
     }
     if !problem.unknowns.is_empty() {
-        conflict.remedies.extend(Some(Remedy::IgnoreSigns).filter(helps));
-        conflict.remedies.extend(options.max_degree.map(|_| Remedy::AnyDegree).filter(helps));
+        conflict
+            .remedies
+            .extend(Some(Remedy::IgnoreSigns).filter(helps));
+        conflict
+            .remedies
+            .extend(options.max_degree.map(|_| Remedy::AnyDegree).filter(helps));
     }
     conflict
 }
@@ -71,17 +85,32 @@ fn blame(problem: &Problem, budget: &Budget) -> Result<Vec<Constraint>, Failure>
     // A counterexample can bring guards of its own.
     loop {
         guards.clear();
-        guards.extend(encoding.guards.iter().map(|(&constraint, &guard)| (constraint, guard)));
+        guards.extend(
+            encoding
+                .guards
+                .iter()
+                .map(|(&constraint, &guard)| (constraint, guard)),
+        );
         guards.sort_unstable();
-        if !encoding.solver.solve(&guards.iter().map(|&(_, guard)| guard).collect::<Vec<_>>())? {
+        if !encoding
+            .solver
+            .solve(&guards.iter().map(|&(_, guard)| guard).collect::<Vec<_>>())?
+        {
             break;
         }
         let refined = encoding.refine(&encoding.solver.assignment())?;
-        assert!(refined, "a problem without a solution has none under guards");
+        assert!(
+            refined,
+            "a problem without a solution has none under guards"
+        );
     }
     let core = encoding.solver.core();
     let core = encoding.solver.shrink(&[], core, SHRINKING_EFFORT)?;
-    Ok(guards.into_iter().filter(|(_, guard)| core.contains(guard)).map(|(constraint, _)| constraint).collect())
+    Ok(guards
+        .into_iter()
+        .filter(|(_, guard)| core.contains(guard))
+        .map(|(constraint, _)| constraint)
+        .collect())
 }
 
 impl Remedy {
@@ -93,7 +122,10 @@ impl Remedy {
             Remedy::FreeStart => eased.options.start = Start::Free,
             Remedy::AnyDegree => eased.options.max_degree = None,
             Remedy::IgnoreSigns => {
-                let regulators = eased.unknowns.iter_mut().flat_map(|unknown| &mut unknown.regulators);
+                let regulators = eased
+                    .unknowns
+                    .iter_mut()
+                    .flat_map(|unknown| &mut unknown.regulators);
                 regulators.for_each(|(_, sign)| *sign = Sign::Unknown);
             }
         }

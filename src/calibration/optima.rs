@@ -62,9 +62,15 @@ struct Family {
 impl Solutions {
     /// The rules of one fit, with no claim about others.
     pub fn only<'u>(unknowns: impl IntoIterator<Item = &'u Unknown>, fit: &Fit) -> Self {
-        let own = |unknown: &Unknown| Set::from_iter([Function::clone(&fit.network.rule(unknown.node).function)]);
+        let own = |unknown: &Unknown| {
+            Set::from_iter([Function::clone(&fit.network.rule(unknown.node).function)])
+        };
         let functions: Vec<_> = unknowns.into_iter().map(own).collect();
-        Self { networks: Set::from_iter([vec![0; functions.len()]]), functions, complete: false }
+        Self {
+            networks: Set::from_iter([vec![0; functions.len()]]),
+            functions,
+            complete: false,
+        }
     }
 }
 
@@ -78,16 +84,33 @@ impl<'a> Optima<'a> {
     }
 
     /// Up to `limit` networks, that of `fit` first. When time runs out, those found so far.
-    pub fn enumerate(&mut self, fit: &Fit, limit: usize, budget: &Budget) -> Result<Solutions, Failure> {
+    pub fn enumerate(
+        &mut self,
+        fit: &Fit,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Solutions, Failure> {
         let all: Vec<usize> = (0..self.encoding.rules.len()).collect();
         self.project(fit, &all, limit, budget, |_, _| {})
     }
 
     /// Lists up to `limit` functions of one unknown, and finds where its functions, listed or not, disagree.
-    pub fn decide(&mut self, fit: &Fit, index: usize, limit: usize, budget: &Budget) -> Result<Decision, Failure> {
-        let Solutions { functions, networks, complete } = self.project(fit, &[index], limit, budget, |_, _| {})?;
-        let alternatives: Vec<Function> =
-            networks.iter().map(|choice| functions[0][choice[0] as usize].clone()).collect();
+    pub fn decide(
+        &mut self,
+        fit: &Fit,
+        index: usize,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Decision, Failure> {
+        let Solutions {
+            functions,
+            networks,
+            complete,
+        } = self.project(fit, &[index], limit, budget, |_, _| {})?;
+        let alternatives: Vec<Function> = networks
+            .iter()
+            .map(|choice| functions[0][choice[0] as usize].clone())
+            .collect();
         if !complete && alternatives.len() < limit {
             return Err(Failure::Interrupted);
         }
@@ -102,16 +125,26 @@ impl<'a> Optima<'a> {
         if !complete && self.encoding.rules[index].table().is_some() {
             open = self.open_rows(index, &alternatives[0], &open)?;
         }
-        Ok(Decision { alternatives, complete, open })
+        Ok(Decision {
+            alternatives,
+            complete,
+            open,
+        })
     }
 
     /// Up to `size` optimal fits that differ widely, and whether they are all the optimal networks.
-    pub fn committee(&mut self, fit: &Fit, size: usize, budget: &Budget) -> Result<(Vec<Fit>, bool), Failure> {
+    pub fn committee(
+        &mut self,
+        fit: &Fit,
+        size: usize,
+        budget: &Budget,
+    ) -> Result<(Vec<Fit>, bool), Failure> {
         let all: Vec<usize> = (0..self.encoding.rules.len()).collect();
         let mut fits = vec![fit.clone()];
-        let mut keep = |encoding: &Encoding, (solution, functions): (&Assignment, Vec<&Function>)| {
-            fits.push(encoding.fit(solution, functions.into_iter().cloned().collect()));
-        };
+        let mut keep =
+            |encoding: &Encoding, (solution, functions): (&Assignment, Vec<&Function>)| {
+                fits.push(encoding.fit(solution, functions.into_iter().cloned().collect()));
+            };
         if self.project(fit, &all, size, budget, &mut keep)?.complete {
             return Ok((fits, true));
         }
@@ -137,9 +170,18 @@ impl<'a> Optima<'a> {
         }
         rng.shuffle(&mut wishes);
         let solution = loop {
-            match self.encoding.solver.solve_briefly(&wishes, STEERING_CONFLICTS)? {
+            match self
+                .encoding
+                .solver
+                .solve_briefly(&wishes, STEERING_CONFLICTS)?
+            {
                 Some(false) => {
-                    let blamed = *self.encoding.solver.core().last().expect("an optimum exists");
+                    let blamed = *self
+                        .encoding
+                        .solver
+                        .core()
+                        .last()
+                        .expect("an optimum exists");
                     wishes.retain(|&wish| wish != blamed);
                 }
                 None if !wishes.is_empty() => wishes.truncate(wishes.len() / 2),
@@ -150,8 +192,11 @@ impl<'a> Optima<'a> {
             }
         };
         let mut functions = self.encoding.functions(&solution)?;
-        for index in (0..functions.len()).filter(|&index| self.encoding.rules[index].table().is_none()) {
-            let Family { own, others, .. } = self.family(index, &solution, functions[index].clone());
+        for index in
+            (0..functions.len()).filter(|&index| self.encoding.rules[index].table().is_none())
+        {
+            let Family { own, others, .. } =
+                self.family(index, &solution, functions[index].clone());
             functions[index] = others.take(rng.usize(..64)).last().unwrap_or(own);
         }
         Ok(self.encoding.fit(&solution, functions))
@@ -167,7 +212,9 @@ impl<'a> Optima<'a> {
         mut found: impl FnMut(&Encoding, (&Assignment, Vec<&Function>)),
     ) -> Result<Solutions, Failure> {
         self.encoding.set_budget(budget);
-        chosen.iter().for_each(|&index| self.encoding.rules[index].tabulate(&mut self.encoding.solver));
+        chosen
+            .iter()
+            .for_each(|&index| self.encoding.rules[index].tabulate(&mut self.encoding.solver));
         let unknowns = &self.problem().unknowns;
         let mut listed = Solutions::only(chosen.iter().map(|&index| &unknowns[index]), fit);
         let (active, mut solution) = (self.encoding.solver.fresh(), self.first.clone());
@@ -175,8 +222,11 @@ impl<'a> Optima<'a> {
         while listed.networks.len() < limit {
             let mut families = Vec::new();
             for (&index, known) in chosen.iter().zip(&listed.functions) {
-                let function =
-                    if is_first { known[0].clone() } else { self.encoding.rules[index].function(&solution)? };
+                let function = if is_first {
+                    known[0].clone()
+                } else {
+                    self.encoding.rules[index].function(&solution)?
+                };
                 families.push(self.family(index, &solution, function));
             }
             let (columns, used_up) = grow(&mut families, &mut listed.functions, limit, budget);
@@ -187,7 +237,10 @@ impl<'a> Optima<'a> {
                     return Ok(listed);
                 }
                 if listed.networks.insert(network.clone()) {
-                    let functions = network.iter().zip(&listed.functions).map(|(&at, known)| &known[at as usize]);
+                    let functions = network
+                        .iter()
+                        .zip(&listed.functions)
+                        .map(|(&at, known)| &known[at as usize]);
                     found(&self.encoding, (&solution, functions.collect()));
                 }
             }
@@ -221,27 +274,48 @@ impl<'a> Optima<'a> {
     fn family(&self, index: usize, solution: &Assignment, own: Function) -> Family {
         let rule = &self.encoding.rules[index];
         if !self.unread_rows_are_free() {
-            return Family { own, others: Box::new(std::iter::empty()), read: None };
+            return Family {
+                own,
+                others: Box::new(std::iter::empty()),
+                read: None,
+            };
         }
         let (read, shape) = (rule.read(solution), rule.shape);
-        let constancy = (self.problem().options.weights == Weights::Levels).then(|| own.as_constant().is_some());
+        let constancy = (self.problem().options.weights == Weights::Levels)
+            .then(|| own.as_constant().is_some());
         let original = own.clone();
         let is_other = move |function: &Function| {
-            *function != original && constancy.is_none_or(|constant| constant == function.as_constant().is_some())
+            *function != original
+                && constancy.is_none_or(|constant| constant == function.as_constant().is_some())
         };
         if rule.table().is_some() {
-            let others = read.extensions(shape).map(move |table| shape.function(&table)).filter(is_other);
-            return Family { own, others: Box::new(others), read: Some(read) };
+            let others = read
+                .extensions(shape)
+                .map(move |table| shape.function(&table))
+                .filter(is_other);
+            return Family {
+                own,
+                others: Box::new(others),
+                read: Some(read),
+            };
         }
         let (mut rng, mut seen, base) = (Rng::with_seed(1), Set::default(), own.clone());
-        let variants = (0..HUB_VARIANTS.min(4usize.saturating_pow(shape.arity as u32))).filter_map(move |_| {
-            let point: Point = rng.u128(..) & shape.all();
-            let change = Partial::new([(point, !shape.value(&base, point))]);
-            let variant = change.patch(shape, &base).ok()?;
-            let keeps_runs = read.values().all(|(point, value)| shape.value(&variant, point) == value);
-            (keeps_runs && seen.insert(variant.clone())).then_some(variant)
-        });
-        Family { own, others: Box::new(variants.filter(is_other)), read: None }
+        let variants = (0..HUB_VARIANTS.min(4usize.saturating_pow(shape.arity as u32))).filter_map(
+            move |_| {
+                let point: Point = rng.u128(..) & shape.all();
+                let change = Partial::new([(point, !shape.value(&base, point))]);
+                let variant = change.patch(shape, &base).ok()?;
+                let keeps_runs = read
+                    .values()
+                    .all(|(point, value)| shape.value(&variant, point) == value);
+                (keeps_runs && seen.insert(variant.clone())).then_some(variant)
+            },
+        );
+        Family {
+            own,
+            others: Box::new(variants.filter(is_other)),
+            read: None,
+        }
     }
 
     /// Literals of which one can be true exactly when the rule is outside a family; or if the family was not listed
@@ -253,21 +327,40 @@ impl<'a> Optima<'a> {
         };
         // In an optimum `varies` is false only of a constant rule.
         let counts_constants = self.encoding.problem.options.weights == Weights::Levels;
-        let constancy = counts_constants.then(|| Solver::signed(rule.varies, own.as_constant().is_some()));
-        read.values().map(|(row, value)| Solver::signed(table.rows[row as usize], !value)).chain(constancy).collect()
+        let constancy =
+            counts_constants.then(|| Solver::signed(rule.varies, own.as_constant().is_some()));
+        read.values()
+            .map(|(row, value)| Solver::signed(table.rows[row as usize], !value))
+            .chain(constancy)
+            .collect()
     }
 
     /// All rows in which some optimal network differs from `own`, given some of them.
-    fn open_rows(&mut self, index: usize, own: &Function, known: &Function) -> Result<Function, Failure> {
+    fn open_rows(
+        &mut self,
+        index: usize,
+        own: &Function,
+        known: &Function,
+    ) -> Result<Function, Failure> {
         let rule = &self.encoding.rules[index];
         let shape = rule.shape;
         let agreement: Vec<Lit> = rule.table().expect("a table").agreement(own).collect();
-        let mut open: Vec<bool> = (0..agreement.len()).map(|row| shape.value(known, row as Point)).collect();
+        let mut open: Vec<bool> = (0..agreement.len())
+            .map(|row| shape.value(known, row as Point))
+            .collect();
         loop {
-            let closed = agreement.iter().zip(&open).filter(|&(_, &open)| !open).map(|(&agrees, _)| !agrees);
+            let closed = agreement
+                .iter()
+                .zip(&open)
+                .filter(|&(_, &open)| !open)
+                .map(|(&agrees, _)| !agrees);
             let another = self.encoding.solver.implying(closed);
-            let Some(solution) = self.encoding.solve(&[another])? else { return Ok(shape.function(&open)) };
-            open.iter_mut().zip(&agreement).for_each(|(open, &agrees)| *open |= !solution.value(agrees));
+            let Some(solution) = self.encoding.solve(&[another])? else {
+                return Ok(shape.function(&open));
+            };
+            open.iter_mut()
+                .zip(&agreement)
+                .for_each(|(open, &agrees)| *open |= !solution.value(agrees));
             let read = self.encoding.rules[index].read(&solution);
             if self.unread_rows_are_free() && !read.on.is_empty() && !read.off.is_empty() {
                 let (least, greatest) = read.envelope(shape);
@@ -279,9 +372,16 @@ impl<'a> Optima<'a> {
 
 /// Takes members from each family in turn, which varies every rule, until they combine into `limit` networks.
 /// Returns their places in `known`, and whether every family was used up.
-fn grow(families: &mut [Family], known: &mut [Set<Function>], limit: usize, budget: &Budget) -> (Vec<Vec<u32>>, bool) {
+fn grow(
+    families: &mut [Family],
+    known: &mut [Set<Function>],
+    limit: usize,
+    budget: &Budget,
+) -> (Vec<Vec<u32>>, bool) {
     let mut place = |at: usize, function: Function| known[at].insert_full(function).0 as u32;
-    let mut columns: Vec<Vec<u32>> = (0..families.len()).map(|at| vec![place(at, families[at].own.clone())]).collect();
+    let mut columns: Vec<Vec<u32>> = (0..families.len())
+        .map(|at| vec![place(at, families[at].own.clone())])
+        .collect();
     let (mut size, mut growing): (usize, VecDeque<usize>) = (1, (0..families.len()).collect());
     while size < limit
         && budget.check().is_ok()
@@ -305,5 +405,11 @@ fn product(columns: &[Vec<u32>]) -> impl Iterator<Item = Vec<u32>> {
         next[raised + 1..].fill(0);
         Some(next)
     });
-    counters.map(|counter| columns.iter().zip(counter).map(|(column, at)| column[at]).collect())
+    counters.map(|counter| {
+        columns
+            .iter()
+            .zip(counter)
+            .map(|(column, at)| column[at])
+            .collect()
+    })
 }

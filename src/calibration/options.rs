@@ -86,7 +86,9 @@ impl FromStr for Start {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|choice| choice.to_string() == text);
+        let found = Self::ALL
+            .into_iter()
+            .find(|choice| choice.to_string() == text);
         found.ok_or_else(|| "expected `free`, `shared` or `inhibitors`".to_owned())
     }
 }
@@ -95,7 +97,9 @@ impl FromStr for Weights {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|choice| choice.to_string() == text);
+        let found = Self::ALL
+            .into_iter()
+            .find(|choice| choice.to_string() == text);
         found.ok_or_else(|| "expected `levels` or `equal`".to_owned())
     }
 }

@@ -40,7 +40,10 @@ pub(super) fn bits(mut point: Point) -> impl Iterator<Item = usize> {
 }
 
 pub(super) fn point_of(values: impl IntoIterator<Item = bool>) -> Point {
-    values.into_iter().enumerate().fold(0, |point, (bit, on)| point | Point::from(on) << bit)
+    values
+        .into_iter()
+        .enumerate()
+        .fold(0, |point, (bit, on)| point | Point::from(on) << bit)
 }
 
 impl Shape {
@@ -74,12 +77,20 @@ impl Shape {
     /// A regulator that acts against its sign.
     pub fn offender(self, function: &Function) -> Option<usize> {
         let effects = function.effects();
-        bits(self.signed).find(|&bit| if has(self.inhibitors, bit) { effects[bit].raises } else { effects[bit].lowers })
+        bits(self.signed).find(|&bit| {
+            if has(self.inhibitors, bit) {
+                effects[bit].raises
+            } else {
+                effects[bit].lowers
+            }
+        })
     }
 
     /// The product that holds where the regulators in `mask` are as at `point`.
     pub fn cube(self, point: Point, mask: Point) -> Cube {
-        bits(mask).map(|bit| (bit, has(point ^ self.inhibitors, bit))).collect()
+        bits(mask)
+            .map(|bit| (bit, has(point ^ self.inhibitors, bit)))
+            .collect()
     }
 }
 
@@ -87,7 +98,12 @@ impl Partial {
     pub fn new(values: impl IntoIterator<Item = (Point, bool)>) -> Self {
         let mut partial = Self::default();
         for (point, value) in values {
-            if value { &mut partial.on } else { &mut partial.off }.push(point);
+            if value {
+                &mut partial.on
+            } else {
+                &mut partial.off
+            }
+            .push(point);
         }
         for points in [&mut partial.on, &mut partial.off] {
             points.sort_unstable();
@@ -97,7 +113,10 @@ impl Partial {
     }
 
     pub fn values(&self) -> impl Iterator<Item = (Point, bool)> {
-        self.on.iter().map(|&point| (point, true)).chain(self.off.iter().map(|&point| (point, false)))
+        self.on
+            .iter()
+            .map(|&point| (point, true))
+            .chain(self.off.iter().map(|&point| (point, false)))
     }
 
     /// An extension with few regulators (the fewest, among up to ten) and a short sum of products.
@@ -108,17 +127,29 @@ impl Partial {
         let covers = |&(centre, mask): &(Point, Point), point: Point| (centre ^ point) & mask == 0;
         for &on in &self.on {
             if !products.iter().any(|product| covers(product, on)) {
-                products.push((on, smallest_hitting_set(clashes(on).map(|clash| clash & support).collect())));
+                products.push((
+                    on,
+                    smallest_hitting_set(clashes(on).map(|clash| clash & support).collect()),
+                ));
             }
         }
         for index in (0..products.len()).rev() {
             let product = products.remove(index);
-            if !self.on.iter().all(|&on| products.iter().any(|other| covers(other, on))) {
+            if !self
+                .on
+                .iter()
+                .all(|&on| products.iter().any(|other| covers(other, on)))
+            {
                 products.push(product);
             }
         }
         let mut builder = Builder::new(MAX_VERTICES);
-        let root = builder.sum(&products.iter().map(|&(on, mask)| shape.cube(on, mask)).collect::<Vec<_>>())?;
+        let root = builder.sum(
+            &products
+                .iter()
+                .map(|&(on, mask)| shape.cube(on, mask))
+                .collect::<Vec<_>>(),
+        )?;
         Ok(builder.finish(root, shape.arity))
     }
 
@@ -126,10 +157,18 @@ impl Partial {
     pub fn patch(&self, shape: Shape, function: &Function) -> Result<Function, TooLarge> {
         let mut builder = Builder::new(MAX_VERTICES);
         let mut root = builder.import(function);
-        for (point, value) in self.values().filter(|&(point, value)| shape.value(function, point) != value) {
+        for (point, value) in self
+            .values()
+            .filter(|&(point, value)| shape.value(function, point) != value)
+        {
             let pushing = if value { point } else { !point };
-            let region = builder.sum(&[shape.cube(point, (pushing | !shape.signed) & shape.all())])?;
-            root = if value { builder.or(region, root) } else { builder.choose(region, FALSE, root) }?;
+            let region =
+                builder.sum(&[shape.cube(point, (pushing | !shape.signed) & shape.all())])?;
+            root = if value {
+                builder.or(region, root)
+            } else {
+                builder.choose(region, FALSE, root)
+            }?;
         }
         Ok(builder.finish(root, shape.arity))
     }
@@ -138,8 +177,12 @@ impl Partial {
     pub fn envelope(&self, shape: Shape) -> (Vec<bool>, Vec<bool>) {
         let rows = 1usize << shape.arity;
         let (mut least, mut greatest) = (vec![false; rows], vec![true; rows]);
-        self.on.iter().for_each(|&point| least[point as usize] = true);
-        self.off.iter().for_each(|&point| greatest[point as usize] = false);
+        self.on
+            .iter()
+            .for_each(|&point| least[point as usize] = true);
+        self.off
+            .iter()
+            .for_each(|&point| greatest[point as usize] = false);
         for step in bits(shape.signed).map(|bit| 1 << bit) {
             for row in (0..rows).filter(|row| row & step != 0) {
                 least[row] |= least[row ^ step];
@@ -157,7 +200,8 @@ impl Partial {
             let mut next = table.clone();
             next[raised] = true;
             for row in raised + 1..next.len() {
-                next[row] = least[row] || bits(row as Point & shape.signed).any(|bit| next[row ^ 1 << bit]);
+                next[row] =
+                    least[row] || bits(row as Point & shape.signed).any(|bit| next[row ^ 1 << bit]);
             }
             Some(next)
         })
@@ -168,16 +212,32 @@ impl Partial {
 fn smallest_hitting_set(mut sets: Vec<Point>) -> Point {
     sets.sort_unstable();
     sets.dedup();
-    let forced = sets.iter().filter(|set| set.count_ones() == 1).fold(0, |all, set| all | set);
+    let forced = sets
+        .iter()
+        .filter(|set| set.count_ones() == 1)
+        .fold(0, |all, set| all | set);
     sets.retain(|set| set & forced == 0);
     let candidates = sets.iter().fold(0, |all, set| all | set);
     let hits_all = |choice: Point| sets.iter().all(|set| set & choice != 0);
     let mut chosen = 0;
     while !hits_all(chosen) {
-        let gain = |&bit: &usize| sets.iter().filter(|&&set| set & chosen == 0 && has(set, bit)).count();
-        chosen |= 1 << bits(candidates).min_by_key(|bit| std::cmp::Reverse(gain(bit))).expect("a set is not empty");
+        let gain = |&bit: &usize| {
+            sets.iter()
+                .filter(|&&set| set & chosen == 0 && has(set, bit))
+                .count()
+        };
+        chosen |= 1
+            << bits(candidates)
+                .min_by_key(|bit| std::cmp::Reverse(gain(bit)))
+                .expect("a set is not empty");
     }
-    chosen = bits(chosen).fold(chosen, |kept, bit| if hits_all(kept ^ 1 << bit) { kept ^ 1 << bit } else { kept });
+    chosen = bits(chosen).fold(chosen, |kept, bit| {
+        if hits_all(kept ^ 1 << bit) {
+            kept ^ 1 << bit
+        } else {
+            kept
+        }
+    });
     if candidates.count_ones() as usize <= EXHAUSTIVE_REGULATORS {
         for choice in subsets(candidates) {
             if choice.count_ones() < chosen.count_ones() && hits_all(choice) {
@@ -190,5 +250,7 @@ fn smallest_hitting_set(mut sets: Vec<Point>) -> Point {
 
 /// In increasing order.
 pub(super) fn subsets(mask: Point) -> impl Iterator<Item = Point> {
-    std::iter::successors(Some(0), move |&subset: &Point| (subset != mask).then(|| subset.wrapping_sub(mask) & mask))
+    std::iter::successors(Some(0), move |&subset: &Point| {
+        (subset != mask).then(|| subset.wrapping_sub(mask) & mask)
+    })
 }

@@ -87,22 +87,39 @@ impl Problem {
     /// The network with one function for each unknown.
     pub fn network_with(&self, functions: impl IntoIterator<Item = Function>) -> Network {
         let rules = self.unknowns.iter().zip(functions);
-        self.network.with_rules(rules.map(|(unknown, function)| (unknown.node, unknown.rule(function))))
+        self.network
+            .with_rules(rules.map(|(unknown, function)| (unknown.node, unknown.rule(function))))
     }
 
     /// The problem of finding only the runs of one network.
     pub fn runs_of(&self, network: Network) -> Problem {
         let conditions = self.conditions.clone();
-        Problem { network, unknowns: Vec::new(), conditions, checks: Vec::new(), options: self.options }
+        Problem {
+            network,
+            unknowns: Vec::new(),
+            conditions,
+            checks: Vec::new(),
+            options: self.options,
+        }
     }
 
     pub(super) fn fit(&self, network: Network, runs: Vec<Vec<State>>) -> Fit {
         let mut cost = Cost::default();
         for (condition, run) in self.conditions.iter().zip(&runs) {
-            condition.mismatches(run).for_each(|(time, _)| cost.0[condition.level(time)] += 1);
+            condition
+                .mismatches(run)
+                .for_each(|(time, _)| cost.0[condition.level(time)] += 1);
         }
-        cost.0[3] = network.rules().iter().filter(|rule| rule.function.as_constant().is_some()).count();
-        Fit { network, runs, cost }
+        cost.0[3] = network
+            .rules()
+            .iter()
+            .filter(|rule| rule.function.as_constant().is_some())
+            .count();
+        Fit {
+            network,
+            runs,
+            cost,
+        }
     }
 }
 
@@ -115,7 +132,11 @@ impl Unknown {
 impl Condition {
     /// The nodes held throughout. An inhibitor wins over a stimulus.
     pub fn clamps(&self) -> Pins {
-        self.stimuli.clone().into_iter().chain(self.inhibited.iter().map(|&node| (node, false))).collect()
+        self.stimuli
+            .clone()
+            .into_iter()
+            .chain(self.inhibited.iter().map(|&node| (node, false)))
+            .collect()
     }
 
     /// The number of measured values.
@@ -125,9 +146,16 @@ impl Condition {
 
     /// The time points and nodes at which a run contradicts the measurements.
     pub fn mismatches(&self, run: &[State]) -> impl Iterator<Item = (usize, NodeId)> {
-        self.samples.iter().zip(run).enumerate().flat_map(|(time, (sample, state))| {
-            sample.iter().filter(|&(node, &value)| state[node.index()] != value).map(move |(&node, _)| (time, node))
-        })
+        self.samples
+            .iter()
+            .zip(run)
+            .enumerate()
+            .flat_map(|(time, (sample, state))| {
+                sample
+                    .iter()
+                    .filter(|&(node, &value)| state[node.index()] != value)
+                    .map(move |(&node, _)| (time, node))
+            })
     }
 
     /// The entry of the cost in which a mismatch at this time point counts.
@@ -166,7 +194,12 @@ impl Start {
             Start::Shared => (condition.culture, BTreeSet::new()),
             Start::Inhibitors => (condition.culture, condition.inhibited.clone()),
         };
-        conditions.iter().enumerate().map(key).map(|key| keys.insert_full(key).0).collect()
+        conditions
+            .iter()
+            .enumerate()
+            .map(key)
+            .map(|key| keys.insert_full(key).0)
+            .collect()
     }
 
     /// One start for each set of inhibitors, as in a real experiment, unless the first samples say otherwise.
@@ -179,6 +212,10 @@ impl Start {
         }
         let dissent: usize = votes.values().map(|&[off, on]| off.min(on)).sum();
         let repeats: usize = votes.values().map(|&[off, on]| off + on - 1).sum();
-        if dissent as f64 > TOLERATED_DISSENT * repeats as f64 { Start::Free } else { Start::Inhibitors }
+        if dissent as f64 > TOLERATED_DISSENT * repeats as f64 {
+            Start::Free
+        } else {
+            Start::Inhibitors
+        }
     }
 }

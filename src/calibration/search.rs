@@ -37,7 +37,11 @@ pub fn calibrate<'a>(problem: &'a Problem, budget: &Budget) -> Result<Calibratio
     let annealing = budget.child();
     let (proof, annealed) = std::thread::scope(|scope| {
         let helper = scope.spawn(|| {
-            std::thread::park_timeout(budget.remaining().map_or(ANNEALING_DELAY, |left| ANNEALING_DELAY.min(left / 8)));
+            std::thread::park_timeout(
+                budget
+                    .remaining()
+                    .map_or(ANNEALING_DELAY, |left| ANNEALING_DELAY.min(left / 8)),
+            );
             anneal(problem, usize::MAX, &annealing)
         });
         let proof = prove(problem, false, budget);
@@ -61,9 +65,20 @@ pub fn score(problem: &Problem, network: &Network, budget: &Budget) -> Result<Sc
     let count = groups.iter().max().map_or(0, |last| last + 1);
     // Conditions that share no start are independent, and far easier apart.
     for group in 0..count {
-        let members: Vec<usize> = (0..groups.len()).filter(|&index| groups[index] == group).collect();
-        let conditions = members.iter().map(|&index| problem.conditions[index].clone()).collect();
-        let part = Problem { conditions, network: network.clone(), unknowns: Vec::new(), checks: Vec::new(), ..runs };
+        let members: Vec<usize> = (0..groups.len())
+            .filter(|&index| groups[index] == group)
+            .collect();
+        let conditions = members
+            .iter()
+            .map(|&index| problem.conditions[index].clone())
+            .collect();
+        let part = Problem {
+            conditions,
+            network: network.clone(),
+            unknowns: Vec::new(),
+            checks: Vec::new(),
+            ..runs
+        };
         let share = budget.share((count - group).min(4));
         let fit = match prove(&part, false, &share)? {
             Proof::Done(calibration) => calibration.fit,
@@ -72,9 +87,15 @@ pub fn score(problem: &Problem, network: &Network, budget: &Budget) -> Result<Sc
                 best.ok_or(Failure::Interrupted)?
             }
         };
-        members.iter().zip(fit.runs).for_each(|(&index, run)| found[index] = run);
+        members
+            .iter()
+            .zip(fit.runs)
+            .for_each(|(&index, run)| found[index] = run);
     }
-    Ok(Score { fit: runs.fit(network.clone(), found), optimal })
+    Ok(Score {
+        fit: runs.fit(network.clone(), found),
+        optimal,
+    })
 }
 
 #[derive(Clone, Debug)]
@@ -86,24 +107,56 @@ pub struct Score {
 
 enum Proof<'a> {
     Done(Box<Calibration<'a>>),
-    Cut { best: Option<Fit>, bound: Vec<usize> },
+    Cut {
+        best: Option<Fit>,
+        bound: Vec<usize>,
+    },
 }
 
-fn conclude<'a>(problem: &'a Problem, proof: Proof<'a>, annealed: Option<Fit>) -> Result<Calibration<'a>, Failure> {
+fn conclude<'a>(
+    problem: &'a Problem,
+    proof: Proof<'a>,
+    annealed: Option<Fit>,
+) -> Result<Calibration<'a>, Failure> {
     let (best, bound) = match proof {
         Proof::Done(calibration) => return Ok(*calibration),
         Proof::Cut { best, bound } => (best, bound),
     };
     let rank = |fit: &Fit| fit.cost.objective(problem.options.weights);
-    let fit = annealed.into_iter().chain(best).min_by_key(rank).ok_or(Failure::Interrupted)?;
+    let fit = annealed
+        .into_iter()
+        .chain(best)
+        .min_by_key(rank)
+        .ok_or(Failure::Interrupted)?;
     // A search cut short leaves runs that overstate what its network costs.
-    let refitted = score(problem, &fit.network, &Budget::unlimited().within(REFIT_TIME)).map(|score| score.fit);
-    let fit = refitted.ok().filter(|refitted| rank(refitted) < rank(&fit)).unwrap_or(fit);
-    Ok(Calibration { fit, optimal: false, bound, optima: None })
+    let refitted = score(
+        problem,
+        &fit.network,
+        &Budget::unlimited().within(REFIT_TIME),
+    )
+    .map(|score| score.fit);
+    let fit = refitted
+        .ok()
+        .filter(|refitted| rank(refitted) < rank(&fit))
+        .unwrap_or(fit);
+    Ok(Calibration {
+        fit,
+        optimal: false,
+        bound,
+        optima: None,
+    })
 }
 
-fn prove<'a>(problem: &'a Problem, fewest_changes: bool, budget: &Budget) -> Result<Proof<'a>, Failure> {
-    let encode = || match if fewest_changes { None } else { exact(problem, budget)? } {
+fn prove<'a>(
+    problem: &'a Problem,
+    fewest_changes: bool,
+    budget: &Budget,
+) -> Result<Proof<'a>, Failure> {
+    let encode = || match if fewest_changes {
+        None
+    } else {
+        exact(problem, budget)?
+    } {
         Some((encoding, solution)) => Ok((encoding, Some(solution))),
         None => Ok((Encoding::new(problem, Mode::Soft, budget)?, None)),
     };
@@ -114,15 +167,29 @@ fn prove<'a>(problem: &'a Problem, fewest_changes: bool, budget: &Budget) -> Res
         }
         encoding => encoding?,
     };
-    let changes = fewest_changes.then(|| for_each_rule(&mut encoding, false, |rule, solver| [rule.unchanged(solver)]));
+    let changes = fewest_changes.then(|| {
+        for_each_rule(
+            &mut encoding,
+            false,
+            |rule, solver| [rule.unchanged(solver)],
+        )
+    });
     let mut levels = Levels::new(changes.into_iter().chain(encoding.objective()).collect());
-    solution.iter().for_each(|solution| levels.offer(|literal| solution.value(literal), || solution.clone()));
+    solution
+        .iter()
+        .for_each(|solution| levels.offer(|literal| solution.value(literal), || solution.clone()));
     match levels.descend(&mut encoding, true) {
         Ok(true) => {}
         Ok(false) => return Err(Failure::Infeasible),
         Err(Failure::Interrupted) => {
-            let best = levels.best.map(|(_, solution)| simplified(&encoding, &solution, budget)).transpose()?;
-            return Ok(Proof::Cut { best, bound: levels.bound });
+            let best = levels
+                .best
+                .map(|(_, solution)| simplified(&encoding, &solution, budget))
+                .transpose()?;
+            return Ok(Proof::Cut {
+                best,
+                bound: levels.bound,
+            });
         }
         Err(failure) => return Err(failure),
     }
@@ -130,16 +197,26 @@ fn prove<'a>(problem: &'a Problem, fewest_changes: bool, budget: &Budget) -> Res
     let solution = preferred(&mut encoding, solution)?;
     let fit = simplified(&encoding, &solution, budget)?;
     let optima = (!fewest_changes).then(|| Optima::new(encoding, solution));
-    Ok(Proof::Done(Box::new(Calibration { fit, optimal: true, bound: levels.bound, optima })))
+    Ok(Proof::Done(Box::new(Calibration {
+        fit,
+        optimal: true,
+        bound: levels.bound,
+        optima,
+    })))
 }
 
 /// Finds the optimum only for the sake of the clauses that it adds. None of them excludes a true solution.
 pub(super) fn learn_clauses(encoding: &mut Encoding) -> Result<(), Failure> {
-    Levels::new(encoding.objective()).descend(encoding, false).map(|_| ())
+    Levels::new(encoding.objective())
+        .descend(encoding, false)
+        .map(|_| ())
 }
 
 /// The exact encoding and a solution, if a brief search shows that every measurement can be matched.
-fn exact<'a>(problem: &'a Problem, budget: &Budget) -> Result<Option<(Encoding<'a>, Assignment)>, Failure> {
+fn exact<'a>(
+    problem: &'a Problem,
+    budget: &Budget,
+) -> Result<Option<(Encoding<'a>, Assignment)>, Failure> {
     let mut encoding = match Encoding::new(problem, Mode::Exact, budget) {
         Err(Failure::Infeasible) => return Ok(None),
         encoding => encoding?,
@@ -169,17 +246,28 @@ struct Levels {
 
 impl Levels {
     fn new(soft: Vec<Vec<Lit>>) -> Self {
-        Self { bound: vec![0; soft.len()], soft, best: None }
+        Self {
+            bound: vec![0; soft.len()],
+            soft,
+            best: None,
+        }
     }
 
     /// Minimises each level in turn; for good if `harden`, which suits levels of cost only. Returns whether there is any solution.
     fn descend(&mut self, encoding: &mut Encoding, harden: bool) -> Result<bool, Failure> {
         // Annealing knows nothing of checks, and does not run for a fixed network: have some answer at once.
-        if self.best.is_none() && (!encoding.problem.checks.is_empty() || encoding.rules.is_empty()) {
-            let Some(solution) = encoding.solve(&[])? else { return Ok(false) };
+        if self.best.is_none() && (!encoding.problem.checks.is_empty() || encoding.rules.is_empty())
+        {
+            let Some(solution) = encoding.solve(&[])? else {
+                return Ok(false);
+            };
             self.offer(|literal| solution.value(literal), || solution.clone());
         }
-        let mut given = if harden { encoding.without_mirrors() } else { Vec::new() };
+        let mut given = if harden {
+            encoding.without_mirrors()
+        } else {
+            Vec::new()
+        };
         for level in 0..self.soft.len() {
             let mut search = MaxSat::new(self.soft[level].iter().copied());
             while self.best.as_ref().is_none_or(|(cost, _)| cost[level] > 0) {
@@ -202,7 +290,11 @@ impl Levels {
                     break;
                 }
             }
-            if harden { search.harden(&mut encoding.solver) } else { given.extend(search.optimality()) }
+            if harden {
+                search.harden(&mut encoding.solver)
+            } else {
+                given.extend(search.optimality())
+            }
         }
         Ok(true)
     }
@@ -221,34 +313,58 @@ fn for_each_rule<L: IntoIterator<Item = Lit>>(
     only_wanted: bool,
     literals: impl Fn(&mut Variables, &mut Solver) -> L,
 ) -> Vec<Lit> {
-    let rules = encoding.rules.iter_mut().filter(|rule| rule.unknown.wanted || !only_wanted);
-    rules.flat_map(|rule| literals(rule, &mut encoding.solver)).collect()
+    let rules = encoding
+        .rules
+        .iter_mut()
+        .filter(|rule| rule.unknown.wanted || !only_wanted);
+    rules
+        .flat_map(|rule| literals(rule, &mut encoding.solver))
+        .collect()
 }
 
 /// The optimal solution whose wanted rules are nearest to the written ones, and then have the fewest regulators.
 fn preferred(encoding: &mut Encoding, optimal: Assignment) -> Result<Assignment, Failure> {
-    let wanted = || encoding.problem.unknowns.iter().filter(|unknown| unknown.wanted);
-    let (are_few, any_written) = (wanted().count() <= FEW_RULES, wanted().any(|unknown| unknown.written.is_some()));
+    let wanted = || {
+        encoding
+            .problem
+            .unknowns
+            .iter()
+            .filter(|unknown| unknown.wanted)
+    };
+    let (are_few, any_written) = (
+        wanted().count() <= FEW_RULES,
+        wanted().any(|unknown| unknown.written.is_some()),
+    );
     let constants_are_free = encoding.problem.options.weights == Weights::Equal;
     if encoding.rules.is_empty() || !(are_few || any_written || constants_are_free) {
         return Ok(optimal);
     }
-    let asked =
-        encoding.rules.iter_mut().filter(|rule| rule.unknown.wanted && (are_few || rule.unknown.written.is_some()));
+    let asked = encoding
+        .rules
+        .iter_mut()
+        .filter(|rule| rule.unknown.wanted && (are_few || rule.unknown.written.is_some()));
     asked.for_each(|rule| rule.tabulate(&mut encoding.solver));
     let mut levels = Levels::new(vec![
         for_each_rule(encoding, true, |rule, solver| [rule.unchanged(solver)]),
         for_each_rule(encoding, true, |rule, _| [rule.varies]),
         for_each_rule(encoding, true, |rule, solver| rule.directions_kept(solver)),
         for_each_rule(encoding, true, |rule, solver| rule.nearness(solver)),
-        for_each_rule(encoding, true, |rule, solver| if are_few { rule.ignored(solver) } else { Vec::new() }),
+        for_each_rule(encoding, true, |rule, solver| {
+            if are_few {
+                rule.ignored(solver)
+            } else {
+                Vec::new()
+            }
+        }),
     ]);
     let budget = encoding.budget.clone();
     encoding.set_budget(&budget.within(PREFERENCE_TIME));
     let outcome = levels.descend(encoding, false);
     encoding.set_budget(&budget);
     match outcome {
-        Ok(_) | Err(Failure::Interrupted) => Ok(levels.best.map_or(optimal, |(_, solution)| solution)),
+        Ok(_) | Err(Failure::Interrupted) => {
+            Ok(levels.best.map_or(optimal, |(_, solution)| solution))
+        }
         Err(failure) => Err(failure),
     }
 }
@@ -257,20 +373,39 @@ fn preferred(encoding: &mut Encoding, optimal: Assignment) -> Result<Assignment,
 fn simplified(encoding: &Encoding, solution: &Assignment, budget: &Budget) -> Result<Fit, Failure> {
     let functions = encoding.functions(solution)?;
     let simplify = |(rule, function): (&Variables, &Function)| {
-        let Some(table) = rule.table_in(solution).filter(|_| rule.unknown.written.is_none()) else {
+        let Some(table) = rule
+            .table_in(solution)
+            .filter(|_| rule.unknown.written.is_none())
+        else {
             return function.clone();
         };
         let mut read = rule.read(solution);
         // A rule that varies must go on varying: the best witnesses are the extreme rows.
-        let rows = || (0..table.rows.len()).map(|row| (row as Point, solution.value(table.rows[row])));
-        let witnesses =
-            [rows().rfind(|&(_, on)| on && read.on.is_empty()), rows().find(|&(_, on)| !on && read.off.is_empty())];
+        let rows =
+            || (0..table.rows.len()).map(|row| (row as Point, solution.value(table.rows[row])));
+        let witnesses = [
+            rows().rfind(|&(_, on)| on && read.on.is_empty()),
+            rows().find(|&(_, on)| !on && read.off.is_empty()),
+        ];
         read = Partial::new(read.values().chain(witnesses.into_iter().flatten()));
-        let simple = read.simplest(rule.shape).ok().filter(|simple| encoding.problem.allows_degree(simple));
+        let simple = read
+            .simplest(rule.shape)
+            .ok()
+            .filter(|simple| encoding.problem.allows_degree(simple));
         simple.unwrap_or_else(|| function.clone())
     };
-    let fit = encoding.fit(solution, encoding.rules.iter().zip(&functions).map(simplify).collect());
-    if encoding.has_lazy_checks() && encoding.problem.passes_checks(&fit.network, budget) != Ok(true) {
+    let fit = encoding.fit(
+        solution,
+        encoding
+            .rules
+            .iter()
+            .zip(&functions)
+            .map(simplify)
+            .collect(),
+    );
+    if encoding.has_lazy_checks()
+        && encoding.problem.passes_checks(&fit.network, budget) != Ok(true)
+    {
         return Ok(encoding.fit(solution, functions));
     }
     Ok(fit)
@@ -278,12 +413,18 @@ fn simplified(encoding: &Encoding, solution: &Assignment, budget: &Budget) -> Re
 
 impl Problem {
     pub(super) fn allows_degree(&self, function: &Function) -> bool {
-        let within = |degree| function.zhegalkin(0).is_ok_and(|polynomial| polynomial.degree <= degree);
+        let within = |degree| {
+            function
+                .zhegalkin(0)
+                .is_ok_and(|polynomial| polynomial.degree <= degree)
+        };
         self.options.max_degree.is_none_or(within)
     }
 
     pub fn passes_checks(&self, network: &Network, budget: &Budget) -> Result<bool, Interrupted> {
         let mut judge = Judge::new(network);
-        self.checks.iter().try_fold(true, |so_far, check| Ok(so_far && judge.judge(check, budget)? == Verdict::Holds))
+        self.checks.iter().try_fold(true, |so_far, check| {
+            Ok(so_far && judge.judge(check, budget)? == Verdict::Holds)
+        })
     }
 }

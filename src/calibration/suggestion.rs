@@ -41,9 +41,15 @@ pub fn suggest(
     budget: &Budget,
 ) -> Result<Suggestions, Interrupted> {
     let conditions = || problem.conditions.iter();
-    let measured: BTreeSet<NodeId> =
-        conditions().flat_map(|tried| tried.samples.iter().flat_map(Pins::keys)).copied().collect();
-    let gaps = conditions().map(|tried| tried.samples.len() - 1).max().unwrap_or(0).max(1);
+    let measured: BTreeSet<NodeId> = conditions()
+        .flat_map(|tried| tried.samples.iter().flat_map(Pins::keys))
+        .copied()
+        .collect();
+    let gaps = conditions()
+        .map(|tried| tried.samples.len() - 1)
+        .max()
+        .unwrap_or(0)
+        .max(1);
     let (candidates, mut exhaustive) = untried(problem, inhibitable);
     let (mut ranked, mut compared) = (Vec::new(), 0);
     let pairs = (committee.len() * committee.len().saturating_sub(1) / 2).max(1);
@@ -51,7 +57,12 @@ pub fn suggest(
         let clamps = condition.clamps();
         let run = |fit: &Fit| {
             let start = fitted_start(problem, fit, &condition, vec![false; fit.network.len()]);
-            simulate(&fit.network, start, &clamps, gaps * problem.options.max_steps)
+            simulate(
+                &fit.network,
+                start,
+                &clamps,
+                gaps * problem.options.max_steps,
+            )
         };
         match budget.check() {
             Err(interrupted) if compared == 0 => return Err(interrupted),
@@ -63,15 +74,22 @@ pub fn suggest(
         }
         let runs: Vec<_> = committee.iter().map(run).collect();
         let disputes = |node: NodeId| -> usize {
-            let on =
-                |time: usize| runs.iter().filter(|run| run[time * problem.options.max_steps][node.index()]).count();
+            let on = |time: usize| {
+                runs.iter()
+                    .filter(|run| run[time * problem.options.max_steps][node.index()])
+                    .count()
+            };
             (1..=gaps).map(on).map(|on| on * (runs.len() - on)).sum()
         };
-        let mut disputed: Vec<(usize, NodeId)> = measured.iter().map(|&node| (disputes(node), node)).collect();
+        let mut disputed: Vec<(usize, NodeId)> = measured
+            .iter()
+            .map(|&node| (disputes(node), node))
+            .collect();
         disputed.retain(|&(count, _)| count > 0);
         disputed.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
         if !disputed.is_empty() {
-            let disagreement = disputed.iter().map(|&(count, _)| count).sum::<usize>() as f64 / pairs as f64;
+            let disagreement =
+                disputed.iter().map(|&(count, _)| count).sum::<usize>() as f64 / pairs as f64;
             ranked.push(Suggestion {
                 condition,
                 disagreement,
@@ -79,28 +97,54 @@ pub fn suggest(
             });
         }
     }
-    let treatments =
-        |condition: &Condition| condition.inhibited.len() + condition.stimuli.values().filter(|&&on| on).count();
+    let treatments = |condition: &Condition| {
+        condition.inhibited.len() + condition.stimuli.values().filter(|&&on| on).count()
+    };
     ranked.sort_by(|a, b| {
-        b.disagreement.total_cmp(&a.disagreement).then(treatments(&a.condition).cmp(&treatments(&b.condition)))
+        b.disagreement
+            .total_cmp(&a.disagreement)
+            .then(treatments(&a.condition).cmp(&treatments(&b.condition)))
     });
-    Ok(Suggestions { ranked, compared, exhaustive })
+    Ok(Suggestions {
+        ranked,
+        compared,
+        exhaustive,
+    })
 }
 
 /// The candidates, and whether they are all there are.
 fn untried(problem: &Problem, inhibitable: &[NodeId]) -> (Vec<Condition>, bool) {
     let conditions = || problem.conditions.iter();
-    let stimuli: BTreeSet<NodeId> = conditions().flat_map(|tried| tried.stimuli.keys()).copied().collect();
-    let singles =
-        conditions().flat_map(|tried| &tried.inhibited).chain(inhibitable).map(|&node| BTreeSet::from([node]));
+    let stimuli: BTreeSet<NodeId> = conditions()
+        .flat_map(|tried| tried.stimuli.keys())
+        .copied()
+        .collect();
+    let singles = conditions()
+        .flat_map(|tried| &tried.inhibited)
+        .chain(inhibitable)
+        .map(|&node| BTreeSet::from([node]));
     let used = conditions().map(|tried| tried.inhibited.clone());
-    let inhibitors: BTreeSet<BTreeSet<NodeId>> = singles.chain(used).chain([BTreeSet::new()]).collect();
+    let inhibitors: BTreeSet<BTreeSet<NodeId>> =
+        singles.chain(used).chain([BTreeSet::new()]).collect();
     let each = (MAX_CANDIDATES / inhibitors.len()).max(1);
     let exhaustive = stimuli.len() <= each.ilog2() as usize;
     let mut rng = Rng::with_seed(1);
-    let mixtures: IndexSet<Pins> = (0..if exhaustive { 1 << stimuli.len() } else { each as Point })
+    let mixtures: IndexSet<Pins> = (0..if exhaustive {
+        1 << stimuli.len()
+    } else {
+        each as Point
+    })
         .map(|mixture| {
-            let is_on = |(at, &node)| (node, if exhaustive { bits(mixture).any(|bit| bit == at) } else { rng.bool() });
+            let is_on = |(at, &node)| {
+                (
+                    node,
+                    if exhaustive {
+                        bits(mixture).any(|bit| bit == at)
+                    } else {
+                        rng.bool()
+                    },
+                )
+            };
             stimuli.iter().enumerate().map(is_on).collect()
         })
         .collect();
@@ -115,5 +159,10 @@ fn untried(problem: &Problem, inhibitable: &[NodeId]) -> (Vec<Condition>, bool) 
             samples: Vec::new(),
         })
     });
-    (candidates.filter(|candidate| !tried.contains(&candidate.clamps())).collect(), exhaustive)
+    (
+        candidates
+            .filter(|candidate| !tried.contains(&candidate.clamps()))
+            .collect(),
+        exhaustive,
+    )
 }

@@ -69,7 +69,11 @@ impl Check {
         }
         self.print(&tally, console)?;
         let diagnostics = || tally.findings.iter().flat_map(|file| &file.diagnostics);
-        let worst_allowed = if self.deny_warnings { Severity::Info } else { Severity::Warning };
+        let worst_allowed = if self.deny_warnings {
+            Severity::Info
+        } else {
+            Severity::Warning
+        };
         if diagnostics().any(|diagnostic| diagnostic.code.severity < worst_allowed) {
             return Err(Failure::Reported);
         }
@@ -80,7 +84,13 @@ impl Check {
         }
     }
 
-    fn check_file(&self, path: &Path, is_named: bool, budget: &Budget, tally: &mut Tally) -> Outcome {
+    fn check_file(
+        &self,
+        path: &Path,
+        is_named: bool,
+        budget: &Budget,
+        tally: &mut Tally,
+    ) -> Outcome {
         let kind = FileKind::of(path);
         if tally.seen.contains(&path_clean::clean(path)) {
             return Ok(());
@@ -94,9 +104,15 @@ impl Check {
             _ => load::source(path)?,
         };
         let findings = match import::as_model(&source) {
-            Err(diagnostics) => vec![Findings { source, diagnostics }],
+            Err(diagnostics) => vec![Findings {
+                source,
+                diagnostics,
+            }],
             // The text of an imported model is ours, so findings in it would point at nothing in the user's file.
-            Ok(model) if !std::sync::Arc::ptr_eq(&model, &source) => vec![Findings { source, diagnostics: Vec::new() }],
+            Ok(model) if !std::sync::Arc::ptr_eq(&model, &source) => vec![Findings {
+                source,
+                diagnostics: Vec::new(),
+            }],
             Ok(_) => {
                 let mut document = Document::new(source.clone(), kind, &Disk, None);
                 if let Document::Model(project) = &mut document {
@@ -114,16 +130,22 @@ impl Check {
                 diagnose(&document, budget)
             }
         };
-        tally
-            .findings
-            .extend(findings.into_iter().filter(|file| tally.seen.insert(path_clean::clean(&file.source.path))));
+        tally.findings.extend(
+            findings
+                .into_iter()
+                .filter(|file| tally.seen.insert(path_clean::clean(&file.source.path))),
+        );
         Ok(())
     }
 
     fn print(&self, tally: &Tally, console: &mut Console) -> Outcome {
         let findings = &tally.findings;
         if console.wants_json {
-            let fixed: Vec<_> = tally.fixed.iter().map(|path| path.to_string_lossy()).collect();
+            let fixed: Vec<_> = tally
+                .fixed
+                .iter()
+                .map(|path| path.to_string_lossy())
+                .collect();
             return console
                 .json(json!({"diagnostics": reports::json(findings), "fixed": fixed, "text": tally.filtered.as_deref().map(String::from_utf8_lossy)}));
         }
@@ -137,7 +159,10 @@ impl Check {
             Format::Github => return Ok(reports::github(console, findings)?),
             Format::Sarif => return console.json(reports::sarif(findings)),
         }
-        tally.fixed.iter().try_for_each(|path| writeln!(console, "Fixed {}.", path.display()))?;
+        tally
+            .fixed
+            .iter()
+            .try_for_each(|path| writeln!(console, "Fixed {}.", path.display()))?;
         Ok(writeln!(console, "{}", summary(tally))?)
     }
 }
@@ -150,15 +175,38 @@ fn summary(tally: &Tally) -> String {
         (Severity::Info, "note"),
         (Severity::Hint, "hint"),
     ];
-    let counts =
-        kinds.map(|(severity, noun)| (diagnostics().filter(|found| found.code.severity == severity).count(), noun));
-    let counts: Vec<String> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| plural(count, noun)).collect();
-    let checks = if tally.checks > 0 { format!(" with {}", plural(tally.checks, "check")) } else { String::new() };
-    let found = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
-    let fixable = match diagnostics().filter(|found| found.fixes.iter().any(|fix| fix.safe)).count() {
+    let counts = kinds.map(|(severity, noun)| {
+        (
+            diagnostics()
+                .filter(|found| found.code.severity == severity)
+                .count(),
+            noun,
+        )
+    });
+    let counts: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| plural(count, noun))
+        .collect();
+    let checks = if tally.checks > 0 {
+        format!(" with {}", plural(tally.checks, "check"))
+    } else {
+        String::new()
+    };
+    let found = if counts.is_empty() {
+        "no findings".to_owned()
+    } else {
+        counts.join(", ")
+    };
+    let fixable = match diagnostics()
+        .filter(|found| found.fixes.iter().any(|fix| fix.safe))
+        .count()
+    {
         0 => String::new(),
         count => format!(" `--fix` mends {count}."),
     };
-    format!("{}{checks}: {found}.{fixable}", plural(tally.findings.len(), "file"))
+    format!(
+        "{}{checks}: {found}.{fixable}",
+        plural(tally.findings.len(), "file")
+    )
 }

@@ -44,20 +44,31 @@ const SPINNER_DELAY: Duration = Duration::from_millis(400);
 impl Console {
     pub fn new(wants_json: bool) -> Self {
         let stdout = BufWriter::with_capacity(1 << 16, io::stdout());
-        Self { wants_json, uncalibrated: Vec::new(), stdout, spinner: None, started: Instant::now() }
+        Self {
+            wants_json,
+            uncalibrated: Vec::new(),
+            stdout,
+            spinner: None,
+            started: Instant::now(),
+        }
     }
 
     /// A budget that counts from the start of the process. On a terminal its reports show beside a spinner.
     pub fn budget(&mut self, Timeout { timeout }: Timeout, activity: &'static str) -> Budget {
-        let budget =
-            Budget::unlimited().within(timeout.unwrap_or(Duration::MAX).saturating_sub(self.started.elapsed()));
+        let budget = Budget::unlimited().within(
+            timeout
+                .unwrap_or(Duration::MAX)
+                .saturating_sub(self.started.elapsed()),
+        );
         if !io::stderr().is_terminal() {
             return budget;
         }
         self.clear_spinner();
-        let style =
-            ProgressStyle::with_template("{spinner} {prefix} ({elapsed}) {wide_msg}").expect("a valid template");
-        let spinner = ProgressBar::hidden().with_style(style).with_prefix(activity);
+        let style = ProgressStyle::with_template("{spinner} {prefix} ({elapsed}) {wide_msg}")
+            .expect("a valid template");
+        let spinner = ProgressBar::hidden()
+            .with_style(style)
+            .with_prefix(activity);
         let delayed = self.spinner.insert(spinner.clone()).clone();
         std::thread::spawn(move || {
             std::thread::sleep(SPINNER_DELAY);
@@ -96,7 +107,10 @@ impl Console {
             uncalibrated: Vec<String>,
         }
         self.clear_spinner();
-        let whole = Whole { answer, uncalibrated: std::mem::take(&mut self.uncalibrated) };
+        let whole = Whole {
+            answer,
+            uncalibrated: std::mem::take(&mut self.uncalibrated),
+        };
         serde_json::to_writer(&mut self.stdout, &whole).map_err(io::Error::from)?;
         Ok(writeln!(self)?)
     }
@@ -108,8 +122,13 @@ impl Console {
         rows: impl IntoIterator<Item = R>,
     ) -> Outcome {
         let mut table = comfy_table::Table::new();
-        table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
-        table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+        table
+            .load_style(comfy_table::presets::NOTHING)
+            .set_header(header)
+            .add_rows(rows);
+        table
+            .column_iter_mut()
+            .for_each(|column| _ = column.set_padding((0, 2)));
         Ok(writeln!(self, "{}", table.trim_fmt())?)
     }
 
@@ -122,14 +141,24 @@ impl Console {
             Err(Failure::Reported) => return 1,
             Err(Failure::ReportedOutOfTime) => return 3,
             Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
-            Err(Failure::Output(error)) => (2, format!("Cannot write the output: {error}."), Vec::new()),
+            Err(Failure::Output(error)) => {
+                (2, format!("Cannot write the output: {error}."), Vec::new())
+            }
             Err(Failure::Invalid(findings)) => (1, "The input has errors.".to_owned(), findings),
             Err(Failure::NoAnswer(reason)) => (1, reason, Vec::new()),
             Err(Failure::Usage(reason)) => (2, reason, Vec::new()),
-            Err(Failure::OutOfTime) => (3, "Out of time: the answer is unknown.".to_owned(), Vec::new()),
+            Err(Failure::OutOfTime) => (
+                3,
+                "Out of time: the answer is unknown.".to_owned(),
+                Vec::new(),
+            ),
         };
         // The status still tells what happened if these cannot be written.
-        let _ = reports::full(&mut io::stderr().lock(), &findings, io::stderr().is_terminal());
+        let _ = reports::full(
+            &mut io::stderr().lock(),
+            &findings,
+            io::stderr().is_terminal(),
+        );
         self.note(format_args!("error: {message}"));
         if self.wants_json {
             let _ = self.json(json!({"error": message, "diagnostics": reports::json(&findings)}));
@@ -171,7 +200,10 @@ pub fn write_new_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Out
         make_folder(path.parent().unwrap_or(folder))?;
         write_file(path, content)?;
     }
-    Ok(paths.iter().map(|path| path.display().to_string()).collect())
+    Ok(paths
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect())
 }
 
 pub fn make_folder(folder: &Path) -> Outcome {
@@ -184,6 +216,10 @@ pub struct Values<'a, I>(pub &'a Network, pub I);
 
 impl<I: Iterator<Item = (NodeId, bool)> + Clone> Serialize for Values<'_, I> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.1.clone().map(|(node, value)| (self.0.name(node), u8::from(value))))
+        serializer.collect_map(
+            self.1
+                .clone()
+                .map(|(node, value)| (self.0.name(node), u8::from(value))),
+        )
     }
 }

@@ -26,8 +26,12 @@ impl Format {
     pub fn run(self, console: &mut Console) -> Outcome {
         let (mut changed, mut filtered, mut count) = (Vec::new(), None, 0);
         for (path, is_named) in load::files(&self.paths)? {
-            let not_a_model =
-                || Failure::Usage(format!("{} is not a BoolNet model, and only those are formatted.", path.display()));
+            let not_a_model = || {
+                Failure::Usage(format!(
+                    "{} is not a BoolNet model, and only those are formatted.",
+                    path.display()
+                ))
+            };
             match FileKind::of(&path) {
                 FileKind::Model => count += 1,
                 _ if is_named => return Err(not_a_model()),
@@ -37,16 +41,22 @@ impl Format {
             if let Some(error) = source.not_text() {
                 return Err(load::invalid([(&source, &[error][..])]));
             }
-            if !import::as_model(&source).is_ok_and(|model| std::sync::Arc::ptr_eq(&model, &source)) {
+            if !import::as_model(&source).is_ok_and(|model| std::sync::Arc::ptr_eq(&model, &source))
+            {
                 return Err(not_a_model());
             }
-            let text = apply_edits(&source.text, &syntax::format(&source, &syntax::parse(&source, None)));
+            let text = apply_edits(
+                &source.text,
+                &syntax::format(&source, &syntax::parse(&source, None)),
+            );
             if text != source.text {
                 changed.push(source.path.to_string_lossy().into_owned());
             }
             match (self.check, load::is_stdin(&path)) {
                 (false, true) => filtered = Some(load::encoded(&source, &text)?),
-                (false, false) if text != source.text => write_file(&path, load::encoded(&source, &text)?)?,
+                (false, false) if text != source.text => {
+                    write_file(&path, load::encoded(&source, &text)?)?
+                }
                 _ => {}
             }
         }
@@ -55,10 +65,24 @@ impl Format {
         } else if let Some(text) = filtered {
             console.write_all(&text)?;
         } else {
-            let verb = if self.check { "Would format" } else { "Formatted" };
-            changed.iter().try_for_each(|path| writeln!(console, "{verb} {path}."))?;
-            writeln!(console, "{} already tidy.", plural(count - changed.len(), "model"))?;
+            let verb = if self.check {
+                "Would format"
+            } else {
+                "Formatted"
+            };
+            changed
+                .iter()
+                .try_for_each(|path| writeln!(console, "{verb} {path}."))?;
+            writeln!(
+                console,
+                "{} already tidy.",
+                plural(count - changed.len(), "model")
+            )?;
         }
-        if self.check && !changed.is_empty() { Err(Failure::Reported) } else { Ok(()) }
+        if self.check && !changed.is_empty() {
+            Err(Failure::Reported)
+        } else {
+            Ok(())
+        }
     }
 }

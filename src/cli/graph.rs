@@ -28,7 +28,12 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// What the nodes' colours show
-    #[arg(long, alias = "color", value_name = "BY", default_value = "probability")]
+    #[arg(
+        long,
+        alias = "color",
+        value_name = "BY",
+        default_value = "probability"
+    )]
     colour: Colour,
     /// Draw on a dark background
     #[arg(long)]
@@ -52,23 +57,46 @@ enum Colour {
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let Self::Graph(Arguments { model, output, colour, dark, around, max_nodes, timeout }) = self;
+        let Self::Graph(Arguments {
+            model,
+            output,
+            colour,
+            dark,
+            around,
+            max_nodes,
+            timeout,
+        }) = self;
         let format = output.as_deref().map(picture_format).transpose()?.flatten();
         let (project, pins) = model.load(console)?;
-        let centre = around.map(|name| load::node(&project, &name, "--around")).transpose()?;
+        let centre = around
+            .map(|name| load::node(&project, &name, "--around"))
+            .transpose()?;
         let budget = console.budget(timeout, "Drawing");
         let colouring = match colour {
             Colour::Probability => Colouring::Probability,
             Colour::Entropy => Colouring::Entropy,
             Colour::None => Colouring::None,
         };
-        let estimate = colouring.estimate(&project, &pins, &budget).map_err(|error| match error {
-            MeanFieldError::Interrupted(_) => Failure::OutOfTime,
-            _ => Failure::NoAnswer(format!("Cannot colour the nodes: {error}. `--colour none` needs no mean field.")),
-        })?;
-        let part = centre.map(|centre| Neighbourhood { centre, max_nodes: max_nodes.get() });
+        let estimate =
+            colouring
+                .estimate(&project, &pins, &budget)
+                .map_err(|error| match error {
+                    MeanFieldError::Interrupted(_) => Failure::OutOfTime,
+                    _ => Failure::NoAnswer(format!(
+                        "Cannot colour the nodes: {error}. `--colour none` needs no mean field."
+                    )),
+                })?;
+        let part = centre.map(|centre| Neighbourhood {
+            centre,
+            max_nodes: max_nodes.get(),
+        });
         let graph = Graph::new(&project, &pins, estimate.as_ref(), part);
-        let dot = Dot { graph: &graph, colouring, theme: if dark { Theme::Dark } else { Theme::Light } }.to_string();
+        let dot = Dot {
+            graph: &graph,
+            colouring,
+            theme: if dark { Theme::Dark } else { Theme::Light },
+        }
+        .to_string();
         match (&output, format) {
             (Some(path), Some(format)) => write_file(path, graphviz::draw(&dot, format, &budget)?)?,
             (Some(path), None) => write_file(path, &dot)?,
@@ -76,7 +104,9 @@ impl Command {
             (None, _) => {}
         }
         if console.wants_json {
-            console.json(json!({"dot": dot, "nodes": graph.nodes.len(), "edges": graph.edges.len()}))?;
+            console.json(
+                json!({"dot": dot, "nodes": graph.nodes.len(), "edges": graph.edges.len()}),
+            )?;
         }
         Ok(())
     }
@@ -84,12 +114,20 @@ impl Command {
 
 /// `None` for DOT itself.
 fn picture_format(path: &Path) -> Outcome<Option<Format>> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+    match path
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase()
+        .to_str()
+    {
         Some("dot" | "gv") => Ok(None),
         Some("svg") => Ok(Some(Format::Svg)),
         Some("png") => Ok(Some(Format::Png)),
         Some("pdf") => Ok(Some(Format::Pdf)),
-        _ => Err(Failure::Usage(format!("{} must end in .dot, .gv, .svg, .png or .pdf.", path.display()))),
+        _ => Err(Failure::Usage(format!(
+            "{} must end in .dot, .gv, .svg, .png or .pdf.",
+            path.display()
+        ))),
     }
 }
 
@@ -97,7 +135,9 @@ impl From<GraphvizError> for Failure {
     fn from(error: GraphvizError) -> Self {
         match error {
             GraphvizError::Interrupted(_) => Self::OutOfTime,
-            GraphvizError::Missing => Self::Usage(format!("{error} A .dot file can be written without it.")),
+            GraphvizError::Missing => {
+                Self::Usage(format!("{error} A .dot file can be written without it."))
+            }
             _ => Self::Usage(error.to_string()),
         }
     }

@@ -37,30 +37,54 @@ impl Info {
 fn network(project: &Project, console: &mut Console) -> Outcome {
     let network = &project.network;
     let names = |test: fn(&Project, NodeId) -> bool| -> Vec<&str> {
-        network.nodes().filter(|&node| test(project, node)).map(|node| network.name(node)).collect()
+        network
+            .nodes()
+            .filter(|&node| test(project, node))
+            .map(|node| network.name(node))
+            .collect()
     };
     let (inputs, uncalibrated) = (names(Project::is_input), names(Project::is_uncalibrated));
     let edges: Vec<_> = project
         .edges()
-        .map(|edge| (network.name(edge.source), edge.sign.number(), network.name(edge.target)))
+        .map(|edge| {
+            (
+                network.name(edge.source),
+                edge.sign.number(),
+                network.name(edge.target),
+            )
+        })
         .collect();
     if console.wants_json {
         return console.json(
             json!({"nodes": names(|_, _| true), "edges": edges, "inputs": inputs, "uncalibrated": uncalibrated}),
         );
     }
-    let counts =
-        [(network.len(), "node"), (edges.len(), "edge"), (inputs.len(), "input"), (project.checks.len(), "check")];
-    writeln!(console, "{}\n", counts.map(|(count, noun)| plural(count, noun)).join(", "))?;
+    let counts = [
+        (network.len(), "node"),
+        (edges.len(), "edge"),
+        (inputs.len(), "input"),
+        (project.checks.len(), "check"),
+    ];
+    writeln!(
+        console,
+        "{}\n",
+        counts.map(|(count, noun)| plural(count, noun)).join(", ")
+    )?;
     let row = |node: NodeId| {
         let kind = match node {
             _ if project.is_input(node) => "input",
             _ if project.is_uncalibrated(node) => "uncalibrated",
             _ => "rule",
         };
-        let regulators =
-            project.regulators(node).into_iter().map(|edge| signed_name(network.name(edge.source), edge.sign));
-        [network.name(node).to_owned(), kind.to_owned(), listed(regulators, 12)]
+        let regulators = project
+            .regulators(node)
+            .into_iter()
+            .map(|edge| signed_name(network.name(edge.source), edge.sign));
+        [
+            network.name(node).to_owned(),
+            kind.to_owned(),
+            listed(regulators, 12),
+        ]
     };
     console.table(["node", "kind", "regulators"], network.nodes().map(row))
 }

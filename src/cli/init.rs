@@ -10,8 +10,13 @@ macro_rules! examples {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../examples/", $name)))),*] };
 }
 
-const EXAMPLES: [(&str, &str); 5] =
-    examples!("drosophila.bnet", "yeast.bnet", "pathway/pathway.bnet", "pathway/pathway.sif", "pathway/timecourse.csv");
+const EXAMPLES: [(&str, &str); 5] = examples!(
+    "drosophila.bnet",
+    "yeast.bnet",
+    "pathway/pathway.bnet",
+    "pathway/pathway.sif",
+    "pathway/timecourse.csv"
+);
 
 /// Write the example models into a folder
 #[derive(clap::Args)]
@@ -27,6 +32,11 @@ impl Init {
         if console.wants_json {
             return console.json(serde_json::json!({"files": written}));
         }
-        Ok(writeln!(console, "Wrote {}.\nNext: bnet check {}", written.join(", "), self.folder.display())?)
+        Ok(writeln!(
+            console,
+            "Wrote {}.\nNext: bnet check {}",
+            written.join(", "),
+            self.folder.display()
+        )?)
     }
 }

@@ -27,11 +27,17 @@ impl Model {
         let project = project(&self.file)?;
         let mut pins = project.pins.clone();
         pins.extend(values(&project, &self.pin.join(","), "--pin")?);
-        let unpinned = project.uncalibrated().filter(|node| !pins.contains_key(node));
-        console.uncalibrated = unpinned.map(|node| project.network.name(node).to_owned()).collect();
+        let unpinned = project
+            .uncalibrated()
+            .filter(|node| !pins.contains_key(node));
+        console.uncalibrated = unpinned
+            .map(|node| project.network.name(node).to_owned())
+            .collect();
         if !console.uncalibrated.is_empty() {
             let names = listed(&console.uncalibrated, 8);
-            console.note(format_args!("note: uncalibrated, so analysed as inputs: {names}"));
+            console.note(format_args!(
+                "note: uncalibrated, so analysed as inputs: {names}"
+            ));
         }
         Ok((project, pins))
     }
@@ -46,7 +52,9 @@ pub fn source(path: &Path) -> Outcome<Arc<Source>> {
     let read = match is_stdin(path) {
         true => read_stream(Path::new("<stdin>"), io::stdin().lock()),
         false if path.is_file() => Disk.read(path),
-        false => File::open(path).map_err(ReadError::from).and_then(|pipe| read_stream(path, pipe)),
+        false => File::open(path)
+            .map_err(ReadError::from)
+            .and_then(|pipe| read_stream(path, pipe)),
     };
     read.map_err(|error| Failure::Usage(format!("Cannot read {}: {error}.", path.display())))
 }
@@ -60,7 +68,9 @@ pub fn files(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, bool)>> {
             continue;
         }
         for found in FileKind::find_in(path) {
-            let found = found.map_err(|error| Failure::Usage(format!("Cannot read {}: {error}.", path.display())))?;
+            let found = found.map_err(|error| {
+                Failure::Usage(format!("Cannot read {}: {error}.", path.display()))
+            })?;
             files.push((found.strip_prefix(".").unwrap_or(&found).to_owned(), false));
         }
     }
@@ -68,12 +78,16 @@ pub fn files(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, bool)>> {
 }
 
 pub fn is_same_file(left: &Path, right: &Path) -> bool {
-    left.canonicalize().is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
+    left.canonicalize()
+        .is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
 }
 
 /// Refuses an output that would replace one of these inputs.
 pub fn spare<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Arc<Source>>) -> Outcome {
-    if inputs.into_iter().any(|input| is_same_file(&input.path, output)) {
+    if inputs
+        .into_iter()
+        .any(|input| is_same_file(&input.path, output))
+    {
         return Err(Failure::Usage(format!(
             "{} is an input of this command, so it is not replaced.",
             output.display()
@@ -97,11 +111,17 @@ pub fn project(path: &Path) -> Outcome<Arc<Project>> {
     let source = source(path)?;
     let project = match FileKind::of(path) {
         FileKind::Model => {
-            let model = import::as_model(&source).map_err(|errors| invalid([(&source, &*errors)]))?;
+            let model =
+                import::as_model(&source).map_err(|errors| invalid([(&source, &*errors)]))?;
             Project::new(model, &Disk, None)
         }
         FileKind::Sif => Project::from_sif(path, &Disk),
-        FileKind::Midas => return Err(Failure::Usage(format!("{} is a data table, not a model.", path.display()))),
+        FileKind::Midas => {
+            return Err(Failure::Usage(format!(
+                "{} is a data table, not a model.",
+                path.display()
+            )));
+        }
     };
     if project.has_errors() {
         return Err(invalid(project.findings()));
@@ -113,10 +133,16 @@ pub fn project(path: &Path) -> Outcome<Arc<Project>> {
 }
 
 /// The failure that shows the errors among some findings.
-pub fn invalid<'a>(findings: impl IntoIterator<Item = (&'a Arc<Source>, &'a [Diagnostic])>) -> Failure {
+pub fn invalid<'a>(
+    findings: impl IntoIterator<Item = (&'a Arc<Source>, &'a [Diagnostic])>,
+) -> Failure {
     let errors = |(source, diagnostics): (&Arc<Source>, &[Diagnostic])| Findings {
         source: source.clone(),
-        diagnostics: diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).cloned().collect(),
+        diagnostics: diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error())
+            .cloned()
+            .collect(),
     };
     Failure::Invalid(findings.into_iter().map(errors).collect())
 }
@@ -125,8 +151,15 @@ pub fn invalid<'a>(findings: impl IntoIterator<Item = (&'a Arc<Source>, &'a [Dia
 pub fn node(project: &Project, name: &str, flag: &str) -> Outcome<NodeId> {
     let name = name.trim();
     project.network.find(name).ok_or_else(|| {
-        let advice = project.suggestion(name, 0).map(|node| format!(" Did you mean `{node}`?")).unwrap_or_default();
-        Failure::Usage(format!("{flag}: {} is not a node of {}.{advice}", quoted(name), project.source.path.display()))
+        let advice = project
+            .suggestion(name, 0)
+            .map(|node| format!(" Did you mean `{node}`?"))
+            .unwrap_or_default();
+        Failure::Usage(format!(
+            "{flag}: {} is not a node of {}.{advice}",
+            quoted(name),
+            project.source.path.display()
+        ))
     })
 }
 
@@ -134,11 +167,20 @@ pub fn node(project: &Project, name: &str, flag: &str) -> Outcome<NodeId> {
 pub fn values(project: &Project, list: &str, flag: &str) -> Outcome<Pins> {
     let mut values = Pins::new();
     for item in list.split(',').filter(|item| !item.trim().is_empty()) {
-        let Some((name, value @ ("0" | "1"))) = item.split_once('=').map(|(name, value)| (name, value.trim())) else {
-            return Err(Failure::Usage(format!("{flag}: expected NODE=0 or NODE=1, but found {}.", quoted(item))));
+        let Some((name, value @ ("0" | "1"))) = item
+            .split_once('=')
+            .map(|(name, value)| (name, value.trim()))
+        else {
+            return Err(Failure::Usage(format!(
+                "{flag}: expected NODE=0 or NODE=1, but found {}.",
+                quoted(item)
+            )));
         };
         if values.insert(node(project, name, flag)?, value == "1") == Some(value == "0") {
-            return Err(Failure::Usage(format!("{flag}: {} is given both 0 and 1.", quoted(name.trim()))));
+            return Err(Failure::Usage(format!(
+                "{flag}: {} is given both 0 and 1.",
+                quoted(name.trim())
+            )));
         }
     }
     Ok(values)

@@ -73,7 +73,12 @@ impl<'a> Judge<'a> {
         // On published models, simplifying the clauses first takes longer than solving them.
         let mut solver = Solver::with_options(&Budget::unlimited(), &[("preprocesslight", 0)]);
         let state = network.nodes().map(|_| solver.fresh()).collect();
-        Self { network, solver, state, guards: vec![None; network.len()] }
+        Self {
+            network,
+            solver,
+            state,
+            guards: vec![None; network.len()],
+        }
     }
 
     pub fn judge(&mut self, check: &Check, budget: &Budget) -> Result<Verdict, Interrupted> {
@@ -87,45 +92,81 @@ impl<'a> Judge<'a> {
             }
             Claim::No(expression) => self.forbid(expression, true, when),
             Claim::All(expression) => match self.forbid(expression, false, when)? {
-                Verdict::Holds if !self.exists(&self.having(&Pins::new(), when))? => Ok(Verdict::NoFixedPoint),
+                Verdict::Holds if !self.exists(&self.having(&Pins::new(), when))? => {
+                    Ok(Verdict::NoFixedPoint)
+                }
                 verdict => Ok(verdict),
             },
             Claim::Count(expected) => {
                 let count = count_fixed_points(self.network, when, &Pins::new(), budget)?;
-                Ok(if count == *expected { Verdict::Holds } else { Verdict::WrongCount(count) })
+                Ok(if count == *expected {
+                    Verdict::Holds
+                } else {
+                    Verdict::WrongCount(count)
+                })
             }
         }
     }
 
     fn having<'q>(&self, values: &Pins, when: &'q Pins) -> Query<'q> {
-        let literal = |(node, &value): (&NodeId, &bool)| Solver::signed(self.state[node.index()], value);
+        let literal =
+            |(node, &value): (&NodeId, &bool)| Solver::signed(self.state[node.index()], value);
         let assumptions = when.iter().chain(values).map(literal).collect();
-        Query { when, assumptions, named: values.keys().copied().collect() }
+        Query {
+            when,
+            assumptions,
+            named: values.keys().copied().collect(),
+        }
     }
 
     fn satisfying<'q>(&mut self, expression: &Rule, value: bool, when: &'q Pins) -> Query<'q> {
         let mut query = self.having(&Pins::new(), when);
-        query.assumptions.push(Solver::signed(self.solver.rule(expression, &self.state), value));
+        query.assumptions.push(Solver::signed(
+            self.solver.rule(expression, &self.state),
+            value,
+        ));
         query.named.extend(&expression.regulators);
         query
     }
 
     fn demand(&mut self, query: &Query) -> Result<Verdict, Interrupted> {
-        Ok(if self.exists(query)? { Verdict::Holds } else { Verdict::RuledOut { rules: self.blame(query)? } })
+        Ok(if self.exists(query)? {
+            Verdict::Holds
+        } else {
+            Verdict::RuledOut {
+                rules: self.blame(query)?,
+            }
+        })
     }
 
-    fn forbid(&mut self, expression: &Rule, value: bool, when: &Pins) -> Result<Verdict, Interrupted> {
+    fn forbid(
+        &mut self,
+        expression: &Rule,
+        value: bool,
+        when: &Pins,
+    ) -> Result<Verdict, Interrupted> {
         let query = self.satisfying(expression, value, when);
-        Ok(if self.exists(&query)? { Verdict::Counterexample(self.solution()) } else { Verdict::Holds })
+        Ok(if self.exists(&query)? {
+            Verdict::Counterexample(self.solution())
+        } else {
+            Verdict::Holds
+        })
     }
 
     fn exists(&mut self, query: &Query) -> Result<bool, Interrupted> {
-        let rules: Vec<NodeId> = self.network.nodes().filter(|node| !query.when.contains_key(node)).collect();
+        let rules: Vec<NodeId> = self
+            .network
+            .nodes()
+            .filter(|node| !query.when.contains_key(node))
+            .collect();
         self.solve(query, &rules)
     }
 
     fn solution(&self) -> State {
-        self.state.iter().map(|&literal| self.solver.value(literal)).collect()
+        self.state
+            .iter()
+            .map(|&literal| self.solver.value(literal))
+            .collect()
     }
 
     /// Whether some state has the property and satisfies these rules.
@@ -147,7 +188,11 @@ impl<'a> Judge<'a> {
     /// Those of `rules` that the last failure used.
     fn used(&mut self, rules: &[NodeId]) -> Vec<NodeId> {
         let core: FxHashSet<Lit> = self.solver.core().into_iter().collect();
-        rules.iter().copied().filter(|&node| core.contains(&self.guard(node))).collect()
+        rules
+            .iter()
+            .copied()
+            .filter(|&node| core.contains(&self.guard(node)))
+            .collect()
     }
 
     /// A minimal set of rules under which a failed query still fails.
@@ -173,10 +218,21 @@ impl<'a> Judge<'a> {
 
     /// The solution just found breaks the rule of `first` alone, so that rule is needed. Where flipping one node mends
     /// it and breaks exactly one other, that one is needed too. This spares a solver call for each link of a cascade.
-    fn mark_needed(&self, first: NodeId, query: &Query, rules: &[NodeId], needed: &mut FxHashSet<NodeId>) {
+    fn mark_needed(
+        &self,
+        first: NodeId,
+        query: &Query,
+        rules: &[NodeId],
+        needed: &mut FxHashSet<NodeId>,
+    ) {
         let network = self.network;
         let rules: FxHashSet<NodeId> = rules.iter().copied().collect();
-        let held: FxHashSet<NodeId> = query.named.iter().chain(query.when.keys()).copied().collect();
+        let held: FxHashSet<NodeId> = query
+            .named
+            .iter()
+            .chain(query.when.keys())
+            .copied()
+            .collect();
         let mut state = self.solution();
         let flips = |node: NodeId| network.rule(node).regulators.iter().copied().chain([node]);
         needed.insert(first);
@@ -184,17 +240,27 @@ impl<'a> Judge<'a> {
         let mut path = vec![(None::<NodeId>, flips(first))];
         while let Some((entered_by, untried)) = path.last_mut() {
             let Some(flipped) = untried.find(|node| !held.contains(node)) else {
-                entered_by.iter().for_each(|node| state[node.index()] ^= true);
+                entered_by
+                    .iter()
+                    .for_each(|node| state[node.index()] ^= true);
                 path.pop();
                 continue;
             };
             state[flipped.index()] ^= true;
-            let is_broken =
-                |node: &NodeId| rules.contains(node) && network.rule(*node).evaluate(&state) != state[node.index()];
-            let touched = network.targets(flipped).iter().copied().filter(|&node| node != flipped).chain([flipped]);
+            let is_broken = |node: &NodeId| {
+                rules.contains(node) && network.rule(*node).evaluate(&state) != state[node.index()]
+            };
+            let touched = network
+                .targets(flipped)
+                .iter()
+                .copied()
+                .filter(|&node| node != flipped)
+                .chain([flipped]);
             let mut broken = touched.filter(is_broken);
             match (broken.next(), broken.next()) {
-                (Some(only), None) if needed.insert(only) => path.push((Some(flipped), flips(only))),
+                (Some(only), None) if needed.insert(only) => {
+                    path.push((Some(flipped), flips(only)))
+                }
                 _ => state[flipped.index()] ^= true,
             }
         }
@@ -208,7 +274,14 @@ impl<'a> Judge<'a> {
         let mut order: Vec<NodeId> = query.named.iter().copied().filter(&mut is_new).collect();
         let mut next = 0;
         while let Some(&node) = order.get(next) {
-            order.extend(self.network.rule(node).regulators.iter().copied().filter(&mut is_new));
+            order.extend(
+                self.network
+                    .rule(node)
+                    .regulators
+                    .iter()
+                    .copied()
+                    .filter(&mut is_new),
+            );
             next += 1;
         }
         order.extend(self.network.nodes().filter(is_new));

@@ -16,21 +16,35 @@ pub fn fixed_points(
     let (mut search, state) = encode(network, pins, matching);
     let budget = budget.clone();
     until_error(move || {
-        let found = search.solve(&budget)?.then(|| state.iter().map(|&literal| search.is_true(literal)).collect());
+        let found = search.solve(&budget)?.then(|| {
+            state
+                .iter()
+                .map(|&literal| search.is_true(literal))
+                .collect()
+        });
         search.skip_solution();
         Ok(found)
     })
 }
 
 /// The values that all fixed points share, or `None` if there is no fixed point.
-pub fn common_values(network: &Network, pins: &Pins, budget: &Budget) -> Result<Option<Pins>, Interrupted> {
+pub fn common_values(
+    network: &Network,
+    pins: &Pins,
+    budget: &Budget,
+) -> Result<Option<Pins>, Interrupted> {
     let (mut search, state) = encode(network, pins, &Pins::new());
     if !search.solve(budget)? {
         return Ok(None);
     }
-    let mut common: Pins = network.nodes().zip(&state).map(|(node, &on)| (node, search.is_true(on))).collect();
+    let mut common: Pins = network
+        .nodes()
+        .zip(&state)
+        .map(|(node, &on)| (node, search.is_true(on)))
+        .collect();
     loop {
-        let differs = |(node, &value): (&NodeId, &bool)| Solver::signed(state[node.index()], !value);
+        let differs =
+            |(node, &value): (&NodeId, &bool)| Solver::signed(state[node.index()], !value);
         let clause: Vec<Lit> = common.iter().map(differs).collect();
         search.add(&clause);
         clause.iter().for_each(|&literal| search.prefer(literal));
@@ -46,7 +60,9 @@ pub(super) fn encode(network: &Network, pins: &Pins, matching: &Pins) -> (Search
     let mut search = Search::new(Phase::Saved);
     let state: Vec<Lit> = network.nodes().map(|_| search.fresh()).collect();
     let space: Vec<Rails> = state.iter().copied().map(rails_of).collect();
-    pins.iter().chain(matching).for_each(|(node, &value)| search.add(&[space[node.index()][usize::from(value)]]));
+    pins.iter()
+        .chain(matching)
+        .for_each(|(node, &value)| search.add(&[space[node.index()][usize::from(value)]]));
     for node in network.nodes().filter(|node| !pins.contains_key(node)) {
         search.define(state[node.index()], network.rule(node), true, &space);
     }
@@ -58,5 +74,11 @@ pub(super) fn until_error<T>(
     mut next: impl FnMut() -> Result<Option<T>, Interrupted>,
 ) -> impl Iterator<Item = Result<T, Interrupted>> {
     let mut failed = false;
-    std::iter::from_fn(move || if failed { None } else { next().inspect_err(|_| failed = true).transpose() })
+    std::iter::from_fn(move || {
+        if failed {
+            None
+        } else {
+            next().inspect_err(|_| failed = true).transpose()
+        }
+    })
 }

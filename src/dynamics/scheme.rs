@@ -52,20 +52,44 @@ impl FromStr for Scheme {
         let unknown = || SchemeError::Unknown(text.into());
         let Some(blocks) = text.strip_prefix("block:") else {
             let is_meant = |name: &str| name == text || name.strip_suffix("hronous") == Some(text);
-            return NAMED.into_iter().find(|(name, _)| is_meant(name)).map(|(_, scheme)| scheme).ok_or_else(unknown);
+            return NAMED
+                .into_iter()
+                .find(|(name, _)| is_meant(name))
+                .map(|(_, scheme)| scheme)
+                .ok_or_else(unknown);
         };
-        let names = |block: &str| block.split('+').map(|name| name.trim().to_owned()).collect();
+        let names = |block: &str| {
+            block
+                .split('+')
+                .map(|name| name.trim().to_owned())
+                .collect()
+        };
         let blocks: Vec<Vec<String>> = blocks.split('/').map(names).collect();
-        if blocks.iter().flatten().any(String::is_empty) { Err(unknown()) } else { Ok(Scheme::Block(blocks)) }
+        if blocks.iter().flatten().any(String::is_empty) {
+            Err(unknown())
+        } else {
+            Ok(Scheme::Block(blocks))
+        }
     }
 }
 
 impl fmt::Display for Scheme {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if let Scheme::Block(blocks) = self {
-            return write!(out, "block:{}", blocks.iter().map(|block| block.join("+")).collect::<Vec<_>>().join("/"));
+            return write!(
+                out,
+                "block:{}",
+                blocks
+                    .iter()
+                    .map(|block| block.join("+"))
+                    .collect::<Vec<_>>()
+                    .join("/")
+            );
         }
-        NAMED.iter().filter(|(_, scheme)| scheme == self).try_for_each(|(name, _)| out.write_str(name))
+        NAMED
+            .iter()
+            .filter(|(_, scheme)| scheme == self)
+            .try_for_each(|(name, _)| out.write_str(name))
     }
 }
 
@@ -91,7 +115,9 @@ impl Scheme {
                 (order, bounds) = (Vec::new(), vec![0]);
                 for block in blocks {
                     for name in block {
-                        let node = network.find(name).ok_or_else(|| SchemeError::NoSuchNode(name.clone()))?;
+                        let node = network
+                            .find(name)
+                            .ok_or_else(|| SchemeError::NoSuchNode(name.clone()))?;
                         if std::mem::replace(&mut named[node.index()], true) {
                             return Err(SchemeError::Repeated(name.clone()));
                         }
@@ -104,7 +130,11 @@ impl Scheme {
             }
         }
         bounds.dedup();
-        Ok(Schedule { order, bounds, redraw })
+        Ok(Schedule {
+            order,
+            bounds,
+            redraw,
+        })
     }
 }
 
@@ -135,13 +165,17 @@ impl Schedule {
         match self.redraw {
             Redraw::Never => {}
             Redraw::Shuffle => rng.shuffle(&mut self.order),
-            Redraw::Among(size) => self.order.fill_with(|| NodeId::new(rng.u32(..size as u32) as usize)),
+            Redraw::Among(size) => self
+                .order
+                .fill_with(|| NodeId::new(rng.u32(..size as u32) as usize)),
         }
     }
 
     /// The nodes of one block all read the values from before that block.
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = &[NodeId]> {
-        self.bounds.windows(2).map(|bounds| &self.order[bounds[0]..bounds[1]])
+        self.bounds
+            .windows(2)
+            .map(|bounds| &self.order[bounds[0]..bounds[1]])
     }
 
     /// The nodes of all blocks, in turn.

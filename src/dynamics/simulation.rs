@@ -33,11 +33,18 @@ impl<'a> Simulation<'a> {
     }
 
     /// The same counts, one step after another without end. Once the budget is spent, each item is an error.
-    pub fn steps(&self, budget: &Budget) -> impl Iterator<Item = Result<Vec<u32>, Interrupted>> + use<'a> {
+    pub fn steps(
+        &self,
+        budget: &Budget,
+    ) -> impl Iterator<Item = Result<Vec<u32>, Interrupted>> + use<'a> {
         let (simulation, budget) = (*self, budget.clone());
         let mut seeds = Rng::with_seed(self.seed);
-        let lanes = (0..self.runs).step_by(LANES).map(|first| LANES.min(self.runs - first));
-        let mut batches: Vec<Batch> = lanes.map(|lanes| Batch::new(self, lanes, seeds.fork())).collect();
+        let lanes = (0..self.runs)
+            .step_by(LANES)
+            .map(|first| LANES.min(self.runs - first));
+        let mut batches: Vec<Batch> = lanes
+            .map(|lanes| Batch::new(self, lanes, seeds.fork()))
+            .collect();
         let mut held = vec![false; self.network.len()];
         self.pins.keys().for_each(|node| held[node.index()] = true);
         let per_task = UPDATES_PER_TASK.div_ceil(held.len().max(1));
@@ -45,7 +52,9 @@ impl<'a> Simulation<'a> {
             let advance = |batches: &mut [Batch]| {
                 budget.check()?;
                 let mut scratch = Scratch::new(&simulation);
-                batches.iter_mut().for_each(|batch| batch.step(&simulation, &held, &mut scratch));
+                batches
+                    .iter_mut()
+                    .for_each(|batch| batch.step(&simulation, &held, &mut scratch));
                 Ok(())
             };
             match step {
@@ -59,7 +68,10 @@ impl<'a> Simulation<'a> {
             let mut counts = vec![0; held.len()];
             for batch in &batches {
                 let in_use = u64::MAX >> (LANES - batch.lanes);
-                counts.iter_mut().zip(&batch.words).for_each(|(count, word)| *count += (word & in_use).count_ones());
+                counts
+                    .iter_mut()
+                    .zip(&batch.words)
+                    .for_each(|(count, word)| *count += (word & in_use).count_ones());
             }
             Ok(counts)
         })
@@ -73,11 +85,15 @@ impl Rule {
     }
 
     /// Likewise, with several words for each node.
-    pub(super) fn evaluate_words<const WIDTH: usize>(&self, words: &[[u64; WIDTH]]) -> [u64; WIDTH] {
-        self.function.fold([[0; WIDTH], [u64::MAX; WIDTH]], |variable, low, high| {
-            let test = &words[self.regulators[variable].index()];
-            std::array::from_fn(|word| (test[word] & high[word]) | (!test[word] & low[word]))
-        })
+    pub(super) fn evaluate_words<const WIDTH: usize>(
+        &self,
+        words: &[[u64; WIDTH]],
+    ) -> [u64; WIDTH] {
+        self.function
+            .fold([[0; WIDTH], [u64::MAX; WIDTH]], |variable, low, high| {
+                let test = &words[self.regulators[variable].index()];
+                std::array::from_fn(|word| (test[word] & high[word]) | (!test[word] & low[word]))
+            })
     }
 }
 
@@ -101,41 +117,84 @@ struct Scratch {
 impl Scratch {
     fn new(simulation: &Simulation) -> Self {
         let schedule = simulation.schedule.clone();
-        let turns = if schedule.is_random() { schedule.order().len() } else { 0 };
+        let turns = if schedule.is_random() {
+            schedule.order().len()
+        } else {
+            0
+        };
         let picks = vec![[NodeId::new(0); LANES]; turns];
-        Self { schedule, picks, masks: vec![0; simulation.network.len()], changes: Vec::new() }
+        Self {
+            schedule,
+            picks,
+            masks: vec![0; simulation.network.len()],
+            changes: Vec::new(),
+        }
     }
 }
 
 impl Batch {
     fn new(simulation: &Simulation, lanes: usize, mut rng: Rng) -> Self {
-        let mut words: Vec<u64> = simulation.initial.iter().map(|&chance| random_word(&mut rng, chance)).collect();
-        simulation.pins.iter().for_each(|(node, &value)| words[node.index()] = if value { u64::MAX } else { 0 });
+        let mut words: Vec<u64> = simulation
+            .initial
+            .iter()
+            .map(|&chance| random_word(&mut rng, chance))
+            .collect();
+        simulation
+            .pins
+            .iter()
+            .for_each(|(node, &value)| words[node.index()] = if value { u64::MAX } else { 0 });
         Self { words, lanes, rng }
     }
 
     fn step(&mut self, simulation: &Simulation, held: &[bool], scratch: &mut Scratch) {
-        let Scratch { schedule, picks, masks, changes } = scratch;
+        let Scratch {
+            schedule,
+            picks,
+            masks,
+            changes,
+        } = scratch;
         let mut update = |words: &mut [u64], turn: &mut dyn Iterator<Item = (NodeId, u64)>| {
-            changes.extend(turn.filter(|&(node, mask)| mask != 0 && !held[node.index()]).map(|(node, mask)| {
-                (node, mask & (words[node.index()] ^ simulation.network.rule(node).evaluate_lanes(words)))
-            }));
-            changes.drain(..).for_each(|(node, flips)| words[node.index()] ^= flips);
+            changes.extend(
+                turn.filter(|&(node, mask)| mask != 0 && !held[node.index()])
+                    .map(|(node, mask)| {
+                        (
+                            node,
+                            mask & (words[node.index()]
+                                ^ simulation.network.rule(node).evaluate_lanes(words)),
+                        )
+                    }),
+            );
+            changes
+                .drain(..)
+                .for_each(|(node, flips)| words[node.index()] ^= flips);
         };
         if !schedule.is_random() {
             for block in schedule.blocks() {
-                update(&mut self.words, &mut block.iter().map(|&node| (node, u64::MAX)));
+                update(
+                    &mut self.words,
+                    &mut block.iter().map(|&node| (node, u64::MAX)),
+                );
             }
             return;
         }
         for lane in 0..self.lanes {
             schedule.draw(&mut self.rng);
-            picks.iter_mut().zip(schedule.order()).for_each(|(turn, &node)| turn[lane] = node);
+            picks
+                .iter_mut()
+                .zip(schedule.order())
+                .for_each(|(turn, &node)| turn[lane] = node);
         }
         for turn in picks {
             let turn = &turn[..self.lanes];
-            turn.iter().enumerate().for_each(|(lane, node)| masks[node.index()] |= 1 << lane);
-            update(&mut self.words, &mut turn.iter().map(|&node| (node, std::mem::take(&mut masks[node.index()]))));
+            turn.iter()
+                .enumerate()
+                .for_each(|(lane, node)| masks[node.index()] |= 1 << lane);
+            update(
+                &mut self.words,
+                &mut turn
+                    .iter()
+                    .map(|&node| (node, std::mem::take(&mut masks[node.index()]))),
+            );
         }
     }
 }

@@ -18,7 +18,9 @@ pub fn minimal_trap_spaces(
     budget: &Budget,
 ) -> impl Iterator<Item = Result<Space, Interrupted>> + use<> {
     let (network, budget) = (network.pinned(pins), budget.clone());
-    let list_fixed = |network: &Network, budget: &Budget| fixed_points(network, &Pins::new(), &Pins::new(), budget);
+    let list_fixed = |network: &Network, budget: &Budget| {
+        fixed_points(network, &Pins::new(), &Pins::new(), budget)
+    };
     // Fixed points are far cheaper to list, and often more than the caller wants.
     let mut fixed = list_fixed(&network, &budget);
     let mut others: Option<Others> = None;
@@ -33,7 +35,9 @@ pub fn minimal_trap_spaces(
         // Listing them again costs little, and spares keeping them for callers that never get this far.
         for state in list_fixed(&network, &budget) {
             let state = state?;
-            others.search.add(&others.apart_from(|node| Some(state[node.index()])));
+            others
+                .search
+                .add(&others.apart_from(|node| Some(state[node.index()])));
         }
         others.next(&budget)
     })
@@ -52,7 +56,13 @@ impl Others {
         let mut search = Search::new(Phase::AlwaysTrue);
         let is_input = |node: NodeId| network.rule(node).is_copy_of(node);
         // No minimal space leaves an input free, and spaces that differ in one are never nested.
-        let rails = |node| if is_input(node) { rails_of(search.fresh()) } else { [search.fresh(), search.fresh()] };
+        let rails = |node| {
+            if is_input(node) {
+                rails_of(search.fresh())
+            } else {
+                [search.fresh(), search.fresh()]
+            }
+        };
         let space: Vec<Rails> = network.nodes().map(rails).collect();
         for node in network.nodes().filter(|&node| !is_input(node)) {
             let [off, on] = space[node.index()];
@@ -60,23 +70,36 @@ impl Others {
             search.define(off, network.rule(node), false, &space);
             search.define(on, network.rule(node), true, &space);
         }
-        Self { search, space, feedback: feedback_nodes(network) }
+        Self {
+            search,
+            space,
+            feedback: feedback_nodes(network),
+        }
     }
 
     fn next(&mut self, budget: &Budget) -> Result<Option<Space>, Interrupted> {
         if !self.search.solve(budget)? {
             return Ok(None);
         }
-        let value = |rails: &Rails| rails.iter().position(|&rail| self.search.is_true(rail)).map(|value| value == 1);
+        let value = |rails: &Rails| {
+            rails
+                .iter()
+                .position(|&rail| self.search.is_true(rail))
+                .map(|value| value == 1)
+        };
         let found: Space = self.space.iter().map(value).collect();
-        self.search.reject(&self.apart_from(|node| found[node.index()]));
+        self.search
+            .reject(&self.apart_from(|node| found[node.index()]));
         Ok(Some(found))
     }
 
     /// Minimal trap spaces are disjoint, so any two oppose each other at some node. They then do at one of its
     /// regulators too, and so on around a cycle, which is why the feedback nodes suffice.
     fn apart_from(&self, value: impl Fn(NodeId) -> Option<bool>) -> Vec<Lit> {
-        self.feedback.iter().filter_map(|&node| Some(self.space[node.index()][usize::from(!value(node)?)])).collect()
+        self.feedback
+            .iter()
+            .filter_map(|&node| Some(self.space[node.index()][usize::from(!value(node)?)]))
+            .collect()
     }
 }
 

@@ -58,7 +58,10 @@ struct Reader<'a> {
 impl Sif {
     pub fn parse(source: &Source) -> Sif {
         if let Some(error) = source.not_text() {
-            return Sif { diagnostics: vec![error], ..Sif::default() };
+            return Sif {
+                diagnostics: vec![error],
+                ..Sif::default()
+            };
         }
         let text = source.text.as_str();
         let mut reader = Reader {
@@ -92,31 +95,53 @@ impl Sif {
 /// The fields without their quotes, and whether tabs separate them.
 fn split(text: &str, line: Span) -> (Vec<Span>, bool) {
     let content = line.of(text);
-    let comment = content.match_indices('#').find(|&(at, _)| at == 0 || content[..at].ends_with([' ', '\t']));
+    let comment = content
+        .match_indices('#')
+        .find(|&(at, _)| at == 0 || content[..at].ends_with([' ', '\t']));
     let content = &content[..comment.map_or(content.len(), |(at, _)| at)];
     let fields = |separators: &[char]| -> Vec<Span> {
-        let unquoted = content
-            .split(separators)
-            .map(str::trim)
-            .map(|field| field.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).map_or(field, str::trim));
-        unquoted.filter(|field| !field.is_empty()).map(|field| Span::within(text, field)).collect()
+        let unquoted = content.split(separators).map(str::trim).map(|field| {
+            field
+                .strip_prefix('"')
+                .and_then(|inner| inner.strip_suffix('"'))
+                .map_or(field, str::trim)
+        });
+        unquoted
+            .filter(|field| !field.is_empty())
+            .map(|field| Span::within(text, field))
+            .collect()
     };
     let by_tabs = fields(&['\t']);
-    if by_tabs.len() >= 3 { (by_tabs, true) } else { (fields(&[' ', '\t', '\u{a0}']), false) }
+    if by_tabs.len() >= 3 {
+        (by_tabs, true)
+    } else {
+        (fields(&[' ', '\t', '\u{a0}']), false)
+    }
 }
 
 fn is_header(text: &str, fields: &[Span]) -> bool {
     let first = fields[0].of(text).to_ascii_lowercase();
-    ["source", "from", "node1"].iter().any(|word| first.starts_with(word))
-        && fields.get(1).is_some_and(|second| relation(second.of(text)).is_none())
+    ["source", "from", "node1"]
+        .iter()
+        .any(|word| first.starts_with(word))
+        && fields
+            .get(1)
+            .is_some_and(|second| relation(second.of(text)).is_none())
 }
 
 fn relation(word: &str) -> Option<Sign> {
     let word = word.to_ascii_lowercase();
     let starts = |stems: [&str; 3]| stems.iter().any(|stem| word.starts_with(stem));
-    match (word.as_str(), word.parse::<f64>().ok().filter(|number| number.is_finite())) {
+    match (
+        word.as_str(),
+        word.parse::<f64>().ok().filter(|number| number.is_finite()),
+    ) {
         ("?" | "-?", _) | (_, Some(0.0)) => Some(Sign::Unknown),
-        (_, Some(number)) => Some(if number > 0.0 { Sign::Activates } else { Sign::Inhibits }),
+        (_, Some(number)) => Some(if number > 0.0 {
+            Sign::Activates
+        } else {
+            Sign::Inhibits
+        }),
         ("+" | "->" | "pos" | "positive", _) => Some(Sign::Activates),
         ("-" | "-|" | "neg" | "negative", _) => Some(Sign::Inhibits),
         _ if starts(["activat", "stimulat", "up-regulat"]) => Some(Sign::Activates),
@@ -128,7 +153,9 @@ fn relation(word: &str) -> Option<Sign> {
 /// Whether a SIF would read the word as a gate rather than a node.
 pub fn is_gate(word: &str) -> bool {
     word.split_at_checked(3).is_some_and(|(and, digits)| {
-        and.eq_ignore_ascii_case("and") && !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+        and.eq_ignore_ascii_case("and")
+            && !digits.is_empty()
+            && digits.bytes().all(|byte| byte.is_ascii_digit())
     })
 }
 
@@ -140,10 +167,14 @@ impl Reader<'_> {
         let shown = quoted(line.of(text));
         if !by_tabs {
             if line.of(text).contains(',') || line.of(text).matches(';').count() > 1 {
-                return error(format!("{shown} has a comma or semicolons. Separate the fields with tabs or spaces."));
+                return error(format!(
+                    "{shown} has a comma or semicolons. Separate the fields with tabs or spaces."
+                ));
             }
             if fields.iter().any(|field| field.of(text).starts_with('"')) {
-                return error(format!("{shown} has a space inside quotes. Such names need tabs between the fields."));
+                return error(format!(
+                    "{shown} has a space inside quotes. Such names need tabs between the fields."
+                ));
             }
         }
         let (source, word, targets) = match fields {
@@ -152,7 +183,11 @@ impl Reader<'_> {
                 return Ok(());
             }
             [source, word, targets @ ..] if !targets.is_empty() => (*source, *word, targets),
-            _ => return error(format!("{shown} has two fields. Write `source relation target`, such as `A 1 B`.")),
+            _ => {
+                return error(format!(
+                    "{shown} has two fields. Write `source relation target`, such as `A 1 B`."
+                ));
+            }
         };
         let sign = relation(word.of(text));
         if sign.is_none() && matches!(targets, [last] if matches!(last.of(text), "1" | "-1")) {
@@ -162,10 +197,18 @@ impl Reader<'_> {
                 quoted(&format!("{source} {sign} {target}"))
             ));
         }
-        if sign.is_none() && self.unknown_relations.insert(word.of(text).to_ascii_lowercase()) {
-            let message =
-                format!("The relation {} has no known sign. Write `1` or `-1` if it has one.", quoted(word.of(text)));
-            self.sif.diagnostics.push(UNKNOWN_RELATION.at(word, message));
+        if sign.is_none()
+            && self
+                .unknown_relations
+                .insert(word.of(text).to_ascii_lowercase())
+        {
+            let message = format!(
+                "The relation {} has no known sign. Write `1` or `-1` if it has one.",
+                quoted(word.of(text))
+            );
+            self.sif
+                .diagnostics
+                .push(UNKNOWN_RELATION.at(word, message));
         }
         let from = self.end(source);
         for &target in targets {
@@ -180,17 +223,27 @@ impl Reader<'_> {
         if is_gate(spelling) {
             let entry = self.gates.entry(spelling.to_ascii_lowercase());
             let gate = entry.index();
-            entry.or_insert_with(|| Gate { first_mention: span, ..Gate::default() });
+            entry.or_insert_with(|| Gate {
+                first_mention: span,
+                ..Gate::default()
+            });
             return End::Gate(gate);
         }
-        let entry = self.sif.nodes.entry(self.spellings.map(spelling, span, &mut self.sif.diagnostics));
+        let entry = self.sif.nodes.entry(self.spellings.map(
+            spelling,
+            span,
+            &mut self.sif.diagnostics,
+        ));
         let node = entry.index();
-        let joins = |(at, _)| spelling[at + 1..].starts_with(|next: char| next.is_alphabetic() || next == '!');
+        let joins = |(at, _)| {
+            spelling[at + 1..].starts_with(|next: char| next.is_alphabetic() || next == '!')
+        };
         if *entry.or_insert(span) == span && spelling.match_indices('+').any(joins) {
             let advice = "If its parts act together, lead each into a gate such as `and1`.";
-            self.sif
-                .diagnostics
-                .push(POSSIBLE_GATE.at(span, format!("{} is read as one node. {advice}", quoted(spelling))));
+            self.sif.diagnostics.push(POSSIBLE_GATE.at(
+                span,
+                format!("{} is read as one node. {advice}", quoted(spelling)),
+            ));
         }
         self.sif.mentions.push((node, span));
         End::Node(node)
@@ -199,10 +252,16 @@ impl Reader<'_> {
     fn connect(&mut self, from: End, sign: Sign, to: End, line: Span) {
         let problem = match (from, to) {
             (End::Node(source), End::Node(target)) => {
-                self.sif.terms.push(Term { inputs: vec![(source, sign)], target, is_gate: false });
+                self.sif.terms.push(Term {
+                    inputs: vec![(source, sign)],
+                    target,
+                    is_gate: false,
+                });
                 return self.declared.push((source, sign, target, line));
             }
-            (End::Node(source), End::Gate(gate)) => return self.gates[gate].inputs.push((source, sign, line)),
+            (End::Node(source), End::Gate(gate)) => {
+                return self.gates[gate].inputs.push((source, sign, line));
+            }
             (End::Gate(gate), End::Node(target)) if sign == Sign::Activates => {
                 return self.gates[gate].outputs.push((target, line));
             }
@@ -214,43 +273,80 @@ impl Reader<'_> {
                 self.gates[gate].is_broken = true;
             }
         }
-        self.sif.diagnostics.push(BAD_GATE.at(line, format!("{problem}: {}.", quoted(line.of(self.text)))));
+        self.sif
+            .diagnostics
+            .push(BAD_GATE.at(line, format!("{problem}: {}.", quoted(line.of(self.text)))));
     }
 
     fn finish(self) -> Sif {
-        let Reader { text, mut sif, mut gates, mut declared, broken_lines, .. } = self;
+        let Reader {
+            text,
+            mut sif,
+            mut gates,
+            mut declared,
+            broken_lines,
+            ..
+        } = self;
         // The nodes on a broken line stay navigable, and its gates are given the benefit of the doubt.
         for word in broken_lines
             .iter()
             .flat_map(|line| line.of(text).split([' ', '\t', ',', ';', '"']))
             .filter(|word| !word.is_empty())
         {
-            gates.entry(word.to_ascii_lowercase()).and_modify(|gate| gate.is_broken = true);
-            let node = sif.nodes.get_full(&*names::legalised(word)).filter(|(_, _, first)| first.of(text) == word);
-            sif.mentions.extend(node.map(|(node, ..)| (node, Span::within(text, word))));
+            gates
+                .entry(word.to_ascii_lowercase())
+                .and_modify(|gate| gate.is_broken = true);
+            let node = sif
+                .nodes
+                .get_full(&*names::legalised(word))
+                .filter(|(_, _, first)| first.of(text) == word);
+            sif.mentions
+                .extend(node.map(|(node, ..)| (node, Span::within(text, word))));
         }
         for gate in gates.values() {
             if (gate.inputs.is_empty() || gate.outputs.is_empty()) && !gate.is_broken {
-                let missing = if gate.inputs.is_empty() { "input" } else { "output" };
-                let message = format!("The gate {} has no {missing}.", quoted(gate.first_mention.of(text)));
-                sif.diagnostics.push(BAD_GATE.at(gate.first_mention, message));
+                let missing = if gate.inputs.is_empty() {
+                    "input"
+                } else {
+                    "output"
+                };
+                let message = format!(
+                    "The gate {} has no {missing}.",
+                    quoted(gate.first_mention.of(text))
+                );
+                sif.diagnostics
+                    .push(BAD_GATE.at(gate.first_mention, message));
             }
             for &(target, out) in &gate.outputs {
-                declared.extend(gate.inputs.iter().map(|&(source, sign, line)| (source, sign, target, line.max(out))));
-                let inputs = gate.inputs.iter().map(|&(source, sign, _)| (source, sign)).collect();
-                sif.terms.push(Term { inputs, target, is_gate: true });
+                declared.extend(
+                    gate.inputs
+                        .iter()
+                        .map(|&(source, sign, line)| (source, sign, target, line.max(out))),
+                );
+                let inputs = gate
+                    .inputs
+                    .iter()
+                    .map(|&(source, sign, _)| (source, sign))
+                    .collect();
+                sif.terms.push(Term {
+                    inputs,
+                    target,
+                    is_gate: true,
+                });
             }
         }
         declared.sort_by_key(|&(.., line)| line);
         let mut seen = FxHashSet::default();
         for (source, sign, target, line) in declared {
-            let conflicts = seen.insert((source, sign, target)) && sif.edges.contains_key(&(source, target));
+            let conflicts =
+                seen.insert((source, sign, target)) && sif.edges.contains_key(&(source, target));
             let (merged, first) = sif.edges.entry((source, target)).or_insert((sign, line));
             *merged = merged.merged(sign);
             if conflicts {
                 let first = *first;
                 let warning = conflicting_signs(line, sif.name(source), sif.name(target));
-                sif.diagnostics.push(warning.with_related(first, "declared here with another sign"));
+                sif.diagnostics
+                    .push(warning.with_related(first, "declared here with another sign"));
             }
         }
         sif.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
@@ -259,8 +355,12 @@ impl Reader<'_> {
 }
 
 pub fn conflicting_signs(span: Span, source: &str, target: &str) -> Diagnostic {
-    CONFLICTING_SIGNS
-        .at(span, format!("The edge from `{source}` to `{target}` has two signs, so its sign counts as unknown."))
+    CONFLICTING_SIGNS.at(
+        span,
+        format!(
+            "The edge from `{source}` to `{target}` has two signs, so its sign counts as unknown."
+        ),
+    )
 }
 
 #[cfg(test)]
@@ -270,7 +370,12 @@ mod tests {
     fn edges(text: &str) -> Vec<String> {
         let sif = Sif::parse(&Source::new("n.sif", text));
         let show = |(&(source, target), (sign, _)): (_, &(Sign, _))| {
-            format!("{} {} {}", sif.name(source), sign.number(), sif.name(target))
+            format!(
+                "{} {} {}",
+                sif.name(source),
+                sign.number(),
+                sif.name(target)
+            )
         };
         sif.edges.iter().map(show).collect()
     }
@@ -278,33 +383,64 @@ mod tests {
     fn findings(text: &str) -> Vec<(usize, &'static str)> {
         let source = Source::new("n.sif", text);
         let found = Sif::parse(&source).diagnostics;
-        found.iter().map(|found| (source.line_and_column(found.span.start()).0, found.code.name)).collect()
+        found
+            .iter()
+            .map(|found| {
+                (
+                    source.line_and_column(found.span.start()).0,
+                    found.code.name,
+                )
+            })
+            .collect()
     }
 
     #[test]
     fn fields_relations_and_names_take_many_forms() {
         let text = "From\tType\tTo\r\n\"IL 2\"\tActivates\tJAK#1 # why\rJAK#1  -0.5 p38 53BP1\np38 ? p38\n";
-        assert_eq!(edges(text), ["IL_2 1 JAK_1", "JAK_1 -1 p38", "JAK_1 -1 _53BP1", "p38 0 p38"]);
+        assert_eq!(
+            edges(text),
+            [
+                "IL_2 1 JAK_1",
+                "JAK_1 -1 p38",
+                "JAK_1 -1 _53BP1",
+                "p38 0 p38"
+            ]
+        );
         assert_eq!(findings(text), []);
     }
 
     #[test]
     fn gates_pass_their_inputs_on() {
-        assert_eq!(edges("AND7 1 X Y\nP 1 and7\nQ -1 and7\n"), ["P 1 X", "P 1 Y", "Q -1 X", "Q -1 Y"]);
+        assert_eq!(
+            edges("AND7 1 X Y\nP 1 and7\nQ -1 and7\n"),
+            ["P 1 X", "P 1 Y", "Q -1 X", "Q -1 Y"]
+        );
         let broken = "P 1 and1\nand1 -1 X\nand2 1 X\nP 1 and3\nand3 1 and4\nand4 1 X\n";
-        assert_eq!(findings(broken), [(2, "bad-gate"), (3, "bad-gate"), (5, "bad-gate")]);
+        assert_eq!(
+            findings(broken),
+            [(2, "bad-gate"), (3, "bad-gate"), (5, "bad-gate")]
+        );
     }
 
     #[test]
     fn a_broken_line_has_no_echo_and_keeps_its_names() {
         assert_eq!(findings("P 1 and1\nand1 1\n"), [(2, "bad-sif-line")]);
-        assert_eq!(findings("P 1 and1\nP -1 and1\nand1 1 X\n"), [(3, "conflicting-signs")]);
-        assert_eq!(Sif::parse(&Source::new("n.sif", "P 1 Q\nP R\n")).mentions.len(), 3);
+        assert_eq!(
+            findings("P 1 and1\nP -1 and1\nand1 1 X\n"),
+            [(3, "conflicting-signs")]
+        );
+        assert_eq!(
+            Sif::parse(&Source::new("n.sif", "P 1 Q\nP R\n"))
+                .mentions
+                .len(),
+            3
+        );
     }
 
     #[test]
     fn doubtful_lines_are_never_read_in_silence() {
-        let text = "P Q\nP,1,Q\nP;1;Q\nP Q -1\n\"a b\" 1 Q\nP pp Q\nP 1 Q\nP 1 Q\nP+Q 1 Na+\nP-Q 1 P\n";
+        let text =
+            "P Q\nP,1,Q\nP;1;Q\nP Q -1\n\"a b\" 1 Q\nP pp Q\nP 1 Q\nP 1 Q\nP+Q 1 Na+\nP-Q 1 P\n";
         let mut expected: Vec<_> = (1..=5).map(|line| (line, "bad-sif-line")).collect();
         expected.extend([
             (6, "unknown-relation"),

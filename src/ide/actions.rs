@@ -79,16 +79,24 @@ pub fn offers(document: &Document, offset: usize, diagnostics: &[Diagnostic]) ->
     };
     let under_cursor = name_at(document, offset).and_then(|(name, _)| project.network.find(name));
     let node = under_cursor.or_else(|| project.node_at(line, subject?));
-    let cursor = Cursor { project, line, node, diagnostics };
+    let cursor = Cursor {
+        project,
+        line,
+        node,
+        diagnostics,
+    };
     let analyses = [calibration::offers, influence::offers, dynamics::offers].into_iter();
-    let analyses = analyses.filter(|_| !project.has_errors()).flat_map(|offers| offers(&cursor));
+    let analyses = analyses
+        .filter(|_| !project.has_errors())
+        .flat_map(|offers| offers(&cursor));
     analyses.chain(simplify::offer(&cursor)).collect()
 }
 
 impl Task {
     /// When the budget ends, the outcome is the best so far, or a refusal.
     pub fn run(&self, document: &Document, budget: &Budget) -> Outcome {
-        let sound: Option<&Arc<Project>> = document.project().filter(|project| !project.has_errors());
+        let sound: Option<&Arc<Project>> =
+            document.project().filter(|project| !project.has_errors());
         match (self, sound, document) {
             (Task::Calibration(task), Some(project), _) => task.run(project, budget),
             (Task::Influence(task), Some(project), _) => task.run(project, budget),

@@ -25,10 +25,21 @@ pub fn find(name: &str) -> Option<&'static Code> {
 
 /// In Markdown.
 pub fn page(code: &Code) -> String {
-    let mut page = format!("## {}\n\nSeverity: {}.\n\n{}\n", code.name, code.severity.name(), code.explanation);
-    let (before, after) = (Memory::from_example(code.before).0, Memory::from_example(code.after).0);
-    for (heading, files, earlier) in [("Before", &before, &Vec::new()), ("After", &after, &before)] {
-        for file in files.iter().filter(|file| !file.text.is_empty() && earlier.iter().all(|old| old.text != file.text))
+    let mut page = format!(
+        "## {}\n\nSeverity: {}.\n\n{}\n",
+        code.name,
+        code.severity.name(),
+        code.explanation
+    );
+    let (before, after) = (
+        Memory::from_example(code.before).0,
+        Memory::from_example(code.after).0,
+    );
+    for (heading, files, earlier) in [("Before", &before, &Vec::new()), ("After", &after, &before)]
+    {
+        for file in files
+            .iter()
+            .filter(|file| !file.text.is_empty() && earlier.iter().all(|old| old.text != file.text))
         {
             page.push_str(&format!(
                 "\n{heading}, in `{}`:\n\n```\n{}\n```\n",
@@ -54,20 +65,35 @@ mod tests {
             return errors.iter().map(|error| error.code.name).collect();
         }
         let document = document(example);
-        let mut found: Vec<_> = crate::ide::lint(&document).into_iter().flat_map(|file| file.diagnostics).collect();
-        for (stage, project) in STAGES
-            .iter()
-            .filter_map(|stage| Some((stage, document.project().filter(|project| stage.applies_to(project))?)))
-        {
+        let mut found: Vec<_> = crate::ide::lint(&document)
+            .into_iter()
+            .flat_map(|file| file.diagnostics)
+            .collect();
+        for (stage, project) in STAGES.iter().filter_map(|stage| {
+            Some((
+                stage,
+                document
+                    .project()
+                    .filter(|project| stage.applies_to(project))?,
+            ))
+        }) {
             found.extend((stage.producer)(project, &Budget::unlimited()).diagnostics);
         }
-        found.iter().map(|diagnostic| diagnostic.code.name).collect()
+        found
+            .iter()
+            .map(|diagnostic| diagnostic.code.name)
+            .collect()
     }
 
     #[test]
     fn each_example_shows_its_code_and_then_the_cure() {
         for code in all().filter(|code| !code.before.is_empty()) {
-            assert!(codes(code.before).contains(&code.name), "{}: {:?}", code.name, codes(code.before));
+            assert!(
+                codes(code.before).contains(&code.name),
+                "{}: {:?}",
+                code.name,
+                codes(code.before)
+            );
             assert!(!codes(code.after).contains(&code.name), "{}", code.name);
         }
     }

@@ -36,26 +36,50 @@ pub fn complete(project: &Project, offset: usize) -> Completions<'_> {
     let line = project.source.lines.line_of(offset);
     let start = project.source.line_span(line).start();
     let before = &project.source.text[start..offset];
-    let typed =
-        &before[before.trim_end_matches(|last: char| last.is_ascii_alphanumeric() || "_-".contains(last)).len()..];
+    let typed = &before[before
+        .trim_end_matches(|last: char| last.is_ascii_alphanumeric() || "_-".contains(last))
+        .len()..];
     let earlier: Vec<Token> = tokens(&before[..before.len() - typed.len()]).collect();
-    let mut completions = Completions { replaced: Span::new(offset - typed.len(), offset), ..Completions::default() };
-    if earlier.iter().any(|token| token.kind == Kind::Comment || token.span.of(before).starts_with('"')) {
+    let mut completions = Completions {
+        replaced: Span::new(offset - typed.len(), offset),
+        ..Completions::default()
+    };
+    if earlier
+        .iter()
+        .any(|token| token.kind == Kind::Comment || token.span.of(before).starts_with('"'))
+    {
         return completions;
     }
     let words: Vec<&str> = earlier.iter().map(|token| token.span.of(before)).collect();
     let items = &mut completions.items;
-    let item = |kind| move |(label, detail)| Item { label, kind, detail };
+    let item = |kind| {
+        move |(label, detail)| Item {
+            label,
+            kind,
+            detail,
+        }
+    };
     let keyword = item(ItemKind::Keyword);
     let wants_nodes = match words.as_slice() {
         ["#@"] => {
-            items.extend(KEYWORDS.iter().map(|keyword| (keyword.word, keyword.meaning)).map(keyword));
+            items.extend(
+                KEYWORDS
+                    .iter()
+                    .map(|keyword| (keyword.word, keyword.meaning))
+                    .map(keyword),
+            );
             true
         }
         ["#@", "set", .., name, "="] => {
-            let examples = SETTINGS.iter().filter(|setting| setting.name == *name).flat_map(|setting| setting.examples);
-            let cell_lines =
-                project.data.iter().flat_map(|data| &data.content.cell_lines).filter(|_| *name == "cell-line");
+            let examples = SETTINGS
+                .iter()
+                .filter(|setting| setting.name == *name)
+                .flat_map(|setting| setting.examples);
+            let cell_lines = project
+                .data
+                .iter()
+                .flat_map(|data| &data.content.cell_lines)
+                .filter(|_| *name == "cell-line");
             items.extend(
                 examples
                     .copied()
@@ -66,17 +90,28 @@ pub fn complete(project: &Project, offset: usize) -> Completions<'_> {
             false
         }
         ["#@", "set", ..] => {
-            items.extend(SETTINGS.iter().map(|setting| (setting.name, setting.meaning)).map(item(ItemKind::Setting)));
+            items.extend(
+                SETTINGS
+                    .iter()
+                    .map(|setting| (setting.name, setting.meaning))
+                    .map(item(ItemKind::Setting)),
+            );
             false
         }
         ["#@", "allow", ..] => {
             let lints = catalogue::all().filter(|code| code.severity != Severity::Error);
-            items.extend(lints.map(|code| (code.name, code.severity.name())).map(item(ItemKind::Value)));
+            items.extend(
+                lints
+                    .map(|code| (code.name, code.severity.name()))
+                    .map(item(ItemKind::Value)),
+            );
             false
         }
         ["#@", "fixed"] => {
             let named = project.checks.iter().filter(|check| check.line != line);
-            let names = named.filter_map(|check| Some((check.name.as_deref()?, project.source.line(check.line))));
+            let names = named.filter_map(|check| {
+                Some((check.name.as_deref()?, project.source.line(check.line)))
+            });
             items.extend(names.map(item(ItemKind::Value)));
             false
         }
@@ -98,15 +133,23 @@ pub fn complete(project: &Project, offset: usize) -> Completions<'_> {
             false
         }
         ["#@", "expect", "all" | "some" | "no"] | ["#@", "pin"] | ["#@", .., "when"] => true,
-        ["#@", "expect" | "fixed", ..] if matches!(earlier[earlier.len() - 1].kind, Kind::Word | Kind::Close) => {
+        ["#@", "expect" | "fixed", ..]
+            if matches!(earlier[earlier.len() - 1].kind, Kind::Word | Kind::Close) =>
+        {
             items.extend(
-                (!words.contains(&"when")).then(|| keyword(("when", "Judge the check with some nodes pinned"))),
+                (!words.contains(&"when"))
+                    .then(|| keyword(("when", "Judge the check with some nodes pinned"))),
             );
             false
         }
         ["#@", "data" | "network", ..] => false,
         [] => {
-            items.extend(project.header.is_none().then(|| keyword((HEADER, "The header"))));
+            items.extend(
+                project
+                    .header
+                    .is_none()
+                    .then(|| keyword((HEADER, "The header"))),
+            );
             true
         }
         _ => true,
@@ -122,8 +165,10 @@ fn add_nodes<'a>(project: &'a Project, typed: &str, completions: &mut Completion
     completions.is_partial = network.len() > MOST_ITEMS;
     let nodes = network.nodes().filter(|&node| {
         // The half-typed word is itself a node, unless something else names it too.
-        let is_being_typed = project.node(node).definition.touches(completions.replaced) && !typed.is_empty();
-        !is_being_typed && (!completions.is_partial || network.name(node).to_ascii_lowercase().contains(&typed))
+        let is_being_typed =
+            project.node(node).definition.touches(completions.replaced) && !typed.is_empty();
+        !is_being_typed
+            && (!completions.is_partial || network.name(node).to_ascii_lowercase().contains(&typed))
     });
     let item = |node| {
         let rule = project
@@ -137,7 +182,11 @@ fn add_nodes<'a>(project: &'a Project, typed: &str, completions: &mut Completion
             Some(rule) if rule.len() <= 80 => rule,
             _ => "",
         };
-        Item { label: network.name(node), kind: ItemKind::Node, detail }
+        Item {
+            label: network.name(node),
+            kind: ItemKind::Node,
+            detail,
+        }
     };
     let items: Vec<Item> = nodes.take(MOST_ITEMS).map(item).collect();
     completions.items.extend(items);
@@ -148,8 +197,14 @@ mod tests {
     use crate::ide::testing::with_cursor;
 
     fn offered(line: &str) -> Vec<String> {
-        let (document, offset) = with_cursor(&format!("targets, factors\nRas, EGF\n#@ fixed rest: Ras=0\n{line}\n"));
-        super::complete(document.project().unwrap(), offset).items.iter().map(|item| item.label.to_owned()).collect()
+        let (document, offset) = with_cursor(&format!(
+            "targets, factors\nRas, EGF\n#@ fixed rest: Ras=0\n{line}\n"
+        ));
+        super::complete(document.project().unwrap(), offset)
+            .items
+            .iter()
+            .map(|item| item.label.to_owned())
+            .collect()
     }
 
     #[test]

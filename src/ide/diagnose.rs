@@ -20,22 +20,31 @@ pub struct Findings {
 
 /// Everything that needs no solver: for the document, then for each file that it names.
 pub fn lint(document: &Document) -> Vec<Findings> {
-    let findings =
-        |source: &Arc<Source>, found: &[Diagnostic]| Findings { source: source.clone(), diagnostics: found.to_vec() };
+    let findings = |source: &Arc<Source>, found: &[Diagnostic]| Findings {
+        source: source.clone(),
+        diagnostics: found.to_vec(),
+    };
     let project = match document {
         Document::Model(project) => project,
         Document::Sif(source, sif) => return vec![findings(source, &sif.diagnostics)],
         Document::Midas(source, midas) => return vec![findings(source, &midas.diagnostics)],
     };
-    let mut all: Vec<Findings> = project.findings().map(|(source, found)| findings(source, found)).collect();
+    let mut all: Vec<Findings> = project
+        .findings()
+        .map(|(source, found)| findings(source, found))
+        .collect();
     let allowances = Allowances::of(project);
     all[0].diagnostics.extend(lints::run(project));
-    all[0].diagnostics.retain(|diagnostic| !allowances.silence(diagnostic));
-    all[0].diagnostics.sort_by_key(|diagnostic| diagnostic.span.start());
+    all[0]
+        .diagnostics
+        .retain(|diagnostic| !allowances.silence(diagnostic));
+    all[0]
+        .diagnostics
+        .sort_by_key(|diagnostic| diagnostic.span.start());
     for linked in &mut all[1..] {
-        linked
-            .diagnostics
-            .retain(|diagnostic| diagnostic.is_error() || !allowances.everywhere.contains(&diagnostic.code.name));
+        linked.diagnostics.retain(|diagnostic| {
+            diagnostic.is_error() || !allowances.everywhere.contains(&diagnostic.code.name)
+        });
     }
     all
 }
@@ -44,10 +53,17 @@ pub fn lint(document: &Document) -> Vec<Findings> {
 pub fn diagnose(document: &Document, budget: &Budget) -> Vec<Findings> {
     let mut all = lint(document);
     if let Some(project) = document.project() {
-        for stage in STAGES.iter().filter(|stage| stage.judges_checks && stage.applies_to(project)) {
-            all[0].diagnostics.extend((stage.producer)(project, budget).diagnostics);
+        for stage in STAGES
+            .iter()
+            .filter(|stage| stage.judges_checks && stage.applies_to(project))
+        {
+            all[0]
+                .diagnostics
+                .extend((stage.producer)(project, budget).diagnostics);
         }
-        all[0].diagnostics.sort_by_key(|diagnostic| diagnostic.span.start());
+        all[0]
+            .diagnostics
+            .sort_by_key(|diagnostic| diagnostic.span.start());
     }
     all
 }
@@ -62,10 +78,16 @@ pub struct Allowances<'a> {
 
 impl<'a> Allowances<'a> {
     pub fn of(project: &'a Project) -> Self {
-        let mut allowances = Self { project, everywhere: Vec::new(), lines: FxHashMap::default() };
+        let mut allowances = Self {
+            project,
+            everywhere: Vec::new(),
+            lines: FxHashMap::default(),
+        };
         let mut next_rule = 0;
         for (line, directive) in project.directives() {
-            let Directive::Allow(codes) = directive else { continue };
+            let Directive::Allow(codes) = directive else {
+                continue;
+            };
             let codes = codes.iter().map(|code| code.of(project.source.line(line)));
             if project.header.is_some_and(|header| line < header) {
                 allowances.everywhere.extend(codes);
@@ -74,7 +96,13 @@ impl<'a> Allowances<'a> {
             next_rule = (next_rule.max(line)..project.lines.len())
                 .find(|&next| project.rule_on(next).is_some())
                 .unwrap_or(usize::MAX);
-            codes.for_each(|code| allowances.lines.entry(code).or_default().push((line, next_rule)));
+            codes.for_each(|code| {
+                allowances
+                    .lines
+                    .entry(code)
+                    .or_default()
+                    .push((line, next_rule))
+            });
         }
         allowances
     }
@@ -83,10 +111,13 @@ impl<'a> Allowances<'a> {
     pub fn silence(&self, diagnostic: &Diagnostic) -> bool {
         let covers = |ranges: &Vec<(usize, usize)>| {
             let line = self.project.source.lines.line_of(diagnostic.span.start());
-            ranges[..ranges.partition_point(|&(first, _)| first <= line)].last().is_some_and(|&(_, last)| line <= last)
+            ranges[..ranges.partition_point(|&(first, _)| first <= line)]
+                .last()
+                .is_some_and(|&(_, last)| line <= last)
         };
         let code = diagnostic.code.name;
-        !diagnostic.is_error() && (self.everywhere.contains(&code) || self.lines.get(code).is_some_and(covers))
+        !diagnostic.is_error()
+            && (self.everywhere.contains(&code) || self.lines.get(code).is_some_and(covers))
     }
 }
 
@@ -96,12 +127,24 @@ mod tests {
 
     fn lines(example: &str) -> Vec<usize> {
         let findings = &super::lint(&document(example))[0];
-        findings.diagnostics.iter().map(|found| findings.source.line_and_column(found.span.start()).0).collect()
+        findings
+            .diagnostics
+            .iter()
+            .map(|found| findings.source.line_and_column(found.span.start()).0)
+            .collect()
     }
 
     #[test]
     fn allow_covers_the_next_rule_or_the_whole_file() {
-        assert_eq!(lines("targets, factors\nA, !!B\n#@ allow double-negation\n# why\nB, !!C\nC, !!A\n"), [2, 6]);
-        assert_eq!(lines("#@ allow double-negation, syntax-error\ntargets, factors\nA, !!B\nB, !!A\nC, A &\n"), [1, 5]);
+        assert_eq!(
+            lines("targets, factors\nA, !!B\n#@ allow double-negation\n# why\nB, !!C\nC, !!A\n"),
+            [2, 6]
+        );
+        assert_eq!(
+            lines(
+                "#@ allow double-negation, syntax-error\ntargets, factors\nA, !!B\nB, !!A\nC, A &\n"
+            ),
+            [1, 5]
+        );
     }
 }

@@ -26,8 +26,15 @@ fn combine<'a>(fixes: impl IntoIterator<Item = &'a Fix>) -> Vec<Edit> {
 
 pub fn safe_edits(diagnostics: &[Diagnostic]) -> Vec<Edit> {
     // Renames go first: one left for a later pass would seem to merge two names.
-    let (renames, others): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|found| *found.code == ILLEGAL_NAME);
-    combine(renames.into_iter().chain(others).filter_map(|diagnostic| diagnostic.fixes.iter().find(|fix| fix.safe)))
+    let (renames, others): (Vec<_>, Vec<_>) = diagnostics
+        .iter()
+        .partition(|found| *found.code == ILLEGAL_NAME);
+    combine(
+        renames
+            .into_iter()
+            .chain(others)
+            .filter_map(|diagnostic| diagnostic.fixes.iter().find(|fix| fix.safe)),
+    )
 }
 
 /// One fix for every finding of the same code whose fix is as safe as this one's, if there are several.
@@ -37,8 +44,10 @@ pub fn all_like(diagnostic: &Diagnostic, all: &[Diagnostic]) -> Option<Fix> {
     if !safe && diagnostic.is_error() && *diagnostic.code != ILLEGAL_NAME {
         return None;
     }
-    let alike =
-        all.iter().filter(|other| other.code.name == diagnostic.code.name).filter_map(|other| other.fixes.first());
+    let alike = all
+        .iter()
+        .filter(|other| other.code.name == diagnostic.code.name)
+        .filter_map(|other| other.fixes.first());
     let fixes: Vec<&Fix> = alike.filter(|fix| fix.safe == safe).collect();
     (fixes.len() > 1).then(|| Fix {
         title: format!("Fix every `{}` in the file", diagnostic.code.name),
@@ -55,7 +64,10 @@ pub fn fix_safely(mut project: Arc<Project>, files: &dyn Files) -> Arc<Project> 
         if edits.is_empty() {
             break;
         }
-        let source = Source::new(&project.source.path, apply_edits(&project.source.text, &edits));
+        let source = Source::new(
+            &project.source.path,
+            apply_edits(&project.source.text, &edits),
+        );
         project = Project::new(source.into(), files, Some(&project)).into();
     }
     project
@@ -63,8 +75,13 @@ pub fn fix_safely(mut project: Arc<Project>, files: &dyn Files) -> Arc<Project> 
 
 /// Edits that silence a lint: on its own line and the rule that follows, and in the whole file.
 pub fn allowances(project: &Project, diagnostic: &Diagnostic) -> Vec<Fix> {
-    let Some(header) = project.header.filter(|_| !diagnostic.is_error()) else { return Vec::new() };
-    let (code, line) = (diagnostic.code.name, project.source.lines.line_of(diagnostic.span.start()));
+    let Some(header) = project.header.filter(|_| !diagnostic.is_error()) else {
+        return Vec::new();
+    };
+    let (code, line) = (
+        diagnostic.code.name,
+        project.source.lines.line_of(diagnostic.span.start()),
+    );
     let above = |line: usize, place: &str| Fix {
         title: format!("Allow `{code}` {place}"),
         edits: vec![Edit::insert(
@@ -73,7 +90,11 @@ pub fn allowances(project: &Project, diagnostic: &Diagnostic) -> Vec<Fix> {
         )],
         safe: false,
     };
-    (line > header).then(|| above(line, "here")).into_iter().chain([above(header, "in the whole file")]).collect()
+    (line > header)
+        .then(|| above(line, "here"))
+        .into_iter()
+        .chain([above(header, "in the whole file")])
+        .collect()
 }
 
 #[cfg(test)]
@@ -93,7 +114,12 @@ mod tests {
         let end = *rng.choice(&["\n", "\r\n"]).unwrap();
         let mut tidy = String::from("targets, factors\n");
         let mut untidy = rng
-            .choice(["", "targets, factors\n", "Target,Function\n", "targets, functions # top\n"])
+            .choice([
+                "",
+                "targets, factors\n",
+                "Target,Function\n",
+                "targets, functions # top\n",
+            ])
             .unwrap()
             .to_owned();
         let second_name = if rng.bool() { "IL-2" } else { "IL_2" };
@@ -113,9 +139,17 @@ mod tests {
                 };
                 respelled += rng.choice(spellings).unwrap();
             }
-            let (separator, tail) = (rng.choice([",", " , ", "* = "]).unwrap(), rng.choice(["", ";", ", 1"]).unwrap());
-            let comment = if rng.bool() { format!(" # note {number}") } else { format!("\n# note {number}") };
-            untidy += &format!("{name}{separator}{respelled}{tail}{comment}\n").replace("IL_2", second_name);
+            let (separator, tail) = (
+                rng.choice([",", " , ", "* = "]).unwrap(),
+                rng.choice(["", ";", ", 1"]).unwrap(),
+            );
+            let comment = if rng.bool() {
+                format!(" # note {number}")
+            } else {
+                format!("\n# note {number}")
+            };
+            untidy += &format!("{name}{separator}{respelled}{tail}{comment}\n")
+                .replace("IL_2", second_name);
         }
         (tidy, untidy.trim_end().replace('\n', end))
     }
@@ -123,15 +157,32 @@ mod tests {
     fn truth_tables(project: &Project) -> Vec<(String, Vec<bool>)> {
         let network = &project.network;
         let table = |node| {
-            let bit = |other| NAMES.iter().position(|name| *name == network.name(other)).unwrap();
-            let state = |row: usize| network.nodes().map(|other| row >> bit(other) & 1 == 1).collect::<Vec<_>>();
-            (network.name(node).to_owned(), (0..32).map(|row| network.rule(node).evaluate(&state(row))).collect())
+            let bit = |other| {
+                NAMES
+                    .iter()
+                    .position(|name| *name == network.name(other))
+                    .unwrap()
+            };
+            let state = |row: usize| {
+                network
+                    .nodes()
+                    .map(|other| row >> bit(other) & 1 == 1)
+                    .collect::<Vec<_>>()
+            };
+            (
+                network.name(node).to_owned(),
+                (0..32)
+                    .map(|row| network.rule(node).evaluate(&state(row)))
+                    .collect(),
+            )
         };
         network.nodes().map(table).collect()
     }
 
     fn comments(text: &str) -> Vec<&str> {
-        text.lines().filter_map(|line| Some(line.split_once('#')?.1)).collect()
+        text.lines()
+            .filter_map(|line| Some(line.split_once('#')?.1))
+            .collect()
     }
 
     #[test]
@@ -140,27 +191,42 @@ mod tests {
         for _ in 0..400 {
             let (tidy, untidy) = tidy_and_untidy(&mut rng);
             let fixed = fix_safely(project(&untidy), &Memory(Vec::new()));
-            let format =
-                |project: &Project| apply_edits(&project.source.text, &syntax::format(&project.source, &project.lines));
+            let format = |project: &Project| {
+                apply_edits(
+                    &project.source.text,
+                    &syntax::format(&project.source, &project.lines),
+                )
+            };
             let formatted = project(&format(&fixed));
             for result in [&fixed, &formatted] {
                 let text = &result.source.text;
                 // A repeat in nested thresholds has no safe fix.
                 assert!(
-                    result.diagnostics.iter().all(|left| left.code.name == "repeated-argument"),
+                    result
+                        .diagnostics
+                        .iter()
+                        .all(|left| left.code.name == "repeated-argument"),
                     "{untidy}\n{text}"
                 );
-                assert_eq!(truth_tables(result), truth_tables(&project(&tidy)), "{untidy}\n{text}");
+                assert_eq!(
+                    truth_tables(result),
+                    truth_tables(&project(&tidy)),
+                    "{untidy}\n{text}"
+                );
                 assert_eq!(comments(text), comments(&untidy));
                 assert_eq!(text.contains('\r'), untidy.contains('\r'));
-                assert!(!text.contains('\r') || text.matches('\n').count() == text.matches("\r\n").count());
+                assert!(
+                    !text.contains('\r')
+                        || text.matches('\n').count() == text.matches("\r\n").count()
+                );
             }
             assert!(
-                formatted.source.text.split_whitespace().flat_map(str::chars).eq(fixed
+                formatted
                     .source
                     .text
                     .split_whitespace()
-                    .flat_map(str::chars))
+                    .flat_map(str::chars)
+                    .eq(fixed.source.text.split_whitespace().flat_map(str::chars))
             );
             assert_eq!(format(&formatted), formatted.source.text);
         }

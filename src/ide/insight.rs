@@ -22,17 +22,45 @@ pub struct Stage {
 
 /// In the order in which they run.
 pub const STAGES: [Stage; 6] = [
-    Stage { producer: checks::searches, is_quick: true, judges_checks: true },
-    Stage { producer: influence::entropy, is_quick: true, judges_checks: false },
-    Stage { producer: checks::counts, is_quick: true, judges_checks: true },
-    Stage { producer: dynamics::fixed_points, is_quick: false, judges_checks: false },
-    Stage { producer: influence::drivers, is_quick: false, judges_checks: false },
-    Stage { producer: calibration::fit, is_quick: false, judges_checks: false },
+    Stage {
+        producer: checks::searches,
+        is_quick: true,
+        judges_checks: true,
+    },
+    Stage {
+        producer: influence::entropy,
+        is_quick: true,
+        judges_checks: false,
+    },
+    Stage {
+        producer: checks::counts,
+        is_quick: true,
+        judges_checks: true,
+    },
+    Stage {
+        producer: dynamics::fixed_points,
+        is_quick: false,
+        judges_checks: false,
+    },
+    Stage {
+        producer: influence::drivers,
+        is_quick: false,
+        judges_checks: false,
+    },
+    Stage {
+        producer: calibration::fit,
+        is_quick: false,
+        judges_checks: false,
+    },
 ];
 
 impl Stage {
     pub fn applies_to(&self, project: &Project) -> bool {
-        if self.judges_checks { project.rules_are_sound } else { !project.has_errors() }
+        if self.judges_checks {
+            project.rules_are_sound
+        } else {
+            !project.has_errors()
+        }
     }
 }
 

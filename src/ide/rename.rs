@@ -14,10 +14,18 @@ impl Scope {
     /// The edits for each file that names the node.
     pub fn rename(&self, old: &str, new: &str) -> Result<Vec<FileEdits>, String> {
         if !names::is_legal(new) {
-            return Err(format!("{} cannot be a name. Try {}.", quoted(new), quoted(&names::legalised(new))));
+            return Err(format!(
+                "{} cannot be a name. Try {}.",
+                quoted(new),
+                quoted(&names::legalised(new))
+            ));
         }
-        let mut networks = self.0.iter().filter(|document| !matches!(document, Document::Midas(..)));
-        if new != old && networks.any(|document| occurrences(document).any(|(name, _)| name == new)) {
+        let mut networks = self
+            .0
+            .iter()
+            .filter(|document| !matches!(document, Document::Midas(..)));
+        if new != old && networks.any(|document| occurrences(document).any(|(name, _)| name == new))
+        {
             return Err(format!("`{new}` is already taken."));
         }
         let mut changes = Vec::new();
@@ -47,7 +55,11 @@ impl Scope {
         let is_node = |name: &str| {
             name == new
                 || (name != old
-                    && self.0.iter().filter_map(Document::project).any(|model| model.network.find(name).is_some()))
+                    && self
+                        .0
+                        .iter()
+                        .filter_map(Document::project)
+                        .any(|model| model.network.find(name).is_some()))
         };
         let (after, findings) = match document {
             Document::Model(_) => return true,
@@ -58,9 +70,16 @@ impl Scope {
             }
             Document::Midas(_, before) => {
                 let after = Midas::parse(&edited, &is_node);
-                let roles =
-                    |midas: &Midas| midas.treatments.iter().map(|treatment| treatment.is_inhibitor).collect::<Vec<_>>();
-                let merges = old != new && !edits.is_empty() && before.columns().any(|column| column.name == new);
+                let roles = |midas: &Midas| {
+                    midas
+                        .treatments
+                        .iter()
+                        .map(|treatment| treatment.is_inhibitor)
+                        .collect::<Vec<_>>()
+                };
+                let merges = old != new
+                    && !edits.is_empty()
+                    && before.columns().any(|column| column.name == new);
                 let findings = !merges && roles(&after) == roles(before);
                 (Document::Midas(edited, after.into()), findings)
             }
@@ -82,13 +101,26 @@ mod tests {
         let changes = Scope::around(&document(EXAMPLE), &[]).rename(old, new)?;
         Ok(changes
             .iter()
-            .map(|(source, edits)| apply_edits(&source.text, edits).lines().next().unwrap().to_owned())
+            .map(|(source, edits)| {
+                apply_edits(&source.text, edits)
+                    .lines()
+                    .next()
+                    .unwrap()
+                    .to_owned()
+            })
             .collect())
     }
 
     #[test]
     fn all_three_kinds_of_file_follow() {
-        assert_eq!(renamed("IL_2", "Cyt").unwrap(), ["X, Cyt # IL_2", "Cyt 1 JAK", "TR:Cyti,TR:JAKi,DA:Cyt,DV:Cyt"]);
+        assert_eq!(
+            renamed("IL_2", "Cyt").unwrap(),
+            [
+                "X, Cyt # IL_2",
+                "Cyt 1 JAK",
+                "TR:Cyti,TR:JAKi,DA:Cyt,DV:Cyt"
+            ]
+        );
     }
 
     #[test]

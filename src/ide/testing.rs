@@ -5,12 +5,20 @@ use crate::text::{Diagnostic, apply_edits};
 
 pub fn document(example: &str) -> Document {
     let files = Memory::from_example(example);
-    Document::new(files.0[0].clone(), FileKind::of(&files.0[0].path), &files, None)
+    Document::new(
+        files.0[0].clone(),
+        FileKind::of(&files.0[0].path),
+        &files,
+        None,
+    )
 }
 
 /// The first file, and the cursor's offset in it.
 pub fn with_cursor(example: &str) -> (Document, usize) {
-    let offset = Memory::from_example(example).0[0].text.find("$0").expect("a cursor");
+    let offset = Memory::from_example(example).0[0]
+        .text
+        .find("$0")
+        .expect("a cursor");
     (document(&example.replace("$0", "")), offset)
 }
 
@@ -23,12 +31,22 @@ fn found(code: &str, rules: &str) -> (String, Vec<Diagnostic>) {
 
 /// The messages of one lint on some rules, which need no header.
 pub fn messages(code: &str, rules: &str) -> Vec<String> {
-    found(code, rules).1.into_iter().map(|diagnostic| diagnostic.message).collect()
+    found(code, rules)
+        .1
+        .into_iter()
+        .map(|diagnostic| diagnostic.message)
+        .collect()
 }
 
 /// The rules after the first fix of one lint, and whether that fix is safe.
 pub fn fixed(code: &str, rules: &str) -> (String, bool) {
     let (text, diagnostics) = found(code, rules);
     let fix = &diagnostics[0].fixes[0];
-    (apply_edits(&text, &fix.edits).trim_start_matches("targets, factors\n").trim_end().to_owned(), fix.safe)
+    (
+        apply_edits(&text, &fix.edits)
+            .trim_start_matches("targets, factors\n")
+            .trim_end()
+            .to_owned(),
+        fix.safe,
+    )
 }

@@ -38,7 +38,11 @@ pub enum FamilyError {
 impl Family {
     /// Nodes are named `n0`, `n1` and so on. A table may ignore some of its regulators, or all.
     pub fn generate(&self, seed: u64) -> Result<Network, FamilyError> {
-        let Self { size, in_degree, bias } = *self;
+        let Self {
+            size,
+            in_degree,
+            bias,
+        } = *self;
         if !(1..=MAX_IN_DEGREE).contains(&in_degree) || in_degree >= size {
             return Err(FamilyError::InDegree);
         }
@@ -55,7 +59,10 @@ impl Family {
         let mut rng = Rng::with_seed(seed);
         let rules = self.wiring(&mut rng).into_iter().map(|regulators| {
             let table: Vec<bool> = (0..1 << in_degree).map(|_| rng.f64() < bias).collect();
-            Rule::new(regulators.into_iter().map(NodeId::new), Function::from_table(in_degree, |row| table[row]))
+            Rule::new(
+                regulators.into_iter().map(NodeId::new),
+                Function::from_table(in_degree, |row| table[row]),
+            )
         });
         let names: Names = (0..size).map(|index| format!("n{index}").into()).collect();
         Ok(Network::new(names, rules.collect()))
@@ -63,9 +70,13 @@ impl Family {
 
     /// The regulators of each node.
     fn wiring(&self, rng: &mut Rng) -> Vec<Vec<usize>> {
-        let Self { size, in_degree, .. } = *self;
+        let Self {
+            size, in_degree, ..
+        } = *self;
         if in_degree == 1 {
-            return (0..size).map(|node| vec![(node + size - 1) % size]).collect();
+            return (0..size)
+                .map(|node| vec![(node + size - 1) % size])
+                .collect();
         }
         let ring = |reach| (0..size).map(move |node| edge(node, (node + reach) % size));
         let mut edges: Vec<[usize; 2]> = (1..=in_degree / 2).flat_map(ring).collect();
@@ -94,9 +105,19 @@ fn shuffle_ends(edges: &mut [[usize; 2]], rng: &mut Rng) {
     let mut present: FxHashSet<[usize; 2]> = edges.iter().copied().collect();
     let count = edges.len() as u32;
     for _ in 0..SWAPS_PER_EDGE * edges.len() {
-        let (first, second, end) = (rng.u32(..count) as usize, rng.u32(..count) as usize, usize::from(rng.bool()));
-        let swapped = [edge(edges[first][0], edges[second][end]), edge(edges[first][1], edges[second][1 - end])];
-        if swapped.iter().all(|new| new[0] != new[1] && !present.contains(new)) {
+        let (first, second, end) = (
+            rng.u32(..count) as usize,
+            rng.u32(..count) as usize,
+            usize::from(rng.bool()),
+        );
+        let swapped = [
+            edge(edges[first][0], edges[second][end]),
+            edge(edges[first][1], edges[second][1 - end]),
+        ];
+        if swapped
+            .iter()
+            .all(|new| new[0] != new[1] && !present.contains(new))
+        {
             for (index, new) in [first, second].into_iter().zip(swapped) {
                 present.remove(&std::mem::replace(&mut edges[index], new));
                 present.insert(new);
@@ -111,31 +132,80 @@ mod tests {
 
     #[test]
     fn every_node_has_its_in_degree_and_edges_go_both_ways() {
-        for (size, in_degree) in [(2, 1), (9, 1), (3, 2), (9, 2), (4, 3), (50, 3), (9, 4), (6, 5), (50, 5)] {
-            let network = Family { size, in_degree, bias: 0.5 }.generate(7).unwrap();
+        for (size, in_degree) in [
+            (2, 1),
+            (9, 1),
+            (3, 2),
+            (9, 2),
+            (4, 3),
+            (50, 3),
+            (9, 4),
+            (6, 5),
+            (50, 5),
+        ] {
+            let network = Family {
+                size,
+                in_degree,
+                bias: 0.5,
+            }
+            .generate(7)
+            .unwrap();
             for node in network.nodes() {
                 let regulators = &network.rule(node).regulators;
-                let distinct: FxHashSet<_> = regulators.iter().filter(|&&source| source != node).collect();
-                assert_eq!((distinct.len(), network.targets(node).len()), (in_degree, in_degree));
-                assert!(in_degree == 1 || regulators.iter().all(|source| network.targets(node).contains(source)));
+                let distinct: FxHashSet<_> = regulators
+                    .iter()
+                    .filter(|&&source| source != node)
+                    .collect();
+                assert_eq!(
+                    (distinct.len(), network.targets(node).len()),
+                    (in_degree, in_degree)
+                );
+                assert!(
+                    in_degree == 1
+                        || regulators
+                            .iter()
+                            .all(|source| network.targets(node).contains(source))
+                );
             }
         }
     }
 
     #[test]
     fn the_seed_decides_the_network_and_the_bias_the_share_of_ones() {
-        let family = Family { size: 500, in_degree: 3, bias: 0.2 };
+        let family = Family {
+            size: 500,
+            in_degree: 3,
+            bias: 0.2,
+        };
         let [first, again, other] = [1, 1, 2].map(|seed| family.generate(seed).unwrap());
         assert!(first.rules() == again.rules() && first.rules() != other.rules());
-        let share = |rule: &Rule| rule.function.fold([0.0, 1.0], |_, low, high| (low + high) / 2.0);
+        let share = |rule: &Rule| {
+            rule.function
+                .fold([0.0, 1.0], |_, low, high| (low + high) / 2.0)
+        };
         assert!((first.rules().iter().map(share).sum::<f64>() / 500.0 - 0.2).abs() < 0.03);
-        let neighbours = |node: &NodeId| first.targets(*node).contains(&NodeId::new(node.index() + 1));
-        assert!(first.nodes().filter(neighbours).count() < 15, "the starting ring still shows");
+        let neighbours = |node: &NodeId| {
+            first
+                .targets(*node)
+                .contains(&NodeId::new(node.index() + 1))
+        };
+        assert!(
+            first.nodes().filter(neighbours).count() < 15,
+            "the starting ring still shows"
+        );
     }
 
     #[test]
     fn impossible_families_are_refused() {
-        let error = |size, in_degree, bias| Family { size, in_degree, bias }.generate(0).unwrap_err();
+        let error = |size, in_degree, bias| {
+            Family {
+                size,
+                in_degree,
+                bias,
+            }
+            .generate(0)
+            .unwrap_err()
+        };
         assert_eq!(error(3, 3, 0.5), FamilyError::InDegree);
         assert_eq!(error(5, 3, 0.5), FamilyError::Parity);
         assert_eq!(error(6, 3, f64::NAN), FamilyError::Bias);

@@ -49,7 +49,8 @@ impl Lanes for Probabilities {
         let mut result = Self::ABSENT;
         for index in 0..Self::VECTORS {
             let (low, high) = (low.vector(simd, index), high.vector(simd, index));
-            (low + (test.vector(simd, index) + fallback) * (high - low)).store_slice(&mut result.0[8 * index..][..8]);
+            (low + (test.vector(simd, index) + fallback) * (high - low))
+                .store_slice(&mut result.0[8 * index..][..8]);
         }
         result
     }
@@ -90,14 +91,20 @@ impl Lanes for Possible {
     #[inline(always)]
     fn splat(value: Option<bool>) -> Self {
         let unless = |other| u64::from(value != Some(other)).wrapping_neg();
-        Self { off: unless(true), on: unless(false) }
+        Self {
+            off: unless(true),
+            on: unless(false),
+        }
     }
 
     #[inline(always)]
     fn choose(_: impl Simd, test: &Self, fallback: Option<bool>, low: &Self, high: &Self) -> Self {
         let (absent, fallback) = (!(test.off | test.on), Self::splat(fallback));
         let (off, on) = (test.off | (absent & fallback.off), test.on | fallback.on);
-        Self { off: (off & low.off) | (on & high.off), on: (off & low.on) | (on & high.on) }
+        Self {
+            off: (off & low.off) | (on & high.off),
+            on: (off & low.on) | (on & high.on),
+        }
     }
 
     #[inline(always)]
@@ -106,7 +113,10 @@ impl Lanes for Possible {
     }
 
     fn hold(&mut self, off: u64, on: u64) {
-        *self = Self { off: (self.off | off) & !on, on: (self.on | on) & !off };
+        *self = Self {
+            off: (self.off | off) & !on,
+            on: (self.on | on) & !off,
+        };
     }
 }
 
@@ -150,7 +160,8 @@ fn log2(x: f64) -> f64 {
     // Summed in pairs, since a processor can then work on several terms at once.
     let (z, pair) = (s * s, |odd: f64| 1.0 / odd + s * s * (1.0 / (odd + 2.0)));
     let (z2, z4) = (z * z, (z * z) * (z * z));
-    let series = (pair(1.0) + z2 * pair(5.0)) + z4 * ((pair(9.0) + z2 * pair(13.0)) + z4 * pair(17.0));
+    let series =
+        (pair(1.0) + z2 * pair(5.0)) + z4 * ((pair(9.0) + z2 * pair(13.0)) + z4 * pair(17.0));
     exponent + s * series * (2.0 * std::f64::consts::LOG2_E)
 }
 
@@ -160,12 +171,18 @@ mod tests {
 
     #[test]
     fn entropy_is_exact_at_the_landmarks_and_agrees_with_the_standard_logarithm() {
-        assert_eq!([0.0, 0.5, 1.0].map(|p| binary_entropy(p).to_bits()), [0.0, 1.0, 0.0].map(f64::to_bits));
+        assert_eq!(
+            [0.0, 0.5, 1.0].map(|p| binary_entropy(p).to_bits()),
+            [0.0, 1.0, 0.0].map(f64::to_bits)
+        );
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..10_000 {
             let p = (rng.f64() * 0.999 + 0.0005).powi(rng.i32(1..40));
             let expected = -p * p.log2() - (1.0 - p) * (1.0 - p).log2();
-            assert!((binary_entropy(p) - expected).abs() <= 2e-15 * expected, "{p}");
+            assert!(
+                (binary_entropy(p) - expected).abs() <= 2e-15 * expected,
+                "{p}"
+            );
         }
     }
 }

@@ -28,7 +28,13 @@ pub struct MeanField {
 
 impl Default for MeanField {
     fn default() -> Self {
-        Self { steps: 10, scheme: Scheme::Synchronous, seed: 0, draws: 100, initial: BTreeMap::new() }
+        Self {
+            steps: 10,
+            scheme: Scheme::Synchronous,
+            seed: 0,
+            draws: 100,
+            initial: BTreeMap::new(),
+        }
     }
 }
 
@@ -38,7 +44,9 @@ pub enum MeanFieldError {
     Interrupted(#[from] Interrupted),
     #[error(transparent)]
     Scheme(#[from] SchemeError),
-    #[error("the mean field would keep more than {MAX_VALUES} probabilities; take fewer steps or draws")]
+    #[error(
+        "the mean field would keep more than {MAX_VALUES} probabilities; take fewer steps or draws"
+    )]
     TooLarge,
 }
 
@@ -83,9 +91,17 @@ pub struct Comparison {
 
 impl MeanField {
     /// Costs one pass over the rules' diagrams per step and draw.
-    pub fn estimate(&self, network: &Network, pins: &Pins, budget: &Budget) -> Result<Estimate, MeanFieldError> {
+    pub fn estimate(
+        &self,
+        network: &Network,
+        pins: &Pins,
+        budget: &Budget,
+    ) -> Result<Estimate, MeanFieldError> {
         self.check_size(network, 1)?;
-        let (program, schedule) = (Program::new(network, pins), self.scheme.schedule(network, self.seed)?);
+        let (program, schedule) = (
+            Program::new(network, pins),
+            self.scheme.schedule(network, self.seed)?,
+        );
         let mut probabilities = vec![vec![0.0; network.len()]; self.steps + 1];
         for mut run in self.runs(&program, &schedule, &self.start(network)) {
             for (step, sums) in probabilities.iter_mut().enumerate() {
@@ -93,19 +109,37 @@ impl MeanField {
                 if step > 0 {
                     run.step(|_| ());
                 }
-                sums.iter_mut().zip(&run.state).for_each(|(sum, value)| *sum += value);
+                sums.iter_mut()
+                    .zip(&run.state)
+                    .for_each(|(sum, value)| *sum += value);
             }
         }
         if schedule.is_random() {
-            probabilities.iter_mut().flatten().for_each(|sum| *sum /= self.draws_of(&schedule) as f64);
+            probabilities
+                .iter_mut()
+                .flatten()
+                .for_each(|sum| *sum /= self.draws_of(&schedule) as f64);
         }
-        let trajectory = probabilities.iter().map(|state| mean(binary_entropies(state).into_iter())).collect();
+        let trajectory = probabilities
+            .iter()
+            .map(|state| mean(binary_entropies(state).into_iter()))
+            .collect();
         let percolation = network.percolate(pins, usize::MAX);
-        let mut forced: Vec<_> = percolation.values.iter().map(|value| value.map(|value| (value, 0))).collect();
+        let mut forced: Vec<_> = percolation
+            .values
+            .iter()
+            .map(|value| value.map(|value| (value, 0)))
+            .collect();
         for (round, nodes) in (1..).zip(&percolation.rounds) {
-            nodes.iter().for_each(|node| forced[node.index()] = forced[node.index()].map(|(value, _)| (value, round)));
+            nodes.iter().for_each(|node| {
+                forced[node.index()] = forced[node.index()].map(|(value, _)| (value, round))
+            });
         }
-        Ok(Estimate { probabilities, trajectory, forced })
+        Ok(Estimate {
+            probabilities,
+            trajectory,
+            forced,
+        })
     }
 
     /// H(T) with `node` pinned to 0 and to 1, whatever `pins` says of it.
@@ -119,7 +153,8 @@ impl MeanField {
         let mut pins = pins.clone();
         let mut entropy = |value| {
             pins.insert(node, value);
-            self.estimate(network, &pins, budget).map(|estimate| estimate.entropy())
+            self.estimate(network, &pins, budget)
+                .map(|estimate| estimate.entropy())
         };
         Ok([entropy(false)?, entropy(true)?])
     }
@@ -133,15 +168,40 @@ impl MeanField {
         runs: usize,
         budget: &Budget,
     ) -> Result<Comparison, MeanFieldError> {
-        let (schedule, initial) = (&self.scheme.schedule(network, self.seed)?, &self.start(network));
-        let simulation = Simulation { network, pins, release_after: None, initial, schedule, runs, seed: self.seed };
-        let mut comparison = Comparison { error: Vec::new(), baseline: Vec::new(), simulated: Vec::new() };
+        let (schedule, initial) = (
+            &self.scheme.schedule(network, self.seed)?,
+            &self.start(network),
+        );
+        let simulation = Simulation {
+            network,
+            pins,
+            release_after: None,
+            initial,
+            schedule,
+            runs,
+            seed: self.seed,
+        };
+        let mut comparison = Comparison {
+            error: Vec::new(),
+            baseline: Vec::new(),
+            simulated: Vec::new(),
+        };
         // A run lies runs / (runs - 1) times as far from the mean of the others as from the mean of all.
         let stretch = (runs as f64 / (runs as f64 - 1.0)).powi(2);
         for (estimated, counts) in estimate.probabilities.iter().zip(simulation.steps(budget)) {
-            let shares: Vec<f64> = counts?.into_iter().map(|count| f64::from(count) / runs as f64).collect();
-            comparison.error.push(mean(shares.iter().zip(estimated).map(|(share, p)| (share - p).powi(2))));
-            comparison.baseline.push(stretch * mean(shares.iter().map(|share| share * (1.0 - share))));
+            let shares: Vec<f64> = counts?
+                .into_iter()
+                .map(|count| f64::from(count) / runs as f64)
+                .collect();
+            comparison.error.push(mean(
+                shares
+                    .iter()
+                    .zip(estimated)
+                    .map(|(share, p)| (share - p).powi(2)),
+            ));
+            comparison
+                .baseline
+                .push(stretch * mean(shares.iter().map(|share| share * (1.0 - share))));
             comparison.simulated = shares;
         }
         Ok(comparison)
@@ -149,12 +209,18 @@ impl MeanField {
 
     pub(super) fn start(&self, network: &Network) -> Vec<f64> {
         let mut start = vec![0.5; network.len()];
-        self.initial.iter().for_each(|(node, &probability)| start[node.index()] = probability);
+        self.initial
+            .iter()
+            .for_each(|(node, &probability)| start[node.index()] = probability);
         start
     }
 
     pub(super) fn draws_of(&self, schedule: &Schedule) -> usize {
-        if schedule.is_random() { self.draws.max(1) } else { 1 }
+        if schedule.is_random() {
+            self.draws.max(1)
+        } else {
+            1
+        }
     }
 
     /// One run per draw. The draws depend on the seed alone, so different pins meet the same schedules.
@@ -168,10 +234,22 @@ impl MeanField {
         (0..self.draws_of(schedule)).map(move |_| Run::new(program, schedule, seeds.fork(), start))
     }
 
-    pub(super) fn check_size(&self, network: &Network, copies: usize) -> Result<(), MeanFieldError> {
+    pub(super) fn check_size(
+        &self,
+        network: &Network,
+        copies: usize,
+    ) -> Result<(), MeanFieldError> {
         // A step costs a few words even in a network of one node.
-        let values = self.steps.saturating_add(1).saturating_mul(network.len().max(8)).saturating_mul(copies);
-        if values > MAX_VALUES { Err(MeanFieldError::TooLarge) } else { Ok(()) }
+        let values = self
+            .steps
+            .saturating_add(1)
+            .saturating_mul(network.len().max(8))
+            .saturating_mul(copies);
+        if values > MAX_VALUES {
+            Err(MeanFieldError::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 }
 

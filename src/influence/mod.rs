@@ -16,7 +16,8 @@ mod screen;
 mod tests;
 
 pub use drivers::{
-    DriverError, DriverOptions, DriverSet, Drivers, Forced, Goal, Guarantee, Method, Obstruction, Pick, drivers,
+    DriverError, DriverOptions, DriverSet, Drivers, Forced, Goal, Guarantee, Method, Obstruction,
+    Pick, drivers,
 };
 pub use generate::{Family, FamilyError};
 pub use lanes::binary_entropy;

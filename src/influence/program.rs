@@ -57,14 +57,22 @@ pub(super) struct Program {
 impl Program {
     pub fn new(network: &Network, pins: &Pins) -> Self {
         let mut pinned = vec![None; network.len()];
-        pins.iter().for_each(|(node, &value)| pinned[node.index()] = Some(value));
-        let mut program = Self { vertices: Vec::new(), bounds: vec![0], largest_rule: 0, pinned };
+        pins.iter()
+            .for_each(|(node, &value)| pinned[node.index()] = Some(value));
+        let mut program = Self {
+            vertices: Vec::new(),
+            bounds: vec![0],
+            largest_rule: 0,
+            pinned,
+        };
         let mut numbers = Vec::new();
         for (node, rule) in network.rules().iter().enumerate() {
             if program.pinned[node].is_none() {
                 program.add(rule, &mut numbers);
             }
-            program.largest_rule = program.largest_rule.max(program.vertices.len() - program.bounds[node]);
+            program.largest_rule = program
+                .largest_rule
+                .max(program.vertices.len() - program.bounds[node]);
             program.bounds.push(program.vertices.len());
         }
         program
@@ -95,13 +103,21 @@ impl Program {
                 Some(false) => low,
                 None if low == high => low,
                 None => {
-                    self.vertices.push(Vertex { variable: tested(vertex) as u32, low, high });
+                    self.vertices.push(Vertex {
+                        variable: tested(vertex) as u32,
+                        low,
+                        high,
+                    });
                     (self.vertices.len() - start + 1) as u32
                 }
             };
         }
         if let constant @ (FALSE | TRUE) = numbers[root] {
-            self.vertices.push(Vertex { variable: self.bounds.len() as u32 - 1, low: constant, high: constant });
+            self.vertices.push(Vertex {
+                variable: self.bounds.len() as u32 - 1,
+                low: constant,
+                high: constant,
+            });
         }
     }
 
@@ -115,7 +131,9 @@ impl Program {
 
     /// The nodes that a rule tests, with repeats.
     pub fn tested_by(&self, node: usize) -> impl ExactSizeIterator<Item = usize> {
-        self.vertices[self.bounds[node]..self.bounds[node + 1]].iter().map(|vertex| vertex.variable as usize)
+        self.vertices[self.bounds[node]..self.bounds[node + 1]]
+            .iter()
+            .map(|vertex| vertex.variable as usize)
     }
 
     pub fn size(&self) -> usize {
@@ -131,10 +149,27 @@ impl Program {
 
     /// The rule of `node`, given `choose(tested node, low, high)`. On probabilities this is the paper's Eq. 2.
     #[inline(always)]
-    pub fn evaluate<'s, V>(&self, node: usize, scratch: &'s mut [V], choose: impl Fn(usize, &V, &V) -> V) -> &'s V {
+    pub fn evaluate<'s, V>(
+        &self,
+        node: usize,
+        scratch: &'s mut [V],
+        choose: impl Fn(usize, &V, &V) -> V,
+    ) -> &'s V {
         let vertices = &self.vertices[self.bounds[node]..self.bounds[node + 1]];
-        for (index, &Vertex { variable, low, high }) in vertices.iter().enumerate() {
-            scratch[index + 2] = choose(variable as usize, &scratch[low as usize], &scratch[high as usize]);
+        for (
+            index,
+            &Vertex {
+                variable,
+                low,
+                high,
+            },
+        ) in vertices.iter().enumerate()
+        {
+            scratch[index + 2] = choose(
+                variable as usize,
+                &scratch[low as usize],
+                &scratch[high as usize],
+            );
         }
         &scratch[vertices.len() + 1]
     }
@@ -154,13 +189,28 @@ pub(super) struct Run<'a, V> {
 
 impl<'a, V: Value> Run<'a, V> {
     pub fn new(program: &'a Program, schedule: &Schedule, rng: Rng, start: &[V]) -> Self {
-        let state = start.iter().zip(&program.pinned).map(|(&value, pin)| pin.map_or(value, V::of)).collect();
+        let state = start
+            .iter()
+            .zip(&program.pinned)
+            .map(|(&value, pin)| pin.map_or(value, V::of))
+            .collect();
         let (schedule, scratch) = (schedule.clone(), program.scratch(V::OFF, V::ON));
-        Self { state, program, schedule, rng, order: None, scratch, block: Vec::new() }
+        Self {
+            state,
+            program,
+            schedule,
+            rng,
+            order: None,
+            scratch,
+            block: Vec::new(),
+        }
     }
 
     pub fn in_order(self, order: &'a [NodeId]) -> Self {
-        Self { order: Some(order), ..self }
+        Self {
+            order: Some(order),
+            ..self
+        }
     }
 
     /// `updated` sees the new values of each block in turn.
@@ -168,12 +218,26 @@ impl<'a, V: Value> Run<'a, V> {
         self.schedule.draw(&mut self.rng);
         for nodes in self.schedule.blocks() {
             self.block.clear();
-            let nodes = self.order.filter(|_| nodes.len() == self.state.len()).unwrap_or(nodes);
-            for &node in nodes.iter().filter(|node| !self.program.is_pinned(node.index())) {
-                let choose = |tested: usize, low: &V, high: &V| V::choose(&self.state[tested], low, high);
-                self.block.push((node, *self.program.evaluate(node.index(), &mut self.scratch, choose)));
+            let nodes = self
+                .order
+                .filter(|_| nodes.len() == self.state.len())
+                .unwrap_or(nodes);
+            for &node in nodes
+                .iter()
+                .filter(|node| !self.program.is_pinned(node.index()))
+            {
+                let choose =
+                    |tested: usize, low: &V, high: &V| V::choose(&self.state[tested], low, high);
+                self.block.push((
+                    node,
+                    *self
+                        .program
+                        .evaluate(node.index(), &mut self.scratch, choose),
+                ));
             }
-            self.block.iter().for_each(|&(node, value)| self.state[node.index()] = value);
+            self.block
+                .iter()
+                .for_each(|&(node, value)| self.state[node.index()] = value);
             updated(&self.block);
         }
     }

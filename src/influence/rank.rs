@@ -31,8 +31,15 @@ impl RankOptions {
     /// The one most influential pin among all nodes that are not pinned yet.
     pub fn best_pin(network: &Network, pins: &Pins) -> Self {
         let free = network.nodes().filter(|node| !pins.contains_key(node));
-        let candidates = free.flat_map(|node| [(node, true), (node, false)]).collect();
-        Self { candidates, size: 1, readouts: Pins::new(), limit: 1 }
+        let candidates = free
+            .flat_map(|node| [(node, true), (node, false)])
+            .collect();
+        Self {
+            candidates,
+            size: 1,
+            readouts: Pins::new(),
+            limit: 1,
+        }
     }
 }
 
@@ -66,17 +73,38 @@ pub fn rank(
     let screen = Screen::new(network, settings)?;
     let pinned = screen.under(pins);
     let base = pinned.entropies(budget)?;
-    let candidates: Vec<Pin> =
-        options.candidates.iter().copied().filter(|(node, _)| !pins.contains_key(node)).collect();
+    let candidates: Vec<Pin> = options
+        .candidates
+        .iter()
+        .copied()
+        .filter(|(node, _)| !pins.contains_key(node))
+        .collect();
     let readouts: Vec<NodeId> = options.readouts.keys().copied().collect();
     let baseline = Outcome {
         entropy: base.entropy,
-        readouts: readouts.iter().map(|node| base.probabilities[node.index()]).collect(),
+        readouts: readouts
+            .iter()
+            .map(|node| base.probabilities[node.index()])
+            .collect(),
     };
     let effect = |outcome: &Outcome| {
-        let shifts = outcome.readouts.iter().zip(&baseline.readouts).zip(options.readouts.values());
-        let rises = shifts.map(|((after, before), &wanted)| if wanted { after - before } else { before - after });
-        if readouts.is_empty() { baseline.entropy - outcome.entropy } else { mean(rises) }
+        let shifts = outcome
+            .readouts
+            .iter()
+            .zip(&baseline.readouts)
+            .zip(options.readouts.values());
+        let rises = shifts.map(|((after, before), &wanted)| {
+            if wanted {
+                after - before
+            } else {
+                before - after
+            }
+        });
+        if readouts.is_empty() {
+            baseline.entropy - outcome.entropy
+        } else {
+            mean(rises)
+        }
     };
     let mut sets = (1..=options.size).flat_map(|size| combinations(&candidates, size));
     let (mut best, mut tried) = (Vec::<(i64, Set, Outcome)>::new(), 0);
@@ -92,7 +120,9 @@ pub fn rank(
         };
         tried += round.len();
         budget.report(|| format!("{tried} sets tried"));
-        let scored = |(set, outcome): (Set, Outcome)| ((-effect(&outcome) / TIE).round() as i64, set, outcome);
+        let scored = |(set, outcome): (Set, Outcome)| {
+            ((-effect(&outcome) / TIE).round() as i64, set, outcome)
+        };
         best.extend(round.into_iter().zip(outcomes).map(scored));
         best.sort_by_key(|&(score, ..)| score);
         best.truncate(options.limit);
@@ -102,7 +132,12 @@ pub fn rank(
         effect: effect(&outcome),
         outcome,
     };
-    Ok(Ranking { sets: best.into_iter().map(ranked).collect(), baseline, tried, complete })
+    Ok(Ranking {
+        sets: best.into_iter().map(ranked).collect(),
+        baseline,
+        tried,
+        complete,
+    })
 }
 
 /// The sets of `size` candidates on distinct nodes, in lexicographic order.
@@ -110,9 +145,23 @@ fn combinations(candidates: &[Pin], size: usize) -> impl Iterator<Item = Set> {
     let first = (size <= candidates.len()).then(|| (0..size).collect::<SmallVec<[usize; 3]>>());
     let indices = std::iter::successors(first, move |indices| {
         let moving = (0..size).rfind(|&place| indices[place] + size - place < candidates.len())?;
-        Some(indices[..moving].iter().copied().chain(indices[moving] + 1..).take(size).collect())
+        Some(
+            indices[..moving]
+                .iter()
+                .copied()
+                .chain(indices[moving] + 1..)
+                .take(size)
+                .collect(),
+        )
     });
     indices
-        .map(|indices| indices.iter().map(|&index| candidates[index]).collect::<Set>())
-        .filter(|set| (1..set.len()).all(|place| set[..place].iter().all(|(node, _)| *node != set[place].0)))
+        .map(|indices| {
+            indices
+                .iter()
+                .map(|&index| candidates[index])
+                .collect::<Set>()
+        })
+        .filter(|set| {
+            (1..set.len()).all(|place| set[..place].iter().all(|(node, _)| *node != set[place].0))
+        })
 }

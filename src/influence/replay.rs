@@ -28,7 +28,8 @@ pub(super) struct Wiring {
 impl Wiring {
     pub fn new(program: &Program) -> Self {
         let nodes = 0..program.nodes() as u32;
-        let mut readers: Vec<SmallVec<[u32; 6]>> = nodes.clone().map(|node| smallvec![node]).collect();
+        let mut readers: Vec<SmallVec<[u32; 6]>> =
+            nodes.clone().map(|node| smallvec![node]).collect();
         for node in nodes.clone() {
             for source in program.tested_by(node as usize) {
                 if source != node as usize && readers[source].last() != Some(&node) {
@@ -36,7 +37,9 @@ impl Wiring {
                 }
             }
         }
-        let mut is_visited: Vec<bool> = (0..program.nodes()).map(|node| program.is_pinned(node)).collect();
+        let mut is_visited: Vec<bool> = (0..program.nodes())
+            .map(|node| program.is_pinned(node))
+            .collect();
         let (mut pending, mut walk) = (Vec::from_iter(nodes), Vec::new());
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut is_visited[node as usize], true) {
@@ -46,7 +49,11 @@ impl Wiring {
         }
         let mut by_size = walk.clone();
         by_size.sort_by_key(|node| program.tested_by(node.index()).len());
-        Self { readers, walk, by_size }
+        Self {
+            readers,
+            walk,
+            by_size,
+        }
     }
 }
 
@@ -68,7 +75,12 @@ impl<V: Value> Record<V> {
                 block_sizes.extend((!block.is_empty()).then_some(block.len() as u32));
             });
         }
-        Ok(Self { first, updates, block_sizes, last: run.state })
+        Ok(Self {
+            first,
+            updates,
+            block_sizes,
+            last: run.state,
+        })
     }
 }
 
@@ -123,13 +135,17 @@ impl<'a, L: Lanes> Replay<'a, L> {
                 self.due[turn].1 = self.update(simd, node, recorded);
             }
             let recorded = &mut self.recorded[..];
-            block.iter().for_each(|&(node, value)| recorded[node.index()] = value);
+            block
+                .iter()
+                .for_each(|&(node, value)| recorded[node.index()] = value);
             for turn in 0..count {
                 let (place, slot) = self.due[turn];
                 self.place(block[place as usize].0, slot);
             }
         }
-        sets.iter().flat_map(AsRef::as_ref).for_each(|(node, _)| self.held[node.index()] = [0; 2]);
+        sets.iter()
+            .flat_map(AsRef::as_ref)
+            .for_each(|(node, _)| self.held[node.index()] = [0; 2]);
     }
 
     /// The lanes of a node, if any differs from the record.
@@ -143,7 +159,9 @@ impl<'a, L: Lanes> Replay<'a, L> {
         self.slots.fill(AS_RECORDED);
         self.reasons.fill(0);
         for (lane, set) in sets.iter().enumerate() {
-            set.as_ref().iter().for_each(|&(node, value)| self.held[node.index()][usize::from(value)] |= 1 << lane);
+            set.as_ref().iter().for_each(|&(node, value)| {
+                self.held[node.index()][usize::from(value)] |= 1 << lane
+            });
         }
         for &(node, _) in sets.iter().flat_map(AsRef::as_ref) {
             let index = node.index();
@@ -160,12 +178,21 @@ impl<'a, L: Lanes> Replay<'a, L> {
     #[inline(always)]
     fn update(&mut self, simd: impl Simd, node: NodeId, recorded: L::One) -> u32 {
         let index = node.index();
-        let (slots, departures, record) = (&self.slots[..], &self.departures[..], &self.recorded[..]);
+        let (slots, departures, record) =
+            (&self.slots[..], &self.departures[..], &self.recorded[..]);
         let value = self.program.evaluate(
             index,
             &mut self.scratch,
             #[inline(always)]
-            |tested, low, high| L::choose(simd, &departures[slots[tested] as usize], record[tested], low, high),
+            |tested, low, high| {
+                L::choose(
+                    simd,
+                    &departures[slots[tested] as usize],
+                    record[tested],
+                    low,
+                    high,
+                )
+            },
         );
         let spare = 2 * index + 1 + (self.slots[index] as usize & 1);
         let [off, on] = self.held[index];
@@ -185,7 +212,8 @@ impl<'a, L: Lanes> Replay<'a, L> {
         let change = i32::from(before == AS_RECORDED) - i32::from(slot == AS_RECORDED);
         if change != 0 {
             for &reader in self.wiring.readers[node.index()].as_slice() {
-                self.reasons[reader as usize] = self.reasons[reader as usize].wrapping_add_signed(change);
+                self.reasons[reader as usize] =
+                    self.reasons[reader as usize].wrapping_add_signed(change);
             }
         }
     }

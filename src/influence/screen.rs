@@ -40,16 +40,27 @@ impl<'a> Screen<'a> {
         settings.check_size(network, settings.draws_of(&schedule))?;
         let sweeps = match settings.scheme {
             // These can skip a node for T steps, and then only its own pin would count as forcing it.
-            Scheme::Asynchronous | Scheme::RandomNodes => Scheme::Synchronous.schedule(network, 0)?,
+            Scheme::Asynchronous | Scheme::RandomNodes => {
+                Scheme::Synchronous.schedule(network, 0)?
+            }
             _ => schedule.clone(),
         };
-        Ok(Self { network, settings, schedule, sweeps })
+        Ok(Self {
+            network,
+            settings,
+            schedule,
+            sweeps,
+        })
     }
 
     /// Compiles the rules under `pins`. The sets tried afterwards must leave those nodes alone.
     pub fn under(&self, pins: &Pins) -> Pinned<'_> {
         let program = Program::new(self.network, pins);
-        Pinned { screen: self, wiring: Wiring::new(&program), program }
+        Pinned {
+            screen: self,
+            wiring: Wiring::new(&program),
+            program,
+        }
     }
 
     /// By node, the value that `pins` force within T steps.
@@ -71,26 +82,51 @@ pub(super) struct Pinned<'a> {
 impl Pinned<'_> {
     /// The mean field, ready for trying more pins.
     pub fn entropies(&self, budget: &Budget) -> Result<Entropies<'_>, Interrupted> {
-        let Screen { network, settings, schedule, .. } = self.screen;
+        let Screen {
+            network,
+            settings,
+            schedule,
+            ..
+        } = self.screen;
         let records = self.records(schedule, &settings.start(network), budget)?;
         let average = |node| mean(records.iter().map(|record| record.last[node]));
         let probabilities: Vec<f64> = (0..network.len()).map(average).collect();
         let entropies = binary_entropies(&probabilities);
-        Ok(Entropies { pinned: self, entropy: mean(entropies.iter().copied()), records, probabilities, entropies })
+        Ok(Entropies {
+            pinned: self,
+            entropy: mean(entropies.iter().copied()),
+            records,
+            probabilities,
+            entropies,
+        })
     }
 
     /// What is forced within T steps, ready for trying more pins.
     pub fn forcing(&self, budget: &Budget) -> Result<Forcing<'_>, Interrupted> {
-        let records = self.records(&self.screen.sweeps, &vec![None; self.program.nodes()], budget)?;
-        let in_every_draw =
-            |node: usize| records[0].last[node].filter(|_| records.iter().all(|record| record.last[node].is_some()));
-        Ok(Forcing { pinned: self, values: (0..self.program.nodes()).map(in_every_draw).collect(), records })
+        let records = self.records(
+            &self.screen.sweeps,
+            &vec![None; self.program.nodes()],
+            budget,
+        )?;
+        let in_every_draw = |node: usize| {
+            records[0].last[node]
+                .filter(|_| records.iter().all(|record| record.last[node].is_some()))
+        };
+        Ok(Forcing {
+            pinned: self,
+            values: (0..self.program.nodes()).map(in_every_draw).collect(),
+            records,
+        })
     }
 
     /// Puts single pins into the order in which they are cheapest to try.
     pub fn arrange(&self, sets: &mut [[Pin; 1]]) {
         let mut places = vec![0; self.program.nodes()];
-        self.wiring.walk.iter().enumerate().for_each(|(place, node)| places[node.index()] = place);
+        self.wiring
+            .walk
+            .iter()
+            .enumerate()
+            .for_each(|(place, node)| places[node.index()] = place);
         sets.sort_unstable_by_key(|[(node, _)]| places[node.index()]);
     }
 
@@ -101,7 +137,14 @@ impl Pinned<'_> {
         budget: &Budget,
     ) -> Result<Vec<Record<V>>, Interrupted> {
         let runs = self.screen.settings.runs(&self.program, schedule, start);
-        runs.map(|run| Record::new(run.in_order(&self.wiring.by_size), self.screen.settings.steps, budget)).collect()
+        runs.map(|run| {
+            Record::new(
+                run.in_order(&self.wiring.by_size),
+                self.screen.settings.steps,
+                budget,
+            )
+        })
+        .collect()
     }
 
     /// Hands `task` runs of whole batches, and joins the results in order.
@@ -111,15 +154,21 @@ impl Pinned<'_> {
         width: usize,
         task: impl Fn(&[S]) -> Result<Vec<R>, Interrupted> + Sync + Send,
     ) -> Result<Vec<R>, Interrupted> {
-        let Screen { settings, schedule, .. } = self.screen;
+        let Screen {
+            settings, schedule, ..
+        } = self.screen;
         let batches = sets.len().div_ceil(width);
-        let work = (self.program.size() * settings.steps * settings.draws_of(schedule)).saturating_mul(batches);
+        let work = (self.program.size() * settings.steps * settings.draws_of(schedule))
+            .saturating_mul(batches);
         if batches < 2 || work < VERTICES_FOR_THREADS {
             return task(sets);
         }
         // Each task sets up lanes for every node, so there should be few.
         let per_task = width * batches.div_ceil(TASKS_PER_THREAD * rayon::current_num_threads());
-        let parts: Vec<Vec<R>> = sets.par_chunks(per_task).map(task).collect::<Result<_, _>>()?;
+        let parts: Vec<Vec<R>> = sets
+            .par_chunks(per_task)
+            .map(task)
+            .collect::<Result<_, _>>()?;
         Ok(parts.into_iter().flatten().collect())
     }
 }
@@ -166,12 +215,27 @@ impl Entropies<'_> {
                 budget.check()?;
                 replay.run(simd, record, batch);
                 for (node, sum) in means.iter_mut().enumerate() {
-                    let lanes = replay.departure(node).copied().unwrap_or(Probabilities::splat(record.last[node]));
-                    sum.0.iter_mut().zip(&lanes.0).for_each(|(sum, lane)| *sum += lane);
+                    let lanes = replay
+                        .departure(node)
+                        .copied()
+                        .unwrap_or(Probabilities::splat(record.last[node]));
+                    sum.0
+                        .iter_mut()
+                        .zip(&lanes.0)
+                        .for_each(|(sum, lane)| *sum += lane);
                 }
             }
-            means.iter_mut().flat_map(|sum| &mut sum.0).for_each(|sum| *sum /= self.records.len() as f64);
-            let changed = |node: usize| if is_random { Some(&means[node]) } else { replay.departure(node) };
+            means
+                .iter_mut()
+                .flat_map(|sum| &mut sum.0)
+                .for_each(|sum| *sum /= self.records.len() as f64);
+            let changed = |node: usize| {
+                if is_random {
+                    Some(&means[node])
+                } else {
+                    replay.departure(node)
+                }
+            };
             let mut change = Probabilities::splat(0.0);
             for (node, before) in self.entropies.iter().enumerate() {
                 if let Some(lanes) = changed(node) {
@@ -181,10 +245,15 @@ impl Entropies<'_> {
                 }
             }
             outcomes.extend((0..batch.len()).map(|lane| {
-                let probability = |node: usize| changed(node).map_or(self.probabilities[node], |lanes| lanes.0[lane]);
+                let probability = |node: usize| {
+                    changed(node).map_or(self.probabilities[node], |lanes| lanes.0[lane])
+                };
                 Outcome {
                     entropy: (self.entropy + change.0[lane] / size as f64).max(0.0),
-                    readouts: readouts.iter().map(|node| probability(node.index())).collect(),
+                    readouts: readouts
+                        .iter()
+                        .map(|node| probability(node.index()))
+                        .collect(),
                 }
             }));
         }
@@ -201,7 +270,11 @@ pub(super) struct Forcing<'a> {
 
 impl Forcing<'_> {
     /// For each set, the number of nodes that are not forced within T steps once it is added.
-    pub fn unforced(&self, sets: &[impl AsRef<[Pin]> + Sync], budget: &Budget) -> Result<Vec<usize>, Interrupted> {
+    pub fn unforced(
+        &self,
+        sets: &[impl AsRef<[Pin]> + Sync],
+        budget: &Budget,
+    ) -> Result<Vec<usize>, Interrupted> {
         let before = self.values.iter().filter(|value| value.is_none()).count();
         self.pinned.share_out(sets, Possible::WIDTH, |sets| {
             let mut replay = Replay::<Possible>::new(&self.pinned.program, &self.pinned.wiring);
@@ -212,8 +285,11 @@ impl Forcing<'_> {
                     budget.check()?;
                     dispatch!(Level::new(), simd => replay.run(simd, record, batch));
                     for (node, lanes) in unknown.iter_mut().enumerate() {
-                        *lanes |=
-                            replay.departure(node).copied().unwrap_or(Possible::splat(record.last[node])).unknown();
+                        *lanes |= replay
+                            .departure(node)
+                            .copied()
+                            .unwrap_or(Possible::splat(record.last[node]))
+                            .unknown();
                     }
                 }
                 let mut lanes = [before; Possible::WIDTH];

@@ -47,7 +47,11 @@ impl Builder {
         if low == high {
             return low;
         }
-        let vertex = Vertex { variable, low, high };
+        let vertex = Vertex {
+            variable,
+            low,
+            high,
+        };
         *self.unique.entry(vertex).or_insert_with(|| {
             self.vertices.push(vertex);
             self.vertices.len() as u32 - 1
@@ -61,7 +65,11 @@ impl Builder {
     /// The diagram with `variable` at 0 and at 1. It must test no earlier variable.
     pub fn cofactors(&self, diagram: u32, variable: u32) -> (u32, u32) {
         let vertex = self.get(diagram);
-        if vertex.variable == variable { (vertex.low, vertex.high) } else { (diagram, diagram) }
+        if vertex.variable == variable {
+            (vertex.low, vertex.high)
+        } else {
+            (diagram, diagram)
+        }
     }
 
     /// If `test` then `then` else `otherwise`.
@@ -86,8 +94,13 @@ impl Builder {
             return Err(TooLarge);
         }
         self.steps_left -= 1;
-        let variable = self.get(test).variable.min(self.get(then).variable).min(self.get(otherwise).variable);
-        let [tests, thens, others] = [test, then, otherwise].map(|diagram| self.cofactors(diagram, variable));
+        let variable = self
+            .get(test)
+            .variable
+            .min(self.get(then).variable)
+            .min(self.get(otherwise).variable);
+        let [tests, thens, others] =
+            [test, then, otherwise].map(|diagram| self.cofactors(diagram, variable));
         let low = self.choose(tests.0, thens.0, others.0)?;
         let high = self.choose(tests.1, thens.1, others.1)?;
         let result = self.vertex(variable, low, high);
@@ -98,7 +111,8 @@ impl Builder {
 
     fn slot(&self, test: u32, then: u32, otherwise: u32) -> usize {
         use std::hash::BuildHasher;
-        rustc_hash::FxBuildHasher.hash_one((test, then, otherwise)) as usize & (self.recent.len() - 1)
+        rustc_hash::FxBuildHasher.hash_one((test, then, otherwise)) as usize
+            & (self.recent.len() - 1)
     }
 
     pub fn not(&mut self, diagram: u32) -> Result<u32, TooLarge> {
@@ -120,12 +134,16 @@ impl Builder {
 
     /// Copies a function in, over the same variables.
     pub fn import(&mut self, function: &Function) -> u32 {
-        function.fold([FALSE, TRUE], |variable, low, high| self.vertex(variable as u32, low, high))
+        function.fold([FALSE, TRUE], |variable, low, high| {
+            self.vertex(variable as u32, low, high)
+        })
     }
 
     /// The function applied to one diagram per variable.
     pub fn compose(&mut self, function: &Function, arguments: &[u32]) -> Result<u32, TooLarge> {
-        function.fold([Ok(FALSE), Ok(TRUE)], |variable, low, high| self.choose(arguments[variable], high?, low?))
+        function.fold([Ok(FALSE), Ok(TRUE)], |variable, low, high| {
+            self.choose(arguments[variable], high?, low?)
+        })
     }
 
     /// Copies one diagram out.
@@ -134,15 +152,30 @@ impl Builder {
         placed[..2].copy_from_slice(&[FALSE, TRUE]);
         let mut vertices = CONSTANTS.to_vec();
         let root = self.place(root, &mut placed, &mut vertices);
-        Function { vertices: vertices.into(), root, arity: arity as u32 }
+        Function {
+            vertices: vertices.into(),
+            root,
+            arity: arity as u32,
+        }
     }
 
     fn place(&self, diagram: u32, placed: &mut [u32], vertices: &mut Vec<Vertex>) -> u32 {
         if placed[diagram as usize] == u32::MAX {
-            let Vertex { variable, low, high } = self.get(diagram);
-            let (low, high) = (self.place(low, placed, vertices), self.place(high, placed, vertices));
+            let Vertex {
+                variable,
+                low,
+                high,
+            } = self.get(diagram);
+            let (low, high) = (
+                self.place(low, placed, vertices),
+                self.place(high, placed, vertices),
+            );
             placed[diagram as usize] = vertices.len() as u32;
-            vertices.push(Vertex { variable, low, high });
+            vertices.push(Vertex {
+                variable,
+                low,
+                high,
+            });
         }
         placed[diagram as usize]
     }

@@ -31,7 +31,10 @@ impl Formula {
                 }
                 let mut builder = Builder::new(max_vertices);
                 if let Ok(root) = builder.formula(&formula, &levels) {
-                    return Ok(Compiled { function: builder.finish(root, order.len()), order });
+                    return Ok(Compiled {
+                        function: builder.finish(root, order.len()),
+                        order,
+                    });
                 }
             }
         }
@@ -60,11 +63,16 @@ impl Builder {
             let operands = &mut stack[first..];
             let diagram = match op {
                 Op::Const(value) => value.into(),
-                Op::Var(variable) => self.literal(levels[variable as usize], ops.next_if_eq(&Op::Not).is_none()),
+                Op::Var(variable) => self.literal(
+                    levels[variable as usize],
+                    ops.next_if_eq(&Op::Not).is_none(),
+                ),
                 Op::Not => self.not(operands[0])?,
                 Op::And(_) => self.gate(operands, true)?,
                 Op::Or(_) => self.gate(operands, false)?,
-                Op::Count { at_least, below, .. } => self.count(operands, at_least..below)?,
+                Op::Count {
+                    at_least, below, ..
+                } => self.count(operands, at_least..below)?,
             };
             stack.truncate(first);
             stack.push(diagram);
@@ -76,7 +84,10 @@ impl Builder {
     pub fn gate(&mut self, operands: &mut [u32], conjunction: bool) -> Result<u32, TooLarge> {
         let neutral = u32::from(conjunction);
         let join = if conjunction { Self::and } else { Self::or };
-        if operands.iter().all(|&operand| self.get(operand).low.max(self.get(operand).high) <= TRUE) {
+        if operands
+            .iter()
+            .all(|&operand| self.get(operand).low.max(self.get(operand).high) <= TRUE)
+        {
             // Literals joined from the last variable upwards add one vertex each.
             operands.sort_unstable_by_key(|&operand| Reverse(self.get(operand).variable));
             return operands.iter().try_fold(neutral, |rest, &literal| {
@@ -84,7 +95,8 @@ impl Builder {
                 if top.variable >= self.get(rest).variable {
                     return join(self, literal, rest);
                 }
-                let [low, high] = [top.low, top.high].map(|branch| if branch == neutral { rest } else { branch });
+                let [low, high] =
+                    [top.low, top.high].map(|branch| if branch == neutral { rest } else { branch });
                 Ok(self.vertex(top.variable, low, high))
             });
         }
@@ -92,7 +104,11 @@ impl Builder {
         let mut width = operands.len();
         while width > 1 {
             for pair in 0..width.div_ceil(2) {
-                let right = if 2 * pair + 1 < width { operands[2 * pair + 1] } else { neutral };
+                let right = if 2 * pair + 1 < width {
+                    operands[2 * pair + 1]
+                } else {
+                    neutral
+                };
                 operands[pair] = join(self, operands[2 * pair], right)?;
             }
             width = width.div_ceil(2);
@@ -102,8 +118,9 @@ impl Builder {
 
     fn count(&mut self, operands: &[u32], wanted: std::ops::Range<u32>) -> Result<u32, TooLarge> {
         // `given[n]` is the result over the operands still to come when `n` earlier ones are true.
-        let mut given: Vec<u32> =
-            (0..=operands.len() as u32).map(|n| if wanted.contains(&n) { TRUE } else { FALSE }).collect();
+        let mut given: Vec<u32> = (0..=operands.len() as u32)
+            .map(|n| if wanted.contains(&n) { TRUE } else { FALSE })
+            .collect();
         for (earlier, &operand) in operands.iter().enumerate().rev() {
             for n in 0..=earlier {
                 given[n] = self.choose(operand, given[n + 1], given[n])?;

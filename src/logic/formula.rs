@@ -50,15 +50,21 @@ impl Formula {
             Op::Not => !operands[0],
             Op::And(_) => operands.iter().all(|&on| on),
             Op::Or(_) => operands.iter().any(|&on| on),
-            Op::Count { at_least, below, .. } => {
-                (at_least..below).contains(&(operands.iter().filter(|&&on| on).count() as u32))
-            }
+            Op::Count {
+                at_least, below, ..
+            } => (at_least..below).contains(&(operands.iter().filter(|&&on| on).count() as u32)),
         })
     }
 
     /// The variables as they are written, with repeats.
     pub fn variables(&self) -> impl DoubleEndedIterator<Item = usize> {
-        self.0.iter().filter_map(|op| if let Op::Var(variable) = op { Some(*variable as usize) } else { None })
+        self.0.iter().filter_map(|op| {
+            if let Op::Var(variable) = op {
+                Some(*variable as usize)
+            } else {
+                None
+            }
+        })
     }
 
     /// For each step, the index of the first step of its subformula.
@@ -74,8 +80,10 @@ impl Formula {
 
     /// The last steps of the operands of step `gate`, from right to left.
     pub fn operands_of(&self, gate: usize, starts: &[usize]) -> impl Iterator<Item = usize> {
-        std::iter::successors(gate.checked_sub(1), |&operand| starts[operand].checked_sub(1))
-            .take(self.0[gate].operands())
+        std::iter::successors(gate.checked_sub(1), |&operand| {
+            starts[operand].checked_sub(1)
+        })
+        .take(self.0[gate].operands())
     }
 
     /// The same formula with `A & (B & C)` as one gate, and likewise for `|`.
@@ -87,7 +95,9 @@ impl Formula {
             while open.pop_if(|(_, waiting)| *waiting == 0).is_some() {}
             if let Some((parent, waiting)) = open.last_mut() {
                 *waiting -= 1;
-                if let (Op::And(outer), Op::And(inner)) | (Op::Or(outer), Op::Or(inner)) = (&mut kept[*parent], op) {
+                if let (Op::And(outer), Op::And(inner)) | (Op::Or(outer), Op::Or(inner)) =
+                    (&mut kept[*parent], op)
+                {
                     *outer = *outer + inner - 1;
                     *waiting += inner as usize;
                     continue;
@@ -112,7 +122,10 @@ impl Formula {
         let formula = self.flattened();
         let starts = formula.starts();
         let mut text = String::new();
-        let mut pending = vec![Piece::Step { index: formula.0.len() - 1, bracketed: false }];
+        let mut pending = vec![Piece::Step {
+            index: formula.0.len() - 1,
+            bracketed: false,
+        }];
         while let Some(piece) = pending.pop() {
             let (index, bracketed) = match piece {
                 Piece::Step { index, bracketed } => (index, bracketed),
@@ -133,18 +146,29 @@ impl Formula {
                 Op::Var(variable) => text.push_str(name(variable as usize).as_ref()),
                 // BoolNet cannot read `!!`.
                 Op::Not if formula.0[index - 1] == Op::Not => {
-                    pending.push(Piece::Step { index: index - 2, bracketed });
+                    pending.push(Piece::Step {
+                        index: index - 2,
+                        bracketed,
+                    });
                     continue;
                 }
                 Op::Not => text.push('!'),
                 Op::And(operands) | Op::Or(operands) => {
-                    separator = if matches!(op, Op::And(_)) { " & " } else { " | " };
+                    separator = if matches!(op, Op::And(_)) {
+                        " & "
+                    } else {
+                        " | "
+                    };
                     if bracketed && operands > 1 {
                         text.push('(');
                         pending.push(Piece::Text(")"));
                     }
                 }
-                Op::Count { operands, at_least, below } => {
+                Op::Count {
+                    operands,
+                    at_least,
+                    below,
+                } => {
                     let (function, bound) = match at_least {
                         0 => ("sumlt(", below),
                         _ if below > operands => ("sumgt(", at_least - 1),
@@ -158,7 +182,10 @@ impl Formula {
                 if position > 0 {
                     pending.push(Piece::Text(separator));
                 }
-                pending.push(Piece::Step { index: operand, bracketed: !matches!(op, Op::Count { .. }) });
+                pending.push(Piece::Step {
+                    index: operand,
+                    bracketed: !matches!(op, Op::Count { .. }),
+                });
             }
         }
         text

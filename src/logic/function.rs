@@ -17,8 +17,18 @@ pub struct Vertex {
     pub high: u32,
 }
 
-pub(super) const CONSTANTS: [Vertex; 2] =
-    [Vertex { variable: u32::MAX, low: FALSE, high: FALSE }, Vertex { variable: u32::MAX, low: TRUE, high: TRUE }];
+pub(super) const CONSTANTS: [Vertex; 2] = [
+    Vertex {
+        variable: u32::MAX,
+        low: FALSE,
+        high: FALSE,
+    },
+    Vertex {
+        variable: u32::MAX,
+        low: TRUE,
+        high: TRUE,
+    },
+];
 
 /// Variables are tested in increasing order. The layout is canonical, so `==` compares functions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +40,11 @@ pub struct Function {
 
 impl Function {
     pub fn constant(value: bool) -> Self {
-        Self { vertices: CONSTANTS.into(), root: value.into(), arity: 0 }
+        Self {
+            vertices: CONSTANTS.into(),
+            root: value.into(),
+            arity: 0,
+        }
     }
 
     /// The function that returns its one variable.
@@ -44,7 +58,11 @@ impl Function {
         let mut layer: Vec<u32> = (0..1 << arity).map(|row| value(row).into()).collect();
         for variable in (0..arity as u32).rev() {
             let (low, high) = layer.split_at(layer.len() / 2);
-            layer = low.iter().zip(high).map(|(&low, &high)| builder.vertex(variable, low, high)).collect();
+            layer = low
+                .iter()
+                .zip(high)
+                .map(|(&low, &high)| builder.vertex(variable, low, high))
+                .collect();
         }
         builder.finish(layer[0], arity)
     }
@@ -69,7 +87,10 @@ impl Function {
 
     /// The variables that have an effect, in increasing order.
     pub fn support(&self) -> Vec<usize> {
-        let mut support: Vec<usize> = self.vertices[2..].iter().map(|vertex| vertex.variable as usize).collect();
+        let mut support: Vec<usize> = self.vertices[2..]
+            .iter()
+            .map(|vertex| vertex.variable as usize)
+            .collect();
         support.sort_unstable();
         support.dedup();
         support
@@ -79,7 +100,11 @@ impl Function {
     pub fn fold<T: Copy>(&self, constants: [T; 2], mut step: impl FnMut(usize, T, T) -> T) -> T {
         let mut values: SmallVec<[T; 32]> = SmallVec::from_slice(&constants);
         for vertex in &self.vertices[2..] {
-            values.push(step(vertex.variable as usize, values[vertex.low as usize], values[vertex.high as usize]));
+            values.push(step(
+                vertex.variable as usize,
+                values[vertex.low as usize],
+                values[vertex.high as usize],
+            ));
         }
         values[self.root as usize]
     }
@@ -88,18 +113,25 @@ impl Function {
         let mut at = self.root;
         while at > TRUE {
             let vertex = self.vertices[at as usize];
-            at = if value(vertex.variable as usize) { vertex.high } else { vertex.low };
+            at = if value(vertex.variable as usize) {
+                vertex.high
+            } else {
+                vertex.low
+            };
         }
         at == TRUE
     }
 
     /// The value, if it is the same however the unknown variables are set.
     pub fn evaluate_partial(&self, value: impl Fn(usize) -> Option<bool>) -> Option<bool> {
-        self.fold([Some(false), Some(true)], |variable, low, high| match value(variable) {
-            Some(true) => high,
-            Some(false) => low,
-            None => low.filter(|_| low == high),
-        })
+        self.fold(
+            [Some(false), Some(true)],
+            |variable, low, high| match value(variable) {
+                Some(true) => high,
+                Some(false) => low,
+                None => low.filter(|_| low == high),
+            },
+        )
     }
 
     /// The same variables, with the known ones replaced by their values.

@@ -24,7 +24,10 @@ impl Function {
 
     /// Fails when the function and its negation both need very many products.
     pub fn short_formula(&self) -> Result<Formula, TooLarge> {
-        let mut writer = Writer { builder: Builder::new(MAX_VERTICES), ops: Vec::new() };
+        let mut writer = Writer {
+            builder: Builder::new(MAX_VERTICES),
+            ops: Vec::new(),
+        };
         let root = writer.builder.import(self);
         writer.diagram(root, true)?;
         Ok(Formula(writer.ops).flattened())
@@ -33,7 +36,12 @@ impl Function {
 
 impl Builder {
     /// An irredundant sum of prime products that covers `lower` and stays within `upper`.
-    pub fn cover(&mut self, lower: u32, upper: u32, max_cubes: usize) -> Result<Vec<Cube>, TooLarge> {
+    pub fn cover(
+        &mut self,
+        lower: u32,
+        upper: u32,
+        max_cubes: usize,
+    ) -> Result<Vec<Cube>, TooLarge> {
         let mut cubes = Vec::new();
         self.extend_cover(lower, upper, &mut Vec::new(), &mut cubes, max_cubes)?;
         Ok(cubes)
@@ -53,14 +61,22 @@ impl Builder {
         }
         if upper == TRUE {
             cubes.push(prefix.clone());
-            return if cubes.len() > max_cubes { Err(TooLarge) } else { Ok(TRUE) };
+            return if cubes.len() > max_cubes {
+                Err(TooLarge)
+            } else {
+                Ok(TRUE)
+            };
         }
         let variable = self.get(lower).variable.min(self.get(upper).variable);
-        let (lowers, uppers) = (self.cofactors(lower, variable), self.cofactors(upper, variable));
+        let (lowers, uppers) = (
+            self.cofactors(lower, variable),
+            self.cofactors(upper, variable),
+        );
         let (mut covered, mut left) = ([FALSE; 2], FALSE);
-        for (value, lower, upper, opposite) in
-            [(true, lowers.1, uppers.1, uppers.0), (false, lowers.0, uppers.0, uppers.1)]
-        {
+        for (value, lower, upper, opposite) in [
+            (true, lowers.1, uppers.1, uppers.0),
+            (false, lowers.0, uppers.0, uppers.1),
+        ] {
             let needs_literal = self.choose(opposite, FALSE, lower)?;
             prefix.push((variable as usize, value));
             let done = self.extend_cover(needs_literal, upper, prefix, cubes, max_cubes)?;
@@ -79,7 +95,10 @@ impl Builder {
     pub fn sum(&mut self, cubes: &[Cube]) -> Result<u32, TooLarge> {
         let mut products = Vec::with_capacity(cubes.len());
         for cube in cubes {
-            let mut literals: Vec<u32> = cube.iter().map(|&(variable, on)| self.literal(variable as u32, on)).collect();
+            let mut literals: Vec<u32> = cube
+                .iter()
+                .map(|&(variable, on)| self.literal(variable as u32, on))
+                .collect();
             products.push(self.gate(&mut literals, true)?);
         }
         self.gate(&mut products, false)
@@ -102,8 +121,12 @@ impl Writer {
         let mut best: Option<(Vec<Cube>, bool)> = None;
         let literals = |cubes: &[Cube]| cubes.iter().map(Vec::len).sum::<usize>();
         for (side, positive) in [(diagram, positive), (negation, !positive)] {
-            let max_cubes = best.as_ref().map_or(MAX_CUBES, |(cubes, _)| MAX_CUBES.min(64 + 4 * literals(cubes)));
-            let Ok(cubes) = self.builder.cover(side, side, max_cubes) else { continue };
+            let max_cubes = best.as_ref().map_or(MAX_CUBES, |(cubes, _)| {
+                MAX_CUBES.min(64 + 4 * literals(cubes))
+            });
+            let Ok(cubes) = self.builder.cover(side, side, max_cubes) else {
+                continue;
+            };
             if let [cube] = cubes.as_slice() {
                 self.product(cube, positive);
                 return Ok(());
@@ -117,7 +140,10 @@ impl Writer {
                 self.gate(parts.len(), !positive);
                 return Ok(());
             }
-            if best.as_ref().is_none_or(|(shortest, _)| literals(&cubes) < literals(shortest)) {
+            if best
+                .as_ref()
+                .is_none_or(|(shortest, _)| literals(&cubes) < literals(shortest))
+            {
                 best = Some((cubes, positive));
             }
         }
@@ -134,9 +160,15 @@ impl Writer {
                 *counts.entry(literal).or_insert(0) += 1;
             }
             let commonest = counts.into_iter().rev().max_by_key(|&(_, count)| count);
-            let Some((literal, 2..)) = commonest else { break };
-            let mut quotient: Vec<Cube> = cubes.extract_if(.., |cube| cube.contains(&literal)).collect();
-            quotient.iter_mut().for_each(|cube| cube.retain(|&other| other != literal));
+            let Some((literal, 2..)) = commonest else {
+                break;
+            };
+            let mut quotient: Vec<Cube> = cubes
+                .extract_if(.., |cube| cube.contains(&literal))
+                .collect();
+            quotient
+                .iter_mut()
+                .for_each(|cube| cube.retain(|&other| other != literal));
             self.product(&[literal], positive);
             let quotient = self.builder.sum(&quotient)?;
             self.diagram(quotient, positive)?;
@@ -160,14 +192,23 @@ impl Writer {
 
     fn gate(&mut self, operands: usize, conjunction: bool) {
         if operands > 1 {
-            self.ops.push(if conjunction { Op::And(operands as u32) } else { Op::Or(operands as u32) });
+            self.ops.push(if conjunction {
+                Op::And(operands as u32)
+            } else {
+                Op::Or(operands as u32)
+            });
         }
     }
 }
 
 /// Groups of cubes that share no variable, in the order of their first variables.
 fn independent_parts(cubes: &[Cube]) -> Vec<Vec<Cube>> {
-    let count = cubes.iter().flatten().map(|&(variable, _)| variable + 1).max().unwrap_or(0);
+    let count = cubes
+        .iter()
+        .flatten()
+        .map(|&(variable, _)| variable + 1)
+        .max()
+        .unwrap_or(0);
     let mut leader: Vec<usize> = (0..count).collect();
     fn find(leader: &mut [usize], mut variable: usize) -> usize {
         while leader[variable] != variable {
@@ -182,7 +223,10 @@ fn independent_parts(cubes: &[Cube]) -> Vec<Vec<Cube>> {
     }
     let mut parts: BTreeMap<usize, Vec<Cube>> = BTreeMap::new();
     for cube in cubes {
-        parts.entry(find(&mut leader, cube[0].0)).or_default().push(cube.clone());
+        parts
+            .entry(find(&mut leader, cube[0].0))
+            .or_default()
+            .push(cube.clone());
     }
     parts.into_values().collect()
 }

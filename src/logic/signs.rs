@@ -62,7 +62,11 @@ impl Function {
     /// The effect of each variable.
     pub fn effects(&self) -> Vec<Effect> {
         let mut effects = vec![Effect::default(); self.arity()];
-        let mut search = Search { function: self, implied: FxHashSet::default(), path: Vec::new() };
+        let mut search = Search {
+            function: self,
+            implied: FxHashSet::default(),
+            path: Vec::new(),
+        };
         for vertex in &self.vertices[2..] {
             let effect = &mut effects[vertex.variable as usize];
             effect.raises = effect.raises || search.separates(vertex.high, vertex.low);
@@ -73,9 +77,17 @@ impl Function {
 
     /// Values of other variables under which switching `variable` on raises (or lowers) the function.
     pub fn witness(&self, variable: usize, raises: bool) -> Option<Vec<(usize, bool)>> {
-        let mut search = Search { function: self, implied: FxHashSet::default(), path: Vec::new() };
+        let mut search = Search {
+            function: self,
+            implied: FxHashSet::default(),
+            path: Vec::new(),
+        };
         let mut at = self.vertices.iter().position(|vertex| {
-            let (on, off) = if raises { (vertex.high, vertex.low) } else { (vertex.low, vertex.high) };
+            let (on, off) = if raises {
+                (vertex.high, vertex.low)
+            } else {
+                (vertex.low, vertex.high)
+            };
             vertex.variable as usize == variable && search.separates(on, off)
         })? as u32;
         let mut values = search.path;
@@ -109,7 +121,9 @@ impl Search<'_> {
             return true;
         }
         let vertices = self.function.vertices();
-        let variable = vertices[on as usize].variable.min(vertices[off as usize].variable);
+        let variable = vertices[on as usize]
+            .variable
+            .min(vertices[off as usize].variable);
         for value in [false, true] {
             let [on, off] = [on, off].map(|at| match vertices[at as usize] {
                 vertex if vertex.variable != variable => at,

@@ -17,15 +17,30 @@ const MAX_VERTICES: usize = 1 << 16;
 impl Function {
     /// Works on the diagram, so a polynomial of billions of terms costs no more than its first `max_terms`.
     pub fn zhegalkin(&self, max_terms: usize) -> Result<Polynomial, TooLarge> {
-        let mut terms = Terms { builder: Builder::new(MAX_VERTICES), sets: Vec::new(), known: Default::default() };
+        let mut terms = Terms {
+            builder: Builder::new(MAX_VERTICES),
+            sets: Vec::new(),
+            known: Default::default(),
+        };
         let root = terms.builder.import(self);
         let root = terms.expand(root)?;
         let Set { total, highest, .. } = terms.sets[root];
         let mut found = Vec::new();
         for degree in 0..=highest {
-            terms.collect(root, degree, &mut Vec::new(), &mut found, max_terms, &mut Default::default());
+            terms.collect(
+                root,
+                degree,
+                &mut Vec::new(),
+                &mut found,
+                max_terms,
+                &mut Default::default(),
+            );
         }
-        Ok(Polynomial { terms: found, total, degree: highest })
+        Ok(Polynomial {
+            terms: found,
+            total,
+            degree: highest,
+        })
     }
 }
 
@@ -33,7 +48,11 @@ impl Polynomial {
     pub fn text<S: AsRef<str>>(&self, name: impl Fn(usize) -> S) -> String {
         let product = |term: &Vec<usize>| match term.as_slice() {
             [] => "1".to_owned(),
-            _ => term.iter().map(|&variable| name(variable).as_ref().to_owned()).collect::<Vec<_>>().join("·"),
+            _ => term
+                .iter()
+                .map(|&variable| name(variable).as_ref().to_owned())
+                .collect::<Vec<_>>()
+                .join("·"),
         };
         let mut parts: Vec<String> = self.terms.iter().map(product).collect();
         match self.total - self.terms.len() as u128 {
@@ -66,14 +85,20 @@ impl Terms {
             return Ok(set);
         }
         let set = if diagram == FALSE || diagram == TRUE {
-            Set { split: None, total: diagram.into(), highest: 0 }
+            Set {
+                split: None,
+                total: diagram.into(),
+                highest: 0,
+            }
         } else {
             let vertex = self.builder.get(diagram);
             let difference = self.builder.xor(vertex.low, vertex.high)?;
             let (without, with) = (self.expand(vertex.low)?, self.expand(difference)?);
             Set {
                 split: Some((vertex.variable as usize, without, with)),
-                total: self.sets[without].total.saturating_add(self.sets[with].total),
+                total: self.sets[without]
+                    .total
+                    .saturating_add(self.sets[with].total),
                 highest: self.sets[without].highest.max(self.sets[with].highest + 1),
             }
         };
@@ -93,7 +118,8 @@ impl Terms {
         barren: &mut rustc_hash::FxHashSet<(usize, usize)>,
     ) {
         let before = found.len();
-        if before == max_terms || degree > self.sets[set].highest || barren.contains(&(set, degree)) {
+        if before == max_terms || degree > self.sets[set].highest || barren.contains(&(set, degree))
+        {
             return;
         }
         match self.sets[set].split {

@@ -48,13 +48,19 @@ impl Server {
         });
         let project = read.await.ok()??;
         drop(turn);
-        let mut deadline = revision.results().had_failed_checks().then(|| Instant::now() + VERDICT_GRACE);
+        let mut deadline = revision
+            .results()
+            .had_failed_checks()
+            .then(|| Instant::now() + VERDICT_GRACE);
         if deadline.is_none() {
             self.publish(revision).await?;
         }
         self.publish_unopened().await;
-        let Some(project) = project else { return self.follow_files().await };
-        self.run_stages(revision, &project, true, &mut deadline).await?;
+        let Some(project) = project else {
+            return self.follow_files().await;
+        };
+        self.run_stages(revision, &project, true, &mut deadline)
+            .await?;
         if deadline.take().is_some() {
             self.publish(revision).await?;
         }
@@ -62,7 +68,8 @@ impl Server {
         self.refresh(revision, &project, true);
         if !project.has_errors() {
             sleep(PAUSE).await;
-            self.run_stages(revision, &project, false, &mut deadline).await?;
+            self.run_stages(revision, &project, false, &mut deadline)
+                .await?;
         }
         Some(())
     }
@@ -75,17 +82,26 @@ impl Server {
         quick: bool,
         deadline: &mut Option<Instant>,
     ) -> Option<()> {
-        for (index, stage) in
-            STAGES.iter().enumerate().filter(|(_, stage)| stage.is_quick == quick && stage.applies_to(project))
+        for (index, stage) in STAGES
+            .iter()
+            .enumerate()
+            .filter(|(_, stage)| stage.is_quick == quick && stage.applies_to(project))
         {
             revision.budget.check().ok()?;
             let analysed = project.clone();
-            let mut job =
-                pin!(self.answer_from(Some(revision.clone()), move |context| Some((stage.producer)(
+            let mut job = pin!(
+                self.answer_from(Some(revision.clone()), move |context| Some((stage
+                    .producer)(
                     &analysed,
                     context.budget
-                ))));
-            let outcome = match timeout_at(deadline.unwrap_or_else(|| Instant::now() + VERDICT_GRACE), &mut job).await {
+                )))
+            );
+            let outcome = match timeout_at(
+                deadline.unwrap_or_else(|| Instant::now() + VERDICT_GRACE),
+                &mut job,
+            )
+            .await
+            {
                 Ok(outcome) => outcome,
                 Err(_) => {
                     if deadline.take().is_some() {
@@ -101,8 +117,13 @@ impl Server {
             revision.budget.check().ok()?;
             // A stage that panicked shows nothing, and the others go on.
             let insight = outcome.ok().flatten().unwrap_or_default();
-            let (has_diagnostics, has_hints) = (!insight.diagnostics.is_empty(), !insight.hints.is_empty());
-            revision.history.results.lock().set(index, project.clone(), insight);
+            let (has_diagnostics, has_hints) =
+                (!insight.diagnostics.is_empty(), !insight.hints.is_empty());
+            revision
+                .history
+                .results
+                .lock()
+                .set(index, project.clone(), insight);
             if has_diagnostics {
                 *deadline = None;
                 self.publish(revision).await?;
@@ -117,11 +138,17 @@ impl Server {
     async fn publish(&self, revision: &Arc<Revision>) -> Option<()> {
         let converted = self.answer_from(Some(revision.clone()), |context| {
             let diagnostics = context.revision.diagnostics(&context.server.workspace);
-            Some(context.server.diagnostics(&context.revision.uri, &context.revision.source, &diagnostics))
+            Some(context.server.diagnostics(
+                &context.revision.uri,
+                &context.revision.source,
+                &diagnostics,
+            ))
         });
         let diagnostics = converted.await.ok()??;
         revision.budget.check().ok()?;
-        self.client.publish_diagnostics(revision.uri.clone(), diagnostics, Some(revision.version)).await;
+        self.client
+            .publish_diagnostics(revision.uri.clone(), diagnostics, Some(revision.version))
+            .await;
         Some(())
     }
 
@@ -129,7 +156,9 @@ impl Server {
         for file in self.workspace.unopened_changes() {
             if let Some(uri) = self.uri_of(&file.source) {
                 let diagnostics = self.diagnostics(&uri, &file.source, &file.diagnostics);
-                self.client.publish_diagnostics(uri, diagnostics, None).await;
+                self.client
+                    .publish_diagnostics(uri, diagnostics, None)
+                    .await;
             }
         }
     }
@@ -148,7 +177,9 @@ impl Server {
             }
             // A client that declines will ask in its own time.
             tokio::join!(
-                async { hints && abilities.refreshes_hints && client.inlay_hint_refresh().await.is_ok() },
+                async {
+                    hints && abilities.refreshes_hints && client.inlay_hint_refresh().await.is_ok()
+                },
                 async { abilities.refreshes_lenses && client.code_lens_refresh().await.is_ok() },
             );
         });
@@ -160,11 +191,19 @@ impl Server {
             let workspace = &server.workspace;
             let mut revisions = workspace.revisions();
             revisions.retain(|revision| {
-                revision.document(workspace).project().is_some_and(|project| !project.is_current(workspace))
+                revision
+                    .document(workspace)
+                    .project()
+                    .is_some_and(|project| !project.is_current(workspace))
             });
             revisions
         });
-        for revision in outdated.await.ok()?.into_iter().filter(|revision| !revision.budget.is_cancelled()) {
+        for revision in outdated
+            .await
+            .ok()?
+            .into_iter()
+            .filter(|revision| !revision.budget.is_cancelled())
+        {
             self.advance(revision.successor(revision.version, revision.source.clone()));
             if self.abilities().refreshes_tokens {
                 let client = self.client.clone();
@@ -177,7 +216,12 @@ impl Server {
     pub(super) async fn poll_files(self) {
         loop {
             sleep(POLL_INTERVAL).await;
-            if self.workspace.revisions().iter().any(|revision| revision.names_files()) {
+            if self
+                .workspace
+                .revisions()
+                .iter()
+                .any(|revision| revision.names_files())
+            {
                 self.follow_files().await;
             }
         }

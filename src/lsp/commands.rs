@@ -20,7 +20,8 @@ use crate::project::write_atomically;
 
 pub const RUN: &str = "bnet.run";
 
-const CHANGED: &str = "The model changed in the meantime, so nothing was applied. Run the action again.";
+const CHANGED: &str =
+    "The model changed in the meantime, so nothing was applied. Run the action again.";
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Serialize, Deserialize)]
@@ -34,7 +35,11 @@ pub struct Arguments {
 
 impl From<Arguments> for Command {
     fn from(arguments: Arguments) -> Self {
-        Command::new(arguments.title.clone(), RUN.into(), Some(vec![json!(arguments)]))
+        Command::new(
+            arguments.title.clone(),
+            RUN.into(),
+            Some(vec![json!(arguments)]),
+        )
     }
 }
 
@@ -55,29 +60,64 @@ impl Notification for Show {
 
 impl Server {
     pub(super) async fn execute(&self, params: ExecuteCommandParams) -> Result<()> {
-        let argument = params.arguments.into_iter().next().filter(|_| params.command == RUN).unwrap_or_default();
-        let Arguments { uri, version, title, task } =
-            serde_json::from_value(argument).map_err(|error| Error::invalid_params(error.to_string()))?;
+        let argument = params
+            .arguments
+            .into_iter()
+            .next()
+            .filter(|_| params.command == RUN)
+            .unwrap_or_default();
+        let Arguments {
+            uri,
+            version,
+            title,
+            task,
+        } = serde_json::from_value(argument)
+            .map_err(|error| Error::invalid_params(error.to_string()))?;
         self.follow_files().await;
-        let Some(revision) = self.workspace.revision(&uri).filter(|revision| Some(revision.version) == version) else {
-            self.client.show_message(MessageType::WARNING, "This is out of date: the model has changed since.").await;
+        let Some(revision) = self
+            .workspace
+            .revision(&uri)
+            .filter(|revision| Some(revision.version) == version)
+        else {
+            self.client
+                .show_message(
+                    MessageType::WARNING,
+                    "This is out of date: the model has changed since.",
+                )
+                .await;
             return Ok(());
         };
-        let budget = revision.budget.within(self.options.lock().time_limits.action());
+        let budget = revision
+            .budget
+            .within(self.options.lock().time_limits.action());
         let guard = CancelOnDrop(budget.clone());
-        let budget = self.with_progress(budget, &title, params.work_done_progress_params.work_done_token);
+        let budget = self.with_progress(
+            budget,
+            &title,
+            params.work_done_progress_params.work_done_token,
+        );
         let analysed = revision.clone();
-        let outcome = self.off_thread(move |server| task.run(analysed.document(&server.workspace), &budget)).await?;
+        let outcome = self
+            .off_thread(move |server| task.run(analysed.document(&server.workspace), &budget))
+            .await?;
         let told = match outcome {
             _ if revision.budget.is_cancelled() => Err(CHANGED.to_owned()),
             Outcome::Edits(choices) if guard.0.is_cancelled() => {
-                self.apply(&revision, "Cancelled. Apply the best found so far?", choices, true).await
+                self.apply(
+                    &revision,
+                    "Cancelled. Apply the best found so far?",
+                    choices,
+                    true,
+                )
+                .await
             }
             Outcome::Edits(choices) => self.apply(&revision, &title, choices, false).await,
             Outcome::Message(message) => Ok(Some(message)),
             Outcome::Refusal(reason) => Err(reason),
             Outcome::Page { title, markdown } if self.abilities().shows_pages => {
-                self.client.send_notification::<Show>(json!({"title": title, "markdown": markdown})).await;
+                self.client
+                    .send_notification::<Show>(json!({"title": title, "markdown": markdown}))
+                    .await;
                 Ok(None)
             }
             Outcome::Page { title, .. } => Ok(Some(title)),
@@ -102,30 +142,56 @@ impl Server {
         let picked = match (needs_consent || choices.len() > 1) && self.abilities().picks {
             true => {
                 let items: Vec<&str> = choices.iter().map(|choice| choice.title.as_str()).collect();
-                self.client.send_request::<Pick>(json!({"title": title, "items": items})).await.ok().flatten()
+                self.client
+                    .send_request::<Pick>(json!({"title": title, "items": items}))
+                    .await
+                    .ok()
+                    .flatten()
             }
             false => Some(0),
         };
-        let Some(Choice { edits, message, .. }) = picked.and_then(|index| choices.into_iter().nth(index)) else {
+        let Some(Choice { edits, message, .. }) =
+            picked.and_then(|index| choices.into_iter().nth(index))
+        else {
             return Ok(None);
         };
-        let edit = self.answer_from(Some(revision.clone()), move |context| context.own_edit(&edits)).await;
+        let edit = self
+            .answer_from(Some(revision.clone()), move |context| {
+                context.own_edit(&edits)
+            })
+            .await;
         // Neovim applies an edit tagged with version 0 to any text, so the tag alone is not enough.
-        let edit = edit.ok().flatten().filter(|_| !revision.budget.is_cancelled()).ok_or(CHANGED)?;
+        let edit = edit
+            .ok()
+            .flatten()
+            .filter(|_| !revision.budget.is_cancelled())
+            .ok_or(CHANGED)?;
         match self.client.apply_edit(edit).await {
             Ok(response) if response.applied => Ok(message),
             _ => Err("The editor did not apply the edit.".to_owned()),
         }
     }
 
-    async fn create(&self, path: &std::path::Path, text: &str) -> std::result::Result<Option<String>, String> {
+    async fn create(
+        &self,
+        path: &std::path::Path,
+        text: &str,
+    ) -> std::result::Result<Option<String>, String> {
         if path.symlink_metadata().is_ok() || self.workspace.buffer(path).is_some() {
-            return Err(format!("{} exists already, and was left as it is.", path.display()));
+            return Err(format!(
+                "{} exists already, and was left as it is.",
+                path.display()
+            ));
         }
         write_atomically(path, text.as_bytes())
             .map_err(|error| format!("Cannot write {}: {error}.", path.display()))?;
         if let Some(uri) = Uri::from_file_path(path).filter(|_| self.abilities().shows_documents) {
-            let shown = ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+            let shown = ShowDocumentParams {
+                uri,
+                external: None,
+                take_focus: Some(true),
+                selection: None,
+            };
             if self.client.show_document(shown).await == Ok(true) {
                 return Ok(None);
             }
@@ -143,13 +209,27 @@ impl Server {
         let (server, title, cancellable) = (self.clone(), title.to_owned(), budget.clone());
         tokio::spawn(async move {
             let token = given.clone().unwrap_or_else(|| {
-                ProgressToken::String(format!("bnet/{}", NEXT_TOKEN.fetch_add(1, Ordering::Relaxed)))
+                ProgressToken::String(format!(
+                    "bnet/{}",
+                    NEXT_TOKEN.fetch_add(1, Ordering::Relaxed)
+                ))
             });
-            if given.is_none() && server.client.create_work_done_progress(token.clone()).await.is_err() {
+            if given.is_none()
+                && server
+                    .client
+                    .create_work_done_progress(token.clone())
+                    .await
+                    .is_err()
+            {
                 return;
             }
             server.running.lock().insert(token.clone(), cancellable);
-            let progress = server.client.progress(token.clone(), title).with_cancel_button().begin().await;
+            let progress = server
+                .client
+                .progress(token.clone(), title)
+                .with_cancel_button()
+                .begin()
+                .await;
             while reports.changed().await.is_ok() {
                 let message = reports.borrow_and_update().clone();
                 progress.report_with_message(message, None).await;

@@ -19,12 +19,20 @@ impl Server {
     }
 
     pub(super) fn range(&self, source: &Source, span: Span) -> lsp::Range {
-        lsp::Range::new(self.position(source, span.start()), self.position(source, span.end()))
+        lsp::Range::new(
+            self.position(source, span.start()),
+            self.position(source, span.end()),
+        )
     }
 
     pub(super) fn span(&self, source: &Source, range: lsp::Range) -> Span {
         let offset = |at: lsp::Position| {
-            source.lines.offset(&source.text, at.line as usize, at.character as usize, self.abilities().columns)
+            source.lines.offset(
+                &source.text,
+                at.line as usize,
+                at.character as usize,
+                self.abilities().columns,
+            )
         };
         let (start, end) = (offset(range.start), offset(range.end));
         Span::new(start.min(end), start.max(end))
@@ -48,10 +56,19 @@ impl Server {
         if shown.len() > MOST_DIAGNOSTICS {
             shown.sort_by_key(|diagnostic| diagnostic.code.severity);
         }
-        shown.into_iter().take(MOST_DIAGNOSTICS).map(|diagnostic| self.diagnostic(uri, source, diagnostic)).collect()
+        shown
+            .into_iter()
+            .take(MOST_DIAGNOSTICS)
+            .map(|diagnostic| self.diagnostic(uri, source, diagnostic))
+            .collect()
     }
 
-    pub(super) fn diagnostic(&self, uri: &lsp::Uri, source: &Source, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+    pub(super) fn diagnostic(
+        &self,
+        uri: &lsp::Uri,
+        source: &Source,
+        diagnostic: &Diagnostic,
+    ) -> lsp::Diagnostic {
         let related = diagnostic.related.iter().filter_map(|related| {
             let location = match &related.file {
                 None => lsp::Location::new(uri.clone(), self.range(source, related.span)),
@@ -65,7 +82,10 @@ impl Server {
                     lsp::Location::new(self.uri_of(&other)?, self.range(&other, related.span))
                 }
             };
-            Some(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() })
+            Some(lsp::DiagnosticRelatedInformation {
+                location,
+                message: related.message.clone(),
+            })
         });
         lsp::Diagnostic {
             range: self.range(source, diagnostic.span),
@@ -87,13 +107,18 @@ impl Server {
         // Clients take an insertion and a replacement at one place only in that order.
         let mut sorted: Vec<&Edit> = edits.iter().collect();
         sorted.sort_by_key(|edit| edit.span);
-        sorted.into_iter().map(|edit| lsp::TextEdit::new(self.range(source, edit.span), edit.text.clone())).collect()
+        sorted
+            .into_iter()
+            .map(|edit| lsp::TextEdit::new(self.range(source, edit.span), edit.text.clone()))
+            .collect()
     }
 }
 
 impl Context<'_> {
     pub(super) fn offset(&self, position: lsp::Position) -> usize {
-        self.server.span(&self.revision.source, lsp::Range::new(position, position)).start()
+        self.server
+            .span(&self.revision.source, lsp::Range::new(position, position))
+            .start()
     }
 
     pub(super) fn range(&self, span: Span) -> lsp::Range {
@@ -105,7 +130,11 @@ impl Context<'_> {
     }
 
     pub(super) fn location(&self, Place { source, span }: &Place) -> Option<lsp::Location> {
-        let uri = if self.is_own(source) { self.revision.uri.clone() } else { self.server.uri_of(source)? };
+        let uri = if self.is_own(source) {
+            self.revision.uri.clone()
+        } else {
+            self.server.uri_of(source)?
+        };
         Some(lsp::Location::new(uri, self.server.range(source, *span)))
     }
 
@@ -119,7 +148,9 @@ impl Context<'_> {
         let mut changes = Vec::new();
         for (source, edits) in files {
             let (uri, version) = match workspace.buffer(&source.path) {
-                _ if self.is_own(source) => (self.revision.uri.clone(), Some(self.revision.version)),
+                _ if self.is_own(source) => {
+                    (self.revision.uri.clone(), Some(self.revision.version))
+                }
                 _ if !Arc::ptr_eq(&workspace.read(&source.path).ok()?, source) => return None,
                 Some(buffer) => (buffer.uri.clone(), Some(buffer.version)),
                 None => (self.server.uri_of(source)?, None),
@@ -127,12 +158,19 @@ impl Context<'_> {
             changes.push((uri, version, self.server.text_edits(source, edits)));
         }
         if !self.server.abilities().takes_versioned_edits {
-            return Some(lsp::WorkspaceEdit::new(changes.into_iter().map(|(uri, _, edits)| (uri, edits)).collect()));
+            return Some(lsp::WorkspaceEdit::new(
+                changes
+                    .into_iter()
+                    .map(|(uri, _, edits)| (uri, edits))
+                    .collect(),
+            ));
         }
-        let versioned = changes.into_iter().map(|(uri, version, edits)| lsp::TextDocumentEdit {
-            text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
-            edits: edits.into_iter().map(lsp::OneOf::Left).collect(),
-        });
+        let versioned = changes
+            .into_iter()
+            .map(|(uri, version, edits)| lsp::TextDocumentEdit {
+                text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
+                edits: edits.into_iter().map(lsp::OneOf::Left).collect(),
+            });
         Some(lsp::WorkspaceEdit {
             document_changes: Some(lsp::DocumentChanges::Edits(versioned.collect())),
             ..Default::default()

@@ -13,29 +13,57 @@ use crate::text::Span;
 use crate::{ide, syntax};
 
 pub fn hover(context: &Context, position: Position, is_hasty: bool) -> Option<Hover> {
-    let budget = context.budget.within(if is_hasty { Duration::ZERO } else { Duration::MAX });
-    let (span, mut value) =
-        ide::hover(context.document, context.offset(position), &context.revision.results(), &budget)?;
+    let budget = context.budget.within(if is_hasty {
+        Duration::ZERO
+    } else {
+        Duration::MAX
+    });
+    let (span, mut value) = ide::hover(
+        context.document,
+        context.offset(position),
+        &context.revision.results(),
+        &budget,
+    )?;
     if is_hasty {
         value.push_str("\n\n*More is being worked out. Hover again to see it.*");
     }
     Some(Hover {
-        contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
+        contents: HoverContents::Markup(MarkupContent {
+            kind: MarkupKind::Markdown,
+            value,
+        }),
         range: Some(context.range(span)),
     })
 }
 
 fn lines_of(context: &Context, range: Option<Range>) -> RangeInclusive<usize> {
     let last = context.revision.source.lines.spans().len() - 1;
-    range.map_or(0..=last, |range| range.start.line as usize..=last.min(range.end.line as usize))
+    range.map_or(0..=last, |range| {
+        range.start.line as usize..=last.min(range.end.line as usize)
+    })
 }
 
 pub fn hints(context: &Context, range: Range) -> Option<Vec<InlayHint>> {
-    let (project, wanted) = (context.document.project()?, context.server.options.lock().hints);
-    let is_wanted = |stage: &ide::insight::Stage| if stage.judges_checks { wanted.checks } else { wanted.rules };
-    let hints = context.revision.results().hints(project, lines_of(context, Some(range)), is_wanted);
+    let (project, wanted) = (
+        context.document.project()?,
+        context.server.options.lock().hints,
+    );
+    let is_wanted = |stage: &ide::insight::Stage| {
+        if stage.judges_checks {
+            wanted.checks
+        } else {
+            wanted.rules
+        }
+    };
+    let hints =
+        context
+            .revision
+            .results()
+            .hints(project, lines_of(context, Some(range)), is_wanted);
     let convert = |hint: ide::insight::Hint| InlayHint {
-        position: context.server.position(&project.source, project.source.line_span(hint.line).end()),
+        position: context
+            .server
+            .position(&project.source, project.source.line_span(hint.line).end()),
         label: hint.label.into(),
         kind: None,
         text_edits: None,
@@ -56,9 +84,20 @@ pub fn lenses(context: &Context) -> Option<Vec<CodeLens>> {
             title: lens.title,
             task: lens.task,
         };
-        CodeLens { range: context.range(project.code_span(lens.line)), command: Some(arguments.into()), data: None }
+        CodeLens {
+            range: context.range(project.code_span(lens.line)),
+            command: Some(arguments.into()),
+            data: None,
+        }
     };
-    Some(revision.results().lenses(project).into_iter().map(convert).collect())
+    Some(
+        revision
+            .results()
+            .lenses(project)
+            .into_iter()
+            .map(convert)
+            .collect(),
+    )
 }
 
 /// Standard names, so that every theme colours them: an input is a parameter, and a pinned node is read-only.
@@ -79,16 +118,34 @@ pub fn tokens(context: &Context, range: Option<Range>) -> Option<SemanticTokens>
     let convert = |name: ide::outline::Highlight| {
         let start = context.server.position(&project.source, name.span.start());
         let last = std::mem::replace(&mut previous, start);
-        let modifiers = [name.is_definition, name.is_pinned, name.role == Role::Uncalibrated];
+        let modifiers = [
+            name.is_definition,
+            name.is_pinned,
+            name.role == Role::Uncalibrated,
+        ];
         SemanticToken {
             delta_line: start.line - last.line,
-            delta_start: start.character - if start.line == last.line { last.character } else { 0 },
+            delta_start: start.character
+                - if start.line == last.line {
+                    last.character
+                } else {
+                    0
+                },
             length: name.span.range().len() as u32,
             token_type: u32::from(name.role == Role::Input),
-            token_modifiers_bitset: modifiers.iter().enumerate().map(|(bit, &is_set)| u32::from(is_set) << bit).sum(),
+            token_modifiers_bitset: modifiers
+                .iter()
+                .enumerate()
+                .map(|(bit, &is_set)| u32::from(is_set) << bit)
+                .sum(),
         }
     };
-    Some(SemanticTokens { result_id: None, data: highlights(project, lines_of(context, range)).map(convert).collect() })
+    Some(SemanticTokens {
+        result_id: None,
+        data: highlights(project, lines_of(context, range))
+            .map(convert)
+            .collect(),
+    })
 }
 
 pub fn completions(context: &Context, position: Position) -> Option<CompletionResponse> {
@@ -106,12 +163,21 @@ pub fn completions(context: &Context, position: Position) -> Option<CompletionRe
         text_edit: Some(TextEdit::new(replaced, item.label.to_owned()).into()),
         ..Default::default()
     });
-    Some(CompletionList { is_incomplete: completions.is_partial, items: items.collect() }.into())
+    Some(
+        CompletionList {
+            is_incomplete: completions.is_partial,
+            items: items.collect(),
+        }
+        .into(),
+    )
 }
 
 pub fn formatting(context: &Context) -> Option<Vec<TextEdit>> {
     let project = context.document.project()?;
-    Some(context.server.text_edits(&project.source, &syntax::format(&project.source, &project.lines)))
+    Some(context.server.text_edits(
+        &project.source,
+        &syntax::format(&project.source, &project.lines),
+    ))
 }
 
 pub fn links(context: &Context) -> Option<Vec<DocumentLink>> {
@@ -122,5 +188,11 @@ pub fn links(context: &Context) -> Option<Vec<DocumentLink>> {
         tooltip: None,
         data: None,
     };
-    Some(project.written_paths().map(link).filter(|link| link.target.is_some()).collect())
+    Some(
+        project
+            .written_paths()
+            .map(link)
+            .filter(|link| link.target.is_some())
+            .collect(),
+    )
 }

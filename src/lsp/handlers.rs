@@ -27,7 +27,12 @@ const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 impl Server {
     /// The current revision, once its analysis has reached `phase` or `patience` has run out.
-    pub(super) async fn settled(&self, uri: &Uri, phase: Phase, patience: Duration) -> Option<Arc<Revision>> {
+    pub(super) async fn settled(
+        &self,
+        uri: &Uri,
+        phase: Phase,
+        patience: Duration,
+    ) -> Option<Arc<Revision>> {
         let revision = self.workspace.revision(uri)?;
         revision.wait_for(phase, patience).await;
         Some(revision)
@@ -35,12 +40,18 @@ impl Server {
 
     /// A client that cannot be told to ask again gets one answer, so it is worth waiting for.
     fn patience(&self, asks_again: bool) -> Duration {
-        if asks_again { PATIENCE } else { PATIENCE + 3 * self.options.lock().time_limits.background() }
+        if asks_again {
+            PATIENCE
+        } else {
+            PATIENCE + 3 * self.options.lock().time_limits.background()
+        }
     }
 
     async fn configure(&self, settings: Option<Value>) {
         // Lua cannot tell an empty table from an empty list.
-        let Some(settings) = settings.filter(Value::is_object) else { return };
+        let Some(settings) = settings.filter(Value::is_object) else {
+            return;
+        };
         match serde_json::from_value::<Options>(settings) {
             Ok(options) if std::mem::replace(&mut *self.options.lock(), options) != options => {
                 self.workspace
@@ -50,7 +61,12 @@ impl Server {
             }
             Ok(_) => {}
             Err(error) => {
-                self.client.show_message(MessageType::WARNING, format!("bnet ignores its settings: {error}.")).await
+                self.client
+                    .show_message(
+                        MessageType::WARNING,
+                        format!("bnet ignores its settings: {error}."),
+                    )
+                    .await
             }
         }
     }
@@ -58,17 +74,28 @@ impl Server {
 
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let capabilities = self.abilities.get_or_init(|| Abilities::of(&params)).offer();
+        let capabilities = self
+            .abilities
+            .get_or_init(|| Abilities::of(&params))
+            .offer();
         self.configure(params.initialization_options).await;
-        let server_info = Some(ServerInfo { name: "bnet".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
-        Ok(InitializeResult { capabilities, server_info, offset_encoding: None })
+        let server_info = Some(ServerInfo {
+            name: "bnet".into(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+        });
+        Ok(InitializeResult {
+            capabilities,
+            server_info,
+            offset_encoding: None,
+        })
     }
 
     async fn initialized(&self, _: InitializedParams) {
         tokio::spawn(self.clone().poll_files());
         if self.abilities().watches_files {
             let (client, method) = (self.client.clone(), "workspace/didChangeWatchedFiles");
-            let register_options = Some(json!({"watchers": [{"globPattern": "**/*.{sif,csv,tsv}"}]}));
+            let register_options =
+                Some(json!({"watchers": [{"globPattern": "**/*.{sif,csv,tsv}"}]}));
             tokio::spawn(async move {
                 client
                     .register_capability(vec![Registration {
@@ -83,13 +110,25 @@ impl LanguageServer for Server {
 
     async fn shutdown(&self) -> Result<()> {
         self.is_shut_down.store(true, Ordering::Relaxed);
-        self.workspace.revisions().iter().for_each(|revision| self.workspace.close(&revision.uri));
+        self.workspace
+            .revisions()
+            .iter()
+            .for_each(|revision| self.workspace.close(&revision.uri));
         Ok(())
     }
 
-    async fn did_open(&self, DidOpenTextDocumentParams { text_document: opened }: DidOpenTextDocumentParams) {
+    async fn did_open(
+        &self,
+        DidOpenTextDocumentParams {
+            text_document: opened,
+        }: DidOpenTextDocumentParams,
+    ) {
         let path = path_of(&opened.uri);
-        let kind = if opened.language_id == "sif" { FileKind::Sif } else { FileKind::of(&path) };
+        let kind = if opened.language_id == "sif" {
+            FileKind::Sif
+        } else {
+            FileKind::of(&path)
+        };
         self.advance(Revision::new(
             opened.uri,
             opened.version,
@@ -100,20 +139,31 @@ impl LanguageServer for Server {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        let Some(old) = self.workspace.revision(&params.text_document.uri) else { return };
-        let source = params.content_changes.into_iter().fold(old.source.clone(), |source, change| {
-            let text = match change.range {
-                Some(range) => apply_edits(&source.text, &[Edit::replace(self.span(&source, range), change.text)]),
-                None => change.text,
-            };
-            Source::new(&source.path, text).into()
-        });
+        let Some(old) = self.workspace.revision(&params.text_document.uri) else {
+            return;
+        };
+        let source =
+            params
+                .content_changes
+                .into_iter()
+                .fold(old.source.clone(), |source, change| {
+                    let text = match change.range {
+                        Some(range) => apply_edits(
+                            &source.text,
+                            &[Edit::replace(self.span(&source, range), change.text)],
+                        ),
+                        None => change.text,
+                    };
+                    Source::new(&source.path, text).into()
+                });
         self.advance(old.successor(params.text_document.version, source));
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.workspace.close(&params.text_document.uri);
-        self.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
+        self.client
+            .publish_diagnostics(params.text_document.uri, Vec::new(), None)
+            .await;
         self.follow_files().await;
         self.publish_unopened().await;
     }
@@ -126,36 +176,76 @@ impl LanguageServer for Server {
         self.configure(params.settings.get("bnet").cloned()).await;
     }
 
-    async fn hover(&self, HoverParams { text_document_position_params: at, .. }: HoverParams) -> Result<Option<Hover>> {
-        let revision = self.settled(&at.text_document.uri, Phase::QuickStagesDone, HOVER_PATIENCE).await;
+    async fn hover(
+        &self,
+        HoverParams {
+            text_document_position_params: at,
+            ..
+        }: HoverParams,
+    ) -> Result<Option<Hover>> {
+        let revision = self
+            .settled(
+                &at.text_document.uri,
+                Phase::QuickStagesDone,
+                HOVER_PATIENCE,
+            )
+            .await;
         let (server, same) = (self.clone(), revision.clone());
         // It runs on if the quick answer goes out first, so that the next hover on this node has everything.
         let full = tokio::spawn(async move {
-            server.answer_from(same, move |context| display::hover(context, at.position, false)).await
+            server
+                .answer_from(same, move |context| {
+                    display::hover(context, at.position, false)
+                })
+                .await
         });
         // A pointer that sweeps over many nodes must not leave a job behind for each.
-        self.hovering.lock().replace(full.abort_handle()).iter().for_each(|earlier| earlier.abort());
+        self.hovering
+            .lock()
+            .replace(full.abort_handle())
+            .iter()
+            .for_each(|earlier| earlier.abort());
         match tokio::time::timeout(HOVER_WORK, full).await {
             Ok(Ok(answer)) => answer,
-            _ => self.answer_from(revision, move |context| display::hover(context, at.position, true)).await,
+            _ => {
+                self.answer_from(revision, move |context| {
+                    display::hover(context, at.position, true)
+                })
+                .await
+            }
         }
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
         let patience = self.patience(self.abilities().refreshes_hints);
-        let revision = self.settled(&params.text_document.uri, Phase::QuickStagesDone, patience).await;
-        self.answer_from(revision, move |context| display::hints(context, params.range)).await
+        let revision = self
+            .settled(&params.text_document.uri, Phase::QuickStagesDone, patience)
+            .await;
+        self.answer_from(revision, move |context| {
+            display::hints(context, params.range)
+        })
+        .await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         let revision = self
-            .settled(&params.text_document.uri, Phase::Done, self.patience(self.abilities().refreshes_lenses))
+            .settled(
+                &params.text_document.uri,
+                Phase::Done,
+                self.patience(self.abilities().refreshes_lenses),
+            )
             .await;
         self.answer_from(revision, display::lenses).await
     }
 
-    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
-        self.answer(&params.text_document.uri, |context| display::tokens(context, None).map(Into::into)).await
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        self.answer(&params.text_document.uri, |context| {
+            display::tokens(context, None).map(Into::into)
+        })
+        .await
     }
 
     async fn semantic_tokens_range(
@@ -170,13 +260,20 @@ impl LanguageServer for Server {
 
     async fn completion(
         &self,
-        CompletionParams { text_document_position: at, .. }: CompletionParams,
+        CompletionParams {
+            text_document_position: at,
+            ..
+        }: CompletionParams,
     ) -> Result<Option<CompletionResponse>> {
-        self.answer(&at.text_document.uri, move |context| display::completions(context, at.position)).await
+        self.answer(&at.text_document.uri, move |context| {
+            display::completions(context, at.position)
+        })
+        .await
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.answer(&params.text_document.uri, display::formatting).await
+        self.answer(&params.text_document.uri, display::formatting)
+            .await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
@@ -184,55 +281,102 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        let revision = self.settled(&params.text_document.uri, Phase::QuickStagesDone, HOVER_PATIENCE).await;
-        self.answer_from(revision, |context| actions::at(context, params)).await
+        let revision = self
+            .settled(
+                &params.text_document.uri,
+                Phase::QuickStagesDone,
+                HOVER_PATIENCE,
+            )
+            .await;
+        self.answer_from(revision, |context| actions::at(context, params))
+            .await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
         self.execute(params).await.map(|()| None)
     }
 
-    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
         let at = params.text_document_position_params;
-        self.answer(&at.text_document.uri, move |context| navigation::definition(context, at.position)).await
+        self.answer(&at.text_document.uri, move |context| {
+            navigation::definition(context, at.position)
+        })
+        .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        let (at, includes_definition) = (params.text_document_position, params.context.include_declaration);
+        let (at, includes_definition) = (
+            params.text_document_position,
+            params.context.include_declaration,
+        );
         self.answer(&at.text_document.uri, move |context| {
             navigation::references(context, at.position, includes_definition)
         })
         .await
     }
 
-    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
         let at = params.text_document_position_params;
-        self.answer(&at.text_document.uri, move |context| navigation::highlights(context, at.position)).await
+        self.answer(&at.text_document.uri, move |context| {
+            navigation::highlights(context, at.position)
+        })
+        .await
     }
 
-    async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
-        self.answer(&at.text_document.uri, move |context| navigation::prepare_rename(context, at.position)).await
+    async fn prepare_rename(
+        &self,
+        at: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        self.answer(&at.text_document.uri, move |context| {
+            navigation::prepare_rename(context, at.position)
+        })
+        .await
     }
 
     async fn rename(
         &self,
-        RenameParams { text_document_position: at, new_name, .. }: RenameParams,
+        RenameParams {
+            text_document_position: at,
+            new_name,
+            ..
+        }: RenameParams,
     ) -> Result<Option<WorkspaceEdit>> {
         let outcome = self
-            .answer(&at.text_document.uri, move |context| navigation::rename(context, at.position, &new_name))
+            .answer(&at.text_document.uri, move |context| {
+                navigation::rename(context, at.position, &new_name)
+            })
             .await?;
-        outcome.transpose().map_err(|reason| Error { code: REQUEST_FAILED, message: reason.into(), data: None })
+        outcome.transpose().map_err(|reason| Error {
+            code: REQUEST_FAILED,
+            message: reason.into(),
+            data: None,
+        })
     }
 
-    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        self.answer(&params.text_document.uri, navigation::document_symbols).await
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        self.answer(&params.text_document.uri, navigation::document_symbols)
+            .await
     }
 
-    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<WorkspaceSymbolResponse>> {
         let budget = Budget::unlimited().within(self.options.lock().time_limits.background());
         let _guard = CancelOnDrop(budget.clone());
         self.off_thread(move |server| {
-            Some(WorkspaceSymbolResponse::Flat(navigation::workspace_symbols(server, &params.query, &budget)))
+            Some(WorkspaceSymbolResponse::Flat(
+                navigation::workspace_symbols(server, &params.query, &budget),
+            ))
         })
         .await
     }
@@ -242,7 +386,10 @@ impl LanguageServer for Server {
         params: CallHierarchyPrepareParams,
     ) -> Result<Option<Vec<CallHierarchyItem>>> {
         let at = params.text_document_position_params;
-        self.answer(&at.text_document.uri, move |context| navigation::prepare_hierarchy(context, at.position)).await
+        self.answer(&at.text_document.uri, move |context| {
+            navigation::prepare_hierarchy(context, at.position)
+        })
+        .await
     }
 
     async fn incoming_calls(
@@ -251,7 +398,14 @@ impl LanguageServer for Server {
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
         let call = |(from, from_ranges)| CallHierarchyIncomingCall { from, from_ranges };
         let CallHierarchyItem { uri, name, .. } = params.item;
-        self.answer(&uri, move |context| Some(navigation::neighbours(context, &name, true)?.map(call).collect())).await
+        self.answer(&uri, move |context| {
+            Some(
+                navigation::neighbours(context, &name, true)?
+                    .map(call)
+                    .collect(),
+            )
+        })
+        .await
     }
 
     async fn outgoing_calls(
@@ -260,6 +414,13 @@ impl LanguageServer for Server {
     ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
         let call = |(to, from_ranges)| CallHierarchyOutgoingCall { to, from_ranges };
         let CallHierarchyItem { uri, name, .. } = params.item;
-        self.answer(&uri, move |context| Some(navigation::neighbours(context, &name, false)?.map(call).collect())).await
+        self.answer(&uri, move |context| {
+            Some(
+                navigation::neighbours(context, &name, false)?
+                    .map(call)
+                    .collect(),
+            )
+        })
+        .await
     }
 }

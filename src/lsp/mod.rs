@@ -35,7 +35,10 @@ const CONCURRENT_REQUESTS: usize = 64;
 
 /// Serves standard input and output until the client says `exit` or goes away.
 pub fn serve() -> ! {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(16 << 20).build();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .thread_stack_size(16 << 20)
+        .build();
     let runtime = runtime.expect("resources for a runtime");
     let (service, socket) = LspService::build(Server::new)
         .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
@@ -43,9 +46,17 @@ pub fn serve() -> ! {
         .finish();
     let server = service.inner().clone();
     let transport = tower_lsp_server::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
-    runtime.block_on(transport.concurrency_level(CONCURRENT_REQUESTS).serve(service));
+    runtime.block_on(
+        transport
+            .concurrency_level(CONCURRENT_REQUESTS)
+            .serve(service),
+    );
     // Dropping the runtime would wait for running solvers.
-    std::process::exit(if server.is_shut_down.load(Ordering::Relaxed) { 0 } else { 1 })
+    std::process::exit(if server.is_shut_down.load(Ordering::Relaxed) {
+        0
+    } else {
+        1
+    })
 }
 
 #[derive(Clone)]
@@ -103,11 +114,16 @@ impl Server {
     }
 
     fn abilities(&self) -> &Abilities {
-        self.abilities.get().expect("the library lets nothing through before `initialize`")
+        self.abilities
+            .get()
+            .expect("the library lets nothing through before `initialize`")
     }
 
     /// Runs work off the protocol thread. A panic in it fails this one request.
-    async fn off_thread<T: Send + 'static>(&self, work: impl FnOnce(&Server) -> T + Send + 'static) -> Result<T> {
+    async fn off_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Server) -> T + Send + 'static,
+    ) -> Result<T> {
         let server = self.clone();
         let outcome = tokio::task::spawn_blocking(move || work(&server)).await;
         outcome.map_err(|panic| Error {
@@ -131,8 +147,12 @@ impl Server {
         revision: Option<Arc<Revision>>,
         work: impl FnOnce(&Context) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        let Some(revision) = revision else { return Ok(None) };
-        let budget = revision.budget.within(self.options.lock().time_limits.background());
+        let Some(revision) = revision else {
+            return Ok(None);
+        };
+        let budget = revision
+            .budget
+            .within(self.options.lock().time_limits.background());
         let _guard = CancelOnDrop(budget.clone());
         self.off_thread(move |server| {
             work(&Context {
@@ -153,7 +173,10 @@ mod tests {
     #[tokio::test]
     async fn a_panic_fails_one_request() {
         let (service, _) = LspService::new(Server::new);
-        let failed = service.inner().off_thread(|_| -> u8 { panic!("on purpose") }).await;
+        let failed = service
+            .inner()
+            .off_thread(|_| -> u8 { panic!("on purpose") })
+            .await;
         assert_eq!(failed.unwrap_err().code, ErrorCode::InternalError);
         assert_eq!(service.inner().off_thread(|_| 1).await, Ok(1));
     }

@@ -22,12 +22,23 @@ fn scope(context: &Context) -> Scope {
     if own.0.len() == 1 && context.document.project().is_some() {
         return own;
     }
-    let folders: BTreeSet<&Path> = own.0.iter().filter_map(|document| document.source().path.parent()).collect();
-    let paths = folders.into_iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
-    let unopened =
-        paths.filter(|path| path.extension().is_some_and(|end| end == "bnet") && workspace.buffer(path).is_none());
-    let with_directives =
-        unopened.filter_map(|path| workspace.read(&path).ok()).filter(|source| source.text.contains("#@"));
+    let folders: BTreeSet<&Path> = own
+        .0
+        .iter()
+        .filter_map(|document| document.source().path.parent())
+        .collect();
+    let paths = folders
+        .into_iter()
+        .flat_map(std::fs::read_dir)
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let unopened = paths.filter(|path| {
+        path.extension().is_some_and(|end| end == "bnet") && workspace.buffer(path).is_none()
+    });
+    let with_directives = unopened
+        .filter_map(|path| workspace.read(&path).ok())
+        .filter(|source| source.text.contains("#@"));
     let mut others = workspace.models();
     others.extend(with_directives.map(|source| Project::new(source, workspace, None).into()));
     others.retain(|model| model.source.path != context.revision.source.path);
@@ -40,40 +51,87 @@ pub fn definition(context: &Context, position: Position) -> Option<GotoDefinitio
         Some((name, _)) => scope(context).definition(name)?,
         None => {
             let project = context.document.project()?;
-            let path = project.written_paths().find(|path| path.touches(Span::at(offset)))?;
-            Place { source: context.server.workspace.read(&project.resolve(path)).ok()?, span: Span::at(0) }
+            let path = project
+                .written_paths()
+                .find(|path| path.touches(Span::at(offset)))?;
+            Place {
+                source: context.server.workspace.read(&project.resolve(path)).ok()?,
+                span: Span::at(0),
+            }
         }
     };
     Some(context.location(&place)?.into())
 }
 
-pub fn references(context: &Context, position: Position, includes_definition: bool) -> Option<Vec<Location>> {
-    let (scope, (name, _)) = (scope(context), name_at(context.document, context.offset(position))?);
-    let excluded = scope.definition(name).filter(|_| !includes_definition).and_then(|place| context.location(&place));
-    let locations = scope.references(name).into_iter().filter_map(|place| context.location(&place));
-    Some(locations.filter(|location| Some(location) != excluded.as_ref()).collect())
+pub fn references(
+    context: &Context,
+    position: Position,
+    includes_definition: bool,
+) -> Option<Vec<Location>> {
+    let (scope, (name, _)) = (
+        scope(context),
+        name_at(context.document, context.offset(position))?,
+    );
+    let excluded = scope
+        .definition(name)
+        .filter(|_| !includes_definition)
+        .and_then(|place| context.location(&place));
+    let locations = scope
+        .references(name)
+        .into_iter()
+        .filter_map(|place| context.location(&place));
+    Some(
+        locations
+            .filter(|location| Some(location) != excluded.as_ref())
+            .collect(),
+    )
 }
 
 pub fn highlights(context: &Context, position: Position) -> Option<Vec<DocumentHighlight>> {
     let (name, _) = name_at(context.document, context.offset(position))?;
-    let node = context.document.project().and_then(|project| Some(project.node(project.network.find(name)?)));
-    let written = node.filter(|node| node.rule_line.is_some()).map(|node| node.definition);
+    let node = context
+        .document
+        .project()
+        .and_then(|project| Some(project.node(project.network.find(name)?)));
+    let written = node
+        .filter(|node| node.rule_line.is_some())
+        .map(|node| node.definition);
     let highlight = |(_, span)| DocumentHighlight {
         range: context.range(span),
-        kind: Some(if Some(span) == written { DocumentHighlightKind::WRITE } else { DocumentHighlightKind::READ }),
+        kind: Some(if Some(span) == written {
+            DocumentHighlightKind::WRITE
+        } else {
+            DocumentHighlightKind::READ
+        }),
     };
-    Some(occurrences(context.document).filter(|&(found, _)| found == name).map(highlight).collect())
+    Some(
+        occurrences(context.document)
+            .filter(|&(found, _)| found == name)
+            .map(highlight)
+            .collect(),
+    )
 }
 
 pub fn prepare_rename(context: &Context, position: Position) -> Option<PrepareRenameResponse> {
     let (name, span) = name_at(context.document, context.offset(position))?;
-    Some(PrepareRenameResponse::RangeWithPlaceholder { range: context.range(span), placeholder: name.to_owned() })
+    Some(PrepareRenameResponse::RangeWithPlaceholder {
+        range: context.range(span),
+        placeholder: name.to_owned(),
+    })
 }
 
-pub fn rename(context: &Context, position: Position, new: &str) -> Option<Result<WorkspaceEdit, String>> {
+pub fn rename(
+    context: &Context,
+    position: Position,
+    new: &str,
+) -> Option<Result<WorkspaceEdit, String>> {
     let (old, _) = name_at(context.document, context.offset(position))?;
     let changed = || "A file changed in the meantime. Try again.".to_owned();
-    Some(scope(context).rename(old, new.trim()).and_then(|files| context.workspace_edit(&files).ok_or_else(changed)))
+    Some(
+        scope(context)
+            .rename(old, new.trim())
+            .and_then(|files| context.workspace_edit(&files).ok_or_else(changed)),
+    )
 }
 
 fn describe(role: Role) -> (SymbolKind, Option<String>) {
@@ -101,13 +159,18 @@ fn flat_symbol(server: &Server, uri: &Uri, source: &Source, symbol: &Symbol) -> 
 pub fn document_symbols(context: &Context) -> Option<DocumentSymbolResponse> {
     let (symbols, revision) = (outline::symbols(context.document), context.revision);
     if !context.server.abilities().nests_symbols {
-        let flat = symbols.iter().map(|symbol| flat_symbol(context.server, &revision.uri, &revision.source, symbol));
+        let flat = symbols
+            .iter()
+            .map(|symbol| flat_symbol(context.server, &revision.uri, &revision.source, symbol));
         return Some(DocumentSymbolResponse::Flat(flat.collect()));
     }
     #[expect(deprecated, reason = "the field must still be given")]
     let nested = symbols.iter().map(|symbol| {
-        let ((kind, detail), range, selection_range) =
-            (describe(symbol.role), context.range(symbol.extent), context.range(symbol.span));
+        let ((kind, detail), range, selection_range) = (
+            describe(symbol.role),
+            context.range(symbol.extent),
+            context.range(symbol.span),
+        );
         DocumentSymbol {
             name: symbol.name.into(),
             detail,
@@ -125,9 +188,15 @@ pub fn document_symbols(context: &Context) -> Option<DocumentSymbolResponse> {
 /// From the open documents, then from the models and SIFs in the workspace's folders.
 pub fn workspace_symbols(server: &Server, query: &str, budget: &Budget) -> Vec<SymbolInformation> {
     let (workspace, query) = (&server.workspace, query.to_ascii_lowercase());
-    let open =
-        workspace.revisions().into_iter().map(|revision| (revision.uri.clone(), revision.document(workspace).clone()));
-    let paths = server.abilities().folders.iter().flat_map(|folder| FileKind::find_in(folder).flatten());
+    let open = workspace
+        .revisions()
+        .into_iter()
+        .map(|revision| (revision.uri.clone(), revision.document(workspace).clone()));
+    let paths = server
+        .abilities()
+        .folders
+        .iter()
+        .flat_map(|folder| FileKind::find_in(folder).flatten());
     let unopened = paths
         .take_while(|_| budget.check().is_ok())
         .filter(|path| FileKind::of(path) != FileKind::Midas && workspace.buffer(path).is_none());
@@ -135,17 +204,32 @@ pub fn workspace_symbols(server: &Server, query: &str, budget: &Budget) -> Vec<S
         .filter_map(|path| workspace.read(&path).ok())
         .filter(|source| source.text.to_ascii_lowercase().contains(&query));
     let parsed = candidates.filter_map(|source| {
-        Some((server.uri_of(&source)?, Document::new(source.clone(), FileKind::of(&source.path), workspace, None)))
+        Some((
+            server.uri_of(&source)?,
+            Document::new(source.clone(), FileKind::of(&source.path), workspace, None),
+        ))
     });
     let matches = |(uri, document): (Uri, Document)| -> Vec<SymbolInformation> {
-        let symbols =
-            outline::symbols(&document).into_iter().filter(|symbol| symbol.name.to_ascii_lowercase().contains(&query));
-        symbols.take(MOST_SYMBOLS).map(|symbol| flat_symbol(server, &uri, document.source(), &symbol)).collect()
+        let symbols = outline::symbols(&document)
+            .into_iter()
+            .filter(|symbol| symbol.name.to_ascii_lowercase().contains(&query));
+        symbols
+            .take(MOST_SYMBOLS)
+            .map(|symbol| flat_symbol(server, &uri, document.source(), &symbol))
+            .collect()
     };
-    open.chain(parsed).flat_map(matches).take(MOST_SYMBOLS).collect()
+    open.chain(parsed)
+        .flat_map(matches)
+        .take(MOST_SYMBOLS)
+        .collect()
 }
 
-fn hierarchy_item(context: &Context, project: &Project, node: NodeId, detail: Option<String>) -> CallHierarchyItem {
+fn hierarchy_item(
+    context: &Context,
+    project: &Project,
+    node: NodeId,
+    detail: Option<String>,
+) -> CallHierarchyItem {
     let symbol = outline::node_symbol(project, node);
     let (kind, role) = describe(symbol.role);
     CallHierarchyItem {
@@ -162,7 +246,9 @@ fn hierarchy_item(context: &Context, project: &Project, node: NodeId, detail: Op
 
 pub fn prepare_hierarchy(context: &Context, position: Position) -> Option<Vec<CallHierarchyItem>> {
     let project = context.document.project()?;
-    let node = project.network.find(name_at(context.document, context.offset(position))?.0)?;
+    let node = project
+        .network
+        .find(name_at(context.document, context.offset(position))?.0)?;
     Some(vec![hierarchy_item(context, project, node, None)])
 }
 
@@ -177,7 +263,11 @@ pub fn neighbours(
         let detail = signed_name(project.network.name(neighbour.node), neighbour.sign);
         (
             hierarchy_item(context, project, neighbour.node, Some(detail)),
-            neighbour.sites.into_iter().map(|site| context.range(site)).collect(),
+            neighbour
+                .sites
+                .into_iter()
+                .map(|site| context.range(site))
+                .collect(),
         )
     };
     Some(

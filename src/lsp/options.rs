@@ -31,15 +31,31 @@ impl Abilities {
     pub fn of(params: &InitializeParams) -> Self {
         let capabilities = serde_json::to_value(&params.capabilities).unwrap_or_default();
         let has = |path: &str| capabilities.pointer(path) == Some(&Value::Bool(true));
-        let encodings = params.capabilities.general.as_ref().and_then(|general| general.position_encodings.as_ref());
-        let takes_bytes = encodings.is_some_and(|encodings| encodings.contains(&PositionEncodingKind::UTF8));
+        let encodings = params
+            .capabilities
+            .general
+            .as_ref()
+            .and_then(|general| general.position_encodings.as_ref());
+        let takes_bytes =
+            encodings.is_some_and(|encodings| encodings.contains(&PositionEncodingKind::UTF8));
         #[expect(deprecated, reason = "some clients send only `rootUri`")]
-        let folders = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri);
-        let mut folders: Vec<PathBuf> = folders.filter_map(|uri| Some(uri.to_file_path()?.into_owned())).collect();
+        let folders = params
+            .workspace_folders
+            .iter()
+            .flatten()
+            .map(|folder| &folder.uri)
+            .chain(&params.root_uri);
+        let mut folders: Vec<PathBuf> = folders
+            .filter_map(|uri| Some(uri.to_file_path()?.into_owned()))
+            .collect();
         folders.sort();
         folders.dedup();
         Self {
-            columns: if takes_bytes { Columns::Bytes } else { Columns::Utf16 },
+            columns: if takes_bytes {
+                Columns::Bytes
+            } else {
+                Columns::Utf16
+            },
             folders,
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
@@ -61,7 +77,11 @@ impl Abilities {
             change: Some(TextDocumentSyncKind::INCREMENTAL),
             ..Default::default()
         };
-        let action_kinds = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR, CodeActionKind::SOURCE_FIX_ALL];
+        let action_kinds = vec![
+            CodeActionKind::QUICKFIX,
+            CodeActionKind::REFACTOR,
+            CodeActionKind::SOURCE_FIX_ALL,
+        ];
         let tokens = SemanticTokensOptions {
             legend: display::legend(),
             range: Some(true),
@@ -86,9 +106,15 @@ impl Abilities {
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),
             code_action_provider: Some(
-                CodeActionOptions { code_action_kinds: Some(action_kinds), ..Default::default() }.into(),
+                CodeActionOptions {
+                    code_action_kinds: Some(action_kinds),
+                    ..Default::default()
+                }
+                .into(),
             ),
-            code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+            code_lens_provider: Some(CodeLensOptions {
+                resolve_provider: None,
+            }),
             document_formatting_provider: Some(OneOf::Left(true)),
             rename_provider: Some(OneOf::Right(RenameOptions {
                 prepare_provider: Some(true),
@@ -134,13 +160,19 @@ pub struct TimeLimits {
 
 impl Default for Hints {
     fn default() -> Self {
-        Self { rules: true, checks: true }
+        Self {
+            rules: true,
+            checks: true,
+        }
     }
 }
 
 impl Default for TimeLimits {
     fn default() -> Self {
-        Self { background: 2.0, action: 60.0 }
+        Self {
+            background: 2.0,
+            action: 60.0,
+        }
     }
 }
 

@@ -46,7 +46,13 @@ pub enum Phase {
 }
 
 impl Revision {
-    pub fn new(uri: Uri, version: i32, source: Arc<Source>, kind: FileKind, history: Arc<History>) -> Arc<Self> {
+    pub fn new(
+        uri: Uri,
+        version: i32,
+        source: Arc<Source>,
+        kind: FileKind,
+        history: Arc<History>,
+    ) -> Arc<Self> {
         let (budget, phase) = (Budget::unlimited(), watch::Sender::new(Phase::Started));
         Arc::new(Self {
             uri,
@@ -62,7 +68,13 @@ impl Revision {
     }
 
     pub fn successor(&self, version: i32, source: Arc<Source>) -> Arc<Self> {
-        Self::new(self.uri.clone(), version, source, self.kind, self.history.clone())
+        Self::new(
+            self.uri.clone(),
+            version,
+            source,
+            self.kind,
+            self.history.clone(),
+        )
     }
 
     /// Parses on first use, so it must not be called on the protocol thread.
@@ -83,15 +95,31 @@ impl Revision {
             }
             // A model that names the table decides whether `TR:Gli` inhibits `Gl`.
             let mut models = workspace.models();
-            models.retain(|model| model.data.iter().any(|table| table.source.path == self.source.path));
-            let is_node = |name: &str| models.iter().any(|model| model.network.find(name).is_some());
-            let found = Midas::is_midas(&self.source).then(|| Midas::parse(&self.source, &is_node).diagnostics);
-            vec![Findings { source: self.source.clone(), diagnostics: found.unwrap_or_default() }]
+            models.retain(|model| {
+                model
+                    .data
+                    .iter()
+                    .any(|table| table.source.path == self.source.path)
+            });
+            let is_node = |name: &str| {
+                models
+                    .iter()
+                    .any(|model| model.network.find(name).is_some())
+            };
+            let found = Midas::is_midas(&self.source)
+                .then(|| Midas::parse(&self.source, &is_node).diagnostics);
+            vec![Findings {
+                source: self.source.clone(),
+                diagnostics: found.unwrap_or_default(),
+            }]
         })
     }
 
     pub fn names_files(&self) -> bool {
-        self.document.get().and_then(Document::project).is_some_and(|project| project.written_paths().next().is_some())
+        self.document
+            .get()
+            .and_then(Document::project)
+            .is_some_and(|project| project.written_paths().next().is_some())
     }
 
     /// The findings in the files that this document names, if they have been worked out.
@@ -102,8 +130,12 @@ impl Revision {
     /// The lints, and whatever the background stages have found in this revision so far.
     pub fn diagnostics(&self, files: &Workspace) -> Vec<Diagnostic> {
         let mut diagnostics = self.findings(files)[0].diagnostics.clone();
-        diagnostics
-            .extend(self.document(files).project().into_iter().flat_map(|project| self.results().diagnostics(project)));
+        diagnostics.extend(
+            self.document(files)
+                .project()
+                .into_iter()
+                .flat_map(|project| self.results().diagnostics(project)),
+        );
         diagnostics
     }
 
@@ -113,6 +145,10 @@ impl Revision {
 
     pub async fn wait_for(&self, phase: Phase, at_most: Duration) {
         // Either way the caller goes on, with results that are marked if they are out of date.
-        let _ = tokio::time::timeout(at_most, self.phase.subscribe().wait_for(|&reached| reached >= phase)).await;
+        let _ = tokio::time::timeout(
+            at_most,
+            self.phase.subscribe().wait_for(|&reached| reached >= phase),
+        )
+        .await;
     }
 }

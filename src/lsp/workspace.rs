@@ -39,8 +39,9 @@ impl Workspace {
 
     /// The buffer that stands for a file. Other schemes, such as the old side of a diff, share its path but not its text.
     pub fn buffer(&self, path: &Path) -> Option<Arc<Revision>> {
-        let is_it =
-            |revision: &&Arc<Revision>| revision.uri.scheme().as_str() == "file" && revision.source.path == path;
+        let is_it = |revision: &&Arc<Revision>| {
+            revision.uri.scheme().as_str() == "file" && revision.source.path == path
+        };
         self.open.lock().values().find(is_it).cloned()
     }
 
@@ -58,32 +59,50 @@ impl Workspace {
 
     /// Parses where needed, so it must not be called on the protocol thread.
     pub fn models(&self) -> Vec<Arc<Project>> {
-        let files = self.revisions().into_iter().filter(|revision| revision.uri.scheme().as_str() == "file");
-        files.filter_map(|revision| revision.document(self).project().cloned()).collect()
+        let files = self
+            .revisions()
+            .into_iter()
+            .filter(|revision| revision.uri.scheme().as_str() == "file");
+        files
+            .filter_map(|revision| revision.document(self).project().cloned())
+            .collect()
     }
 
     /// The findings to publish for named files that are not open: those that changed, and empty ones to clear.
     pub fn unopened_changes(&self) -> Vec<Findings> {
         let revisions = self.revisions();
-        let Some(linked) = revisions.iter().map(|revision| revision.linked_findings()).collect::<Option<Vec<_>>>()
+        let Some(linked) = revisions
+            .iter()
+            .map(|revision| revision.linked_findings())
+            .collect::<Option<Vec<_>>>()
         else {
             // The revision that is still being read will ask again.
             return Vec::new();
         };
-        let wanted = linked.into_iter().flatten().filter(|file| !file.diagnostics.is_empty());
-        let mut wanted: HashMap<PathBuf, Findings> =
-            wanted.map(|file| (file.source.path.clone(), file.clone())).collect();
+        let wanted = linked
+            .into_iter()
+            .flatten()
+            .filter(|file| !file.diagnostics.is_empty());
+        let mut wanted: HashMap<PathBuf, Findings> = wanted
+            .map(|file| (file.source.path.clone(), file.clone()))
+            .collect();
         let mut published = self.published.lock();
         for files in [&mut wanted, &mut published] {
             files.retain(|path, _| self.buffer(path).is_none());
         }
-        let cleared = published.values().filter(|old| !wanted.contains_key(&old.source.path));
-        let mut changes: Vec<Findings> =
-            cleared.map(|old| Findings { source: old.source.clone(), diagnostics: Vec::new() }).collect();
+        let cleared = published
+            .values()
+            .filter(|old| !wanted.contains_key(&old.source.path));
+        let mut changes: Vec<Findings> = cleared
+            .map(|old| Findings {
+                source: old.source.clone(),
+                diagnostics: Vec::new(),
+            })
+            .collect();
         let is_known = |new: &Findings| {
-            published
-                .get(&new.source.path)
-                .is_some_and(|old| Arc::ptr_eq(&old.source, &new.source) && old.diagnostics == new.diagnostics)
+            published.get(&new.source.path).is_some_and(|old| {
+                Arc::ptr_eq(&old.source, &new.source) && old.diagnostics == new.diagnostics
+            })
         };
         changes.extend(wanted.values().filter(|new| !is_known(new)).cloned());
         *published = wanted;
@@ -100,8 +119,10 @@ impl Files for Workspace {
         let metadata = std::fs::metadata(&path)?;
         let stamp = (metadata.modified()?, metadata.len());
         let mut on_disk = self.on_disk.lock();
-        if let Some(source) =
-            on_disk.get(&path).filter(|(known, _)| *known == stamp).and_then(|(_, source)| source.upgrade())
+        if let Some(source) = on_disk
+            .get(&path)
+            .filter(|(known, _)| *known == stamp)
+            .and_then(|(_, source)| source.upgrade())
         {
             return Ok(source);
         }

@@ -54,8 +54,14 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn new(regulators: impl IntoIterator<Item = NodeId>, function: impl Into<Arc<Function>>) -> Self {
-        let rule = Self { regulators: regulators.into_iter().collect(), function: function.into() };
+    pub fn new(
+        regulators: impl IntoIterator<Item = NodeId>,
+        function: impl Into<Arc<Function>>,
+    ) -> Self {
+        let rule = Self {
+            regulators: regulators.into_iter().collect(),
+            function: function.into(),
+        };
         debug_assert_eq!(rule.regulators.len(), rule.function.arity());
         rule
     }
@@ -75,12 +81,14 @@ impl Rule {
     }
 
     pub fn evaluate(&self, state: &[bool]) -> bool {
-        self.function.evaluate(|variable| state[self.regulators[variable].index()])
+        self.function
+            .evaluate(|variable| state[self.regulators[variable].index()])
     }
 
     /// The value, if it is the same however the unknown nodes are set.
     pub fn evaluate_partial(&self, known: &[Option<bool>]) -> Option<bool> {
-        self.function.evaluate_partial(|variable| known[self.regulators[variable].index()])
+        self.function
+            .evaluate_partial(|variable| known[self.regulators[variable].index()])
     }
 }
 
@@ -95,7 +103,11 @@ impl Network {
     pub fn new(names: impl Into<Arc<Names>>, rules: Vec<Rule>) -> Self {
         let names = names.into();
         assert_eq!(names.len(), rules.len());
-        Self { names, rules, targets: OnceLock::new() }
+        Self {
+            names,
+            rules,
+            targets: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -107,7 +119,9 @@ impl Network {
         self.rules.is_empty()
     }
 
-    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + use<> {
+    pub fn nodes(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + use<> {
         (0..self.rules.len()).map(NodeId::new)
     }
 
@@ -137,7 +151,10 @@ impl Network {
         let targets = self.targets.get_or_init(|| {
             let mut targets = vec![SmallVec::new(); self.len()];
             for target in self.nodes() {
-                self.rule(target).regulators.iter().for_each(|source| targets[source.index()].push(target));
+                self.rule(target)
+                    .regulators
+                    .iter()
+                    .for_each(|source| targets[source.index()].push(target));
             }
             targets
         });
@@ -147,13 +164,18 @@ impl Network {
     /// The same nodes, with some rules replaced.
     pub fn with_rules(&self, replaced: impl IntoIterator<Item = (NodeId, Rule)>) -> Network {
         let mut rules = self.rules.clone();
-        replaced.into_iter().for_each(|(node, rule)| rules[node.index()] = rule);
+        replaced
+            .into_iter()
+            .for_each(|(node, rule)| rules[node.index()] = rule);
         Network::new(self.names.clone(), rules)
     }
 
     /// The same nodes, with the rule of each pinned one replaced by its constant.
     pub fn pinned(&self, pins: &Pins) -> Network {
-        self.with_rules(pins.iter().map(|(&node, &value)| (node, Rule::constant(value))))
+        self.with_rules(
+            pins.iter()
+                .map(|(&node, &value)| (node, Rule::constant(value))),
+        )
     }
 
     /// One synchronous update.
@@ -163,7 +185,9 @@ impl Network {
 
     /// `A=1, B=0`.
     pub fn describe(&self, values: &Pins) -> String {
-        let parts = values.iter().map(|(&node, &value)| format!("{}={}", self.name(node), u8::from(value)));
+        let parts = values
+            .iter()
+            .map(|(&node, &value)| format!("{}={}", self.name(node), u8::from(value)));
         parts.collect::<Vec<_>>().join(", ")
     }
 }

@@ -14,7 +14,8 @@ impl Network {
     /// Percolates for at most `max_rounds`. A round visits only the targets of the round before.
     pub fn percolate(&self, pins: &Pins, max_rounds: usize) -> Percolation {
         let mut values = vec![None; self.len()];
-        pins.iter().for_each(|(node, &value)| values[node.index()] = Some(value));
+        pins.iter()
+            .for_each(|(node, &value)| values[node.index()] = Some(value));
         let mut rounds: Vec<Vec<NodeId>> = Vec::new();
         let mut candidates: Vec<NodeId> = self.nodes().collect();
         while rounds.len() < max_rounds {
@@ -48,10 +49,18 @@ mod tests {
         for _ in 0..300 {
             let network = random_network(&mut rng, 12, 3);
             let pins = random_pins(&mut rng, &network, 3);
-            let mut known: Vec<Option<bool>> = network.nodes().map(|node| pins.get(&node).copied()).collect();
+            let mut known: Vec<Option<bool>> = network
+                .nodes()
+                .map(|node| pins.get(&node).copied())
+                .collect();
             for rounds in 0..8 {
                 assert_eq!(network.percolate(&pins, rounds).values, known);
-                known = network.pinned(&pins).rules().iter().map(|rule| rule.evaluate_partial(&known)).collect();
+                known = network
+                    .pinned(&pins)
+                    .rules()
+                    .iter()
+                    .map(|rule| rule.evaluate_partial(&known))
+                    .collect();
             }
         }
     }

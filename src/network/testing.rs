@@ -27,7 +27,9 @@ pub fn random_rule(rng: &mut Rng, size: usize, max_regulators: usize) -> Rule {
 }
 
 pub fn random_pins(rng: &mut Rng, network: &Network, at_most: usize) -> Pins {
-    (0..rng.usize(..=at_most)).map(|_| (NodeId::new(rng.usize(..network.len())), rng.bool())).collect()
+    (0..rng.usize(..=at_most))
+        .map(|_| (NodeId::new(rng.usize(..network.len())), rng.bool()))
+        .collect()
 }
 
 pub fn all_states(size: usize) -> impl Iterator<Item = State> {

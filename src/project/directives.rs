@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::codes::{BAD_SETTING, CONTRADICTORY_VALUES, DUPLICATE_CHECK, REPEATED_SETTING, UNKNOWN_NODE};
+use super::codes::{
+    BAD_SETTING, CONTRADICTORY_VALUES, DUPLICATE_CHECK, REPEATED_SETTING, UNKNOWN_NODE,
+};
 use super::{CheckLine, Project, SETTINGS, Settings};
 use crate::dynamics::{Check, Claim};
 use crate::network::{NodeId, Pins, Rule};
@@ -25,7 +27,11 @@ impl Project {
         let mut lowering = Lowering::default();
         for (line, directive) in self.directives() {
             let before = lowering.diagnostics.len();
-            if let Directive::Check { claim: ClaimSyntax::Fixed { name, .. }, .. } = directive {
+            if let Directive::Check {
+                claim: ClaimSyntax::Fixed { name, .. },
+                ..
+            } = directive
+            {
                 lowering.name_state(self, self.locate(line, *name));
             }
             if !lowering.knows_names(self, line, knows_all_nodes) {
@@ -45,8 +51,17 @@ impl Project {
                 _ => {}
             }
         }
-        let Lowering { pins, checks, settings, mut diagnostics, .. } = lowering;
-        self.pins = pins.into_iter().map(|(node, (value, _))| (node, value)).collect();
+        let Lowering {
+            pins,
+            checks,
+            settings,
+            mut diagnostics,
+            ..
+        } = lowering;
+        self.pins = pins
+            .into_iter()
+            .map(|(node, (value, _))| (node, value))
+            .collect();
         (self.checks, self.settings) = (checks, settings);
         self.diagnostics.append(&mut diagnostics);
     }
@@ -59,18 +74,28 @@ impl Project {
 
 impl<'a> Lowering<'a> {
     fn knows_names(&mut self, project: &Project, line: usize, reports: bool) -> bool {
-        let mut unknown =
-            project.lines[line].mentions.iter().filter(|&&name| project.node_at(line, name).is_none()).peekable();
+        let mut unknown = project.lines[line]
+            .mentions
+            .iter()
+            .filter(|&&name| project.node_at(line, name).is_none())
+            .peekable();
         let knows_all = unknown.peek().is_none();
-        for span in unknown.filter(|_| reports).map(|&name| project.locate(line, name)) {
+        for span in unknown
+            .filter(|_| reports)
+            .map(|&name| project.locate(line, name))
+        {
             let name = span.of(&project.source.text);
             let problem = format!("{} is not a node of this model.", quoted(name));
-            self.diagnostics.push(match project.suggestion(name, self.diagnostics.len()) {
-                Some(node) => UNKNOWN_NODE
-                    .at(span, format!("{problem} Did you mean `{node}`?"))
-                    .with_fix(format!("Change to `{node}`"), [Edit::replace(span, node)]),
-                None => UNKNOWN_NODE.at(span, format!("{problem} Only rules, edges and `network` files make nodes.")),
-            });
+            self.diagnostics
+                .push(match project.suggestion(name, self.diagnostics.len()) {
+                    Some(node) => UNKNOWN_NODE
+                        .at(span, format!("{problem} Did you mean `{node}`?"))
+                        .with_fix(format!("Change to `{node}`"), [Edit::replace(span, node)]),
+                    None => UNKNOWN_NODE.at(
+                        span,
+                        format!("{problem} Only rules, edges and `network` files make nodes."),
+                    ),
+                });
         }
         knows_all
     }
@@ -79,8 +104,12 @@ impl<'a> Lowering<'a> {
         let name = span.of(&project.source.text);
         let first = *self.fixed_names.entry(name).or_insert(span);
         if first != span {
-            let error = DUPLICATE_CHECK.at(span, format!("Another `fixed` line is already called {}.", quoted(name)));
-            self.diagnostics.push(error.with_related(first, "the earlier line"));
+            let error = DUPLICATE_CHECK.at(
+                span,
+                format!("Another `fixed` line is already called {}.", quoted(name)),
+            );
+            self.diagnostics
+                .push(error.with_related(first, "the earlier line"));
         }
     }
 
@@ -94,12 +123,26 @@ impl<'a> Lowering<'a> {
     ) -> Option<FxHashMap<NodeId, (bool, Span)>> {
         let mut values = FxHashMap::default();
         for assignment in list {
-            let (node, span) = (project.node_at(line, assignment.node)?, project.locate(line, assignment.span));
-            let (value, first) =
-                *values.entry(node).or_insert(earlier.get(&node).copied().unwrap_or((assignment.value, span)));
+            let (node, span) = (
+                project.node_at(line, assignment.node)?,
+                project.locate(line, assignment.span),
+            );
+            let (value, first) = *values.entry(node).or_insert(
+                earlier
+                    .get(&node)
+                    .copied()
+                    .unwrap_or((assignment.value, span)),
+            );
             if value != assignment.value {
-                let message = format!("`{}` is given both 0 and 1. Remove one of them.", project.network.name(node));
-                diagnostics.push(CONTRADICTORY_VALUES.at(span, message).with_related(first, "the other value"));
+                let message = format!(
+                    "`{}` is given both 0 and 1. Remove one of them.",
+                    project.network.name(node)
+                );
+                diagnostics.push(
+                    CONTRADICTORY_VALUES
+                        .at(span, message)
+                        .with_related(first, "the other value"),
+                );
                 return None;
             }
         }
@@ -111,27 +154,56 @@ impl<'a> Lowering<'a> {
         self.pins.extend(values.unwrap_or_default());
     }
 
-    fn check(&mut self, project: &Project, line: usize, claim: &ClaimSyntax, when: &[Assignment]) -> CheckLine {
+    fn check(
+        &mut self,
+        project: &Project,
+        line: usize,
+        claim: &ClaimSyntax,
+        when: &[Assignment],
+    ) -> CheckLine {
         let mut pins = |list: &[Assignment]| -> Pins {
-            let values = Self::values(&mut self.diagnostics, project, line, list, &FxHashMap::default());
-            values.into_iter().flatten().map(|(node, (value, _))| (node, value)).collect()
+            let values = Self::values(
+                &mut self.diagnostics,
+                project,
+                line,
+                list,
+                &FxHashMap::default(),
+            );
+            values
+                .into_iter()
+                .flatten()
+                .map(|(node, (value, _))| (node, value))
+                .collect()
         };
         let (name, claim) = match claim {
-            ClaimSyntax::Fixed { name, values } => {
-                (Some(name.of(project.source.line(line)).to_owned()), Claim::Fixed(pins(values)))
-            }
+            ClaimSyntax::Fixed { name, values } => (
+                Some(name.of(project.source.line(line)).to_owned()),
+                Claim::Fixed(pins(values)),
+            ),
             ClaimSyntax::Count(_, count) => (None, Claim::Count(count.clone())),
             ClaimSyntax::Expect(quantifier, expression) => {
-                let regulators = expression.regulators().filter_map(|name| project.node_at(line, name));
+                let regulators = expression
+                    .regulators()
+                    .filter_map(|name| project.node_at(line, name));
                 let claim = match quantifier {
                     Quantifier::All => Claim::All,
                     Quantifier::Some => Claim::Some,
                     Quantifier::No => Claim::No,
                 };
-                (None, claim(Rule::new(regulators, expression.meaning.function.clone())))
+                (
+                    None,
+                    claim(Rule::new(regulators, expression.meaning.function.clone())),
+                )
             }
         };
-        CheckLine { line, name, check: Check { claim, when: pins(when) } }
+        CheckLine {
+            line,
+            name,
+            check: Check {
+                claim,
+                when: pins(when),
+            },
+        }
     }
 
     fn set(&mut self, project: &'a Project, key: Span, value: Span) {
@@ -144,16 +216,27 @@ impl<'a> Lowering<'a> {
                     .at(key, format!("`{name}` is set twice, and this value wins."))
                     .with_related(first, "the earlier value"),
             },
-            Some(Err(reason)) => {
-                BAD_SETTING.at(value, format!("{} is not a value for `{name}`: {reason}.", quoted(text)))
-            }
+            Some(Err(reason)) => BAD_SETTING.at(
+                value,
+                format!("{} is not a value for `{name}`: {reason}.", quoted(text)),
+            ),
             None => match names::closest(name, known.clone()) {
                 Some(setting) => BAD_SETTING
-                    .at(key, format!("{} is not a setting. Did you mean `{setting}`?", quoted(name)))
+                    .at(
+                        key,
+                        format!(
+                            "{} is not a setting. Did you mean `{setting}`?",
+                            quoted(name)
+                        ),
+                    )
                     .with_fix(format!("Write `{setting}`"), [Edit::replace(key, setting)]),
                 None => BAD_SETTING.at(
                     key,
-                    format!("{} is not a setting. These are: {}.", quoted(name), known.collect::<Vec<_>>().join(", ")),
+                    format!(
+                        "{} is not a setting. These are: {}.",
+                        quoted(name),
+                        known.collect::<Vec<_>>().join(", ")
+                    ),
                 ),
             },
         };

@@ -17,7 +17,12 @@ pub enum FileKind {
 
 impl FileKind {
     pub fn of(path: &Path) -> Self {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        match path
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+            .to_str()
+        {
             Some("sif") => Self::Sif,
             Some("csv" | "tsv") => Self::Midas,
             _ => Self::Model,
@@ -25,14 +30,23 @@ impl FileKind {
     }
 
     /// The files of a folder and its subfolders that may be ours, in order. Hidden ones are skipped.
-    pub fn find_in(folder: &Path) -> impl Iterator<Item = Result<std::path::PathBuf, walkdir::Error>> + use<> {
-        let is_visible =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    pub fn find_in(
+        folder: &Path,
+    ) -> impl Iterator<Item = Result<std::path::PathBuf, walkdir::Error>> + use<> {
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        };
         let is_ours = |path: &Path| {
-            (Self::of(path) != Self::Model || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("bnet")))
+            (Self::of(path) != Self::Model
+                || path
+                    .extension()
+                    .is_some_and(|end| end.eq_ignore_ascii_case("bnet")))
                 && path.is_file()
         };
-        let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible);
+        let entries = walkdir::WalkDir::new(folder)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_visible);
         entries
             .map(|entry| entry.map(walkdir::DirEntry::into_path))
             .filter(move |path| path.as_deref().map_or(true, is_ours))
@@ -47,11 +61,18 @@ pub enum Document {
 }
 
 impl Document {
-    pub fn new(source: Arc<Source>, kind: FileKind, files: &dyn Files, earlier: Option<&Project>) -> Self {
+    pub fn new(
+        source: Arc<Source>,
+        kind: FileKind,
+        files: &dyn Files,
+        earlier: Option<&Project>,
+    ) -> Self {
         match kind {
             FileKind::Model => Self::Model(Project::new(source, files, earlier).into()),
             FileKind::Sif => Self::Sif(source.clone(), Sif::parse(&source).into()),
-            FileKind::Midas => Self::Midas(source.clone(), Midas::parse(&source, &|_| false).into()),
+            FileKind::Midas => {
+                Self::Midas(source.clone(), Midas::parse(&source, &|_| false).into())
+            }
         }
     }
 
@@ -63,6 +84,10 @@ impl Document {
     }
 
     pub fn project(&self) -> Option<&Arc<Project>> {
-        if let Self::Model(project) = self { Some(project) } else { None }
+        if let Self::Model(project) = self {
+            Some(project)
+        } else {
+            None
+        }
     }
 }

@@ -37,7 +37,11 @@ impl Files for Disk {
 
 pub fn read_stream(name: &Path, stream: impl Read) -> Result<Arc<Source>, ReadError> {
     let mut bytes = Vec::new();
-    if stream.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::FILE_BYTES {
+    if stream
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)? as u64
+        > limits::FILE_BYTES
+    {
         return Err(ReadError::TooLarge);
     }
     Ok(Source::decode(name, &bytes).into())
@@ -53,9 +57,12 @@ impl Memory {
         let mut parts = whole.split("\n--- ").peekable();
         let mut sources = Vec::new();
         while let Some(part) = parts.next() {
-            let Some((name, text)) = part.split_once('\n') else { continue };
+            let Some((name, text)) = part.split_once('\n') else {
+                continue;
+            };
             let text = format!("{text}{}", if parts.peek().is_some() { "\n" } else { "" });
-            sources.push(Source::new(if name.is_empty() { "model.bnet" } else { name }, text).into());
+            sources
+                .push(Source::new(if name.is_empty() { "model.bnet" } else { name }, text).into());
         }
         Self(sources)
     }
@@ -64,7 +71,9 @@ impl Memory {
 impl Files for Memory {
     fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
         let found = self.0.iter().find(|source| source.path == path);
-        found.cloned().ok_or_else(|| io::Error::from(io::ErrorKind::NotFound).into())
+        found
+            .cloned()
+            .ok_or_else(|| io::Error::from(io::ErrorKind::NotFound).into())
     }
 }
 
@@ -74,8 +83,16 @@ pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
     let (folder, file) = (real(folder)?, real(file.parent()?)?.join(file.file_name()?));
     // Files that share no more than the root are unlikely to move together.
     let are_near = folder.components().take(2).eq(file.components().take(2));
-    let path = if are_near { pathdiff::diff_paths(&file, &folder)? } else { file };
-    Some(path.to_str().filter(|text| !text.contains(['"', '\n', '\r']))?.replace(std::path::MAIN_SEPARATOR, "/"))
+    let path = if are_near {
+        pathdiff::diff_paths(&file, &folder)?
+    } else {
+        file
+    };
+    Some(
+        path.to_str()
+            .filter(|text| !text.contains(['"', '\n', '\r']))?
+            .replace(std::path::MAIN_SEPARATOR, "/"),
+    )
 }
 
 /// Replaces a file whole or not at all, through any symbolic link, and keeps its permissions.
@@ -84,7 +101,9 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     let target = match &existing {
         // Renaming over a pipe or a device would remove it.
         Some(metadata) if !metadata.is_file() => return fs::write(path, content),
-        Some(metadata) if metadata.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
+        Some(metadata) if metadata.permissions().readonly() => {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
         Some(_) => fs::canonicalize(path)?,
         None => std::path::absolute(path)?,
     };

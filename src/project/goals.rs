@@ -18,13 +18,21 @@ impl Project {
 
     /// The fixed points that the `fixed` line of this name allows.
     pub fn goal_named(&self, name: &str) -> Option<Goal> {
-        self.checks.iter().find(|line| line.name.as_deref() == Some(name))?.goal()
+        self.checks
+            .iter()
+            .find(|line| line.name.as_deref() == Some(name))?
+            .goal()
     }
 }
 
 impl CheckLine {
     pub fn goal(&self) -> Option<Goal> {
-        let Claim::Fixed(values) = &self.check.claim else { return None };
-        Some(Goal::Matching { values: values.clone(), when: self.check.when.clone() })
+        let Claim::Fixed(values) = &self.check.claim else {
+            return None;
+        };
+        Some(Goal::Matching {
+            values: values.clone(),
+            when: self.check.when.clone(),
+        })
     }
 }

@@ -86,7 +86,9 @@ impl Project {
             Some(_) => vec![Arc::default(); source.lines.spans().len()],
             None => syntax::parse(
                 &source,
-                earlier.filter(|old| old.source.not_text().is_none()).map(|old| (&*old.source, &*old.lines)),
+                earlier
+                    .filter(|old| old.source.not_text().is_none())
+                    .map(|old| (&*old.source, &*old.lines)),
             ),
         };
         let mut project = Project {
@@ -108,7 +110,9 @@ impl Project {
         project.lower_nodes();
         project.link_data(files, earlier, knows_all_nodes);
         project.lower_directives(knows_all_nodes);
-        project.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start());
+        project
+            .diagnostics
+            .sort_by_key(|diagnostic| diagnostic.span.start());
         project
     }
 
@@ -116,7 +120,11 @@ impl Project {
     pub fn from_sif(sif: &Path, files: &dyn Files) -> Project {
         let name = sif.file_name().unwrap_or_default().to_string_lossy();
         let text = format!("{}\n#@ network \"{name}\"\n", syntax::HEADER);
-        Project::new(Source::new(sif.with_extension("bnet"), text).into(), files, None)
+        Project::new(
+            Source::new(sif.with_extension("bnet"), text).into(),
+            files,
+            None,
+        )
     }
 
     pub fn node(&self, node: NodeId) -> &Node {
@@ -129,14 +137,19 @@ impl Project {
     }
 
     pub fn uncalibrated(&self) -> impl Iterator<Item = NodeId> {
-        self.network.nodes().filter(|&node| self.is_uncalibrated(node))
+        self.network
+            .nodes()
+            .filter(|&node| self.is_uncalibrated(node))
     }
 
     /// It has no declared edge into it, and no rule or the rule `A, A`.
     pub fn is_input(&self, node: NodeId) -> bool {
         let keeps_its_value = match (self.node(node).rule_line, self.body(node)) {
             (None, _) => true,
-            (_, body) => body.is_some_and(|body| body.names.len() == 1) && self.network.rule(node).is_copy_of(node),
+            (_, body) => {
+                body.is_some_and(|body| body.names.len() == 1)
+                    && self.network.rule(node).is_copy_of(node)
+            }
         };
         keeps_its_value && self.node(node).declared.is_empty()
     }
@@ -148,13 +161,33 @@ impl Project {
 
     /// The edges into a node: the names in its rule, then the other declared ones. A declared sign wins.
     pub fn regulators(&self, target: NodeId) -> Vec<Edge> {
-        let mut signs: indexmap::IndexMap<NodeId, Sign, rustc_hash::FxBuildHasher> = Default::default();
+        let mut signs: indexmap::IndexMap<NodeId, Sign, rustc_hash::FxBuildHasher> =
+            Default::default();
         if let Some(body) = self.body(target) {
             let effects = body.meaning.effects().iter().map(|effect| effect.sign());
-            signs.extend(self.network.rule(target).regulators.iter().copied().zip(effects));
+            signs.extend(
+                self.network
+                    .rule(target)
+                    .regulators
+                    .iter()
+                    .copied()
+                    .zip(effects),
+            );
         }
-        signs.extend(self.node(target).declared.iter().map(|edge| (edge.source, edge.sign)));
-        signs.into_iter().map(|(source, sign)| Edge { source, sign, target }).collect()
+        signs.extend(
+            self.node(target)
+                .declared
+                .iter()
+                .map(|edge| (edge.source, edge.sign)),
+        );
+        signs
+            .into_iter()
+            .map(|(source, sign)| Edge {
+                source,
+                sign,
+                target,
+            })
+            .collect()
     }
 
     pub fn edges(&self) -> impl Iterator<Item = Edge> {
@@ -165,15 +198,26 @@ impl Project {
     pub fn targets(&self, source: NodeId) -> Vec<Edge> {
         let is_target = |&node: &NodeId| {
             self.network.rule(node).regulators.contains(&source)
-                || self.node(node).declared.iter().any(|edge| edge.source == source)
+                || self
+                    .node(node)
+                    .declared
+                    .iter()
+                    .any(|edge| edge.source == source)
         };
-        let edges = self.network.nodes().filter(is_target).flat_map(|node| self.regulators(node));
+        let edges = self
+            .network
+            .nodes()
+            .filter(is_target)
+            .flat_map(|node| self.regulators(node));
         edges.filter(|edge| edge.source == source).collect()
     }
 
     /// The directives without syntax errors, each with its line.
     pub fn directives(&self) -> impl DoubleEndedIterator<Item = (usize, &Directive)> {
-        self.lines.iter().enumerate().filter_map(|(number, line)| Some((number, line.directive()?)))
+        self.lines
+            .iter()
+            .enumerate()
+            .filter_map(|(number, line)| Some((number, line.directive()?)))
     }
 
     /// Turns a span within a line into one within the model.
@@ -191,20 +235,32 @@ impl Project {
     /// Where findings about the whole model belong: the header, or else the first line that says something.
     pub fn first_line(&self) -> usize {
         self.header
-            .or_else(|| (0..self.lines.len()).find(|&line| !self.code_span(line).range().is_empty()))
+            .or_else(|| {
+                (0..self.lines.len()).find(|&line| !self.code_span(line).range().is_empty())
+            })
             .unwrap_or(0)
     }
 
     /// What reading found in the model and in each file that it names.
     pub fn findings(&self) -> impl Iterator<Item = (&Arc<Source>, &[Diagnostic])> {
-        let priors = self.priors.iter().map(|sif| (&sif.source, &*sif.content.diagnostics));
-        let data = self.data.iter().map(|table| (&table.source, &*table.content.diagnostics));
-        [(&self.source, &*self.diagnostics)].into_iter().chain(priors).chain(data)
+        let priors = self
+            .priors
+            .iter()
+            .map(|sif| (&sif.source, &*sif.content.diagnostics));
+        let data = self
+            .data
+            .iter()
+            .map(|table| (&table.source, &*table.content.diagnostics));
+        [(&self.source, &*self.diagnostics)]
+            .into_iter()
+            .chain(priors)
+            .chain(data)
     }
 
     /// Whether analyses must stop.
     pub fn has_errors(&self) -> bool {
-        self.findings().any(|(_, diagnostics)| diagnostics.iter().any(Diagnostic::is_error))
+        self.findings()
+            .any(|(_, diagnostics)| diagnostics.iter().any(Diagnostic::is_error))
     }
 }
 

@@ -67,10 +67,18 @@ fn parsed<T: FromStr<Err: Display>>(value: &str, _: &Network) -> Result<T, Strin
     value.parse().map_err(|error: T::Err| error.to_string())
 }
 
-fn whole<T: FromStr + PartialOrd + Display>(range: RangeInclusive<T>) -> impl Fn(&str, &Network) -> Result<T, String> {
+fn whole<T: FromStr + PartialOrd + Display>(
+    range: RangeInclusive<T>,
+) -> impl Fn(&str, &Network) -> Result<T, String> {
     move |value, _| {
         let number = value.parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+        number.ok_or_else(|| {
+            format!(
+                "expected a whole number from {} to {}",
+                range.start(),
+                range.end()
+            )
+        })
     }
 }
 
@@ -84,6 +92,8 @@ fn switch(value: &str, _: &Network) -> Result<bool, String> {
 
 fn scheme(value: &str, network: &Network) -> Result<Scheme, String> {
     let scheme: Scheme = parsed(value, network)?;
-    scheme.schedule(network, 0).map_err(|error| error.to_string())?;
+    scheme
+        .schedule(network, 0)
+        .map_err(|error| error.to_string())?;
     Ok(scheme)
 }

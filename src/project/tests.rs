@@ -12,7 +12,12 @@ fn findings(example: &str) -> Vec<(usize, &'static str)> {
     project
         .diagnostics
         .iter()
-        .map(|found| (project.source.line_and_column(found.span.start()).0, found.code.name))
+        .map(|found| {
+            (
+                project.source.line_and_column(found.span.start()).0,
+                found.code.name,
+            )
+        })
         .collect()
 }
 
@@ -23,26 +28,69 @@ fn edited(example: &str, edit: impl Fn(&Project) -> Vec<Edit>) -> String {
 
 #[test]
 fn rules_edges_and_networks_make_nodes() {
-    let project = project("targets, factors\nB, !A & B\n#@ C -| B\n#@ network \"n.sif\"\nC, C\n--- n.sif\nB 1 IL-2\n");
+    let project = project(
+        "targets, factors\nB, !A & B\n#@ C -| B\n#@ network \"n.sif\"\nC, C\n--- n.sif\nB 1 IL-2\n",
+    );
     let network = &project.network;
     let edges: Vec<_> = project
         .edges()
-        .map(|edge| (network.name(edge.source), edge.sign.number(), network.name(edge.target)))
+        .map(|edge| {
+            (
+                network.name(edge.source),
+                edge.sign.number(),
+                network.name(edge.target),
+            )
+        })
         .collect();
-    assert_eq!(edges, [("A", -1, "B"), ("B", 1, "B"), ("C", -1, "B"), ("C", 1, "C"), ("B", 1, "IL_2")]);
+    assert_eq!(
+        edges,
+        [
+            ("A", -1, "B"),
+            ("B", 1, "B"),
+            ("C", -1, "B"),
+            ("C", 1, "C"),
+            ("B", 1, "IL_2")
+        ]
+    );
     let roles: Vec<_> = network
         .nodes()
-        .map(|node| (network.name(node), project.is_input(node), project.is_uncalibrated(node)))
+        .map(|node| {
+            (
+                network.name(node),
+                project.is_input(node),
+                project.is_uncalibrated(node),
+            )
+        })
         .collect();
-    assert_eq!(roles, [("B", false, false), ("C", true, false), ("A", true, false), ("IL_2", false, true)]);
+    assert_eq!(
+        roles,
+        [
+            ("B", false, false),
+            ("C", true, false),
+            ("A", true, false),
+            ("IL_2", false, true)
+        ]
+    );
 }
 
 #[test]
 fn one_mistake_gives_no_echo_elsewhere() {
-    assert_eq!(findings("targets, factors\n#@ A -> B C\n#@ pin B=1\n"), [(2, "bad-directive")]);
-    assert_eq!(findings("targets, factors\nB, (A &\n#@ pin A=1\n"), [(2, "syntax-error")]);
-    assert_eq!(findings("My model\ntargets, factors\nB, A\n"), [(1, "syntax-error")]);
-    assert_eq!(findings("targets, factors\n#@ network \"gone.sif\"\n#@ pin A=1\n"), [(2, "unreadable-file")]);
+    assert_eq!(
+        findings("targets, factors\n#@ A -> B C\n#@ pin B=1\n"),
+        [(2, "bad-directive")]
+    );
+    assert_eq!(
+        findings("targets, factors\nB, (A &\n#@ pin A=1\n"),
+        [(2, "syntax-error")]
+    );
+    assert_eq!(
+        findings("My model\ntargets, factors\nB, A\n"),
+        [(1, "syntax-error")]
+    );
+    assert_eq!(
+        findings("targets, factors\n#@ network \"gone.sif\"\n#@ pin A=1\n"),
+        [(2, "unreadable-file")]
+    );
     assert_eq!(
         findings("targets, factors\nB, A, 0.5\nB, 1, 0.5\n"),
         [(2, "probabilistic-rule"), (3, "probabilistic-rule")]
@@ -51,10 +99,14 @@ fn one_mistake_gives_no_echo_elsewhere() {
 
 #[test]
 fn a_late_header_is_an_error_whose_removal_wakes_no_directive() {
-    assert_eq!(findings("A, B && C\ntargets, factors\n"), [(1, "foreign-syntax"), (2, "bad-header")]);
-    let text = edited("targets, factors\nA, B\ntargets, factors #@ pin A=1\n", |project| {
-        project.diagnostics[0].fixes[0].edits.clone()
-    });
+    assert_eq!(
+        findings("A, B && C\ntargets, factors\n"),
+        [(1, "foreign-syntax"), (2, "bad-header")]
+    );
+    let text = edited(
+        "targets, factors\nA, B\ntargets, factors #@ pin A=1\n",
+        |project| project.diagnostics[0].fixes[0].edits.clone(),
+    );
     assert!(project(&text).pins.is_empty() && text.contains("pin A=1"));
 }
 
@@ -64,13 +116,21 @@ fn a_directive_with_an_error_is_skipped_whole() {
         "targets, factors\nB, A\n#@ pin A=1\n#@ pin B=1, A=0\n#@ fixed x: B=1\n#@ fixed x: B=0\n#@ expect no Q\n",
     );
     assert_eq!(project.network.describe(&project.pins), "A=1");
-    assert_eq!(project.checks.iter().map(|check| check.line).collect::<Vec<_>>(), [4]);
+    assert_eq!(
+        project
+            .checks
+            .iter()
+            .map(|check| check.line)
+            .collect::<Vec<_>>(),
+        [4]
+    );
     assert!(project.rules_are_sound && project.has_errors());
 }
 
 #[test]
 fn a_rename_that_could_change_the_meaning_is_not_safe() {
-    let is_safe = |rules: &str| project(&format!("targets, factors\n{rules}")).diagnostics[0].fixes[0].safe;
+    let is_safe =
+        |rules: &str| project(&format!("targets, factors\n{rules}")).diagnostics[0].fixes[0].safe;
     assert!(is_safe("IL-2, A\n") && is_safe("A, 53BP1\n"));
     assert!(!is_safe("C, (1-B)\n") && !is_safe("True, A\nB, True\n"));
     assert!(!is_safe("IL-2, IL_2\n") && !is_safe("IL-2, IL.2\n") && !is_safe("A, B\nC, A-B\n"));
@@ -78,17 +138,32 @@ fn a_rename_that_could_change_the_meaning_is_not_safe() {
 
 #[test]
 fn rules_are_written_in_the_file_s_own_manner() {
-    let write = |project: &Project| project.write_rules(project.network.nodes().map(|node| (node, "!A".to_owned())));
-    assert_eq!(edited("targets, factors\r\nB,  A # why", write), "targets, factors\r\nB,  !A # why\r\nA, !A\r\n");
-    assert_eq!(edited("#@ A -> A\n", write), "#@ A -> A\ntargets, factors\nA, !A\n");
+    let write = |project: &Project| {
+        project.write_rules(project.network.nodes().map(|node| (node, "!A".to_owned())))
+    };
+    assert_eq!(
+        edited("targets, factors\r\nB,  A # why", write),
+        "targets, factors\r\nB,  !A # why\r\nA, !A\r\n"
+    );
+    assert_eq!(
+        edited("#@ A -> A\n", write),
+        "#@ A -> A\ntargets, factors\nA, !A\n"
+    );
 }
 
 #[test]
 fn settings_are_replaced_or_added() {
-    let write =
-        |project: &Project| vec![project.write_setting("steps", "3"), project.write_setting("cell-line", "a, b")];
+    let write = |project: &Project| {
+        vec![
+            project.write_setting("steps", "3"),
+            project.write_setting("cell-line", "a, b"),
+        ]
+    };
     let text = edited("#@ set steps=9, seed=2 # why\n", write);
-    assert_eq!(text, "#@ set steps=3, seed=2 # why\n#@ set cell-line=\"a, b\"\n");
+    assert_eq!(
+        text,
+        "#@ set steps=3, seed=2 # why\n#@ set cell-line=\"a, b\"\n"
+    );
     assert_eq!(project(&text).settings.cell_line.as_deref(), Some("a, b"));
 }
 

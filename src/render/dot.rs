@@ -69,24 +69,58 @@ const DARK: Palette = Palette {
 
 impl Display for Dot<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Palette { paper, ink, line, neutral, .. } = self.palette();
+        let Palette {
+            paper,
+            ink,
+            line,
+            neutral,
+            ..
+        } = self.palette();
         writeln!(out, "digraph network {{")?;
-        writeln!(out, "  graph [bgcolor={paper}, pad=0.15, nodesep=0.3, ranksep=0.35, tooltip=\" \"]")?;
+        writeln!(
+            out,
+            "  graph [bgcolor={paper}, pad=0.15, nodesep=0.3, ranksep=0.35, tooltip=\" \"]"
+        )?;
         let Graph { edges, centre, .. } = self.graph;
-        let spokes = edges.iter().filter(|edge| [Some(edge.source), Some(edge.target)].contains(centre)).count();
+        let spokes = edges
+            .iter()
+            .filter(|edge| [Some(edge.source), Some(edge.target)].contains(centre))
+            .count();
         match edges.len() {
             0..=MOST_POLISHED_EDGES if spokes <= HUB_EDGES => {}
-            0..=MOST_POLISHED_EDGES => writeln!(out, "  graph [rankdir=LR, nodesep=0.15, ranksep=0.45]")?,
-            edges if edges <= MOST_LAYERED_EDGES => writeln!(out, "  graph [rankdir=LR, ranksep=0.8, nslimit=5]")?,
-            _ => writeln!(out, "  graph [layout=sfdp, overlap=false, outputorder=edgesfirst]")?,
+            0..=MOST_POLISHED_EDGES => {
+                writeln!(out, "  graph [rankdir=LR, nodesep=0.15, ranksep=0.45]")?
+            }
+            edges if edges <= MOST_LAYERED_EDGES => {
+                writeln!(out, "  graph [rankdir=LR, ranksep=0.8, nslimit=5]")?
+            }
+            _ => writeln!(
+                out,
+                "  graph [layout=sfdp, overlap=false, outputorder=edgesfirst]"
+            )?,
         }
-        writeln!(out, "  graph [fontname=Helvetica, fontsize=9, fontcolor={line}]")?;
-        writeln!(out, "  node [fontname=Helvetica, fontsize=12, fontcolor={ink}, color={line}, fillcolor={neutral}]")?;
-        writeln!(out, "  node [shape=box, style=\"filled,rounded\", width=0.6, height=0.32, margin=\"0.13,0.04\"]")?;
+        writeln!(
+            out,
+            "  graph [fontname=Helvetica, fontsize=9, fontcolor={line}]"
+        )?;
+        writeln!(
+            out,
+            "  node [fontname=Helvetica, fontsize=12, fontcolor={ink}, color={line}, fillcolor={neutral}]"
+        )?;
+        writeln!(
+            out,
+            "  node [shape=box, style=\"filled,rounded\", width=0.6, height=0.32, margin=\"0.13,0.04\"]"
+        )?;
         writeln!(out, "  edge [color={line}, arrowsize=0.7, penwidth=1.1]")?;
         self.legend(out)?;
-        self.graph.nodes.iter().try_for_each(|node| self.node(out, node))?;
-        self.graph.edges.iter().try_for_each(|edge| self.edge(out, edge))?;
+        self.graph
+            .nodes
+            .iter()
+            .try_for_each(|node| self.node(out, node))?;
+        self.graph
+            .edges
+            .iter()
+            .try_for_each(|edge| self.edge(out, edge))?;
         writeln!(out, "}}")
     }
 }
@@ -103,7 +137,9 @@ impl Dot<'_> {
     fn shade(&self, value: f64) -> Colour {
         let palette = self.palette();
         match self.colouring {
-            Colouring::Probability if value < 0.5 => palette.neutral.mixed(palette.off, 1.0 - 2.0 * value),
+            Colouring::Probability if value < 0.5 => {
+                palette.neutral.mixed(palette.off, 1.0 - 2.0 * value)
+            }
             Colouring::Probability => palette.neutral.mixed(palette.on, 2.0 * value - 1.0),
             Colouring::Entropy => palette.neutral.mixed(palette.uncertain, value),
             Colouring::None => palette.neutral,
@@ -116,11 +152,20 @@ impl Dot<'_> {
             (Colouring::Entropy, Some(step)) => ("Entropy in bits", step),
             _ => return Ok(()),
         };
-        write!(out, "  label=<<table border=\"0\" cellspacing=\"0\"><tr><td colspan=\"5\" height=\"12\"></td></tr>")?;
-        write!(out, "<tr><td colspan=\"5\" align=\"left\">{title} at step {step}</td></tr><tr>")?;
+        write!(
+            out,
+            "  label=<<table border=\"0\" cellspacing=\"0\"><tr><td colspan=\"5\" height=\"12\"></td></tr>"
+        )?;
+        write!(
+            out,
+            "<tr><td colspan=\"5\" align=\"left\">{title} at step {step}</td></tr><tr>"
+        )?;
         for value in [0.0, 0.25, 0.5, 0.75, 1.0] {
             let (fill, ink) = (self.shade(value), self.palette().ink);
-            write!(out, "<td width=\"32\" bgcolor={fill}><font color={ink}>{value}</font></td>")?;
+            write!(
+                out,
+                "<td width=\"32\" bgcolor={fill}><font color={ink}>{value}</font></td>"
+            )?;
         }
         writeln!(out, "</tr></table>>")
     }
@@ -139,10 +184,15 @@ impl Dot<'_> {
         }
         if let Some(probability) = node.probability {
             let entropy = binary_entropy(probability);
-            let value = if self.colouring == Colouring::Entropy { entropy } else { probability };
+            let value = if self.colouring == Colouring::Entropy {
+                entropy
+            } else {
+                probability
+            };
             write!(out, "fillcolor={}, ", self.shade(value))?;
             if node.pin.is_none() {
-                tooltip += &format!(": on with probability {probability:.2}, entropy {entropy:.2} bits");
+                tooltip +=
+                    &format!(": on with probability {probability:.2}, entropy {entropy:.2} bits");
             }
         }
         if let Some(value) = node.pin.map(u8::from) {
@@ -165,15 +215,31 @@ impl Dot<'_> {
         write!(out, "  {} -> {} [", Quoted(source), Quoted(target))?;
         let (head, verb) = match edge.sign {
             Sign::Activates => (String::new(), "activates"),
-            Sign::Inhibits => {
-                (format!("arrowhead=tee, arrowsize=0.9, color={}, ", self.palette().inhibition), "inhibits")
-            }
+            Sign::Inhibits => (
+                format!(
+                    "arrowhead=tee, arrowsize=0.9, color={}, ",
+                    self.palette().inhibition
+                ),
+                "inhibits",
+            ),
             Sign::Unknown => ("arrowhead=odot, ".to_owned(), "regulates"),
         };
         let is_in_rule = !project.is_uncalibrated(edge.target)
-            && project.network.rule(edge.target).regulators.contains(&edge.source);
-        let style = if is_in_rule || !self.graph.has_rules { "" } else { "style=dashed, " };
-        writeln!(out, "{head}{style}tooltip={}]", Quoted(&format!("{source} {verb} {target}")))
+            && project
+                .network
+                .rule(edge.target)
+                .regulators
+                .contains(&edge.source);
+        let style = if is_in_rule || !self.graph.has_rules {
+            ""
+        } else {
+            "style=dashed, "
+        };
+        writeln!(
+            out,
+            "{head}{style}tooltip={}]",
+            Quoted(&format!("{source} {verb} {target}"))
+        )
     }
 }
 
@@ -183,8 +249,13 @@ struct Colour(u32);
 
 impl Colour {
     fn mixed(self, other: Colour, share: f64) -> Colour {
-        let (from, to) = (self.0.to_be_bytes().map(f64::from), other.0.to_be_bytes().map(f64::from));
-        Colour(u32::from_be_bytes(std::array::from_fn(|at| (from[at] + share * (to[at] - from[at])).round() as u8)))
+        let (from, to) = (
+            self.0.to_be_bytes().map(f64::from),
+            other.0.to_be_bytes().map(f64::from),
+        );
+        Colour(u32::from_be_bytes(std::array::from_fn(|at| {
+            (from[at] + share * (to[at] - from[at])).round() as u8
+        })))
     }
 }
 
@@ -199,7 +270,14 @@ struct Quoted<'a>(&'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "\"{}\"", self.0.replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;"))
+        write!(
+            out,
+            "\"{}\"",
+            self.0
+                .replace('\\', r"\\")
+                .replace('"', "\\\"")
+                .replace('&', "&amp;")
+        )
     }
 }
 
@@ -209,6 +287,9 @@ mod tests {
 
     #[test]
     fn text_cannot_leave_its_quotes() {
-        assert_eq!(Quoted(r#"a\" [URL="x"] &lt; \N"#).to_string(), r#""a\\\" [URL=\"x\"] &amp;lt; \\N""#);
+        assert_eq!(
+            Quoted(r#"a\" [URL="x"] &lt; \N"#).to_string(),
+            r#""a\\\" [URL=\"x\"] &amp;lt; \\N""#
+        );
     }
 }

@@ -7,12 +7,16 @@ use crate::network::Rule;
 impl Solver {
     /// A literal equal to the function of `input(variable)`.
     pub fn function(&mut self, function: &Function, input: impl Fn(usize) -> Lit) -> Lit {
-        function.fold([!Self::TRUE, Self::TRUE], |variable, low, high| self.choose(input(variable), high, low))
+        function.fold([!Self::TRUE, Self::TRUE], |variable, low, high| {
+            self.choose(input(variable), high, low)
+        })
     }
 
     /// A literal equal to the rule's value in `state`, which has a literal for each node.
     pub fn rule(&mut self, rule: &Rule, state: &[Lit]) -> Lit {
-        self.function(&rule.function, |variable| state[rule.regulators[variable].index()])
+        self.function(&rule.function, |variable| {
+            state[rule.regulators[variable].index()]
+        })
     }
 
     /// A literal equal to "if `test` then `then` else `otherwise`".
@@ -28,9 +32,16 @@ impl Solver {
         }
         let result = self.fresh();
         for value in [true, false] {
-            let [result, then, otherwise] = [result, then, otherwise].map(|literal| Self::signed(literal, value));
+            let [result, then, otherwise] =
+                [result, then, otherwise].map(|literal| Self::signed(literal, value));
             // Where one branch is surely true, the other's truth settles the result whatever the test says.
-            let unless = |sure: Lit, guard: Lit| if sure == Self::TRUE { !Self::TRUE } else { guard };
+            let unless = |sure: Lit, guard: Lit| {
+                if sure == Self::TRUE {
+                    !Self::TRUE
+                } else {
+                    guard
+                }
+            };
             self.add([unless(otherwise, !test), !then, result]);
             self.add([unless(then, test), !otherwise, result]);
         }
@@ -77,12 +88,19 @@ mod tests {
             let output = solver.function(&function, |variable| inputs[variable]);
             for row in 0..16 {
                 let on = |variable: usize| row >> variable & 1 == 1;
-                let mut assumed: Vec<Lit> = (0..4).map(|index| Solver::signed(inputs[index], on(index))).collect();
+                let mut assumed: Vec<Lit> = (0..4)
+                    .map(|index| Solver::signed(inputs[index], on(index)))
+                    .collect();
                 assert_eq!(solver.solve(&assumed), Ok(true));
                 assert_eq!(solver.value(output), function.evaluate(on));
                 assumed.push(Solver::signed(output, !function.evaluate(on)));
                 assert_eq!(solver.solve(&assumed), Ok(false));
-                assert!(solver.core().iter().all(|literal| assumed.contains(literal)));
+                assert!(
+                    solver
+                        .core()
+                        .iter()
+                        .all(|literal| assumed.contains(literal))
+                );
             }
         }
     }

@@ -40,7 +40,12 @@ struct Sum {
 impl MaxSat {
     /// The cost is the number of false literals in `soft`, which may hold constants and repeats.
     pub fn new(soft: impl IntoIterator<Item = Lit>) -> Self {
-        let mut search = Self { soft: IndexMap::default(), cores: Vec::new(), sums: Vec::new(), lower_bound: 0 };
+        let mut search = Self {
+            soft: IndexMap::default(),
+            cores: Vec::new(),
+            sums: Vec::new(),
+            lower_bound: 0,
+        };
         for literal in soft {
             match (Solver::as_constant(literal), search.soft.get_mut(&!literal)) {
                 (Some(value), _) => search.lower_bound += usize::from(!value),
@@ -105,10 +110,18 @@ impl MaxSat {
     }
 
     fn pay_for(&mut self, solver: &mut Solver, core: Vec<Lit>) {
-        let weight = core.iter().map(|literal| self.soft[literal].weight).min().expect("a core is not empty");
+        let weight = core
+            .iter()
+            .map(|literal| self.soft[literal].weight)
+            .min()
+            .expect("a core is not empty");
         self.lower_bound += weight;
         // The literals before the core's last one got along, so the next core is sooner found after it.
-        let passed = core.iter().filter_map(|literal| self.soft.get_index_of(literal)).max().unwrap_or(0);
+        let passed = core
+            .iter()
+            .filter_map(|literal| self.soft.get_index_of(literal))
+            .max()
+            .unwrap_or(0);
         let moved: Vec<(Lit, Wish)> = self.soft.drain(..passed).collect();
         self.soft.extend(moved);
         for literal in &core {
@@ -127,7 +140,11 @@ impl MaxSat {
     fn relax_cores(&mut self, solver: &mut Solver) {
         for (core, weight) in std::mem::take(&mut self.cores) {
             let broken: Vec<Lit> = core.iter().map(|&literal| !literal).collect();
-            self.sums.push(Sum { totalizer: Totalizer::new(&broken), allowed: 0, weight });
+            self.sums.push(Sum {
+                totalizer: Totalizer::new(&broken),
+                allowed: 0,
+                weight,
+            });
             self.allow_one_more(solver, self.sums.len() - 1);
             // A new bound is the likeliest to fail, so it is assumed first.
             self.soft.move_index(self.soft.len() - 1, 0);
@@ -139,7 +156,13 @@ impl MaxSat {
         sum.allowed += 1;
         let bound = sum.totalizer.at_most(solver, sum.allowed);
         if bound != Solver::TRUE {
-            self.soft.insert(bound, Wish { weight: sum.weight, sum: Some(index) });
+            self.soft.insert(
+                bound,
+                Wish {
+                    weight: sum.weight,
+                    sum: Some(index),
+                },
+            );
         }
     }
 }
@@ -157,27 +180,47 @@ mod tests {
             let mut solver = Solver::new(&Budget::unlimited());
             let variables = [(); VARIABLES].map(|()| solver.fresh());
             let mut literals = |count: usize| -> Vec<Lit> {
-                (0..count).map(|_| Solver::signed(variables[rng.usize(..VARIABLES)], rng.bool())).collect()
+                (0..count)
+                    .map(|_| Solver::signed(variables[rng.usize(..VARIABLES)], rng.bool()))
+                    .collect()
             };
-            let (soft, given) = ([literals(14), vec![Solver::TRUE, !Solver::TRUE]].concat(), literals(1));
+            let (soft, given) = (
+                [literals(14), vec![Solver::TRUE, !Solver::TRUE]].concat(),
+                literals(1),
+            );
             let mut solutions: Vec<Vec<Lit>> = (0..1 << VARIABLES)
-                .map(|bits| (0..VARIABLES).map(|at| Solver::signed(variables[at], bits >> at & 1 == 1)).collect())
+                .map(|bits| {
+                    (0..VARIABLES)
+                        .map(|at| Solver::signed(variables[at], bits >> at & 1 == 1))
+                        .collect()
+                })
                 .filter(|solution: &Vec<Lit>| solution.contains(&given[0]))
                 .collect();
-            let cost = |solution: &Vec<Lit>| 1 + soft.iter().filter(|&&wish| solution.contains(&!wish)).count();
+            let cost = |solution: &Vec<Lit>| {
+                1 + soft
+                    .iter()
+                    .filter(|&&wish| solution.contains(&!wish))
+                    .count()
+            };
             let mut search = MaxSat::new(soft.clone());
             for _ in 0..4 {
                 for clause in literals(18).chunks(3) {
                     solver.add(clause.iter().copied());
-                    solutions.retain(|solution| clause.iter().any(|literal| solution.contains(literal)));
+                    solutions
+                        .retain(|solution| clause.iter().any(|literal| solution.contains(literal)));
                 }
                 let mut last = None;
-                let count = |solver: &Solver| last = Some(soft.iter().filter(|&&wish| !solver.value(wish)).count());
+                let count = |solver: &Solver| {
+                    last = Some(soft.iter().filter(|&&wish| !solver.value(wish)).count())
+                };
                 let least = search.minimize(&mut solver, &given, count).unwrap();
                 assert_eq!(least, solutions.iter().map(cost).min());
                 assert!(least.is_none() || last == least);
                 for solution in &solutions {
-                    let assumed: Vec<Lit> = search.optimality().chain(solution.iter().copied()).collect();
+                    let assumed: Vec<Lit> = search
+                        .optimality()
+                        .chain(solution.iter().copied())
+                        .collect();
                     assert_eq!(solver.solve(&assumed), Ok(Some(cost(solution)) == least));
                 }
             }

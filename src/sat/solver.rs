@@ -4,8 +4,8 @@
 
 use rustc_hash::FxHashSet;
 use rustsat::solvers::{
-    ControlSignal, FreezeVar, GetInternalStats, LimitConflicts, LimitDecisions, PhaseLit, Solve, SolveIncremental,
-    SolverResult, Terminate,
+    ControlSignal, FreezeVar, GetInternalStats, LimitConflicts, LimitDecisions, PhaseLit, Solve,
+    SolveIncremental, SolverResult, Terminate,
 };
 use rustsat::types::{Cl, TernaryVal};
 use rustsat_cadical::CaDiCaL;
@@ -37,7 +37,10 @@ impl Assignment {
     }
 
     pub fn values(&self, literals: &[Lit]) -> Vec<bool> {
-        literals.iter().map(|&literal| self.value(literal)).collect()
+        literals
+            .iter()
+            .map(|&literal| self.value(literal))
+            .collect()
     }
 }
 
@@ -60,8 +63,14 @@ impl Solver {
             cadical.set_option(name, value).expect("a CaDiCaL option");
         }
         cadical.add_unit(Self::TRUE).expect("memory for a clause");
-        let mut solver =
-            Self { cadical, budget: budget.clone(), variables: 1, clause: Vec::new(), bytes: 0, transcript: None };
+        let mut solver = Self {
+            cadical,
+            budget: budget.clone(),
+            variables: 1,
+            clause: Vec::new(),
+            bytes: 0,
+            transcript: None,
+        };
         solver.set_budget(budget);
         solver
     }
@@ -69,10 +78,11 @@ impl Solver {
     pub fn set_budget(&mut self, budget: &Budget) {
         self.budget = budget.clone();
         let budget = budget.clone();
-        self.cadical.attach_terminator(move || match budget.check() {
-            Ok(()) => ControlSignal::Continue,
-            Err(Interrupted) => ControlSignal::Terminate,
-        });
+        self.cadical
+            .attach_terminator(move || match budget.check() {
+                Ok(()) => ControlSignal::Continue,
+                Err(Interrupted) => ControlSignal::Terminate,
+            });
     }
 
     pub fn constant(value: bool) -> Lit {
@@ -97,9 +107,12 @@ impl Solver {
     /// Adds a clause, less its false constants; one with a true constant is dropped.
     pub fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
         self.clause.clear();
-        self.clause.extend(clause.into_iter().filter(|&literal| literal != !Self::TRUE));
+        self.clause
+            .extend(clause.into_iter().filter(|&literal| literal != !Self::TRUE));
         if !self.clause.contains(&Self::TRUE) {
-            self.cadical.add_clause_ref(Cl::new(&self.clause)).expect("memory for a clause");
+            self.cadical
+                .add_clause_ref(Cl::new(&self.clause))
+                .expect("memory for a clause");
             self.bytes += CLAUSE_BYTES + size_of_val(self.clause.as_slice());
             if let Some(transcript) = &mut self.transcript {
                 transcript.push(self.clause.clone());
@@ -128,7 +141,9 @@ impl Solver {
 
     /// Keeps a variable from being eliminated, which pays when later clauses or assumptions use it.
     pub fn freeze(&mut self, literal: Lit) {
-        self.cadical.freeze_var(literal.var()).expect("a valid variable");
+        self.cadical
+            .freeze_var(literal.var())
+            .expect("a valid variable");
     }
 
     /// Makes the solver try `literal` first whenever it decides its variable.
@@ -139,7 +154,11 @@ impl Solver {
     /// Whether the clauses and assumptions can all be true.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Interrupted> {
         self.budget.check()?;
-        match self.cadical.solve_assumps(assumptions).expect("memory for solving") {
+        match self
+            .cadical
+            .solve_assumps(assumptions)
+            .expect("memory for solving")
+        {
             SolverResult::Sat => Ok(true),
             SolverResult::Unsat => Ok(false),
             SolverResult::Interrupted => Err(Interrupted),
@@ -147,10 +166,20 @@ impl Solver {
     }
 
     /// Like `solve`, but gives up with `None` after some conflicts.
-    pub fn solve_briefly(&mut self, assumptions: &[Lit], conflicts: u32) -> Result<Option<bool>, Interrupted> {
+    pub fn solve_briefly(
+        &mut self,
+        assumptions: &[Lit],
+        conflicts: u32,
+    ) -> Result<Option<bool>, Interrupted> {
         self.budget.check()?;
-        self.cadical.limit_conflicts(Some(conflicts)).expect("a valid limit");
-        match self.cadical.solve_assumps(assumptions).expect("memory for solving") {
+        self.cadical
+            .limit_conflicts(Some(conflicts))
+            .expect("a valid limit");
+        match self
+            .cadical
+            .solve_assumps(assumptions)
+            .expect("memory for solving")
+        {
             SolverResult::Interrupted => self.budget.check().map(|()| None),
             result => Ok(Some(result == SolverResult::Sat)),
         }
@@ -164,12 +193,21 @@ impl Solver {
 
     /// A copy of the solution just found.
     pub fn assignment(&self) -> Assignment {
-        Assignment((0..self.variables).map(|variable| self.value(Lit::positive(variable))).collect())
+        Assignment(
+            (0..self.variables)
+                .map(|variable| self.value(Lit::positive(variable)))
+                .collect(),
+        )
     }
 
     /// The assumptions to blame for the failure just found, in the order given.
     pub fn core(&mut self) -> Vec<Lit> {
-        self.cadical.core().expect("a failed call").into_iter().map(|negated| !negated).collect()
+        self.cadical
+            .core()
+            .expect("a failed call")
+            .into_iter()
+            .map(|negated| !negated)
+            .collect()
     }
 
     /// Whether the assumptions fail within so many conflicts and decisions. Few decisions spare the solver from
@@ -180,12 +218,19 @@ impl Solver {
         conflicts: u32,
         decisions: u32,
     ) -> Result<bool, Interrupted> {
-        self.cadical.limit_decisions(Some(decisions)).expect("a valid limit");
+        self.cadical
+            .limit_decisions(Some(decisions))
+            .expect("a valid limit");
         Ok(self.solve_briefly(assumptions, conflicts)? == Some(false))
     }
 
     /// Drops from a core each literal that is shown, with so much `effort`, not to be needed beside `given`.
-    pub fn shrink(&mut self, given: &[Lit], mut untried: Vec<Lit>, effort: u32) -> Result<Vec<Lit>, Interrupted> {
+    pub fn shrink(
+        &mut self,
+        given: &[Lit],
+        mut untried: Vec<Lit>,
+        effort: u32,
+    ) -> Result<Vec<Lit>, Interrupted> {
         // In reverse order the literal that failed comes first, which often sheds most of a large core at once.
         while untried.len() > 8 {
             let before = untried.len();

@@ -38,7 +38,11 @@ pub const KEYWORDS: [Keyword; 7] = [
         example: "#@ data \"course.csv\"",
         meaning: "Names a MIDAS table of time courses to calibrate against.",
     },
-    Keyword { word: "network", example: "#@ network \"prior.sif\"", meaning: "Declares the edges of a SIF file." },
+    Keyword {
+        word: "network",
+        example: "#@ network \"prior.sif\"",
+        meaning: "Declares the edges of a SIF file.",
+    },
     Keyword {
         word: "set",
         example: "#@ set steps=20",
@@ -55,7 +59,11 @@ pub const KEYWORDS: [Keyword; 7] = [
 type Extra<'a> = extra::Err<Rich<'a, Token>>;
 
 /// Parses what follows `marker`.
-pub(super) fn parse(reading: &mut Reading, marker: Span, tokens: &mut [Token]) -> Option<Directive> {
+pub(super) fn parse(
+    reading: &mut Reading,
+    marker: Span,
+    tokens: &mut [Token],
+) -> Option<Directive> {
     let directive = directive(reading, marker, tokens).unwrap_or_else(|error| {
         reading.report(error);
         guess_mentions(reading, tokens);
@@ -68,7 +76,12 @@ pub(super) fn parse(reading: &mut Reading, marker: Span, tokens: &mut [Token]) -
 /// In a broken pin or check, any name but the directive's own words may be a node.
 fn guess_mentions(reading: &mut Reading, tokens: &[Token]) {
     let text = reading.text;
-    let own_words = match tokens.iter().take(3).map(|token| token.span.of(text)).collect::<Vec<_>>()[..] {
+    let own_words = match tokens
+        .iter()
+        .take(3)
+        .map(|token| token.span.of(text))
+        .collect::<Vec<_>>()[..]
+    {
         [_, "->" | "-|" | "-?", ..] => return,
         ["pin", ..] => 1,
         ["expect", "all" | "some" | "no", ..] | ["fixed", _, ":"] => 2,
@@ -76,28 +89,44 @@ fn guess_mentions(reading: &mut Reading, tokens: &[Token]) {
         _ => return,
     };
     let words = tokens[own_words..].iter().map(|token| token.span);
-    reading.line.mentions = words.filter(|word| names::is_legal(word.of(text)) && word.of(text) != "when").collect();
+    reading.line.mentions = words
+        .filter(|word| names::is_legal(word.of(text)) && word.of(text) != "when")
+        .collect();
 }
 
 /// `Ok(None)` means that the error has been reported already.
-fn directive(reading: &mut Reading, marker: Span, tokens: &mut [Token]) -> Result<Option<Directive>, Diagnostic> {
+fn directive(
+    reading: &mut Reading,
+    marker: Span,
+    tokens: &mut [Token],
+) -> Result<Option<Directive>, Diagnostic> {
     let text = reading.text;
     let [keyword, rest @ ..] = tokens else {
-        return Err(BAD_DIRECTIVE.at(marker, format!("Expected a directive after `#@`: {}.", choices())));
+        return Err(BAD_DIRECTIVE.at(
+            marker,
+            format!("Expected a directive after `#@`: {}.", choices()),
+        ));
     };
     let keyword = *keyword;
-    if rest.first().is_some_and(|second| second.kind == Kind::Arrow) {
+    if rest
+        .first()
+        .is_some_and(|second| second.kind == Kind::Arrow)
+    {
         for word in tokens.iter().filter(|token| token.kind == Kind::Word) {
             reading.mention(word.span);
         }
         return run(edge(text), text, tokens, marker, "#@ A -> B").map(Some);
     }
     let word = keyword.span.of(text);
-    let Some(&Keyword { example: usage, .. }) = KEYWORDS.iter().find(|known| known.word == word) else {
+    let Some(&Keyword { example: usage, .. }) = KEYWORDS.iter().find(|known| known.word == word)
+    else {
         return Err(unknown_keyword(text, keyword.span));
     };
     if matches!(word, "pin" | "fixed" | "expect") {
-        for pair in rest.windows(2).filter(|pair| [pair[0].kind, pair[1].kind] == [Kind::Word, Kind::Equals]) {
+        for pair in rest
+            .windows(2)
+            .filter(|pair| [pair[0].kind, pair[1].kind] == [Kind::Word, Kind::Equals])
+        {
             reading.mention(pair[0].span);
         }
     }
@@ -106,19 +135,36 @@ fn directive(reading: &mut Reading, marker: Span, tokens: &mut [Token]) -> Resul
         "data" => path().map(Directive::Data).boxed(),
         "network" => path().map(Directive::Network).boxed(),
         "set" => list(setting()).map(Directive::Set).boxed(),
-        "allow" => list(token(Kind::Word, "a lint's code")).map(Directive::Allow).boxed(),
+        "allow" => list(token(Kind::Word, "a lint's code"))
+            .map(Directive::Allow)
+            .boxed(),
         "fixed" => token(Kind::Word, "a name for the state")
             .then_ignore(token(Kind::Colon, "`:`"))
             .then(assignments(text))
             .then(when(text))
-            .map(|((name, values), when)| Directive::Check { claim: ClaimSyntax::Fixed { name, values }, when })
+            .map(|((name, values), when)| Directive::Check {
+                claim: ClaimSyntax::Fixed { name, values },
+                when,
+            })
             .boxed(),
         _ => {
-            let quantifiers = [("all", Quantifier::All), ("some", Quantifier::Some), ("no", Quantifier::No)];
+            let quantifiers = [
+                ("all", Quantifier::All),
+                ("some", Quantifier::Some),
+                ("no", Quantifier::No),
+            ];
             let first = rest.first().map(|first| first.span.of(text));
-            match quantifiers.into_iter().find(|&(spelling, _)| Some(spelling) == first) {
-                Some((_, quantifier)) => return expectation(reading, quantifier, &mut rest.to_vec(), usage),
-                None => count(text).then(when(text)).map(|(claim, when)| Directive::Check { claim, when }).boxed(),
+            match quantifiers
+                .into_iter()
+                .find(|&(spelling, _)| Some(spelling) == first)
+            {
+                Some((_, quantifier)) => {
+                    return expectation(reading, quantifier, &mut rest.to_vec(), usage);
+                }
+                None => count(text)
+                    .then(when(text))
+                    .map(|(claim, when)| Directive::Check { claim, when })
+                    .boxed(),
             }
         }
     };
@@ -138,31 +184,47 @@ fn expectation(
     let starts_when = |&index: &usize| {
         tokens[index].span.of(text) == "when"
             && (index > 0 && matches!(tokens[index - 1].kind, Kind::Word | Kind::Close)
-                || tokens.get(index + 2).is_some_and(|token| token.kind == Kind::Equals)
+                || tokens
+                    .get(index + 2)
+                    .is_some_and(|token| token.kind == Kind::Equals)
                     && tokens[index + 1].kind == Kind::Word)
     };
-    let (body, conditions) = tokens.split_at_mut((0..tokens.len()).find(starts_when).unwrap_or(tokens.len()));
+    let (body, conditions) =
+        tokens.split_at_mut((0..tokens.len()).find(starts_when).unwrap_or(tokens.len()));
     if let Some(equals) = body.iter().find(|token| token.kind == Kind::Equals) {
-        return Err(
-            BAD_DIRECTIVE.at(equals.span, "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`.")
-        );
+        return Err(BAD_DIRECTIVE.at(
+            equals.span,
+            "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`.",
+        ));
     }
     let expression = reading.expression(body, before);
     let when = run(when(text), text, conditions, before, usage)?;
-    Ok(expression.map(|expression| Directive::Check { claim: ClaimSyntax::Expect(quantifier, expression), when }))
+    Ok(expression.map(|expression| Directive::Check {
+        claim: ClaimSyntax::Expect(quantifier, expression),
+        when,
+    }))
 }
 
 fn choices() -> String {
-    format!("{}, or an edge such as `A -> B`", KEYWORDS.map(|keyword| quoted(keyword.word)).join(", "))
+    format!(
+        "{}, or an edge such as `A -> B`",
+        KEYWORDS.map(|keyword| quoted(keyword.word)).join(", ")
+    )
 }
 
 fn unknown_keyword(text: &str, span: Span) -> Diagnostic {
     let word = quoted(span.of(text));
     match names::closest(span.of(text), KEYWORDS.map(|keyword| keyword.word)) {
         Some(keyword) => BAD_DIRECTIVE
-            .at(span, format!("{word} is not a directive. Did you mean `{keyword}`?"))
+            .at(
+                span,
+                format!("{word} is not a directive. Did you mean `{keyword}`?"),
+            )
             .with_fix(format!("Write `{keyword}`"), [Edit::replace(span, keyword)]),
-        None => BAD_DIRECTIVE.at(span, format!("{word} is not a directive. Expected {}.", choices())),
+        None => BAD_DIRECTIVE.at(
+            span,
+            format!("{word} is not a directive. Expected {}.", choices()),
+        ),
     }
 }
 
@@ -182,9 +244,15 @@ fn run<'a, T>(
         let expected = expected.collect::<Vec<_>>().join(" or ");
         let (span, found) = match tokens.get(errors[0].span().start) {
             Some(token) => (token.span, format!("found {}", quoted(token.span.of(text)))),
-            None => (tokens.last().map_or(before, |last| last.span), "the line ends".to_owned()),
+            None => (
+                tokens.last().map_or(before, |last| last.span),
+                "the line ends".to_owned(),
+            ),
         };
-        BAD_DIRECTIVE.at(span, format!("Expected {expected}, but {found}. Example: `{usage}`."))
+        BAD_DIRECTIVE.at(
+            span,
+            format!("Expected {expected}, but {found}. Example: `{usage}`."),
+        )
     })
 }
 
@@ -192,10 +260,16 @@ fn matching<'a>(
     label: &'static str,
     test: impl Fn(&Token) -> bool + Clone,
 ) -> impl Parser<'a, &'a [Token], Span, Extra<'a>> + Clone {
-    any().filter(test).map(|token: Token| token.span).labelled(label)
+    any()
+        .filter(test)
+        .map(|token: Token| token.span)
+        .labelled(label)
 }
 
-fn token<'a>(kind: Kind, label: &'static str) -> impl Parser<'a, &'a [Token], Span, Extra<'a>> + Clone {
+fn token<'a>(
+    kind: Kind,
+    label: &'static str,
+) -> impl Parser<'a, &'a [Token], Span, Extra<'a>> + Clone {
     matching(label, move |token| token.kind == kind)
 }
 
@@ -207,8 +281,12 @@ fn one_of<'a>(
     matching(label, move |token| words.contains(&token.span.of(text)))
 }
 
-fn list<'a, T>(item: impl Parser<'a, &'a [Token], T, Extra<'a>>) -> impl Parser<'a, &'a [Token], Vec<T>, Extra<'a>> {
-    item.separated_by(token(Kind::Comma, "`,`")).at_least(1).collect()
+fn list<'a, T>(
+    item: impl Parser<'a, &'a [Token], T, Extra<'a>>,
+) -> impl Parser<'a, &'a [Token], Vec<T>, Extra<'a>> {
+    item.separated_by(token(Kind::Comma, "`,`"))
+        .at_least(1)
+        .collect()
 }
 
 fn edge<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Directive, Extra<'a>> {
@@ -219,7 +297,11 @@ fn edge<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Directive, Extra<'a>>
             "-|" => Sign::Inhibits,
             _ => Sign::Unknown,
         };
-        Directive::Edge { source, sign, target }
+        Directive::Edge {
+            source,
+            sign,
+            target,
+        }
     })
 }
 
@@ -233,23 +315,42 @@ fn path<'a>() -> impl Parser<'a, &'a [Token], Span, Extra<'a>> {
 
 fn assignments<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Vec<Assignment>, Extra<'a>> {
     let value = one_of(text, &["0", "1"], "`0` or `1`");
-    let pair = token(Kind::Word, "a node").then_ignore(token(Kind::Equals, "`=`")).then(value);
-    list(pair.map(|(node, value)| Assignment { span: node.to(value), node, value: value.of(text) == "1" }))
+    let pair = token(Kind::Word, "a node")
+        .then_ignore(token(Kind::Equals, "`=`"))
+        .then(value);
+    list(pair.map(|(node, value)| Assignment {
+        span: node.to(value),
+        node,
+        value: value.of(text) == "1",
+    }))
 }
 
 fn when<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Vec<Assignment>, Extra<'a>> {
-    one_of(text, &["when"], "`when`").ignore_then(assignments(text)).or_not().map(Option::unwrap_or_default)
+    one_of(text, &["when"], "`when`")
+        .ignore_then(assignments(text))
+        .or_not()
+        .map(Option::unwrap_or_default)
 }
 
 fn count<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], ClaimSyntax, Extra<'a>> {
-    matching("`all`, `some`, `no` or a number", |token| is_number(token.span.of(text)))
-        .then_ignore(one_of(text, &["fixed"], "`fixed points`"))
-        .then_ignore(one_of(text, &["point", "points"], "`points`"))
-        .map(|number: Span| ClaimSyntax::Count(number, number.of(text).parse().expect("digits")))
+    matching("`all`, `some`, `no` or a number", |token| {
+        is_number(token.span.of(text))
+    })
+    .then_ignore(one_of(text, &["fixed"], "`fixed points`"))
+    .then_ignore(one_of(text, &["point", "points"], "`points`"))
+    .map(|number: Span| ClaimSyntax::Count(number, number.of(text).parse().expect("digits")))
 }
 
 fn setting<'a>() -> impl Parser<'a, &'a [Token], (Span, Span), Extra<'a>> {
-    let piece = matching("a value", |token| !matches!(token.kind, Kind::Comma | Kind::Equals | Kind::Quoted));
-    let value = token(Kind::Quoted, "a value").map(unquoted).or(piece.repeated().at_least(1).to_slice().map(extent));
-    token(Kind::Word, "a setting").then_ignore(token(Kind::Equals, "`=`")).then(value)
+    let piece = matching("a value", |token| {
+        !matches!(token.kind, Kind::Comma | Kind::Equals | Kind::Quoted)
+    });
+    let value = token(Kind::Quoted, "a value").map(unquoted).or(piece
+        .repeated()
+        .at_least(1)
+        .to_slice()
+        .map(extent));
+    token(Kind::Word, "a setting")
+        .then_ignore(token(Kind::Equals, "`=`"))
+        .then(value)
 }

@@ -51,7 +51,11 @@ enum Operator {
 }
 
 enum Pending {
-    Operator { operator: Operator, operands: u32, first: Span },
+    Operator {
+        operator: Operator,
+        operands: u32,
+        first: Span,
+    },
     Bracket(Span),
     Call(Box<OpenCall>),
 }
@@ -84,12 +88,20 @@ pub(super) fn parse(text: &str, tokens: &[Token], before: Span) -> Result<Parsed
         spans: Vec::with_capacity(capacity),
         ..Parsed::default()
     };
-    let mut state = State { text, parsed, variables: FxHashMap::default(), pending: Vec::new(), depth: 0 };
+    let mut state = State {
+        text,
+        parsed,
+        variables: FxHashMap::default(),
+        pending: Vec::new(),
+        depth: 0,
+    };
     let (mut rest, mut previous) = (tokens, before);
     loop {
         rest = state.operand(rest, previous)?;
         loop {
-            let Some((&token, after)) = rest.split_first() else { return state.finish() };
+            let Some((&token, after)) = rest.split_first() else {
+                return state.finish();
+            };
             (rest, previous) = (after, token.span);
             let operator = match token.kind {
                 Kind::And => Operator::And,
@@ -102,17 +114,30 @@ pub(super) fn parse(text: &str, tokens: &[Token], before: Span) -> Result<Parsed
                     continue;
                 }
                 Kind::Comma => match (state.end_argument(token.span)?, rest) {
-                    (call, [bound, close @ Token { kind: Kind::Close, .. }, after @ ..])
-                        if call >= Call::Above && is_number(bound.span.of(text)) =>
-                    {
-                        state.close(close.span, Some(bound.span.of(text).parse().unwrap_or(u32::MAX)))?;
+                    (
+                        call,
+                        [
+                            bound,
+                            close @ Token {
+                                kind: Kind::Close, ..
+                            },
+                            after @ ..,
+                        ],
+                    ) if call >= Call::Above && is_number(bound.span.of(text)) => {
+                        state.close(
+                            close.span,
+                            Some(bound.span.of(text).parse().unwrap_or(u32::MAX)),
+                        )?;
                         rest = after;
                         continue;
                     }
                     _ => break,
                 },
                 Kind::Word | Kind::Open | Kind::Not => {
-                    let message = format!("Expected `&` or `|` before {}.", quoted(token.span.of(text)));
+                    let message = format!(
+                        "Expected `&` or `|` before {}.",
+                        quoted(token.span.of(text))
+                    );
                     return Err(SYNTAX_ERROR.at(token.span, message));
                 }
                 _ => return Err(unexpected(text, token, "`&` or `|`")),
@@ -129,17 +154,28 @@ pub(super) fn is_number(word: &str) -> bool {
 
 pub(super) fn constant(word: &str) -> Option<bool> {
     let is = |spelling: &str| word.eq_ignore_ascii_case(spelling);
-    [false, true].into_iter().find(|&value| if value { is("1") || is("true") } else { is("0") || is("false") })
+    [false, true].into_iter().find(|&value| {
+        if value {
+            is("1") || is("true")
+        } else {
+            is("0") || is("false")
+        }
+    })
 }
 
 pub(super) fn unexpected(text: &str, token: Token, expected: &str) -> Diagnostic {
     let found = token.span.of(text);
     let advice = match found.chars().next() {
         Some('"') => " Names and rules take no quotes.".to_owned(),
-        Some(odd) if odd.is_control() || !odd.is_ascii() => format!(" It is the character U+{:04X}.", odd as u32),
+        Some(odd) if odd.is_control() || !odd.is_ascii() => {
+            format!(" It is the character U+{:04X}.", odd as u32)
+        }
         _ => String::new(),
     };
-    SYNTAX_ERROR.at(token.span, format!("Expected {expected}, but found {}.{advice}", quoted(found)))
+    SYNTAX_ERROR.at(
+        token.span,
+        format!("Expected {expected}, but found {}.{advice}", quoted(found)),
+    )
 }
 
 impl<'a> State<'a> {
@@ -154,19 +190,36 @@ impl<'a> State<'a> {
     }
 
     /// Reads up to and including the next name or constant.
-    fn operand<'t>(&mut self, mut tokens: &'t [Token], mut previous: Span) -> Result<&'t [Token], Diagnostic> {
+    fn operand<'t>(
+        &mut self,
+        mut tokens: &'t [Token],
+        mut previous: Span,
+    ) -> Result<&'t [Token], Diagnostic> {
         loop {
             let Some((&token, rest)) = tokens.split_first() else {
-                let message = format!("Expected a name after {}, but the line ends.", quoted(previous.of(self.text)));
+                let message = format!(
+                    "Expected a name after {}, but the line ends.",
+                    quoted(previous.of(self.text))
+                );
                 return Err(SYNTAX_ERROR.at(previous, message));
             };
             (tokens, previous) = (rest, token.span);
             match (token.kind, rest) {
-                (Kind::Not, _) => {
-                    self.pending.push(Pending::Operator { operator: Operator::Not, operands: 1, first: token.span })
-                }
+                (Kind::Not, _) => self.pending.push(Pending::Operator {
+                    operator: Operator::Not,
+                    operands: 1,
+                    first: token.span,
+                }),
                 (Kind::Open, _) => self.open(Pending::Bracket(token.span), token.span)?,
-                (Kind::Word, [open @ Token { kind: Kind::Open, .. }, rest @ ..]) => {
+                (
+                    Kind::Word,
+                    [
+                        open @ Token {
+                            kind: Kind::Open, ..
+                        },
+                        rest @ ..,
+                    ],
+                ) => {
                     self.call(token.span, open.span)?;
                     (tokens, previous) = (rest, open.span);
                 }
@@ -182,10 +235,21 @@ impl<'a> State<'a> {
             Op::Var(variable)
         } else if let Some(value) = constant(word) {
             Op::Const(value)
-        } else if word.starts_with(|first: char| first.is_ascii_digit()) && word.parse::<f64>().is_ok() {
-            return Err(SYNTAX_ERROR.at(span, format!("{} is not a constant: write `0` or `1`.", quoted(word))));
+        } else if word.starts_with(|first: char| first.is_ascii_digit())
+            && word.parse::<f64>().is_ok()
+        {
+            return Err(SYNTAX_ERROR.at(
+                span,
+                format!("{} is not a constant: write `0` or `1`.", quoted(word)),
+            ));
         } else if self.variables.len() == limits::REGULATORS {
-            return Err(TOO_LARGE.at(span, format!("A rule may have at most {} distinct names.", limits::REGULATORS)));
+            return Err(TOO_LARGE.at(
+                span,
+                format!(
+                    "A rule may have at most {} distinct names.",
+                    limits::REGULATORS
+                ),
+            ));
         } else {
             self.variables.insert(word, self.parsed.names.len() as u32);
             self.parsed.names.push(span);
@@ -197,23 +261,39 @@ impl<'a> State<'a> {
 
     fn call(&mut self, name: Span, bracket: Span) -> Result<(), Diagnostic> {
         let word = name.of(self.text);
-        let Some(&(_, call)) = FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)) else {
+        let Some(&(_, call)) = FUNCTIONS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(word))
+        else {
             let advice = match names::closest(word, FUNCTIONS.map(|(known, _)| known)) {
                 Some(known) if word.len() > 2 => format!("Did you mean `{known}`?"),
                 _ => "Is a `&` or `|` missing before the bracket?".to_owned(),
             };
-            return Err(SYNTAX_ERROR.at(name, format!("{} is not a function. {advice}", quoted(word))));
+            return Err(SYNTAX_ERROR.at(
+                name,
+                format!("{} is not a function. {advice}", quoted(word)),
+            ));
         };
         self.parsed.first_call.get_or_insert(name);
         let (opening, first_step) = (name.to(bracket), self.parsed.spans.len());
-        let open = OpenCall { call, opening, arguments: 0, seen: FxHashMap::default(), first_step, previous_end: 0 };
+        let open = OpenCall {
+            call,
+            opening,
+            arguments: 0,
+            seen: FxHashMap::default(),
+            first_step,
+            previous_end: 0,
+        };
         self.open(Pending::Call(open.into()), opening)
     }
 
     fn open(&mut self, bracket: Pending, span: Span) -> Result<(), Diagnostic> {
         self.depth += 1;
         if self.depth > limits::NESTING {
-            return Err(TOO_LARGE.at(span, format!("Brackets may be nested at most {} deep.", limits::NESTING)));
+            return Err(TOO_LARGE.at(
+                span,
+                format!("Brackets may be nested at most {} deep.", limits::NESTING),
+            ));
         }
         self.pending.push(bracket);
         Ok(())
@@ -221,7 +301,11 @@ impl<'a> State<'a> {
 
     /// Finishes the pending operators that `is_done` picks.
     fn reduce(&mut self, is_done: impl Fn(Operator) -> bool) {
-        while let Some(&Pending::Operator { operator, operands, first }) = self.pending.last()
+        while let Some(&Pending::Operator {
+            operator,
+            operands,
+            first,
+        }) = self.pending.last()
             && is_done(operator)
         {
             self.pending.pop();
@@ -230,7 +314,11 @@ impl<'a> State<'a> {
                 Operator::Not => Op::Not,
                 Operator::And => Op::And(operands),
                 Operator::Or | Operator::Implies => Op::Or(operands),
-                Operator::Xor | Operator::Iff => Op::Count { operands, at_least: 1, below: 2 },
+                Operator::Xor | Operator::Iff => Op::Count {
+                    operands,
+                    at_least: 1,
+                    below: 2,
+                },
             };
             self.push(op, span);
             if operator == Operator::Iff {
@@ -247,8 +335,16 @@ impl<'a> State<'a> {
             self.push(Op::Not, first);
         }
         match self.pending.last_mut() {
-            Some(Pending::Operator { operator: pending, operands, .. }) if *pending == operator => *operands += 1,
-            _ => self.pending.push(Pending::Operator { operator, operands: 2, first }),
+            Some(Pending::Operator {
+                operator: pending,
+                operands,
+                ..
+            }) if *pending == operator => *operands += 1,
+            _ => self.pending.push(Pending::Operator {
+                operator,
+                operands: 2,
+                first,
+            }),
         }
     }
 
@@ -259,8 +355,10 @@ impl<'a> State<'a> {
             return Err(SYNTAX_ERROR.at(comma, "Expected `&` or `|`, but found `,`."));
         };
         let spelling = argument.of(self.text);
-        let (first, alike) =
-            open.seen.entry(self.parsed.spans.len() - open.first_step).or_insert((argument, FxHashSet::default()));
+        let (first, alike) = open
+            .seen
+            .entry(self.parsed.spans.len() - open.first_step)
+            .or_insert((argument, FxHashSet::default()));
         let bare = |span: Span| span.of(self.text).replace([' ', '\t'], "");
         let is_new = open.call < Call::Majority || *first == argument || {
             alike.extend(alike.is_empty().then(|| bare(*first)));
@@ -269,11 +367,16 @@ impl<'a> State<'a> {
         if is_new {
             open.arguments += 1;
         } else {
-            let message = format!("{} is repeated, and counts only once, as in BoolNet.", quoted(spelling));
+            let message = format!(
+                "{} is repeated, and counts only once, as in BoolNet.",
+                quoted(spelling)
+            );
             let removal = Edit::delete(Span::new(open.previous_end, argument.end()));
-            self.parsed
-                .warnings
-                .push(REPEATED_ARGUMENT.at(argument, message).with_safe_fix("Remove the repeat", [removal]));
+            self.parsed.warnings.push(
+                REPEATED_ARGUMENT
+                    .at(argument, message)
+                    .with_safe_fix("Remove the repeat", [removal]),
+            );
             self.parsed.formula.0.truncate(open.first_step);
             self.parsed.spans.truncate(open.first_step);
         }
@@ -294,7 +397,11 @@ impl<'a> State<'a> {
             }
             Some(Pending::Call(open)) => {
                 let operands = open.arguments;
-                let count = |at_least, below| Op::Count { operands, at_least, below };
+                let count = |at_least, below| Op::Count {
+                    operands,
+                    at_least,
+                    below,
+                };
                 let op = match (open.call, bound.map(|bound| bound.min(operands + 1))) {
                     (Call::All, _) => Op::And(operands),
                     (Call::Any, _) => Op::Or(operands),
@@ -304,11 +411,15 @@ impl<'a> State<'a> {
                     (Call::Exactly, Some(bound)) => count(bound, bound + 1),
                     (_, None) => {
                         let name = open.opening.of(self.text);
-                        let message = format!("The last argument must be a whole number, as in `{name}A, B, 1)`.");
+                        let message = format!(
+                            "The last argument must be a whole number, as in `{name}A, B, 1)`."
+                        );
                         return Err(SYNTAX_ERROR.at(open.opening.to(bracket), message));
                     }
                 };
-                self.parsed.thresholds.extend((open.call >= Call::Majority).then(|| open.opening.to(bracket)));
+                self.parsed
+                    .thresholds
+                    .extend((open.call >= Call::Majority).then(|| open.opening.to(bracket)));
                 self.push(op, open.opening.to(bracket));
             }
             _ => return Err(SYNTAX_ERROR.at(bracket, "This `)` has no `(` to match it.")),

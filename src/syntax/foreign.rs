@@ -16,7 +16,13 @@ pub(super) struct Translation<'a> {
 
 impl<'a> Translation<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, edits: Vec::new(), advice: Vec::new(), is_booleannet: false, is_initial_state: false }
+        Self {
+            text,
+            edits: Vec::new(),
+            advice: Vec::new(),
+            is_booleannet: false,
+            is_initial_state: false,
+        }
     }
 
     fn advise(&mut self, edit: Edit, advice: String) {
@@ -27,40 +33,78 @@ impl<'a> Translation<'a> {
     }
 
     fn respell(&mut self, token: &mut Token, kind: Kind, replaced: Span, spelling: &str) {
-        let advice = format!("write {} for {}", quoted(spelling.trim()), quoted(token.span.of(self.text)));
+        let advice = format!(
+            "write {} for {}",
+            quoted(spelling.trim()),
+            quoted(token.span.of(self.text))
+        );
         self.advise(Edit::replace(replaced, spelling), advice);
         token.kind = kind;
     }
 
     /// Takes out odd spaces, a closing `;` and the comment, which it returns.
     pub fn trim(&mut self, tokens: &mut Vec<Token>) -> Option<Span> {
-        let comment = tokens.pop_if(|last| matches!(last.kind, Kind::Comment | Kind::ForeignComment));
+        let comment =
+            tokens.pop_if(|last| matches!(last.kind, Kind::Comment | Kind::ForeignComment));
         for space in tokens.extract_if(.., |token| token.kind == Kind::ForeignSpace) {
-            self.advise(Edit::replace(space.span, " "), "write a plain space for the no-break space".into());
+            self.advise(
+                Edit::replace(space.span, " "),
+                "write a plain space for the no-break space".into(),
+            );
         }
         if let Some(end) = tokens.pop_if(|last| last.kind == Kind::Semicolon) {
             self.advise(Edit::delete(end.span), "end the line without `;`".into());
         }
-        if let Some(Token { kind: Kind::ForeignComment, span }) = comment {
-            let hash = if span.of(self.text).starts_with("//@") { "# " } else { "#" };
-            self.advise(Edit::replace(Span::new(span.start(), span.start() + 2), hash), "write `#` for `//`".into());
+        if let Some(Token {
+            kind: Kind::ForeignComment,
+            span,
+        }) = comment
+        {
+            let hash = if span.of(self.text).starts_with("//@") {
+                "# "
+            } else {
+                "#"
+            };
+            self.advise(
+                Edit::replace(Span::new(span.start(), span.start() + 2), hash),
+                "write `#` for `//`".into(),
+            );
         }
         comment.map(|comment| comment.span)
     }
 
     /// Reads `A* =`, `A =`, `A <-` and `A;` as `A,`.
     pub fn separator(&mut self, tokens: &mut [Token]) {
-        let [target, separator, rest @ ..] = tokens else { return };
-        if target.kind == Kind::Word && matches!(separator.kind, Kind::ForeignAssign | Kind::Equals | Kind::Semicolon) {
+        let [target, separator, rest @ ..] = tokens else {
+            return;
+        };
+        if target.kind == Kind::Word
+            && matches!(
+                separator.kind,
+                Kind::ForeignAssign | Kind::Equals | Kind::Semicolon
+            )
+        {
             self.is_booleannet = separator.span.of(self.text).starts_with('*');
             let is_state = |value: &Token| {
-                ["true", "false", "random"].iter().any(|word| word.eq_ignore_ascii_case(value.span.of(self.text)))
+                ["true", "false", "random"]
+                    .iter()
+                    .any(|word| word.eq_ignore_ascii_case(value.span.of(self.text)))
             };
-            self.is_initial_state = separator.kind == Kind::Equals && matches!(rest, [value] if is_state(value));
-            let touches = rest.first().is_some_and(|next| next.span.start() == separator.span.end());
+            self.is_initial_state =
+                separator.kind == Kind::Equals && matches!(rest, [value] if is_state(value));
+            let touches = rest
+                .first()
+                .is_some_and(|next| next.span.start() == separator.span.end());
             let replaced = Span::new(target.span.end(), separator.span.end());
-            self.edits.retain(|edit| !(replaced.start() <= edit.span.start() && edit.span.end() <= replaced.end()));
-            self.respell(separator, Kind::Comma, replaced, if touches { ", " } else { "," });
+            self.edits.retain(|edit| {
+                !(replaced.start() <= edit.span.start() && edit.span.end() <= replaced.end())
+            });
+            self.respell(
+                separator,
+                Kind::Comma,
+                replaced,
+                if touches { ", " } else { "," },
+            );
         }
     }
 
@@ -72,17 +116,31 @@ impl<'a> Translation<'a> {
             let token = &mut tokens[index];
             let span = token.span;
             let is = |word: &str| span.of(self.text).eq_ignore_ascii_case(word);
-            let operand_follows =
-                next.is_some_and(|next| matches!(next.kind, Kind::Word | Kind::Open | Kind::Not | Kind::ForeignNot));
+            let operand_follows = next.is_some_and(|next| {
+                matches!(
+                    next.kind,
+                    Kind::Word | Kind::Open | Kind::Not | Kind::ForeignNot
+                )
+            });
             match token.kind {
                 Kind::ForeignAnd if operand_follows => self.respell(token, Kind::And, span, "&"),
                 Kind::ForeignOr if operand_follows => self.respell(token, Kind::Or, span, "|"),
                 Kind::ForeignNot => self.respell(token, Kind::Not, span, "!"),
-                Kind::Word if after_operand && is("and") => self.respell(token, Kind::And, span, "&"),
+                Kind::Word if after_operand && is("and") => {
+                    self.respell(token, Kind::And, span, "&")
+                }
                 Kind::Word if after_operand && is("or") => self.respell(token, Kind::Or, span, "|"),
                 Kind::Word if !after_operand && operand_follows && is("not") => {
-                    let blanks = self.text[span.end()..].bytes().take_while(|byte| b" \t".contains(byte)).count();
-                    self.respell(token, Kind::Not, Span::new(span.start(), span.end() + blanks), "!");
+                    let blanks = self.text[span.end()..]
+                        .bytes()
+                        .take_while(|byte| b" \t".contains(byte))
+                        .count();
+                    self.respell(
+                        token,
+                        Kind::Not,
+                        Span::new(span.start(), span.end() + blanks),
+                        "!",
+                    );
                 }
                 _ => {}
             }
@@ -94,24 +152,38 @@ impl<'a> Translation<'a> {
         self.edits.sort_by_key(|edit| edit.span);
         let span = self.edits.first()?.span;
         if self.is_initial_state {
-            let message =
-                "This looks like an initial state in BooleanNet, which is no rule. Remove it, or write `name, rule`.";
-            let error = FOREIGN_SYNTAX.at(span, message).with_fix("Make this line a comment", [Edit::insert(0, "# ")]);
+            let message = "This looks like an initial state in BooleanNet, which is no rule. Remove it, or write `name, rule`.";
+            let error = FOREIGN_SYNTAX
+                .at(span, message)
+                .with_fix("Make this line a comment", [Edit::insert(0, "# ")]);
             return Some(error.with_fix("Make it a rule", self.edits));
         }
-        let opening = if self.is_booleannet { "This is BooleanNet syntax" } else { "This is not BoolNet syntax" };
+        let opening = if self.is_booleannet {
+            "This is BooleanNet syntax"
+        } else {
+            "This is not BoolNet syntax"
+        };
         let message = format!("{opening}: {}.", self.advice.join(", "));
-        Some(FOREIGN_SYNTAX.at(span, message).with_safe_fix("Write this line in BoolNet syntax", self.edits))
+        Some(
+            FOREIGN_SYNTAX
+                .at(span, message)
+                .with_safe_fix("Write this line in BoolNet syntax", self.edits),
+        )
     }
 }
 
 /// Joins the pieces of an illegal name such as `Bcl:Bax`, `CD4-` or `Ca2+`, so that it is reported whole.
 pub(super) fn join_names(text: &str, tokens: &mut Vec<Token>) {
-    let is_directive = tokens.first().is_some_and(|first| first.kind == Kind::Marker);
+    let is_directive = tokens
+        .first()
+        .is_some_and(|first| first.kind == Kind::Marker);
     let is_piece = |token: Token| match token.kind {
         Kind::Word => true,
         Kind::Colon => !is_directive,
-        Kind::Unknown => token.span.of(text).starts_with(|odd: char| !odd.is_ascii() || "$%'-./@".contains(odd)),
+        Kind::Unknown => token
+            .span
+            .of(text)
+            .starts_with(|odd: char| !odd.is_ascii() || "$%'-./@".contains(odd)),
         // Before an operand, a `+` is an operator.
         Kind::ForeignOr if token.span.of(text) == "+" => {
             let rest = text[token.span.end()..].trim_start_matches([' ', '\t']);
@@ -120,7 +192,8 @@ pub(super) fn join_names(text: &str, tokens: &mut Vec<Token>) {
         _ => false,
     };
     tokens.dedup_by(|piece, word| {
-        let joins = word.kind == Kind::Word && word.span.end() == piece.span.start() && is_piece(*piece);
+        let joins =
+            word.kind == Kind::Word && word.span.end() == piece.span.start() && is_piece(*piece);
         if joins {
             word.span = word.span.to(piece.span);
         }

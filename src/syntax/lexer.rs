@@ -79,9 +79,15 @@ pub fn tokens(line: &str) -> impl Iterator<Item = Token> {
     let marker = indented.starts_with("#@").then(|| {
         let start = line.len() - indented.len();
         lexer.bump(start + 2);
-        Token { kind: Kind::Marker, span: Span::new(start, start + 2) }
+        Token {
+            kind: Kind::Marker,
+            span: Span::new(start, start + 2),
+        }
     });
-    let rest = lexer.spanned().map(|(kind, range)| Token { kind: kind.unwrap_or(Kind::Unknown), span: range.into() });
+    let rest = lexer.spanned().map(|(kind, range)| Token {
+        kind: kind.unwrap_or(Kind::Unknown),
+        span: range.into(),
+    });
     marker.into_iter().chain(rest)
 }
 

@@ -50,9 +50,14 @@ impl Parser {
         join_names(text, &mut self.tokens);
         reading.line.statement = match self.tokens.as_mut_slice() {
             [] => Statement::Blank,
-            [marker @ Token { kind: Kind::Marker, .. }, rest @ ..] => {
-                Statement::Directive(directive::parse(&mut reading, marker.span, rest).map(Box::new))
-            }
+            [
+                marker @ Token {
+                    kind: Kind::Marker, ..
+                },
+                rest @ ..,
+            ] => Statement::Directive(
+                directive::parse(&mut reading, marker.span, rest).map(Box::new),
+            ),
             tokens => reading.header_or_rule(tokens),
         };
         Arc::new(reading.finish())
@@ -76,7 +81,12 @@ impl Reading<'_> {
     /// Records a word that stands for a node, and says whether it is a legal name.
     pub fn mention(&mut self, word: Span) -> bool {
         let is_legal = names::is_legal(word.of(self.text));
-        if is_legal { &mut self.line.mentions } else { &mut self.illegal_names }.push(word);
+        if is_legal {
+            &mut self.line.mentions
+        } else {
+            &mut self.illegal_names
+        }
+        .push(word);
         is_legal
     }
 
@@ -87,7 +97,10 @@ impl Reading<'_> {
             let spelled = |(field, words): (&[Token], &[&str])| matches!(field, [only] if words.iter().any(|word| word.eq_ignore_ascii_case(only.span.of(self.text))));
             matches!(tokens.len(), 3 | 5)
                 && tokens[1].kind == Kind::Comma
-                && tokens.split(|token| token.kind == Kind::Comma).zip(spellings).all(spelled)
+                && tokens
+                    .split(|token| token.kind == Kind::Comma)
+                    .zip(spellings)
+                    .all(spelled)
         };
         if is_header([&["targets"], &["factors", "functions"], &["probabilities"]]) {
             return Statement::Header(extent(tokens));
@@ -97,7 +110,11 @@ impl Reading<'_> {
             &["factor", "factors", "function", "functions"],
             &["probability", "probabilities"],
         ]);
-        let mut rule = RuleLine { span: extent(tokens), resembles_header, ..RuleLine::default() };
+        let mut rule = RuleLine {
+            span: extent(tokens),
+            resembles_header,
+            ..RuleLine::default()
+        };
         if let Err(error) = self.rule(tokens, &mut rule) {
             self.report(error);
         }
@@ -106,9 +123,15 @@ impl Reading<'_> {
 
     fn rule(&mut self, tokens: &mut [Token], rule: &mut RuleLine) -> Result<(), Diagnostic> {
         let (target, comma, body) = match tokens {
-            [target @ Token { kind: Kind::Word, .. }, comma @ Token { kind: Kind::Comma, .. }, body @ ..] => {
-                (target.span, comma.span, body)
-            }
+            [
+                target @ Token {
+                    kind: Kind::Word, ..
+                },
+                comma @ Token {
+                    kind: Kind::Comma, ..
+                },
+                body @ ..,
+            ] => (target.span, comma.span, body),
             _ => return Err(self.not_a_rule(tokens)),
         };
         rule.target = self.mention(target).then_some(target);
@@ -122,35 +145,57 @@ impl Reading<'_> {
         if rule.body.is_some() {
             self.warn_of_dialects(body);
         }
-        let [comma, field @ ..] = third_field else { return Ok(()) };
-        let span = if field.is_empty() { comma.span } else { extent(field) };
-        let Some(probability) = span.of(self.text).parse().ok().filter(|number: &f64| number.is_finite()) else {
+        let [comma, field @ ..] = third_field else {
+            return Ok(());
+        };
+        let span = if field.is_empty() {
+            comma.span
+        } else {
+            extent(field)
+        };
+        let Some(probability) = span
+            .of(self.text)
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+        else {
             self.mention_all(field);
             return Err(match field {
-                [] => {
-                    SYNTAX_ERROR.at(span, "A rule ends without `,`.").with_safe_fix("Remove it", [Edit::delete(span)])
-                }
+                [] => SYNTAX_ERROR
+                    .at(span, "A rule ends without `,`.")
+                    .with_safe_fix("Remove it", [Edit::delete(span)]),
                 _ => {
                     let found = quoted(span.of(self.text));
                     let advice = "Join regulators with `&` or `|`.";
-                    SYNTAX_ERROR
-                        .at(span, format!("A second `,` starts a probability, but {found} is no number. {advice}"))
+                    SYNTAX_ERROR.at(
+                        span,
+                        format!(
+                            "A second `,` starts a probability, but {found} is no number. {advice}"
+                        ),
+                    )
                 }
             });
         };
         rule.probability = Some((span, probability));
         if probability != 1.0 {
             let found = quoted(span.of(self.text));
-            let message = format!("This rule has probability {found}, and probabilistic rules are not analysed.");
+            let message = format!(
+                "This rule has probability {found}, and probabilistic rules are not analysed."
+            );
             return Err(PROBABILISTIC_RULE.at(span, message));
         }
         Ok(())
     }
 
     fn not_a_rule(&mut self, tokens: &mut [Token]) -> Diagnostic {
-        if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| self.text.starts_with(marker)) {
-            return SYNTAX_ERROR
-                .at(extent(tokens), "This is a merge conflict marker. Keep one side and delete the markers.");
+        if ["<<<<<<<", "=======", ">>>>>>>"]
+            .iter()
+            .any(|marker| self.text.starts_with(marker))
+        {
+            return SYNTAX_ERROR.at(
+                extent(tokens),
+                "This is a merge conflict marker. Keep one side and delete the markers.",
+            );
         }
         let first = tokens[0];
         let name = quoted(first.span.of(self.text));
@@ -181,10 +226,22 @@ impl Reading<'_> {
     }
 
     fn mention_all(&mut self, tokens: &[Token]) {
-        for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
+        for (index, token) in tokens
+            .iter()
+            .enumerate()
+            .filter(|(_, token)| token.kind == Kind::Word)
+        {
             let word = token.span.of(self.text);
             let is_called = match &tokens[index + 1..] {
-                [Token { kind: Kind::Delay, .. }, Token { kind: Kind::Open, .. }, ..] => true,
+                [
+                    Token {
+                        kind: Kind::Delay, ..
+                    },
+                    Token {
+                        kind: Kind::Open, ..
+                    },
+                    ..,
+                ] => true,
                 rest => rest.first().is_some_and(|next| next.kind == Kind::Open),
             };
             if !is_called && constant(word).is_none() && !is_number(word) {
@@ -197,7 +254,9 @@ impl Reading<'_> {
     pub fn expression(&mut self, tokens: &mut [Token], before: Span) -> Option<Expression> {
         self.translation.operators(tokens);
         self.mention_all(tokens);
-        self.compiled(tokens, before).map_err(|error| self.report(error)).ok()
+        self.compiled(tokens, before)
+            .map_err(|error| self.report(error))
+            .ok()
     }
 
     fn compiled(&mut self, tokens: &[Token], before: Span) -> Result<Expression, Diagnostic> {
@@ -211,31 +270,68 @@ impl Reading<'_> {
         };
         if let Some((index, token)) = tokens.iter().enumerate().find(is_temporal) {
             let span = tokens[index.saturating_sub(1)].span;
-            let span = if token.kind == Kind::Delay { span.to(token.span) } else { span };
-            let message = format!("{} depends on time, and temporal rules are not analysed.", quoted(span.of(text)));
+            let span = if token.kind == Kind::Delay {
+                span.to(token.span)
+            } else {
+                span
+            };
+            let message = format!(
+                "{} depends on time, and temporal rules are not analysed.",
+                quoted(span.of(text))
+            );
             return Err(TEMPORAL_RULE.at(span, message));
         }
-        let Parsed { formula, spans, names, first_call, thresholds, warnings } =
-            expression::parse(text, tokens, before)?;
+        let Parsed {
+            formula,
+            spans,
+            names,
+            first_call,
+            thresholds,
+            warnings,
+        } = expression::parse(text, tokens, before)?;
         self.line.diagnostics.extend(warnings);
         self.thresholds = thresholds;
         let meaning = self.meaning(&formula).map_err(|TooLarge| {
             let limit = limits::DIAGRAM_VERTICES;
             let advice = "Split it over several nodes.";
-            TOO_LARGE.at(extent(tokens), format!("This rule's decision diagram needs over {limit} vertices. {advice}"))
+            TOO_LARGE.at(
+                extent(tokens),
+                format!("This rule's decision diagram needs over {limit} vertices. {advice}"),
+            )
         })?;
-        let expression = Expression { formula, spans, names, first_call, meaning };
-        let Some(operator) = tokens.iter().find(|token| matches!(token.kind, Kind::Xor | Kind::Implies | Kind::Iff))
+        let expression = Expression {
+            formula,
+            spans,
+            names,
+            first_call,
+            meaning,
+        };
+        let Some(operator) = tokens
+            .iter()
+            .find(|token| matches!(token.kind, Kind::Xor | Kind::Implies | Kind::Iff))
         else {
             return Ok(expression);
         };
-        let message = format!("Only AEON has {}: spell it out with `!`, `&` and `|`.", quoted(operator.span.of(text)));
+        let message = format!(
+            "Only AEON has {}: spell it out with `!`, `&` and `|`.",
+            quoted(operator.span.of(text))
+        );
         let error = FOREIGN_SYNTAX.at(operator.span, message);
-        let Some(plain) = expression.short_text(text) else { return Err(error) };
+        let Some(plain) = expression.short_text(text) else {
+            return Err(error);
+        };
         let fix = [Edit::replace(expression.span(), plain)];
         // A name without effect is left out, and may have been the only mention of an input.
-        let keeps_names = expression.meaning.effects().iter().all(|effect| !effect.is_none());
-        Err(if keeps_names { error.with_safe_fix("Spell it out", fix) } else { error.with_fix("Spell it out", fix) })
+        let keeps_names = expression
+            .meaning
+            .effects()
+            .iter()
+            .all(|effect| !effect.is_none());
+        Err(if keeps_names {
+            error.with_safe_fix("Spell it out", fix)
+        } else {
+            error.with_fix("Spell it out", fix)
+        })
     }
 
     fn meaning(&mut self, formula: &Formula) -> Result<Arc<Meaning>, TooLarge> {
@@ -244,7 +340,11 @@ impl Reading<'_> {
             return Ok(meaning.clone());
         }
         let Compiled { function, order } = formula.compile()?;
-        let meaning = Arc::new(Meaning { function: function.into(), order, effects: OnceLock::new() });
+        let meaning = Arc::new(Meaning {
+            function: function.into(),
+            order,
+            effects: OnceLock::new(),
+        });
         if is_shared {
             self.shapes.insert(formula.clone(), meaning.clone());
         }
@@ -257,10 +357,17 @@ impl Reading<'_> {
         for (index, token) in tokens.iter().enumerate() {
             let word = token.span.of(self.text);
             if token.kind == Kind::Word && word.len() > 1 {
-                words.extend(constant(word).map(|value| Edit::replace(token.span, if value { "1" } else { "0" })));
+                words.extend(
+                    constant(word)
+                        .map(|value| Edit::replace(token.span, if value { "1" } else { "0" })),
+                );
             }
-            let Some(next) = tokens.get(index + 1) else { break };
-            let is_unpaired = negations.last().is_none_or(|pair| pair.span.end() <= token.span.start());
+            let Some(next) = tokens.get(index + 1) else {
+                break;
+            };
+            let is_unpaired = negations
+                .last()
+                .is_none_or(|pair| pair.span.end() <= token.span.start());
             if token.kind == Kind::Not && next.kind == Kind::Not && is_unpaired {
                 negations.push(Edit::delete(token.span.to(next.span)));
             }
@@ -270,56 +377,100 @@ impl Reading<'_> {
             }
         }
         if let Some(Edit { span, text }) = words.first() {
-            let message = format!("BoolNet reads {} as a node: write `{text}`.", quoted(span.of(self.text)));
-            self.report(WORD_CONSTANT.at(*span, message).with_safe_fix("Write constants as `0` and `1`", words));
+            let message = format!(
+                "BoolNet reads {} as a node: write `{text}`.",
+                quoted(span.of(self.text))
+            );
+            self.report(
+                WORD_CONSTANT
+                    .at(*span, message)
+                    .with_safe_fix("Write constants as `0` and `1`", words),
+            );
         }
         if let Some(Edit { span, .. }) = negations.first() {
             let message = "BoolNet cannot read `!!`, and the two cancel out.";
-            self.report(DOUBLE_NEGATION.at(*span, message).with_safe_fix("Remove `!!`", negations));
+            self.report(
+                DOUBLE_NEGATION
+                    .at(*span, message)
+                    .with_safe_fix("Remove `!!`", negations),
+            );
         }
         if let Some(Edit { span, .. }) = tabs.first() {
             let message = "BoolNet cannot read a tab inside a rule: write a space.";
-            self.report(TAB_IN_RULE.at(*span, message).with_safe_fix("Replace tabs with spaces", tabs));
+            self.report(
+                TAB_IN_RULE
+                    .at(*span, message)
+                    .with_safe_fix("Replace tabs with spaces", tabs),
+            );
         }
     }
 
     fn warn_of_trailing_directive(&mut self, code: Span) {
-        if let Some(comment) = self.line.comment.filter(|comment| comment.of(self.text).starts_with("#@")) {
-            let message = "`#@` after a rule is only a comment. A directive needs a line of its own.";
+        if let Some(comment) = self
+            .line
+            .comment
+            .filter(|comment| comment.of(self.text).starts_with("#@"))
+        {
+            let message =
+                "`#@` after a rule is only a comment. A directive needs a line of its own.";
             let split = Edit::replace(Span::new(code.end(), comment.start()), "\n");
-            self.report(TRAILING_DIRECTIVE.at(comment, message).with_fix("Move it to a line of its own", [split]));
+            self.report(
+                TRAILING_DIRECTIVE
+                    .at(comment, message)
+                    .with_fix("Move it to a line of its own", [split]),
+            );
         }
     }
 
     /// Respelling inside a threshold call can make two arguments the same text, and so change what is counted.
     fn distrust_fixes_in_thresholds(&mut self) {
-        let Some((first, last)) = self.thresholds.iter().min().zip(self.thresholds.last()) else { return };
+        let Some((first, last)) = self.thresholds.iter().min().zip(self.thresholds.last()) else {
+            return;
+        };
         let respells = |code| {
             code == &WORD_CONSTANT
                 || code == &DOUBLE_NEGATION
                 || (code == &REPEATED_ARGUMENT && self.thresholds.len() > 1)
         };
-        for fix in
-            self.line.diagnostics.iter_mut().filter(|found| respells(found.code)).flat_map(|found| &mut found.fixes)
+        for fix in self
+            .line
+            .diagnostics
+            .iter_mut()
+            .filter(|found| respells(found.code))
+            .flat_map(|found| &mut found.fixes)
         {
-            fix.safe &= !fix.edits.iter().any(|edit| edit.span.touches(first.to(*last)));
+            fix.safe &= !fix
+                .edits
+                .iter()
+                .any(|edit| edit.span.touches(first.to(*last)));
         }
     }
 
     fn finish(mut self) -> Line {
         self.distrust_fixes_in_thresholds();
         let mut spellings: IndexMap<&str, Vec<Span>> = IndexMap::new();
-        self.illegal_names.iter().for_each(|&span| spellings.entry(span.of(self.text)).or_default().push(span));
+        self.illegal_names
+            .iter()
+            .for_each(|&span| spellings.entry(span.of(self.text)).or_default().push(span));
         for (name, spans) in spellings {
             let legal = names::legalised(name);
             let reason = match names::is_reserved(name) {
                 true => "it is a reserved word",
                 false => "a name has only ASCII letters, digits and `_`, and starts with no digit",
             };
-            let message = format!("{} cannot be a name: {reason}. Write {}.", quoted(name), quoted(&legal));
-            let edits: Vec<Edit> = spans.iter().map(|&span| Edit::replace(span, legal.as_ref())).collect();
+            let message = format!(
+                "{} cannot be a name: {reason}. Write {}.",
+                quoted(name),
+                quoted(&legal)
+            );
+            let edits: Vec<Edit> = spans
+                .iter()
+                .map(|&span| Edit::replace(span, legal.as_ref()))
+                .collect();
             let title = format!("Rename {} to {}", quoted(name), quoted(&legal));
-            self.line.diagnostics.push(ILLEGAL_NAME.at(spans[0], message).with_fix(title, edits));
+            self.line
+                .diagnostics
+                .push(ILLEGAL_NAME.at(spans[0], message).with_fix(title, edits));
         }
         self.line.diagnostics.extend(self.translation.finish());
         if self.line.has_error() {

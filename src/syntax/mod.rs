@@ -31,18 +31,34 @@ pub fn parse(source: &Source, earlier: Option<(&Source, &[Arc<Line>])>) -> Vec<A
     let count = source.lines.spans().len();
     let mut parser = Parser::default();
     let Some((old_source, old_lines)) = earlier else {
-        return (0..count).map(|line| parser.line(source.line(line))).collect();
+        return (0..count)
+            .map(|line| parser.line(source.line(line)))
+            .collect();
     };
     let same = |&(new, old): &(usize, usize)| source.line(new) == old_source.line(old);
     let prefix = (0..count).zip(0..old_lines.len()).take_while(same).count();
-    let suffix = (prefix..count).rev().zip((prefix..old_lines.len()).rev()).take_while(same).count();
-    let moved: FxHashMap<&str, &Arc<Line>> =
-        (prefix..old_lines.len() - suffix).map(|line| (old_source.line(line), &old_lines[line])).collect();
+    let suffix = (prefix..count)
+        .rev()
+        .zip((prefix..old_lines.len()).rev())
+        .take_while(same)
+        .count();
+    let moved: FxHashMap<&str, &Arc<Line>> = (prefix..old_lines.len() - suffix)
+        .map(|line| (old_source.line(line), &old_lines[line]))
+        .collect();
     let middle = (prefix..count - suffix)
         .map(|line| source.line(line))
-        .map(|text| moved.get(text).map_or_else(|| parser.line(text), |&line| line.clone()));
+        .map(|text| {
+            moved
+                .get(text)
+                .map_or_else(|| parser.line(text), |&line| line.clone())
+        });
     let (before, after) = (&old_lines[..prefix], &old_lines[old_lines.len() - suffix..]);
-    before.iter().cloned().chain(middle).chain(after.iter().cloned()).collect()
+    before
+        .iter()
+        .cloned()
+        .chain(middle)
+        .chain(after.iter().cloned())
+        .collect()
 }
 
 #[cfg(test)]

@@ -10,13 +10,37 @@ fn line(text: &str) -> Arc<Line> {
 fn table(expression: &str) -> String {
     let text = format!("X, {expression}");
     let line = line(&text);
-    let body = line.rule().unwrap().body.as_ref().unwrap_or_else(|| panic!("{text}: {:?}", line.diagnostics));
-    let bits: Vec<u8> = body.regulators().map(|name| name.of(&text).as_bytes()[0] - b'A').collect();
-    (0..8).map(|row| if body.meaning.function.evaluate(|at| row >> bits[at] & 1 == 1) { '1' } else { '0' }).collect()
+    let body = line
+        .rule()
+        .unwrap()
+        .body
+        .as_ref()
+        .unwrap_or_else(|| panic!("{text}: {:?}", line.diagnostics));
+    let bits: Vec<u8> = body
+        .regulators()
+        .map(|name| name.of(&text).as_bytes()[0] - b'A')
+        .collect();
+    (0..8)
+        .map(|row| {
+            if body
+                .meaning
+                .function
+                .evaluate(|at| row >> bits[at] & 1 == 1)
+            {
+                '1'
+            } else {
+                '0'
+            }
+        })
+        .collect()
 }
 
 fn findings(text: &str) -> Vec<(&'static str, &str)> {
-    line(text).diagnostics.iter().map(|found| (found.code.name, found.span.of(text))).collect()
+    line(text)
+        .diagnostics
+        .iter()
+        .map(|found| (found.code.name, found.span.of(text)))
+        .collect()
 }
 
 fn fixed(text: &str) -> String {
@@ -41,8 +65,17 @@ fn printed_formulas_parse_back() {
     for _ in 0..500 {
         let formula = random_formula(&mut rng, 3, 4);
         let text = formula.text(|variable| ["A", "B", "C"][variable]);
-        if !findings(&format!("X, {text}")).iter().any(|(code, _)| *code == "repeated-argument") {
-            let expected = (0..8).map(|row| if formula.evaluate(|at| row >> at & 1 == 1) { '1' } else { '0' });
+        if !findings(&format!("X, {text}"))
+            .iter()
+            .any(|(code, _)| *code == "repeated-argument")
+        {
+            let expected = (0..8).map(|row| {
+                if formula.evaluate(|at| row >> at & 1 == 1) {
+                    '1'
+                } else {
+                    '0'
+                }
+            });
             assert_eq!(table(&text), expected.collect::<String>(), "{text}");
         }
     }
@@ -85,14 +118,22 @@ fn errors_point_at_their_cause() {
 
 #[test]
 fn operator_words_are_names_where_a_name_fits() {
-    for text in ["not, and & !or | not", "#@ expect all when when when=1", "#@ pin -> when", "#@ expect no (A) # why"] {
+    for text in [
+        "not, and & !or | not",
+        "#@ expect all when when when=1",
+        "#@ pin -> when",
+        "#@ expect no (A) # why",
+    ] {
         assert_eq!(findings(text), [], "{text}");
     }
 }
 
 #[test]
 fn fixes_translate_other_spellings() {
-    assert_eq!(fixed("X *= NOT A or (B && ~C); // why"), "X, !A | (B & !C) # why");
+    assert_eq!(
+        fixed("X *= NOT A or (B && ~C); // why"),
+        "X, !A | (B & !C) # why"
+    );
     assert_eq!(fixed("X<-¬A∧B"), "X, !A&B");
     assert_eq!(fixed("X\u{a0}= A"), "X, A");
     assert_eq!(fixed("X, A => B => C"), "X, !A | !B | C");
@@ -104,9 +145,13 @@ fn fixes_translate_other_spellings() {
 #[test]
 fn a_fix_that_could_change_the_meaning_is_not_safe() {
     let is_safe = |text: &str| line(text).diagnostics[0].fixes[0].safe;
-    for text in
-        ["X, maj(!!A, A, B)", "X, maj(true, 1, B)", "X, maj(maj(A, A, B), maj(A, B), C)", "X, A ^ A | B", "X = Random"]
-    {
+    for text in [
+        "X, maj(!!A, A, B)",
+        "X, maj(true, 1, B)",
+        "X, maj(maj(A, A, B), maj(A, B), C)",
+        "X, A ^ A | B",
+        "X = Random",
+    ] {
         assert!(!is_safe(text), "{text}");
     }
     assert!(is_safe("X, !!A & maj(A, B, C)") && is_safe("X, maj(A, A, B)") && is_safe("X* = True"));
@@ -120,7 +165,14 @@ fn broken_lines_keep_their_names() {
         ("#@ expect all A | B=1 | C", ["A", "B", "C"]),
         ("#@ pin A, B=1 C", ["A", "B", "C"]),
     ] {
-        assert_eq!(line(text).mentions.iter().map(|span| span.of(text)).collect::<Vec<_>>(), names);
+        assert_eq!(
+            line(text)
+                .mentions
+                .iter()
+                .map(|span| span.of(text))
+                .collect::<Vec<_>>(),
+            names
+        );
     }
 }
 
@@ -128,22 +180,30 @@ fn broken_lines_keep_their_names() {
 fn nesting_is_limited_but_never_by_the_stack() {
     let nested = |depth: usize| format!("X, {}A{}", "!(B & ".repeat(depth), ")".repeat(depth));
     assert_eq!(findings(&nested(crate::limits::NESTING)), []);
-    assert_eq!(findings(&nested(crate::limits::NESTING + 1)), [("too-large", "(")]);
+    assert_eq!(
+        findings(&nested(crate::limits::NESTING + 1)),
+        [("too-large", "(")]
+    );
 }
 
 #[test]
 fn an_edit_reparses_only_new_lines() {
-    let (old, new) = (Source::new("m", "A, B\nB, C\nC, A\nD, D\n"), Source::new("m", "A, B\nC, A\nE, A\nB, C\nD, D\n"));
+    let (old, new) = (
+        Source::new("m", "A, B\nB, C\nC, A\nD, D\n"),
+        Source::new("m", "A, B\nC, A\nE, A\nB, C\nD, D\n"),
+    );
     let old_lines = parse(&old, None);
     let origin = |line: &Arc<Line>| old_lines.iter().position(|old| Arc::ptr_eq(old, line));
-    let origins: Vec<_> = parse(&new, Some((&old, &old_lines))).iter().map(origin).collect();
+    let origins: Vec<_> = parse(&new, Some((&old, &old_lines)))
+        .iter()
+        .map(origin)
+        .collect();
     assert_eq!(origins, [Some(0), Some(2), None, Some(1), Some(3), Some(4)]);
 }
 
 #[test]
 fn formatting_sets_the_blanks() {
-    let text =
-        " X ,A&! ( B|maj (A,B) )#why \r\n  # kept \r\n#@expect all(A)when A = 1\r\n#@ set cell-line = a  b\r\nY,(";
+    let text = " X ,A&! ( B|maj (A,B) )#why \r\n  # kept \r\n#@expect all(A)when A = 1\r\n#@ set cell-line = a  b\r\nY,(";
     let source = Source::new("m", text);
     assert_eq!(
         apply_edits(text, &format(&source, &parse(&source, None))),

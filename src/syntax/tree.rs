@@ -79,7 +79,10 @@ impl Expression {
 
     /// The names in the order of the function's variables.
     pub fn regulators(&self) -> impl Iterator<Item = Span> {
-        self.meaning.order.iter().map(|&variable| self.names[variable])
+        self.meaning
+            .order
+            .iter()
+            .map(|&variable| self.names[variable])
     }
 }
 
@@ -127,11 +130,19 @@ pub struct Assignment {
 
 impl Line {
     pub fn rule(&self) -> Option<&RuleLine> {
-        if let Statement::Rule(rule) = &self.statement { Some(rule) } else { None }
+        if let Statement::Rule(rule) = &self.statement {
+            Some(rule)
+        } else {
+            None
+        }
     }
 
     pub fn directive(&self) -> Option<&Directive> {
-        if let Statement::Directive(directive) = &self.statement { directive.as_deref() } else { None }
+        if let Statement::Directive(directive) = &self.statement {
+            directive.as_deref()
+        } else {
+            None
+        }
     }
 
     pub fn has_error(&self) -> bool {

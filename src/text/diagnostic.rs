@@ -67,7 +67,13 @@ pub struct Fix {
 
 impl Code {
     pub fn at(&'static self, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { code: self, span, message: message.into(), related: Vec::new(), fixes: Vec::new() }
+        Diagnostic {
+            code: self,
+            span,
+            message: message.into(),
+            related: Vec::new(),
+            fixes: Vec::new(),
+        }
     }
 }
 
@@ -77,26 +83,49 @@ impl Diagnostic {
     }
 
     pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.related.push(Related { file: None, span, message: message.into() });
+        self.related.push(Related {
+            file: None,
+            span,
+            message: message.into(),
+        });
         self
     }
 
     /// Adds a fix that the modeller must choose.
     pub fn with_fix(mut self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        self.fixes.push(Fix { title: title.into(), edits: edits.into(), safe: false });
+        self.fixes.push(Fix {
+            title: title.into(),
+            edits: edits.into(),
+            safe: false,
+        });
         self
     }
 
     pub fn with_safe_fix(mut self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        self.fixes.push(Fix { title: title.into(), edits: edits.into(), safe: true });
+        self.fixes.push(Fix {
+            title: title.into(),
+            edits: edits.into(),
+            safe: true,
+        });
         self
     }
 
     /// Moves a finding about one line to where that line starts.
     pub fn shifted(mut self, by: usize) -> Self {
-        let related = self.related.iter_mut().filter(|related| related.file.is_none()).map(|related| &mut related.span);
-        let edited = self.fixes.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
-        related.chain(edited).chain([&mut self.span]).for_each(|span| *span = span.shifted(by));
+        let related = self
+            .related
+            .iter_mut()
+            .filter(|related| related.file.is_none())
+            .map(|related| &mut related.span);
+        let edited = self
+            .fixes
+            .iter_mut()
+            .flat_map(|fix| &mut fix.edits)
+            .map(|edit| &mut edit.span);
+        related
+            .chain(edited)
+            .chain([&mut self.span])
+            .for_each(|span| *span = span.shifted(by));
         self
     }
 }

@@ -22,15 +22,32 @@ pub fn plural(count: impl std::fmt::Display, noun: &str) -> String {
 /// Users' text in backticks for a message, cut short if it is long.
 pub fn quoted(text: &str) -> String {
     const MAX_CHARACTERS: usize = 120;
-    let visible = |character: char| if character.is_control() { ' ' } else { character };
+    let visible = |character: char| {
+        if character.is_control() {
+            ' '
+        } else {
+            character
+        }
+    };
     let shown: String = text.chars().take(MAX_CHARACTERS).map(visible).collect();
-    format!("`{shown}{}`", if text.chars().nth(MAX_CHARACTERS).is_some() { "…" } else { "" })
+    format!(
+        "`{shown}{}`",
+        if text.chars().nth(MAX_CHARACTERS).is_some() {
+            "…"
+        } else {
+            ""
+        }
+    )
 }
 
 /// `a, b, c and 4 more`.
 pub fn listed<S: AsRef<str>>(items: impl IntoIterator<Item = S>, at_most: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(at_most).map(|item| item.as_ref().to_owned()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(at_most)
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-const RESERVED: [&str; 11] =
-    ["all", "any", "maj", "sumgt", "sumlt", "sumis", "timeis", "timegt", "timelt", "true", "false"];
+const RESERVED: [&str; 11] = [
+    "all", "any", "maj", "sumgt", "sumlt", "sumis", "timeis", "timegt", "timelt", "true", "false",
+];
 
 pub fn is_reserved(name: &str) -> bool {
     RESERVED.iter().any(|word| word.eq_ignore_ascii_case(name))
@@ -11,7 +12,9 @@ pub fn is_reserved(name: &str) -> bool {
 
 pub fn is_legal(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && !is_reserved(name)
 }
 
@@ -22,7 +25,11 @@ pub fn legalised(name: &str) -> Cow<'_, str> {
     }
     let ascii = deunicode::deunicode_with_tofu(name, "_");
     let plain = ascii.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
-    if is_legal(&plain) { plain.into() } else { format!("_{plain}").into() }
+    if is_legal(&plain) {
+        plain.into()
+    } else {
+        format!("_{plain}").into()
+    }
 }
 
 /// The candidate that `word` most likely misspells: one that differs in case alone, or else by a slip or two.
@@ -31,7 +38,12 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= slips)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&word, &candidate.to_ascii_lowercase()),
+                candidate,
+            )
+        })
         .filter(|&(distance, _)| distance <= slips && distance < word.len())
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
@@ -43,8 +55,12 @@ mod tests {
 
     #[test]
     fn foreign_names_become_legal() {
-        let mapped = ["IL-2", "IKKβ", "53BP1", "Fos/Jun", "Any", "p53", ""].map(|name| legalised(name).into_owned());
-        assert_eq!(mapped, ["IL_2", "IKKb", "_53BP1", "Fos_Jun", "_Any", "p53", "_"]);
+        let mapped = ["IL-2", "IKKβ", "53BP1", "Fos/Jun", "Any", "p53", ""]
+            .map(|name| legalised(name).into_owned());
+        assert_eq!(
+            mapped,
+            ["IL_2", "IKKb", "_53BP1", "Fos_Jun", "_Any", "p53", "_"]
+        );
     }
 
     #[test]

@@ -27,13 +27,23 @@ pub const NOT_TEXT: Code = Code {
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { path: path.into(), lines: LineIndex::new(&text), text, marked_encoding: None, is_lossy: false }
+        Self {
+            path: path.into(),
+            lines: LineIndex::new(&text),
+            text,
+            marked_encoding: None,
+            is_lossy: false,
+        }
     }
 
     pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
         let marked_encoding = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        Self { marked_encoding, is_lossy, ..Self::new(path, text) }
+        Self {
+            marked_encoding,
+            is_lossy,
+            ..Self::new(path, text)
+        }
     }
 
     /// The bytes that would replace this file with `text`, or `None` if reading it lost some.
@@ -41,8 +51,12 @@ impl Source {
         let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
         (!self.is_lossy).then(|| match self.marked_encoding {
             None => text.into(),
-            Some(encoding) if encoding == encoding_rs::UTF_16LE => marked().flat_map(u16::to_le_bytes).collect(),
-            Some(encoding) if encoding == encoding_rs::UTF_16BE => marked().flat_map(u16::to_be_bytes).collect(),
+            Some(encoding) if encoding == encoding_rs::UTF_16LE => {
+                marked().flat_map(u16::to_le_bytes).collect()
+            }
+            Some(encoding) if encoding == encoding_rs::UTF_16BE => {
+                marked().flat_map(u16::to_be_bytes).collect()
+            }
             Some(_) => ["\u{feff}", text].concat().into(),
         })
     }
@@ -69,6 +83,9 @@ impl Source {
     /// The one finding that a binary file gets.
     pub fn not_text(&self) -> Option<Diagnostic> {
         let offset = memchr::memchr(0, self.text.as_bytes())?;
-        Some(NOT_TEXT.at(Span::new(offset, offset + 1), "This is not a text file: it holds a NUL character."))
+        Some(NOT_TEXT.at(
+            Span::new(offset, offset + 1),
+            "This is not a text file: it holds a NUL character.",
+        ))
     }
 }

@@ -11,7 +11,10 @@ pub struct Span {
 impl Span {
     #[inline]
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub fn at(offset: usize) -> Self {
@@ -51,7 +54,10 @@ impl Span {
     /// From the start of this span to the end of `last`.
     #[inline]
     pub fn to(self, last: Span) -> Self {
-        Self { start: self.start, end: last.end }
+        Self {
+            start: self.start,
+            end: last.end,
+        }
     }
 
     /// Whether the spans overlap or meet, as a cursor meets the word before it.

@@ -40,7 +40,11 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
         let mut command = Command::new(env!("CARGO_BIN_EXE_bnet"));
-        command.args(arguments.split_whitespace().map(|word| word.replace("$EXAMPLES", examples)));
+        command.args(
+            arguments
+                .split_whitespace()
+                .map(|word| word.replace("$EXAMPLES", examples)),
+        );
         command.current_dir(self.0.path());
         command
     }
@@ -61,10 +65,15 @@ impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     pub fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}", self.stdout))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}", self.stdout))
     }
 }

@@ -49,13 +49,23 @@ impl Client {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (input, mut stream) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+        let (input, mut stream) = (
+            server.stdin.take().unwrap(),
+            BufReader::new(server.stdout.take().unwrap()),
+        );
         let (sender, output) = channel();
         std::thread::spawn(move || -> Option<()> {
             loop {
                 let mut header = String::new();
                 stream.read_line(&mut header).ok()?;
-                let mut body = vec![0; 2 + header.strip_prefix("Content-Length: ")?.trim().parse::<usize>().ok()?];
+                let mut body = vec![
+                    0;
+                    2 + header
+                        .strip_prefix("Content-Length: ")?
+                        .trim()
+                        .parse::<usize>()
+                        .ok()?
+                ];
                 stream.read_exact(&mut body).ok()?;
                 sender.send(serde_json::from_slice(&body).unwrap()).ok()?;
             }
@@ -73,7 +83,10 @@ impl Client {
             heard: Vec::new(),
             pick: None,
         };
-        let offered = client.request("initialize", json!({"rootUri": uri(folder), "capabilities": capabilities}));
+        let offered = client.request(
+            "initialize",
+            json!({"rootUri": uri(folder), "capabilities": capabilities}),
+        );
         if offered["capabilities"]["positionEncoding"] == "utf-8" {
             client.columns = Columns::Bytes;
         }
@@ -84,7 +97,9 @@ impl Client {
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
         let body = message.to_string();
-        self.input.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes()).unwrap();
+        self.input
+            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
+            .unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -123,10 +138,19 @@ impl Client {
     fn handle(&mut self, message: Value) {
         let params = &message["params"];
         let result = match message["method"].as_str() {
-            None => return drop(self.replies.insert(message["id"].as_u64().unwrap(), message)),
+            None => {
+                return drop(
+                    self.replies
+                        .insert(message["id"].as_u64().unwrap(), message),
+                );
+            }
             Some("textDocument/publishDiagnostics") => {
-                let earlier = self.published.insert(params["uri"].as_str().unwrap().to_owned(), params.clone());
-                let versions = earlier.and_then(|earlier| earlier["version"].as_i64()).zip(params["version"].as_i64());
+                let earlier = self
+                    .published
+                    .insert(params["uri"].as_str().unwrap().to_owned(), params.clone());
+                let versions = earlier
+                    .and_then(|earlier| earlier["version"].as_i64())
+                    .zip(params["version"].as_i64());
                 return assert!(
                     versions.is_none_or(|(old, new)| old <= new),
                     "older diagnostics came after newer ones"
@@ -159,19 +183,30 @@ impl Client {
 
     pub fn range(&self, uri: &str, span: Span) -> Value {
         let index = LineIndex::new(self.text(uri));
-        let [start, end] = [span.start(), span.end()].map(|offset| index.position(offset, self.columns));
+        let [start, end] =
+            [span.start(), span.end()].map(|offset| index.position(offset, self.columns));
         json!({"start": {"line": start.0, "character": start.1}, "end": {"line": end.0, "character": end.1}})
     }
 
     pub fn span(&self, text: &str, range: &Value) -> Span {
         let index = LineIndex::new(text);
         let number = |end: &str, key: &str| range[end][key].as_u64().unwrap() as usize;
-        let offset = |end| index.offset(text, number(end, "line"), number(end, "character"), self.columns);
+        let offset = |end| {
+            index.offset(
+                text,
+                number(end, "line"),
+                number(end, "character"),
+                self.columns,
+            )
+        };
         Span::new(offset("start"), offset("end"))
     }
 
     pub fn find(&self, uri: &str, needle: &str) -> Span {
-        let start = self.text(uri).find(needle).unwrap_or_else(|| panic!("no {needle:?} in {:?}", self.text(uri)));
+        let start = self
+            .text(uri)
+            .find(needle)
+            .unwrap_or_else(|| panic!("no {needle:?} in {:?}", self.text(uri)));
         Span::new(start, start + needle.len())
     }
 
@@ -199,7 +234,11 @@ impl Client {
 
     /// A `textDocument/` request at the first `needle`, or over the whole text if that is empty.
     pub fn ask(&mut self, feature: &str, uri: &str, needle: &str) -> Value {
-        let span = if needle.is_empty() { Span::new(0, self.text(uri).len()) } else { self.find(uri, needle) };
+        let span = if needle.is_empty() {
+            Span::new(0, self.text(uri).len())
+        } else {
+            self.find(uri, needle)
+        };
         self.request(&format!("textDocument/{feature}"), self.about(uri, span))
     }
 
@@ -213,17 +252,43 @@ impl Client {
                 &change["edits"],
             )
         });
-        let plain = edit["changes"].as_object().into_iter().flatten().map(|(uri, edits)| (uri.as_str(), None, edits));
+        let plain = edit["changes"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(uri, edits)| (uri.as_str(), None, edits));
         for (uri, version, edits) in versioned.chain(plain) {
-            let path = uri.parse::<Uri>().unwrap().to_file_path().unwrap().into_owned();
+            let path = uri
+                .parse::<Uri>()
+                .unwrap()
+                .to_file_path()
+                .unwrap()
+                .into_owned();
             let buffer = self.buffers.get(uri).cloned();
-            let text = buffer.clone().map_or_else(|| std::fs::read_to_string(&path).unwrap(), |(_, text)| text);
-            let convert =
-                |edit: &Value| Edit::replace(self.span(&text, &edit["range"]), edit["newText"].as_str().unwrap());
-            let edited = apply_edits(&text, &edits.as_array().unwrap().iter().map(convert).collect::<Vec<_>>());
+            let text = buffer
+                .clone()
+                .map_or_else(|| std::fs::read_to_string(&path).unwrap(), |(_, text)| text);
+            let convert = |edit: &Value| {
+                Edit::replace(
+                    self.span(&text, &edit["range"]),
+                    edit["newText"].as_str().unwrap(),
+                )
+            };
+            let edited = apply_edits(
+                &text,
+                &edits
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(convert)
+                    .collect::<Vec<_>>(),
+            );
             match buffer {
                 Some((current, _)) => {
-                    assert!(version.is_none_or(|version| version == current), "an edit for another version");
+                    assert!(
+                        version.is_none_or(|version| version == current),
+                        "an edit for another version"
+                    );
                     self.edit(uri, Span::new(0, text.len()), &edited);
                 }
                 None => std::fs::write(path, edited).unwrap(),
@@ -233,9 +298,14 @@ impl Client {
 
     pub fn action(&mut self, uri: &str, needle: &str, title: &str) -> Value {
         let actions = self.ask("codeAction", uri, needle);
-        let found =
-            actions.as_array().unwrap().iter().find(|action| action["title"].as_str().unwrap().starts_with(title));
-        found.unwrap_or_else(|| panic!("no {title:?} in {actions}")).clone()
+        let found = actions
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|action| action["title"].as_str().unwrap().starts_with(title));
+        found
+            .unwrap_or_else(|| panic!("no {title:?} in {actions}"))
+            .clone()
     }
 
     pub fn run(&mut self, action: &Value) {
@@ -248,9 +318,14 @@ impl Client {
     /// The codes of at least this severity, if they are for the current text.
     pub fn codes(&self, uri: &str, severity: u64) -> Option<Vec<&str>> {
         let version = self.buffers.get(uri).map(|(version, _)| *version);
-        let published = self.published.get(uri).filter(|published| published["version"].as_i64() == version)?;
-        let severe =
-            published["diagnostics"].as_array()?.iter().filter(|found| found["severity"].as_u64() <= Some(severity));
+        let published = self
+            .published
+            .get(uri)
+            .filter(|published| published["version"].as_i64() == version)?;
+        let severe = published["diagnostics"]
+            .as_array()?
+            .iter()
+            .filter(|found| found["severity"].as_u64() <= Some(severity));
         severe.map(|found| found["code"].as_str()).collect()
     }
 

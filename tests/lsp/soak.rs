@@ -48,8 +48,17 @@ pub fn model(size: usize) -> String {
     let mut text = String::from("targets, factors\nn0, n0\n");
     for node in 1..size {
         let [first, second] = [(); 2].map(|()| node - rng.usize(1..=node.min(12)));
-        let third = rng.usize(..if node % 10 == 0 { size.min(node + 20) } else { node });
-        text += &format!("n{node}, {}n{first} & (n{second} | n{third})\n", if rng.bool() { "!" } else { "" });
+        let third = rng.usize(
+            ..if node % 10 == 0 {
+                size.min(node + 20)
+            } else {
+                node
+            },
+        );
+        text += &format!(
+            "n{node}, {}n{first} & (n{second} | n{third})\n",
+            if rng.bool() { "!" } else { "" }
+        );
     }
     text
 }
@@ -59,7 +68,11 @@ pub fn storm(client: &mut Client, uri: &str, edits: usize, rng: &mut Rng) {
     for _ in 0..edits {
         let text = client.text(uri);
         // No editor puts its cursor inside a character or a CRLF.
-        let boundary = |offset: usize| text[..text.floor_char_boundary(offset)].trim_end_matches('\r').len();
+        let boundary = |offset: usize| {
+            text[..text.floor_char_boundary(offset)]
+                .trim_end_matches('\r')
+                .len()
+        };
         let start = boundary(rng.usize(..=text.len()));
         let span = Span::new(start, boundary(start + rng.usize(..4)).max(start));
         // Undoing most edits brings the model back to states without errors, in which the analyses run.
@@ -67,37 +80,62 @@ pub fn storm(client: &mut Client, uri: &str, edits: usize, rng: &mut Rng) {
             Some((span, old)) => client.edit(uri, span, &old),
             None => {
                 let typed = *rng.choice(&TYPED).unwrap();
-                undo.push((Span::new(start, start + typed.len()), span.of(text).to_owned()));
+                undo.push((
+                    Span::new(start, start + typed.len()),
+                    span.of(text).to_owned(),
+                ));
                 client.edit(uri, span, typed);
             }
         }
         let cursor = Span::at(client.text(uri).floor_char_boundary(start));
-        let id = client.begin(&format!("textDocument/{}", rng.choice(FEATURES).unwrap()), client.about(uri, cursor));
+        let id = client.begin(
+            &format!("textDocument/{}", rng.choice(FEATURES).unwrap()),
+            client.about(uri, cursor),
+        );
         if rng.u8(..4) == 0 {
             client.notify("$/cancelRequest", json!({"id": id}));
         }
         pending.push(id);
         if rng.u8(..4) == 0 {
-            pending.drain(..).for_each(|id| assert_no_panic(client.finish(id)));
+            pending
+                .drain(..)
+                .for_each(|id| assert_no_panic(client.finish(id)));
             client.heard.clear();
         }
     }
-    pending.into_iter().for_each(|id| assert_no_panic(client.finish(id)));
-    undo.into_iter().rev().for_each(|(span, old)| client.edit(uri, span, &old));
+    pending
+        .into_iter()
+        .for_each(|id| assert_no_panic(client.finish(id)));
+    undo.into_iter()
+        .rev()
+        .for_each(|(span, old)| client.edit(uri, span, &old));
 }
 
 fn assert_no_panic(reply: Value) {
     let (cancelled, refused) = (-32800, -32803);
-    assert!(reply["error"]["code"].as_i64().is_none_or(|code| code == cancelled || code == refused), "{reply}");
+    assert!(
+        reply["error"]["code"]
+            .as_i64()
+            .is_none_or(|code| code == cancelled || code == refused),
+        "{reply}"
+    );
 }
 
 /// Diagnostics, hints and lenses, once none is out of date. The model must have no errors but failed checks.
 pub fn settled_state(client: &mut Client, uri: &str) -> Value {
     loop {
         let lenses = client.ask("codeLens", uri, "");
-        let titles: Vec<&Value> = lenses.as_array().unwrap().iter().map(|lens| &lens["command"]["title"]).collect();
+        let titles: Vec<&Value> = lenses
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|lens| &lens["command"]["title"])
+            .collect();
         let shown = json!([titles, client.ask("inlayHint", uri, "")]);
-        if titles.len() >= 2 && !shown.to_string().contains("out of date") && client.codes(uri, 4).is_some() {
+        if titles.len() >= 2
+            && !shown.to_string().contains("out of date")
+            && client.codes(uri, 4).is_some()
+        {
             return json!([shown, client.published[uri]["diagnostics"]]);
         }
     }

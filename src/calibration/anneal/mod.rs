@@ -26,12 +26,18 @@ pub(super) fn anneal(problem: &Problem, coolings: usize, budget: &Budget) -> Opt
     let mut search = Annealing::new(problem)?;
     let mut best: Option<Fit> = None;
     let rank = |fit: &Fit| fit.cost.objective(problem.options.weights);
-    let lengths = std::iter::successors(Some(FIRST_COOLING), |length| Some((length * 2).min(LONGEST_COOLING)));
+    let lengths = std::iter::successors(Some(FIRST_COOLING), |length| {
+        Some((length * 2).min(LONGEST_COOLING))
+    });
     for length in lengths.take(coolings) {
         let batches = (length * problem.unknowns.len()).div_ceil(BATCH);
-        let found = search.cool(batches, budget).and_then(|state| state.fit(problem));
-        if let Some(fit) = found.filter(|fit| best.as_ref().is_none_or(|best| rank(fit) < rank(best)))
-            && (problem.checks.is_empty() || problem.passes_checks(&fit.network, budget) == Ok(true))
+        let found = search
+            .cool(batches, budget)
+            .and_then(|state| state.fit(problem));
+        if let Some(fit) =
+            found.filter(|fit| best.as_ref().is_none_or(|best| rank(fit) < rank(best)))
+            && (problem.checks.is_empty()
+                || problem.passes_checks(&fit.network, budget) == Ok(true))
         {
             budget.report(|| format!("best so far: {} mismatches", fit.cost.mismatches()));
             best = Some(fit);
@@ -65,7 +71,10 @@ struct Snapshot {
 
 impl<'a> Annealing<'a> {
     fn new(problem: &'a Problem) -> Option<Self> {
-        let fits = problem.unknowns.iter().all(|unknown| unknown.regulators.len() <= super::MAX_REGULATORS);
+        let fits = problem
+            .unknowns
+            .iter()
+            .all(|unknown| unknown.regulators.len() <= super::MAX_REGULATORS);
         if !fits || problem.unknowns.is_empty() || problem.conditions.is_empty() {
             return None;
         }
@@ -73,7 +82,10 @@ impl<'a> Annealing<'a> {
             Weights::Levels => ([12.0, 4.0, 1.0, 0.7], 0.3),
             Weights::Equal => ([1.0, 1.0, 1.0, 0.0], 1.0),
         };
-        let (shapes, runs) = (problem.unknowns.iter().map(Shape::of).collect(), Runs::new(problem)?);
+        let (shapes, runs) = (
+            problem.unknowns.iter().map(Shape::of).collect(),
+            Runs::new(problem)?,
+        );
         Some(Self {
             problem,
             shapes,
@@ -93,7 +105,11 @@ impl<'a> Annealing<'a> {
         for batch in 0..=batches {
             let rank = self.rank();
             if self.runs.total.unsettled == 0 && best.as_ref().is_none_or(|best| rank < best.rank) {
-                best = Some(Snapshot { rank, sums: self.runs.sums.clone(), states: self.runs.freeze() });
+                best = Some(Snapshot {
+                    rank,
+                    sums: self.runs.sums.clone(),
+                    states: self.runs.freeze(),
+                });
             }
             if batch == batches || budget.check().is_err() {
                 break;
@@ -118,8 +134,10 @@ impl<'a> Annealing<'a> {
         let allowance = -temperature * (1.0 - self.rng.f64()).ln();
         let before = self.runs.total;
         if self.rng.u8(..5) == 0 {
-            let (node, group) =
-                (NodeId::new(self.rng.usize(..self.problem.network.len())), self.rng.usize(..self.runs.groups()));
+            let (node, group) = (
+                NodeId::new(self.rng.usize(..self.problem.network.len())),
+                self.rng.usize(..self.runs.groups()),
+            );
             self.runs.flip_start(node, group);
             return self.runs.settle(self.rise(before) <= allowance);
         }
@@ -130,15 +148,18 @@ impl<'a> Annealing<'a> {
             return;
         }
         let literals = self.literals + new.literals() - old.literals();
-        let constants = self.constants + usize::from(new.is_constant()) - usize::from(old.is_constant());
+        let constants =
+            self.constants + usize::from(new.is_constant()) - usize::from(old.is_constant());
         self.runs.replace(index, new);
         let rise = self.rise(before)
             + self.literal * (literals as f64 - self.literals as f64)
             + self.weights[3] * (constants as f64 - self.constants as f64);
-        let is_allowed =
-            |sum: &Sum| sum.function(shape.arity).is_ok_and(|function| self.problem.allows_degree(&function));
-        let accepted =
-            rise <= allowance && (self.problem.options.max_degree.is_none() || is_allowed(&self.runs.sums[index]));
+        let is_allowed = |sum: &Sum| {
+            sum.function(shape.arity)
+                .is_ok_and(|function| self.problem.allows_degree(&function))
+        };
+        let accepted = rise <= allowance
+            && (self.problem.options.max_degree.is_none() || is_allowed(&self.runs.sums[index]));
         self.runs.settle(accepted);
         if accepted {
             (self.literals, self.constants) = (literals, constants);
@@ -152,8 +173,14 @@ impl<'a> Annealing<'a> {
 
 impl Snapshot {
     fn fit(self, problem: &Problem) -> Option<Fit> {
-        let function = |(sum, unknown): (&Sum, &super::Unknown)| sum.function(unknown.regulators.len()).ok();
-        let functions: Vec<_> = self.sums.iter().zip(&problem.unknowns).map(function).collect::<Option<_>>()?;
+        let function =
+            |(sum, unknown): (&Sum, &super::Unknown)| sum.function(unknown.regulators.len()).ok();
+        let functions: Vec<_> = self
+            .sums
+            .iter()
+            .zip(&problem.unknowns)
+            .map(function)
+            .collect::<Option<_>>()?;
         Some(problem.fit(problem.network_with(functions), self.states.runs()))
     }
 }

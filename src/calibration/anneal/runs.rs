@@ -63,14 +63,19 @@ struct Undo {
 
 impl Tally {
     pub fn energy(self, weights: &[f64; 4]) -> f64 {
-        let mismatches: f64 =
-            self.mismatches.iter().zip(weights).map(|(&count, weight)| f64::from(count) * weight).sum();
+        let mismatches: f64 = self
+            .mismatches
+            .iter()
+            .zip(weights)
+            .map(|(&count, weight)| f64::from(count) * weight)
+            .sum();
         mismatches + f64::from(self.unsettled) * UNSETTLED * weights[0]
     }
 
     fn exchange(&mut self, old: Tally, new: Tally) {
         (0..3).for_each(|level| {
-            self.mismatches[level] = self.mismatches[level] + new.mismatches[level] - old.mismatches[level]
+            self.mismatches[level] =
+                self.mismatches[level] + new.mismatches[level] - old.mismatches[level]
         });
         self.unsettled = self.unsettled + new.unsettled - old.unsettled;
     }
@@ -93,9 +98,13 @@ impl Frozen {
 
     pub fn runs(&self) -> Vec<Vec<State>> {
         let state = |condition, step| {
-            (0..self.words.len() / self.length).map(|node| self.value(node, condition, step)).collect()
+            (0..self.words.len() / self.length)
+                .map(|node| self.value(node, condition, step))
+                .collect()
         };
-        let run = |(condition, steps): (usize, &Vec<usize>)| steps.iter().map(|&step| state(condition, step)).collect();
+        let run = |(condition, steps): (usize, &Vec<usize>)| {
+            steps.iter().map(|&step| state(condition, step)).collect()
+        };
         self.steps.iter().enumerate().map(run).collect()
     }
 }
@@ -103,19 +112,34 @@ impl Frozen {
 impl<'a> Runs<'a> {
     /// Every unknown rule is 0 at first. `None` if the rows would take too much memory.
     pub fn new(problem: &'a Problem) -> Option<Self> {
-        let (size, options, conditions) = (problem.network.len(), problem.options, &problem.conditions);
-        let gaps = conditions.iter().map(|condition| condition.samples.len() - 1).max()?;
+        let (size, options, conditions) =
+            (problem.network.len(), problem.options, &problem.conditions);
+        let gaps = conditions
+            .iter()
+            .map(|condition| condition.samples.len() - 1)
+            .max()?;
         let width = conditions.len().div_ceil(64);
-        let last_step = gaps.checked_mul(options.max_steps)?.checked_add(options.max_period)?;
+        let last_step = gaps
+            .checked_mul(options.max_steps)?
+            .checked_add(options.max_period)?;
         let length = last_step.checked_add(1)?.checked_mul(width)?;
-        let words = vec![0; length.checked_mul(size).filter(|&words| words <= MAX_WORDS)?];
-        let now = Frozen { words, width, length, steps: vec![Vec::new(); conditions.len()] };
-        let network = problem.network_with(
-            problem
-                .unknowns
-                .iter()
-                .map(|unknown| Sum::default().function(unknown.regulators.len()).expect("a constant is small")),
-        );
+        let words = vec![
+            0;
+            length
+                .checked_mul(size)
+                .filter(|&words| words <= MAX_WORDS)?
+        ];
+        let now = Frozen {
+            words,
+            width,
+            length,
+            steps: vec![Vec::new(); conditions.len()],
+        };
+        let network = problem.network_with(problem.unknowns.iter().map(|unknown| {
+            Sum::default()
+                .function(unknown.regulators.len())
+                .expect("a constant is small")
+        }));
         let mut runs = Self {
             problem,
             sums: vec![Sum::default(); problem.unknowns.len()],
@@ -124,7 +148,13 @@ impl<'a> Runs<'a> {
             slots: vec![None; size],
             targets: network
                 .nodes()
-                .map(|node| network.targets(node).iter().map(|target| target.index()).collect())
+                .map(|node| {
+                    network
+                        .targets(node)
+                        .iter()
+                        .map(|target| target.index())
+                        .collect()
+                })
                 .collect(),
             groups: Vec::new(),
             clamps: vec![[vec![0; width], vec![0; width]]; size],
@@ -136,10 +166,15 @@ impl<'a> Runs<'a> {
             is_pending: vec![true; size],
             scratch: [vec![0; length], vec![0; length]],
         };
-        problem.unknowns.iter().enumerate().for_each(|(index, unknown)| runs.slots[unknown.node.index()] = Some(index));
+        problem
+            .unknowns
+            .iter()
+            .enumerate()
+            .for_each(|(index, unknown)| runs.slots[unknown.node.index()] = Some(index));
         for (index, group) in options.start.groups(conditions).into_iter().enumerate() {
             let (word, bit) = runs.now.locate(index, 0);
-            runs.groups.resize(runs.groups.len().max(group + 1), vec![0; width]);
+            runs.groups
+                .resize(runs.groups.len().max(group + 1), vec![0; width]);
             runs.groups[group][word] |= bit;
             for (node, value) in conditions[index].clamps() {
                 let [held, on] = &mut runs.clamps[node.index()];
@@ -170,7 +205,11 @@ impl<'a> Runs<'a> {
     pub fn flip_start(&mut self, node: NodeId, group: usize) {
         let node = node.index();
         self.scratch[0].copy_from_slice(self.now.row(node));
-        for (word, (members, held)) in self.groups[group].iter().zip(&self.clamps[node][0]).enumerate() {
+        for (word, (members, held)) in self.groups[group]
+            .iter()
+            .zip(&self.clamps[node][0])
+            .enumerate()
+        {
             self.scratch[0][word] ^= members & !held;
         }
         self.store(node);
@@ -181,9 +220,16 @@ impl<'a> Runs<'a> {
     pub fn settle(&mut self, keep: bool) {
         if !keep {
             let length = self.now.length;
-            for (&(node, tally), row) in self.undo.nodes.iter().zip(self.undo.words.chunks(length)).rev() {
+            for (&(node, tally), row) in self
+                .undo
+                .nodes
+                .iter()
+                .zip(self.undo.words.chunks(length))
+                .rev()
+            {
                 self.now.words[node * length..][..length].copy_from_slice(row);
-                self.total.exchange(std::mem::replace(&mut self.tallies[node], tally), tally);
+                self.total
+                    .exchange(std::mem::replace(&mut self.tallies[node], tally), tally);
             }
             if let Some((index, sum)) = self.undo.sum.take() {
                 self.sums[index] = sum;
@@ -219,11 +265,21 @@ impl<'a> Runs<'a> {
             for literals in &self.sums[slot].0 {
                 product.fill(!0);
                 for &(bit, value) in literals {
-                    let input = now.row(self.problem.unknowns[slot].regulators[usize::from(bit)].0.index());
+                    let input = now.row(
+                        self.problem.unknowns[slot].regulators[usize::from(bit)]
+                            .0
+                            .index(),
+                    );
                     let flip = if value { 0 } else { !0 };
-                    product.iter_mut().zip(input).for_each(|(word, input)| *word &= input ^ flip);
+                    product
+                        .iter_mut()
+                        .zip(input)
+                        .for_each(|(word, input)| *word &= input ^ flip);
                 }
-                later.iter_mut().zip(&*product).for_each(|(word, product)| *word |= product);
+                later
+                    .iter_mut()
+                    .zip(&*product)
+                    .for_each(|(word, product)| *word |= product);
             }
         } else {
             let rule = self.problem.network.rule(NodeId::new(node));
@@ -236,7 +292,10 @@ impl<'a> Runs<'a> {
         }
         let [held, on] = &self.clamps[node];
         for word in (0..now.width).filter(|&word| held[word] != 0) {
-            row[word..].iter_mut().step_by(now.width).for_each(|value| *value = *value & !held[word] | on[word]);
+            row[word..]
+                .iter_mut()
+                .step_by(now.width)
+                .for_each(|value| *value = *value & !held[word] | on[word]);
         }
     }
 
@@ -261,7 +320,8 @@ impl<'a> Runs<'a> {
         for &(word, later, mask) in &self.cycles {
             tally.unsettled += ((row[word] ^ row[later]) & mask).count_ones();
         }
-        self.total.exchange(std::mem::replace(&mut self.tallies[node], tally), tally);
+        self.total
+            .exchange(std::mem::replace(&mut self.tallies[node], tally), tally);
     }
 
     /// Gives each condition its best number of updates in each gap, and its best period.
@@ -279,21 +339,43 @@ impl<'a> Runs<'a> {
             let now = &self.now;
             let value = |node: usize, step: usize| now.value(node, index, step);
             let moving = |step: usize, period: usize| {
-                (0..self.slots.len()).filter(|&node| value(node, step) != value(node, step + period)).count()
+                (0..self.slots.len())
+                    .filter(|&node| value(node, step) != value(node, step + period))
+                    .count()
             };
-            let best_period = |step: usize| options.periods().map(|period| (moving(step, period), period)).min();
+            let best_period = |step: usize| {
+                options
+                    .periods()
+                    .map(|period| (moving(step, period), period))
+                    .min()
+            };
             let cost = |time: usize, step: usize| {
                 let (level, mut tally) = (condition.level(time), Tally::default());
-                let wrong = condition.samples[time].iter().filter(|&(node, &on)| value(node.index(), step) != on);
+                let wrong = condition.samples[time]
+                    .iter()
+                    .filter(|&(node, &on)| value(node.index(), step) != on);
                 tally.mismatches[level] = wrong.count() as u32;
-                tally.unsettled = if level == 0 { best_period(step).map_or(0, |(moving, _)| moving as u32) } else { 0 };
+                tally.unsettled = if level == 0 {
+                    best_period(step).map_or(0, |(moving, _)| moving as u32)
+                } else {
+                    0
+                };
                 tally.energy(weights)
             };
-            let steps = crate::calibration::prediction::align(condition.samples.len(), options.max_steps, cost);
+            let steps = crate::calibration::prediction::align(
+                condition.samples.len(),
+                options.max_steps,
+                cost,
+            );
             let last = steps[steps.len() - 1];
             if let Some((_, period)) = best_period(last) {
-                let ((word, bit), (later, _)) = (now.locate(index, last), now.locate(index, last + period));
-                match self.cycles.iter_mut().find(|cycle| (cycle.0, cycle.1) == (word, later)) {
+                let ((word, bit), (later, _)) =
+                    (now.locate(index, last), now.locate(index, last + period));
+                match self
+                    .cycles
+                    .iter_mut()
+                    .find(|cycle| (cycle.0, cycle.1) == (word, later))
+                {
                     Some(cycle) => cycle.2 |= bit,
                     None => self.cycles.push((word, later, bit)),
                 }
@@ -301,8 +383,12 @@ impl<'a> Runs<'a> {
             for (time, (sample, &step)) in condition.samples.iter().zip(&steps).enumerate() {
                 let ((word, bit), level) = (now.locate(index, step), condition.level(time));
                 for (node, &on) in sample {
-                    let (entries, value) = (&mut self.measured[node.index()], if on { bit } else { 0 });
-                    match entries.iter_mut().find(|entry| (entry.0, entry.1) == (word, level)) {
+                    let (entries, value) =
+                        (&mut self.measured[node.index()], if on { bit } else { 0 });
+                    match entries
+                        .iter_mut()
+                        .find(|entry| (entry.0, entry.1) == (word, level))
+                    {
                         Some(entry) => (entry.2, entry.3) = (entry.2 | bit, entry.3 | value),
                         None => entries.push((word, level, bit, value)),
                     }

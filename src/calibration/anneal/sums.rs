@@ -26,13 +26,27 @@ impl Sum {
     /// A neighbour in which every regulator keeps to its sign.
     pub fn mutated(&self, shape: Shape, rng: &mut Rng) -> Sum {
         if shape.arity == 0 || rng.u8(..8) == 0 {
-            return Sum(if rng.bool() { smallvec![Product::new()] } else { SmallVec::new() });
+            return Sum(if rng.bool() {
+                smallvec![Product::new()]
+            } else {
+                SmallVec::new()
+            });
         }
         let bit = rng.usize(..shape.arity);
-        let literal = (bit as u8, if has(shape.signed, bit) { !has(shape.inhibitors, bit) } else { rng.bool() });
+        let literal = (
+            bit as u8,
+            if has(shape.signed, bit) {
+                !has(shape.inhibitors, bit)
+            } else {
+                rng.bool()
+            },
+        );
         let put = |product: &mut Product| {
             product.retain(|other| other.0 != literal.0);
-            product.insert(product.partition_point(|other| other.0 < literal.0), literal);
+            product.insert(
+                product.partition_point(|other| other.0 < literal.0),
+                literal,
+            );
         };
         if self.is_constant() {
             return Sum(smallvec![smallvec![literal]]);
@@ -58,7 +72,10 @@ impl Sum {
         products.sort_unstable_by(|left, right| (left.len(), left).cmp(&(right.len(), right)));
         let mut kept: SmallVec<[Product; 3]> = SmallVec::new();
         for product in products {
-            if !kept.iter().any(|shorter| shorter.iter().all(|literal| product.contains(literal))) {
+            if !kept
+                .iter()
+                .any(|shorter| shorter.iter().all(|literal| product.contains(literal)))
+            {
                 kept.push(product);
             }
         }
@@ -66,7 +83,12 @@ impl Sum {
     }
 
     pub fn function(&self, arity: usize) -> Result<Function, TooLarge> {
-        let cube = |product: &Product| product.iter().map(|&(bit, value)| (bit.into(), value)).collect();
+        let cube = |product: &Product| {
+            product
+                .iter()
+                .map(|&(bit, value)| (bit.into(), value))
+                .collect()
+        };
         let mut builder = Builder::new(MAX_VERTICES);
         let root = builder.sum(&self.0.iter().map(cube).collect::<Vec<Cube>>())?;
         Ok(builder.finish(root, arity))

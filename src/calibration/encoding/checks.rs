@@ -18,7 +18,10 @@ const MAX_LISTED: usize = 256;
 impl Encoding<'_> {
     /// Whether some check is enforced only by counterexamples.
     pub fn has_lazy_checks(&self) -> bool {
-        self.problem.checks.iter().any(|check| matches!(check.claim, Claim::All(_) | Claim::No(_) | Claim::Count(_)))
+        self.problem
+            .checks
+            .iter()
+            .any(|check| matches!(check.claim, Claim::All(_) | Claim::No(_) | Claim::Count(_)))
     }
 
     pub(super) fn add_witness(&mut self, index: usize) -> Result<(), Failure> {
@@ -27,7 +30,8 @@ impl Encoding<'_> {
             Claim::Fixed(values) => {
                 let state = self.fixed_point(index)?;
                 for (node, &value) in values {
-                    self.solver.add([!guard, Solver::signed(state[node.index()], value)]);
+                    self.solver
+                        .add([!guard, Solver::signed(state[node.index()], value)]);
                 }
             }
             Claim::Some(expression) | Claim::All(expression) => {
@@ -64,18 +68,30 @@ impl Encoding<'_> {
 
     /// A new state that is fixed under the check's pins.
     fn fixed_point(&mut self, index: usize) -> Result<Vec<Lit>, Failure> {
-        let (when, guard) = (&self.problem.checks[index].when, self.guard(Constraint::Check(index)));
+        let (when, guard) = (
+            &self.problem.checks[index].when,
+            self.guard(Constraint::Check(index)),
+        );
         let state = self.fresh_state(when);
         let next = self.step(&state, when, &|_| None)?;
-        state.iter().zip(next).for_each(|(&now, next)| self.solver.equal_if(guard, now, next));
+        state
+            .iter()
+            .zip(next)
+            .for_each(|(&now, next)| self.solver.equal_if(guard, now, next));
         Ok(state)
     }
 
     /// Literals of which one is true when an unknown rule moves this state.
     fn moves(&mut self, state: &State, when: &Pins) -> Vec<Lit> {
         let constants: Vec<Lit> = state.iter().map(|&value| Solver::constant(value)).collect();
-        let free = self.problem.unknowns.iter().map(|unknown| unknown.node).filter(|node| !when.contains_key(node));
-        free.map(|node| Solver::signed(self.update(node, &constants, None), !state[node.index()])).collect()
+        let free = self
+            .problem
+            .unknowns
+            .iter()
+            .map(|unknown| unknown.node)
+            .filter(|node| !when.contains_key(node));
+        free.map(|node| Solver::signed(self.update(node, &constants, None), !state[node.index()]))
+            .collect()
     }
 
     /// Literals of which one is true in any network with the right count, and none in this one.
@@ -87,19 +103,32 @@ impl Encoding<'_> {
         count: &BigUint,
     ) -> Result<Vec<Lit>, Failure> {
         let check = &self.problem.checks[index];
-        let Claim::Count(expected) = &check.claim else { unreachable!("only a count can be wrong") };
-        let Some(fewer) = usize::try_from(count.min(expected)).ok().filter(|&fewer| fewer < MAX_LISTED) else {
+        let Claim::Count(expected) = &check.claim else {
+            unreachable!("only a count can be wrong")
+        };
+        let Some(fewer) = usize::try_from(count.min(expected))
+            .ok()
+            .filter(|&fewer| fewer < MAX_LISTED)
+        else {
             let rules = self.rules.iter_mut().zip(functions);
-            return Ok(rules.flat_map(|(rule, function)| rule.differing(&mut self.solver, function)).collect());
+            return Ok(rules
+                .flat_map(|(rule, function)| rule.differing(&mut self.solver, function))
+                .collect());
         };
         let listed = fixed_points(network, &check.when, &Pins::new(), &self.budget).take(fewer + 1);
         let states: Vec<State> = listed.collect::<Result<_, _>>()?;
         if count > expected {
-            return Ok(states.iter().flat_map(|state| self.moves(state, &check.when)).collect());
+            return Ok(states
+                .iter()
+                .flat_map(|state| self.moves(state, &check.when))
+                .collect());
         }
         let (another, is_new) = (self.fixed_point(index)?, self.solver.fresh());
         for state in states {
-            let differs = another.iter().zip(state).map(|(&literal, value)| Solver::signed(literal, !value));
+            let differs = another
+                .iter()
+                .zip(state)
+                .map(|(&literal, value)| Solver::signed(literal, !value));
             self.solver.add(differs.chain([!is_new]));
         }
         Ok(vec![is_new])

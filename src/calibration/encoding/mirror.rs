@@ -13,26 +13,54 @@ impl Encoding<'_> {
     /// holds of all images, so they can be dropped afterwards.
     pub fn without_mirrors(&mut self) -> Vec<Lit> {
         let problem = self.problem;
-        let Some(state) = self.runs.first().and_then(|run| run.last()).filter(|_| problem.checks.is_empty()) else {
+        let Some(state) = self
+            .runs
+            .first()
+            .and_then(|run| run.last())
+            .filter(|_| problem.checks.is_empty())
+        else {
             return Vec::new();
         };
         let mut has_meaning = vec![false; problem.network.len()];
         let mut mark = |node: NodeId| has_meaning[node.index()] = true;
         for condition in &problem.conditions {
-            condition.samples.iter().chain([&condition.clamps()]).flat_map(Pins::keys).copied().for_each(&mut mark);
+            condition
+                .samples
+                .iter()
+                .chain([&condition.clamps()])
+                .flat_map(Pins::keys)
+                .copied()
+                .for_each(&mut mark);
         }
         for unknown in &problem.unknowns {
-            let signed = unknown.regulators.iter().filter(|&&(_, sign)| sign != Sign::Unknown);
-            signed.flat_map(|&(source, _)| [source, unknown.node]).for_each(&mut mark);
+            let signed = unknown
+                .regulators
+                .iter()
+                .filter(|&&(_, sign)| sign != Sign::Unknown);
+            signed
+                .flat_map(|&(source, _)| [source, unknown.node])
+                .for_each(&mut mark);
         }
-        for node in problem.network.nodes().filter(|node| self.slots[node.index()].is_none()) {
+        for node in problem
+            .network
+            .nodes()
+            .filter(|node| self.slots[node.index()].is_none())
+        {
             let rule = problem.network.rule(node);
             if !rule.is_copy_of(node) {
-                rule.regulators.iter().copied().chain([node]).for_each(&mut mark);
+                rule.regulators
+                    .iter()
+                    .copied()
+                    .chain([node])
+                    .for_each(&mut mark);
             }
         }
         let chosen = self.solver.fresh();
-        for (&value, _) in state.iter().zip(has_meaning).filter(|(_, has_meaning)| !has_meaning) {
+        for (&value, _) in state
+            .iter()
+            .zip(has_meaning)
+            .filter(|(_, has_meaning)| !has_meaning)
+        {
             self.solver.add([!chosen, !value]);
         }
         vec![chosen]

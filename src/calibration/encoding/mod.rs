@@ -21,8 +21,13 @@ const MAX_BYTES: usize = 1 << 30;
 
 /// The search makes hundreds of short calls: preprocessing does not pay, and keeping the trail between them does.
 /// Staying in stable mode, with its rare restarts, halves the time of hard fits.
-const SOLVER_OPTIONS: &[(&str, i32)] =
-    &[("lucky", 0), ("phase", 0), ("preprocesslight", 0), ("ilb", 2), ("stabilizeonly", 1)];
+const SOLVER_OPTIONS: &[(&str, i32)] = &[
+    ("lucky", 0),
+    ("phase", 0),
+    ("preprocesslight", 0),
+    ("ilb", 2),
+    ("stabilizeonly", 1),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -73,14 +78,34 @@ impl<'a> Encoding<'a> {
         }
         let (rules, guards, runs, matches) = Default::default();
         let slots = vec![None; problem.network.len()];
-        let mut encoding = Self { problem, solver, rules, guards, budget: budget.clone(), mode, slots, runs, matches };
+        let mut encoding = Self {
+            problem,
+            solver,
+            rules,
+            guards,
+            budget: budget.clone(),
+            mode,
+            slots,
+            runs,
+            matches,
+        };
         for unknown in &problem.unknowns {
             encoding.check_limits()?;
             encoding.slots[unknown.node.index()] = Some(encoding.rules.len());
-            encoding.rules.push(Variables::new(&mut encoding.solver, unknown, &problem.options)?);
+            encoding.rules.push(Variables::new(
+                &mut encoding.solver,
+                unknown,
+                &problem.options,
+            )?);
         }
         let mut starts: Vec<Vec<Lit>> = Vec::new();
-        for (index, group) in problem.options.start.groups(&problem.conditions).into_iter().enumerate() {
+        for (index, group) in problem
+            .options
+            .start
+            .groups(&problem.conditions)
+            .into_iter()
+            .enumerate()
+        {
             if group == starts.len() {
                 starts.push(encoding.fresh_state(&Pins::new()));
             }
@@ -100,7 +125,9 @@ impl<'a> Encoding<'a> {
 
     /// Gives a table to every rule that is no hub.
     pub fn tabulate(&mut self) {
-        self.rules.iter_mut().for_each(|rule| rule.tabulate(&mut self.solver));
+        self.rules
+            .iter_mut()
+            .for_each(|rule| rule.tabulate(&mut self.solver));
     }
 
     /// The soft literals of each level of the cost, most important first.
@@ -108,10 +135,29 @@ impl<'a> Encoding<'a> {
         match self.problem.options.weights {
             Weights::Equal => vec![self.matches.concat()],
             Weights::Levels => {
-                let kept = self.problem.network.nodes().filter(|node| self.slots[node.index()].is_none());
-                let constant = kept.filter(|&node| self.problem.network.rule(node).function.as_constant().is_some());
-                let varying = self.rules.iter().map(|rule| rule.varies).chain(constant.map(|_| !Solver::TRUE));
-                self.matches.iter().cloned().chain([varying.collect()]).collect()
+                let kept = self
+                    .problem
+                    .network
+                    .nodes()
+                    .filter(|node| self.slots[node.index()].is_none());
+                let constant = kept.filter(|&node| {
+                    self.problem
+                        .network
+                        .rule(node)
+                        .function
+                        .as_constant()
+                        .is_some()
+                });
+                let varying = self
+                    .rules
+                    .iter()
+                    .map(|rule| rule.varies)
+                    .chain(constant.map(|_| !Solver::TRUE));
+                self.matches
+                    .iter()
+                    .cloned()
+                    .chain([varying.collect()])
+                    .collect()
             }
         }
     }
@@ -143,25 +189,39 @@ impl<'a> Encoding<'a> {
     }
 
     pub fn functions(&self, solution: &Assignment) -> Result<Vec<Function>, Failure> {
-        self.rules.iter().map(|rule| Ok(rule.function(solution)?)).collect()
+        self.rules
+            .iter()
+            .map(|rule| Ok(rule.function(solution)?))
+            .collect()
     }
 
     /// The solution's runs, under functions that agree with it wherever it reads them.
     pub fn fit(&self, solution: &Assignment, functions: Vec<Function>) -> Fit {
-        let runs = self.runs.iter().map(|run| run.iter().map(|state| solution.values(state)).collect());
-        self.problem.fit(self.problem.network_with(functions), runs.collect())
+        let runs = self
+            .runs
+            .iter()
+            .map(|run| run.iter().map(|state| solution.values(state)).collect());
+        self.problem
+            .fit(self.problem.network_with(functions), runs.collect())
     }
 
     fn add_run(&mut self, index: usize, start: &[Lit]) -> Result<(), Failure> {
         let (condition, options) = (&self.problem.conditions[index], self.problem.options);
         let clamps = condition.clamps();
         let mut state = start.to_vec();
-        clamps.iter().for_each(|(node, &value)| state[node.index()] = Solver::constant(value));
+        clamps
+            .iter()
+            .for_each(|(node, &value)| state[node.index()] = Solver::constant(value));
         let mut run = Vec::new();
         for (time, sample) in condition.samples.iter().enumerate() {
             if time > 0 {
                 let exact = self.mode == Mode::Exact;
-                let wishes = |node| sample.get(&node).filter(|_| exact).map(|&value| Solver::constant(value));
+                let wishes = |node| {
+                    sample
+                        .get(&node)
+                        .filter(|_| exact)
+                        .map(|&value| Solver::constant(value))
+                };
                 state = self.advance(state, &clamps, 1..=options.max_steps, &wishes)?;
             }
             self.compare(condition, time, &mut state);
@@ -171,7 +231,10 @@ impl<'a> Encoding<'a> {
             let guard = self.guard(Constraint::Settles(index));
             let wishes = |node: NodeId| (guard == Solver::TRUE).then_some(state[node.index()]);
             let later = self.advance(state.clone(), &clamps, options.periods(), &wishes)?;
-            state.iter().zip(later).for_each(|(&now, later)| self.solver.equal_if(guard, now, later));
+            state
+                .iter()
+                .zip(later)
+                .for_each(|(&now, later)| self.solver.equal_if(guard, now, later));
         }
         self.runs.push(run);
         Ok(())
@@ -204,8 +267,16 @@ impl<'a> Encoding<'a> {
         let mut previous = Solver::TRUE;
         for update in 1..*updates.end() {
             let next = self.step(&state, clamps, &|_| None)?;
-            let taken = if update < *updates.start() { Solver::TRUE } else { self.solver.implying([previous]) };
-            state = next.into_iter().zip(state).map(|(next, now)| self.either(taken, next, now)).collect();
+            let taken = if update < *updates.start() {
+                Solver::TRUE
+            } else {
+                self.solver.implying([previous])
+            };
+            state = next
+                .into_iter()
+                .zip(state)
+                .map(|(next, now)| self.either(taken, next, now))
+                .collect();
             previous = taken;
         }
         self.step(&state, clamps, wishes)
@@ -214,7 +285,11 @@ impl<'a> Encoding<'a> {
     /// A choice that is known, whatever its selector says, once both sides agree.
     fn either(&mut self, taken: Lit, next: Lit, now: Lit) -> Lit {
         let chosen = self.solver.choose(taken, next, now);
-        if chosen != next && Solver::as_constant(next).or(Solver::as_constant(now)).is_none() {
+        if chosen != next
+            && Solver::as_constant(next)
+                .or(Solver::as_constant(now))
+                .is_none()
+        {
             self.solver.add([!next, !now, chosen]);
             self.solver.add([next, now, !chosen]);
         }
@@ -234,7 +309,10 @@ impl<'a> Encoding<'a> {
     fn guarded_update(&mut self, node: NodeId, state: &[Lit], wish: Option<Lit>) -> Lit {
         let value = self.update(node, state, wish);
         let is_kept = self.slots[node.index()].is_none();
-        if self.mode != Mode::Guarded || !is_kept || self.problem.network.rule(node).is_copy_of(node) {
+        if self.mode != Mode::Guarded
+            || !is_kept
+            || self.problem.network.rule(node).is_copy_of(node)
+        {
             return value;
         }
         let (guard, loose) = (self.guard(Constraint::Kept(node)), self.solver.fresh());
@@ -250,19 +328,30 @@ impl<'a> Encoding<'a> {
     }
 
     fn fresh_state(&mut self, known: &Pins) -> Vec<Lit> {
-        let literal = |node| known.get(&node).map_or_else(|| self.solver.fresh(), |&value| Solver::constant(value));
+        let literal = |node| {
+            known
+                .get(&node)
+                .map_or_else(|| self.solver.fresh(), |&value| Solver::constant(value))
+        };
         self.problem.network.nodes().map(literal).collect()
     }
 
     fn guard(&mut self, constraint: Constraint) -> Lit {
         match self.mode {
-            Mode::Guarded => *self.guards.entry(constraint).or_insert_with(|| self.solver.fresh()),
+            Mode::Guarded => *self
+                .guards
+                .entry(constraint)
+                .or_insert_with(|| self.solver.fresh()),
             _ => Solver::TRUE,
         }
     }
 
     fn check_limits(&self) -> Result<(), Failure> {
         self.budget.check()?;
-        if self.solver.bytes() > MAX_BYTES { Err(Failure::TooLarge) } else { Ok(()) }
+        if self.solver.bytes() > MAX_BYTES {
+            Err(Failure::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 }

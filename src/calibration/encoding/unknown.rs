@@ -47,8 +47,15 @@ enum Form {
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(solver: &mut Solver, unknown: &'a Unknown, options: &Options) -> Result<Self, Failure> {
-        let (arity, too_many) = (unknown.regulators.len(), Failure::TooManyRegulators(unknown.node));
+    pub fn new(
+        solver: &mut Solver,
+        unknown: &'a Unknown,
+        options: &Options,
+    ) -> Result<Self, Failure> {
+        let (arity, too_many) = (
+            unknown.regulators.len(),
+            Failure::TooManyRegulators(unknown.node),
+        );
         if arity > MAX_REGULATORS {
             return Err(too_many);
         }
@@ -56,17 +63,34 @@ impl<'a> Variables<'a> {
         let form = match options.max_degree.filter(|&degree| degree < arity) {
             None if arity > options.table_regulators / 2 => Form::Pairs,
             _ if !is_hub => Form::Table(Table::new(solver, shape, options.max_degree)),
-            Some(degree) => Form::Polynomial(Coefficients::new(solver, arity, degree).map_err(|_| too_many)?),
+            Some(degree) => {
+                Form::Polynomial(Coefficients::new(solver, arity, degree).map_err(|_| too_many)?)
+            }
             None => Form::Pairs,
         };
         let (uses, outputs) = Default::default();
-        let mut rule =
-            Self { unknown, shape, form, uses, outputs, is_hub, pairs: 0, varies: Solver::TRUE, unchanged: None };
+        let mut rule = Self {
+            unknown,
+            shape,
+            form,
+            uses,
+            outputs,
+            is_hub,
+            pairs: 0,
+            varies: Solver::TRUE,
+            unchanged: None,
+        };
         rule.varies = match rule.table() {
             Some(table) => table.varying(solver),
             None => {
                 let [top, bottom] = [true, false].map(|value| {
-                    let input = |bit| if has(shape.signed, bit) { Solver::constant(value) } else { solver.fresh() };
+                    let input = |bit| {
+                        if has(shape.signed, bit) {
+                            Solver::constant(value)
+                        } else {
+                            solver.fresh()
+                        }
+                    };
                     let inputs = (0..arity).map(input).collect();
                     rule.at(solver, inputs, None)
                 });
@@ -77,7 +101,11 @@ impl<'a> Variables<'a> {
     }
 
     pub fn table(&self) -> Option<&Table> {
-        if let Form::Table(table) = &self.form { Some(table) } else { None }
+        if let Form::Table(table) = &self.form {
+            Some(table)
+        } else {
+            None
+        }
     }
 
     /// Gives the rule a table, unless it is a hub. A large table costs more than the few clashes that most rules
@@ -85,7 +113,9 @@ impl<'a> Variables<'a> {
     pub fn tabulate(&mut self, solver: &mut Solver) {
         if let (Form::Pairs, false) = (&self.form, self.is_hub) {
             let table = Table::new(solver, self.shape, None);
-            self.uses.iter().for_each(|used| table.connect(solver, &used.inputs, used.output));
+            self.uses
+                .iter()
+                .for_each(|used| table.connect(solver, &used.inputs, used.output));
             self.form = Form::Table(table);
         }
     }
@@ -103,7 +133,9 @@ impl<'a> Variables<'a> {
     /// A literal equal to the rule's value in a state. It is `wish` where that saves a variable.
     pub fn apply(&mut self, solver: &mut Solver, state: &[Lit], wish: Option<Lit>) -> Lit {
         let regulators = self.unknown.regulators.iter().enumerate();
-        let inputs = regulators.map(|(bit, (node, _))| self.oriented(bit, state[node.index()])).collect();
+        let inputs = regulators
+            .map(|(bit, (node, _))| self.oriented(bit, state[node.index()]))
+            .collect();
         self.at(solver, inputs, wish)
     }
 
@@ -123,11 +155,15 @@ impl<'a> Variables<'a> {
                 output
             }),
             Form::Pairs => wish.unwrap_or_else(|| solver.fresh()),
-            Form::Polynomial(coefficients) => coefficients.evaluate(solver, |bit| self.oriented(bit, inputs[bit])),
+            Form::Polynomial(coefficients) => {
+                coefficients.evaluate(solver, |bit| self.oriented(bit, inputs[bit]))
+            }
         };
         self.outputs.insert(inputs.clone(), output);
         self.uses.push(Use { inputs, output });
-        if let (Some(unchanged), Some(written), Form::Pairs) = (self.unchanged, &self.unknown.written, &self.form) {
+        if let (Some(unchanged), Some(written), Form::Pairs) =
+            (self.unchanged, &self.unknown.written, &self.form)
+        {
             let agrees = self.agrees(solver, self.uses.len() - 1, written);
             solver.add([!unchanged, agrees]);
         }
@@ -143,7 +179,10 @@ impl<'a> Variables<'a> {
 
     /// The written rule, unless it acts against a sign.
     fn lawful_written(&self) -> Option<&'a Function> {
-        self.unknown.written.as_ref().filter(|written| self.shape.offender(written).is_none())
+        self.unknown
+            .written
+            .as_ref()
+            .filter(|written| self.shape.offender(written).is_none())
     }
 
     /// A literal that, when true, keeps the written rule.
@@ -164,26 +203,40 @@ impl<'a> Variables<'a> {
 
     /// Literals that count the rows, or for a hub the uses or coefficients, in which the rule is as written.
     pub fn nearness(&self, solver: &mut Solver) -> Vec<Lit> {
-        let Some(written) = &self.unknown.written else { return Vec::new() };
+        let Some(written) = &self.unknown.written else {
+            return Vec::new();
+        };
         match &self.form {
             Form::Table(table) => table.agreement(written).collect(),
-            Form::Pairs => (0..self.uses.len()).map(|index| self.agrees(solver, index, written)).collect(),
+            Form::Pairs => (0..self.uses.len())
+                .map(|index| self.agrees(solver, index, written))
+                .collect(),
             Form::Polynomial(coefficients) => coefficients.agreement(written),
         }
     }
 
     /// Literals that count the regulators without a sign that still act only in the direction written.
     pub fn directions_kept(&self, solver: &mut Solver) -> Vec<Lit> {
-        let (Some(written), Some(table)) = (&self.unknown.written, self.table()) else { return Vec::new() };
+        let (Some(written), Some(table)) = (&self.unknown.written, self.table()) else {
+            return Vec::new();
+        };
         let effects = written.effects().into_iter().enumerate();
-        let directed = effects.filter(|&(bit, effect)| !has(self.shape.signed, bit) && effect.raises != effect.lowers);
-        directed.map(|(bit, effect)| table.confining(solver, bit, effect)).collect()
+        let directed = effects.filter(|&(bit, effect)| {
+            !has(self.shape.signed, bit) && effect.raises != effect.lowers
+        });
+        directed
+            .map(|(bit, effect)| table.confining(solver, bit, effect))
+            .collect()
     }
 
     /// Literals that count the regulators that the rule ignores.
     pub fn ignored(&self, solver: &mut Solver) -> Vec<Lit> {
-        let Some(table) = self.table() else { return Vec::new() };
-        (0..self.shape.arity).map(|bit| table.confining(solver, bit, Effect::default())).collect()
+        let Some(table) = self.table() else {
+            return Vec::new();
+        };
+        (0..self.shape.arity)
+            .map(|bit| table.confining(solver, bit, Effect::default()))
+            .collect()
     }
 
     /// Literals of which one can be true exactly when the rule is not `function`.
@@ -199,8 +252,12 @@ impl<'a> Variables<'a> {
 
     /// The values that the solution's runs and checks rely on. Uses added since then are passed over.
     pub fn read(&self, solution: &Assignment) -> Partial {
-        let known =
-            self.uses.iter().filter(|used| used.inputs.iter().chain([&used.output]).all(|&at| solution.knows(at)));
+        let known = self.uses.iter().filter(|used| {
+            used.inputs
+                .iter()
+                .chain([&used.output])
+                .all(|&at| solution.knows(at))
+        });
         Partial::new(known.map(|used| (used.point(solution), solution.value(used.output))))
     }
 
@@ -223,18 +280,29 @@ impl<'a> Variables<'a> {
             Form::Pairs => {
                 let clashes = separate_clashes(solver, self.shape, &self.uses, solution);
                 self.pairs += clashes;
-                if !self.is_hub && self.pairs * self.shape.arity > self.uses.len() << self.shape.arity {
+                if !self.is_hub
+                    && self.pairs * self.shape.arity > self.uses.len() << self.shape.arity
+                {
                     self.tabulate(solver);
                 }
                 Ok(clashes > 0)
             }
             Form::Polynomial(_) => {
                 let function = self.function(solution)?;
-                let Some(bit) = self.shape.offender(&function) else { return Ok(false) };
-                let others = function.witness(bit, has(self.shape.inhibitors, bit)).expect("an effect has a witness");
-                let point = others.iter().fold(self.shape.inhibitors, |point, &(at, on)| point ^ Point::from(on) << at);
+                let Some(bit) = self.shape.offender(&function) else {
+                    return Ok(false);
+                };
+                let others = function
+                    .witness(bit, has(self.shape.inhibitors, bit))
+                    .expect("an effect has a witness");
+                let point = others
+                    .iter()
+                    .fold(self.shape.inhibitors, |point, &(at, on)| {
+                        point ^ Point::from(on) << at
+                    });
                 let [low, high] = [false, true].map(|value| {
-                    let input = |at| Solver::constant(if at == bit { value } else { has(point, at) });
+                    let input =
+                        |at| Solver::constant(if at == bit { value } else { has(point, at) });
                     self.at(solver, (0..self.shape.arity).map(input).collect(), None)
                 });
                 solver.add([!low, high]);

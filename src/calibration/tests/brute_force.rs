@@ -10,37 +10,62 @@ use crate::network::{Network, State};
 pub fn candidates(problem: &Problem, unknown: &Unknown) -> Vec<Function> {
     let arity = unknown.regulators.len();
     let obeys_signs = |table: &State| {
-        unknown.regulators.iter().enumerate().all(|(bit, &(_, sign))| {
-            (0..table.len()).all(|row| match sign {
-                Sign::Activates => table[row] <= table[row | 1 << bit],
-                Sign::Inhibits => table[row] >= table[row | 1 << bit],
-                Sign::Unknown => true,
+        unknown
+            .regulators
+            .iter()
+            .enumerate()
+            .all(|(bit, &(_, sign))| {
+                (0..table.len()).all(|row| match sign {
+                    Sign::Activates => table[row] <= table[row | 1 << bit],
+                    Sign::Inhibits => table[row] >= table[row | 1 << bit],
+                    Sign::Unknown => true,
+                })
             })
-        })
     };
     let obeys_degree = |table: &State| {
-        let occurs = |term: usize| (0..table.len()).filter(|&row| row & term == row && table[row]).count() % 2 == 1;
+        let occurs = |term: usize| {
+            (0..table.len())
+                .filter(|&row| row & term == row && table[row])
+                .count()
+                % 2
+                == 1
+        };
         (0..table.len()).all(|term| {
-            problem.options.max_degree.is_none_or(|most| term.count_ones() as usize <= most) || !occurs(term)
+            problem
+                .options
+                .max_degree
+                .is_none_or(|most| term.count_ones() as usize <= most)
+                || !occurs(term)
         })
     };
     let lawful = all_states(1 << arity).filter(|table| obeys_signs(table) && obeys_degree(table));
-    lawful.map(|table| Function::from_table(arity, |row| table[row])).collect()
+    lawful
+        .map(|table| Function::from_table(arity, |row| table[row]))
+        .collect()
 }
 
 /// Every choice of functions that meets the constraints, with its cost.
 pub fn feasible(problem: &Problem) -> Vec<(Vec<Function>, Cost)> {
-    let choices = problem.unknowns.iter().fold(vec![Vec::new()], |choices: Vec<Vec<Function>>, unknown| {
-        let functions = candidates(problem, unknown);
-        let extended = choices
+    let choices =
+        problem
+            .unknowns
             .iter()
-            .flat_map(|choice| functions.iter().map(|last| [choice, std::slice::from_ref(last)].concat()));
-        extended.collect()
-    });
+            .fold(vec![Vec::new()], |choices: Vec<Vec<Function>>, unknown| {
+                let functions = candidates(problem, unknown);
+                let extended = choices.iter().flat_map(|choice| {
+                    functions
+                        .iter()
+                        .map(|last| [choice, std::slice::from_ref(last)].concat())
+                });
+                extended.collect()
+            });
     let scored = choices.into_iter().filter_map(|choice| {
         let network = problem.network_with(choice.clone());
         let cost = cost(problem, &network)?;
-        problem.passes_checks(&network, &Budget::unlimited()).unwrap().then_some((choice, cost))
+        problem
+            .passes_checks(&network, &Budget::unlimited())
+            .unwrap()
+            .then_some((choice, cost))
     });
     scored.collect()
 }
@@ -49,21 +74,50 @@ pub fn feasible(problem: &Problem) -> Vec<(Vec<Function>, Cost)> {
 pub fn cost(problem: &Problem, network: &Network) -> Option<Cost> {
     let groups = problem.options.start.groups(&problem.conditions);
     let rank = |cost: &Cost| cost.objective(problem.options.weights);
-    let add = |left: Cost, right: Cost| Cost(std::array::from_fn(|level| left.0[level] + right.0[level]));
-    let mut total =
-        Cost([0, 0, 0, network.rules().iter().filter(|rule| rule.function.as_constant().is_some()).count()]);
+    let add =
+        |left: Cost, right: Cost| Cost(std::array::from_fn(|level| left.0[level] + right.0[level]));
+    let mut total = Cost([
+        0,
+        0,
+        0,
+        network
+            .rules()
+            .iter()
+            .filter(|rule| rule.function.as_constant().is_some())
+            .count(),
+    ]);
     for group in 0..groups.iter().max().map_or(0, |last| last + 1) {
         let from = |start: State| {
-            let mut members = problem.conditions.iter().zip(&groups).filter(|&(_, &other)| other == group);
+            let mut members = problem
+                .conditions
+                .iter()
+                .zip(&groups)
+                .filter(|&(_, &other)| other == group);
             members.try_fold(Cost::default(), |sum, (condition, _)| {
                 let mut costs = Vec::new();
                 let (pinned, mut start) = (network.pinned(&condition.clamps()), start.clone());
-                condition.clamps().iter().for_each(|(node, &value)| start[node.index()] = value);
-                walk(problem, &pinned, condition, 0, start, Cost::default(), &mut costs);
+                condition
+                    .clamps()
+                    .iter()
+                    .for_each(|(node, &value)| start[node.index()] = value);
+                walk(
+                    problem,
+                    &pinned,
+                    condition,
+                    0,
+                    start,
+                    Cost::default(),
+                    &mut costs,
+                );
                 Some(add(sum, costs.into_iter().min_by_key(rank)?))
             })
         };
-        total = add(total, all_states(network.len()).filter_map(from).min_by_key(rank)?);
+        total = add(
+            total,
+            all_states(network.len())
+                .filter_map(from)
+                .min_by_key(rank)?,
+        );
     }
     Some(total)
 }
@@ -78,8 +132,15 @@ fn walk(
     costs: &mut Vec<Cost>,
 ) {
     let is_last = time + 1 == condition.samples.len();
-    let level = if is_last { 0 } else { 1 + usize::from(time > 0) };
-    cost.0[level] += condition.samples[time].iter().filter(|&(node, &value)| state[node.index()] != value).count();
+    let level = if is_last {
+        0
+    } else {
+        1 + usize::from(time > 0)
+    };
+    cost.0[level] += condition.samples[time]
+        .iter()
+        .filter(|&(node, &value)| state[node.index()] != value)
+        .count();
     if !is_last {
         later(network, &state, problem.options.max_steps)
             .for_each(|next| walk(problem, network, condition, time + 1, next, cost, costs));
@@ -89,11 +150,13 @@ fn walk(
 }
 
 fn later(network: &Network, state: &State, updates: usize) -> impl Iterator<Item = State> {
-    std::iter::successors(Some(network.step(state)), |state| Some(network.step(state))).take(updates)
+    std::iter::successors(Some(network.step(state)), |state| Some(network.step(state)))
+        .take(updates)
 }
 
 fn settles(problem: &Problem, network: &Network, state: &State) -> bool {
-    problem.options.max_period == 0 || later(network, state, problem.options.max_period).any(|next| next == *state)
+    problem.options.max_period == 0
+        || later(network, state, problem.options.max_period).any(|next| next == *state)
 }
 
 /// Panics unless the fit's rules are lawful and its runs are runs of its network.
@@ -105,17 +168,24 @@ pub fn verify(problem: &Problem, fit: &Fit) {
     for (index, (condition, run)) in problem.conditions.iter().zip(&fit.runs).enumerate() {
         let (clamps, network) = (condition.clamps(), fit.network.pinned(&condition.clamps()));
         assert_eq!(run.len(), condition.samples.len());
-        assert!(clamps.iter().all(|(node, &value)| run[0][node.index()] == value));
         assert!(
-            run.windows(2).all(|pair| later(&network, &pair[0], problem.options.max_steps).any(|next| next == pair[1]))
+            clamps
+                .iter()
+                .all(|(node, &value)| run[0][node.index()] == value)
         );
+        assert!(run.windows(2).all(|pair| {
+            later(&network, &pair[0], problem.options.max_steps).any(|next| next == pair[1])
+        }));
         assert!(settles(problem, &network, &run[run.len() - 1]));
         for other in (0..index).filter(|&other| groups[other] == groups[index]) {
-            let mut free = network
-                .nodes()
-                .filter(|node| !clamps.contains_key(node) && !problem.conditions[other].clamps().contains_key(node));
+            let mut free = network.nodes().filter(|node| {
+                !clamps.contains_key(node) && !problem.conditions[other].clamps().contains_key(node)
+            });
             assert!(free.all(|node| run[0][node.index()] == fit.runs[other][0][node.index()]));
         }
     }
-    assert_eq!(problem.passes_checks(&fit.network, &Budget::unlimited()), Ok(true));
+    assert_eq!(
+        problem.passes_checks(&fit.network, &Budget::unlimited()),
+        Ok(true)
+    );
 }

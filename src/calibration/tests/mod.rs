@@ -20,8 +20,14 @@ fn random_problem(rng: &mut Rng) -> Problem {
     let arities: &[usize] = [&[2, 2][..], &[3], &[3, 1], &[1, 2, 1]][rng.usize(..4)];
     let unknown = |(index, &arity): (usize, &usize)| {
         let sources = rng.choose_multiple(network.nodes(), arity).into_iter();
-        let regulators =
-            sources.map(|node| (node, [Sign::Activates, Sign::Inhibits, Sign::Unknown][rng.usize(..3)])).collect();
+        let regulators = sources
+            .map(|node| {
+                (
+                    node,
+                    [Sign::Activates, Sign::Inhibits, Sign::Unknown][rng.usize(..3)],
+                )
+            })
+            .collect();
         Unknown {
             node: NodeId::new(index),
             regulators,
@@ -31,8 +37,13 @@ fn random_problem(rng: &mut Rng) -> Problem {
     };
     let unknowns = arities.iter().enumerate().map(unknown).collect();
     let condition = |_| {
-        let mut condition = Condition { stimuli: random_pins(rng, &network, 1), ..Condition::default() };
-        condition.inhibited.extend((rng.u8(..4) == 0).then(|| NodeId::new(rng.usize(..4))));
+        let mut condition = Condition {
+            stimuli: random_pins(rng, &network, 1),
+            ..Condition::default()
+        };
+        condition
+            .inhibited
+            .extend((rng.u8(..4) == 0).then(|| NodeId::new(rng.usize(..4))));
         for _ in 0..rng.usize(1..=4) {
             let mut sample = random_pins(rng, &network, 5);
             sample.retain(|node, _| !condition.clamps().contains_key(node));
@@ -50,7 +61,13 @@ fn random_problem(rng: &mut Rng) -> Problem {
         weights: Weights::ALL[rng.usize(..2)],
         table_regulators: rng.usize(1..=4),
     };
-    Problem { network, unknowns, conditions, checks: Vec::new(), options }
+    Problem {
+        network,
+        unknowns,
+        conditions,
+        checks: Vec::new(),
+        options,
+    }
 }
 
 fn with_checks(rng: &mut Rng) -> Problem {
@@ -64,7 +81,10 @@ fn with_checks(rng: &mut Rng) -> Problem {
             3 => Claim::No(expression),
             _ => Claim::Count(rng.u32(..4).into()),
         };
-        problem.checks.push(Check { claim, when: random_pins(rng, &problem.network, 1) });
+        problem.checks.push(Check {
+            claim,
+            when: random_pins(rng, &problem.network, 1),
+        });
     }
     problem.conditions.truncate(rng.usize(..3));
     problem
@@ -72,11 +92,21 @@ fn with_checks(rng: &mut Rng) -> Problem {
 
 fn problems(count: usize) -> impl Iterator<Item = Problem> {
     let mut rng = Rng::with_seed(1);
-    (0..count).map(move |case| if case % 3 == 0 { with_checks(&mut rng) } else { random_problem(&mut rng) })
+    (0..count).map(move |case| {
+        if case % 3 == 0 {
+            with_checks(&mut rng)
+        } else {
+            random_problem(&mut rng)
+        }
+    })
 }
 
 fn functions_of(problem: &Problem, fit: &Fit) -> Vec<Function> {
-    problem.unknowns.iter().map(|unknown| Function::clone(&fit.network.rule(unknown.node).function)).collect()
+    problem
+        .unknowns
+        .iter()
+        .map(|unknown| Function::clone(&fit.network.rule(unknown.node).function))
+        .collect()
 }
 
 fn changes(problem: &Problem, functions: &[Function]) -> usize {
@@ -90,12 +120,23 @@ fn changes(problem: &Problem, functions: &[Function]) -> usize {
 
 fn all_networks(calibration: &mut Calibration) -> HashSet<Vec<Function>> {
     let optima = calibration.optima.as_mut().unwrap();
-    let Solutions { functions, networks, complete } =
-        optima.enumerate(&calibration.fit, usize::MAX, &Budget::unlimited()).unwrap();
+    let Solutions {
+        functions,
+        networks,
+        complete,
+    } = optima
+        .enumerate(&calibration.fit, usize::MAX, &Budget::unlimited())
+        .unwrap();
     assert!(complete);
     networks
         .iter()
-        .map(|network| network.iter().zip(&functions).map(|(&at, known)| known[at as usize].clone()).collect())
+        .map(|network| {
+            network
+                .iter()
+                .zip(&functions)
+                .map(|(&at, known)| known[at as usize].clone())
+                .collect()
+        })
         .collect()
 }
 
@@ -107,19 +148,32 @@ fn the_optimum_the_optimal_networks_and_the_decisions_are_those_of_brute_force()
         let rank = |cost: &Cost| cost.objective(problem.options.weights);
         let feasible = brute_force::feasible(&problem);
         let Some(least) = feasible.iter().map(|(_, cost)| rank(cost)).min() else {
-            assert!(matches!(calibrate(&problem, &budget), Err(Failure::Infeasible)));
+            assert!(matches!(
+                calibrate(&problem, &budget),
+                Err(Failure::Infeasible)
+            ));
             refused += 1;
             continue;
         };
-        let best: HashSet<Vec<Function>> =
-            feasible.into_iter().filter(|(_, cost)| rank(cost) == least).map(|(choice, _)| choice).collect();
+        let best: HashSet<Vec<Function>> = feasible
+            .into_iter()
+            .filter(|(_, cost)| rank(cost) == least)
+            .map(|(choice, _)| choice)
+            .collect();
         let mut found = calibrate(&problem, &budget).unwrap();
         brute_force::verify(&problem, &found.fit);
-        assert_eq!((found.optimal, &rank(&found.fit.cost), &found.bound), (true, &least, &least));
+        assert_eq!(
+            (found.optimal, &rank(&found.fit.cost), &found.bound),
+            (true, &least, &least)
+        );
         let fewest_changes = best.iter().map(|choice| changes(&problem, choice)).min();
-        assert_eq!(Some(changes(&problem, &functions_of(&problem, &found.fit))), fewest_changes);
+        assert_eq!(
+            Some(changes(&problem, &functions_of(&problem, &found.fit))),
+            fewest_changes
+        );
         for (index, unknown) in problem.unknowns.iter().enumerate() {
-            let expected: HashSet<Function> = best.iter().map(|choice| choice[index].clone()).collect();
+            let expected: HashSet<Function> =
+                best.iter().map(|choice| choice[index].clone()).collect();
             let varies = |row: usize| {
                 expected
                     .iter()
@@ -130,26 +184,51 @@ fn the_optimum_the_optimal_networks_and_the_decisions_are_those_of_brute_force()
             };
             let is_hub = unknown.regulators.len() > problem.options.table_regulators;
             for limit in [2, if is_hub { 10 } else { 1000 }] {
-                let decision = found.optima.as_mut().unwrap().decide(&found.fit, index, limit, &budget).unwrap();
+                let decision = found
+                    .optima
+                    .as_mut()
+                    .unwrap()
+                    .decide(&found.fit, index, limit, &budget)
+                    .unwrap();
                 assert_eq!(decision.alternatives.len(), expected.len().min(limit));
                 assert!(expected.len() == limit || decision.complete == (expected.len() < limit));
-                assert!(decision.alternatives.iter().all(|function| expected.contains(function)));
+                assert!(
+                    decision
+                        .alternatives
+                        .iter()
+                        .all(|function| expected.contains(function))
+                );
                 if decision.complete || !is_hub {
-                    assert_eq!(decision.open, Function::from_table(unknown.regulators.len(), varies));
+                    assert_eq!(
+                        decision.open,
+                        Function::from_table(unknown.regulators.len(), varies)
+                    );
                 }
             }
         }
-        let (committee, is_all) = found.optima.as_mut().unwrap().committee(&found.fit, 4, &budget).unwrap();
+        let (committee, is_all) = found
+            .optima
+            .as_mut()
+            .unwrap()
+            .committee(&found.fit, 4, &budget)
+            .unwrap();
         assert_eq!(committee.len(), best.len().min(4));
         assert!(best.len() == 4 || is_all == (best.len() < 4));
-        assert!(committee.iter().all(|fit| best.contains(&functions_of(&problem, fit)) && rank(&fit.cost) == least));
+        assert!(
+            committee
+                .iter()
+                .all(|fit| best.contains(&functions_of(&problem, fit)) && rank(&fit.cost) == least)
+        );
         // Showing that hubs have no further functions takes long when they have many.
         if best.len() < 20 || problem.options.table_regulators >= 3 {
             assert_eq!(all_networks(&mut found), best);
         }
         solved += 1;
     }
-    assert!(solved > 150 && refused > 10, "{solved} solved, {refused} refused");
+    assert!(
+        solved > 150 && refused > 10,
+        "{solved} solved, {refused} refused"
+    );
 }
 
 #[test]
@@ -177,13 +256,19 @@ fn the_optimum_and_the_optimal_networks_are_those_of_the_published_encoding() {
             .flat_map(|condition| &mut condition.samples)
             .for_each(|sample| _ = sample.remove(&hidden));
         let kept = &problem.network.rules()[problem.unknowns.len()..];
-        let kept_constants = kept.iter().filter(|rule| rule.function.as_constant().is_some()).count();
+        let kept_constants = kept
+            .iter()
+            .filter(|rule| rule.function.as_constant().is_some())
+            .count();
         let expected = paper::optima(&problem).map(|(mut cost, networks)| {
             cost[3] += kept_constants;
             (Cost(cost), HashSet::from_iter(networks))
         });
         let found = calibrate(&problem, &Budget::unlimited()).ok();
-        assert_eq!(found.map(|mut found| (found.fit.cost, all_networks(&mut found))), expected);
+        assert_eq!(
+            found.map(|mut found| (found.fit.cost, all_networks(&mut found))),
+            expected
+        );
     }
 }
 
@@ -192,12 +277,26 @@ fn a_repair_changes_the_fewest_rules_and_then_fits_best() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..100 {
         let problem = with_checks(&mut rng);
-        let rank =
-            |choice: &[Function], cost: Cost| (changes(&problem, choice), cost.objective(problem.options.weights));
-        let expected = brute_force::feasible(&problem).iter().map(|(choice, cost)| rank(choice, *cost)).min();
-        let found = repair(&problem, &Budget::unlimited()).ok().map(|found| found.fit);
-        found.iter().for_each(|fit| brute_force::verify(&problem, fit));
-        assert_eq!(found.map(|fit| rank(&functions_of(&problem, &fit), fit.cost)), expected);
+        let rank = |choice: &[Function], cost: Cost| {
+            (
+                changes(&problem, choice),
+                cost.objective(problem.options.weights),
+            )
+        };
+        let expected = brute_force::feasible(&problem)
+            .iter()
+            .map(|(choice, cost)| rank(choice, *cost))
+            .min();
+        let found = repair(&problem, &Budget::unlimited())
+            .ok()
+            .map(|found| found.fit);
+        found
+            .iter()
+            .for_each(|fit| brute_force::verify(&problem, fit));
+        assert_eq!(
+            found.map(|fit| rank(&functions_of(&problem, &fit), fit.cost)),
+            expected
+        );
     }
 }
 
@@ -206,21 +305,42 @@ fn one_rule_is_the_nearest_to_the_written_one_and_then_has_the_fewest_regulators
     let mut rng = Rng::with_seed(4);
     for _ in 0..200 {
         let mut problem = random_problem(&mut rng);
-        problem.unknowns.retain(|unknown| unknown.regulators.len() == 2);
+        problem
+            .unknowns
+            .retain(|unknown| unknown.regulators.len() == 2);
         problem.unknowns.truncate(1);
-        problem.options = Options { weights: Weights::Levels, table_regulators: 2, ..problem.options };
-        let Some(unknown) = problem.unknowns.first_mut() else { continue };
-        unknown.regulators = unknown.regulators.iter().map(|&(node, _)| (node, Sign::Activates)).collect();
+        problem.options = Options {
+            weights: Weights::Levels,
+            table_regulators: 2,
+            ..problem.options
+        };
+        let Some(unknown) = problem.unknowns.first_mut() else {
+            continue;
+        };
+        unknown.regulators = unknown
+            .regulators
+            .iter()
+            .map(|&(node, _)| (node, Sign::Activates))
+            .collect();
         let written = unknown.written.clone();
         let rank = |function: &Function, cost: Cost| {
             let at = |function: &Function, row: usize| function.evaluate(|bit| row >> bit & 1 == 1);
-            let distance =
-                written.as_ref().map(|written| (0..4).filter(|&row| at(written, row) != at(function, row)).count());
+            let distance = written.as_ref().map(|written| {
+                (0..4)
+                    .filter(|&row| at(written, row) != at(function, row))
+                    .count()
+            });
             (cost.0, distance, function.support().len())
         };
-        let expected = brute_force::feasible(&problem).iter().map(|(choice, cost)| rank(&choice[0], *cost)).min();
+        let expected = brute_force::feasible(&problem)
+            .iter()
+            .map(|(choice, cost)| rank(&choice[0], *cost))
+            .min();
         let found = calibrate(&problem, &Budget::unlimited()).ok();
-        assert_eq!(found.map(|found| rank(&functions_of(&problem, &found.fit)[0], found.fit.cost)), expected);
+        assert_eq!(
+            found.map(|found| rank(&functions_of(&problem, &found.fit)[0], found.fit.cost)),
+            expected
+        );
     }
 }
 
@@ -228,11 +348,28 @@ fn one_rule_is_the_nearest_to_the_written_one_and_then_has_the_fewest_regulators
 fn the_constraints_blamed_conflict_by_themselves_and_each_remedy_helps() {
     let mut remedies = 0;
     for problem in problems(400) {
-        let Err(Failure::Infeasible) = calibrate(&problem, &Budget::unlimited()) else { continue };
+        let Err(Failure::Infeasible) = calibrate(&problem, &Budget::unlimited()) else {
+            continue;
+        };
         let conflict = explain(&problem, &Budget::unlimited());
-        let checks = conflict.checks.iter().map(|&index| problem.checks[index].clone()).collect();
-        let conditions = conflict.conditions.iter().map(|&index| problem.conditions[index].clone()).collect();
-        assert!(brute_force::feasible(&Problem { checks, conditions, ..problem.clone() }).is_empty());
+        let checks = conflict
+            .checks
+            .iter()
+            .map(|&index| problem.checks[index].clone())
+            .collect();
+        let conditions = conflict
+            .conditions
+            .iter()
+            .map(|&index| problem.conditions[index].clone())
+            .collect();
+        assert!(
+            brute_force::feasible(&Problem {
+                checks,
+                conditions,
+                ..problem.clone()
+            })
+            .is_empty()
+        );
         for remedy in conflict.remedies {
             assert!(!brute_force::feasible(&remedy.applied(&problem)).is_empty());
             remedies += 1;
@@ -246,8 +383,13 @@ fn a_written_network_is_scored_by_its_best_runs() {
     for problem in problems(200) {
         let rank = |cost: Cost| cost.objective(problem.options.weights);
         let found = score(&problem, &problem.network, &Budget::unlimited()).ok();
-        found.iter().for_each(|found| brute_force::verify(&problem.runs_of(problem.network.clone()), &found.fit));
-        assert_eq!(found.map(|found| rank(found.fit.cost)), brute_force::cost(&problem, &problem.network).map(rank));
+        found.iter().for_each(|found| {
+            brute_force::verify(&problem.runs_of(problem.network.clone()), &found.fit)
+        });
+        assert_eq!(
+            found.map(|found| rank(found.fit.cost)),
+            brute_force::cost(&problem, &problem.network).map(rank)
+        );
     }
 }
 
@@ -255,11 +397,16 @@ fn a_written_network_is_scored_by_its_best_runs() {
 fn annealing_returns_true_runs_and_mostly_the_optimum() {
     let (mut tried, mut reached) = (0, 0);
     for problem in problems(45).filter(|problem| problem.checks.is_empty()) {
-        let Ok(optimum) = calibrate(&problem, &Budget::unlimited()) else { continue };
+        let Ok(optimum) = calibrate(&problem, &Budget::unlimited()) else {
+            continue;
+        };
         let fit = anneal::anneal(&problem, 4, &Budget::unlimited());
-        fit.iter().for_each(|fit| brute_force::verify(&problem, fit));
+        fit.iter()
+            .for_each(|fit| brute_force::verify(&problem, fit));
         tried += 1;
-        reached += usize::from(fit.is_some_and(|fit| fit.cost.objective(problem.options.weights) == optimum.bound));
+        reached += usize::from(
+            fit.is_some_and(|fit| fit.cost.objective(problem.options.weights) == optimum.bound),
+        );
     }
     assert!(reached * 2 > tried, "{reached} of {tried}");
 }
@@ -270,7 +417,10 @@ fn the_wcnf_file_has_the_same_optimum() {
     for problem in problems(60) {
         let text = wcnf(&problem, &Budget::unlimited()).unwrap();
         let mut solver = Solver::new(&Budget::unlimited());
-        let (mut variables, mut soft) = (Vec::new(), std::collections::BTreeMap::<u64, Vec<Lit>>::new());
+        let (mut variables, mut soft) = (
+            Vec::new(),
+            std::collections::BTreeMap::<u64, Vec<Lit>>::new(),
+        );
         for line in text.lines().filter(|line| !line.starts_with('c')) {
             let (weight, rest) = line.split_once(' ').unwrap();
             let mut literal = |number: i32| {
@@ -297,11 +447,23 @@ fn the_wcnf_file_has_the_same_optimum() {
                 .map(|(total, count)| total + weight * count as u64);
             search.harden(&mut solver);
         }
-        let weights = text.lines().find_map(|line| line.strip_prefix("c weights ")).unwrap().split(' ');
+        let weights = text
+            .lines()
+            .find_map(|line| line.strip_prefix("c weights "))
+            .unwrap()
+            .split(' ');
         let weighted = |bound: Vec<usize>| {
-            weights.zip(bound).map(|(weight, count)| weight.parse::<u64>().unwrap() * count as u64).sum()
+            weights
+                .zip(bound)
+                .map(|(weight, count)| weight.parse::<u64>().unwrap() * count as u64)
+                .sum()
         };
-        assert_eq!(total, calibrate(&problem, &Budget::unlimited()).ok().map(|found| weighted(found.bound)));
+        assert_eq!(
+            total,
+            calibrate(&problem, &Budget::unlimited())
+                .ok()
+                .map(|found| weighted(found.bound))
+        );
     }
 }
 
@@ -327,12 +489,18 @@ fn the_true_network_fits_and_predicts_its_toy_exactly() {
         checks: Vec::new(),
         options: Options::PUBLISHED,
     };
-    assert_eq!(Start::suited_to(&[problem.conditions.clone(), toy.held_out.clone()].concat()), Start::Free);
+    assert_eq!(
+        Start::suited_to(&[problem.conditions.clone(), toy.held_out.clone()].concat()),
+        Start::Free
+    );
     let fit = score(&problem, &toy.truth, &budget).unwrap().fit;
     assert_eq!(fit.cost, Cost([0; 4]));
     for test in &toy.held_out {
         let matches = predict(&problem, &fit, test).matches;
-        assert_eq!((matches.network, matches.distance), (test.size() - test.samples[0].len(), 0.0));
+        assert_eq!(
+            (matches.network, matches.distance),
+            (test.size() - test.samples[0].len(), 0.0)
+        );
     }
 }
 
@@ -351,7 +519,17 @@ fn the_trivial_predictors_count_as_defined() {
         course([false, true, true], false),
         course([false, false, true], true),
     ];
-    let fit = score(&problem, &problem.network, &Budget::unlimited()).unwrap().fit;
+    let fit = score(&problem, &problem.network, &Budget::unlimited())
+        .unwrap()
+        .fit;
     let matches = predict(&problem, &fit, &course([true, false, false], true)).matches;
-    assert_eq!((matches.values, matches.unchanged, matches.majority, matches.inhibitor_majority), (2, 0, 0, 1));
+    assert_eq!(
+        (
+            matches.values,
+            matches.unchanged,
+            matches.majority,
+            matches.inhibitor_majority
+        ),
+        (2, 0, 0, 1)
+    );
 }

@@ -67,28 +67,48 @@ struct Answer<'a> {
 impl Calibrate {
     pub fn run(self, console: &mut Console) -> Outcome {
         let project = self.inputs.project()?;
-        let scope = if self.repair { Scope::Repair } else { self.inputs.scope(&project)? };
+        let scope = if self.repair {
+            Scope::Repair
+        } else {
+            self.inputs.scope(&project)?
+        };
         let plan = self.inputs.plan(&project, scope, console)?;
         let budget = self.inputs.budget(console, "Calibrating");
         if let Some(path) = &self.wcnf {
             return write_wcnf(&plan, path, &budget, console);
         }
-        let template = self.output.as_ref().map(|path| Template::new(&plan, &self.inputs, path)).transpose()?;
+        let template = self
+            .output
+            .as_ref()
+            .map(|path| Template::new(&plan, &self.inputs, path))
+            .transpose()?;
         // Freeing the solver clause by clause takes a tenth of a short run, and the process is about to end.
         let mut answer = ManuallyDrop::new(Answer::new(&plan, self.solutions.get(), &budget)?);
         if self.decided || !console.wants_json {
-            answer.decide(&if self.decided { budget } else { budget.within(DECISION_TIME) });
+            answer.decide(&if self.decided {
+                budget
+            } else {
+                budget.within(DECISION_TIME)
+            });
         }
         let fit = &answer.fitted.calibration.fit;
         let title = || format!("Data against the fitted run ({})", plan.describe_settings());
-        self.plot.save(|| plot::fit(&title(), &fit.network, &plot::Course::all(&plan.data, &fit.runs)))?;
+        self.plot.save(|| {
+            plot::fit(
+                &title(),
+                &fit.network,
+                &plot::Course::all(&plan.data, &fit.runs),
+            )
+        })?;
         if let Some(folder) = &self.output_dir {
             answer.write_all(&self.inputs, folder)?;
         }
         if let Some((template, path)) = template.zip(self.output.as_ref()) {
             template.write(path, plan.changes(fit)?)?;
         }
-        plan.lifted_period().iter().for_each(|sentence| console.note(format_args!("note: {sentence}")));
+        plan.lifted_period()
+            .iter()
+            .for_each(|sentence| console.note(format_args!("note: {sentence}")));
         if console.wants_json {
             return answer.json(self.decided, console);
         }
@@ -97,7 +117,8 @@ impl Calibrate {
         match self.output.as_ref().or(self.output_dir.as_ref()) {
             Some(path) => writeln!(console, "Wrote {}.", path.display())?,
             None if plan.changes(fit)?.is_empty() => {}
-            None => console.note("note: no file was changed; `-o FILE` writes the model with these rules"),
+            None => console
+                .note("note: no file was changed; `-o FILE` writes the model with these rules"),
         }
         Ok(())
     }
@@ -106,12 +127,27 @@ impl Calibrate {
 fn write_wcnf(plan: &Plan, path: &Path, budget: &Budget, console: &mut Console) -> Outcome {
     plan.ensure_work()?;
     let tables = plan.data.tables.iter().map(|table| &table.source);
-    load::spare(path, plan.project.findings().map(|(source, _)| source).chain(tables))?;
-    write_file(path, plan.attempt(budget, |problem| calibration::wcnf(problem, budget))?)?;
+    load::spare(
+        path,
+        plan.project
+            .findings()
+            .map(|(source, _)| source)
+            .chain(tables),
+    )?;
+    write_file(
+        path,
+        plan.attempt(budget, |problem| calibration::wcnf(problem, budget))?,
+    )?;
     if console.wants_json {
-        return console.json(json!({"wcnf": path.to_string_lossy(), "settings": settings_json(plan)}));
+        return console
+            .json(json!({"wcnf": path.to_string_lossy(), "settings": settings_json(plan)}));
     }
-    Ok(writeln!(console, "Settings: {}\nWrote {}.", plan.describe_settings(), path.display())?)
+    Ok(writeln!(
+        console,
+        "Settings: {}\nWrote {}.",
+        plan.describe_settings(),
+        path.display()
+    )?)
 }
 
 impl<'a> Answer<'a> {
@@ -120,28 +156,66 @@ impl<'a> Answer<'a> {
         let Calibration { fit, optima, .. } = &mut fitted.calibration;
         let unknowns = &plan.problem().unknowns;
         let solutions = match optima.as_mut().filter(|_| limit > 1) {
-            Some(optima) => optima.enumerate(fit, limit, budget).map_err(|failure| plan.refusal(failure, budget))?,
+            Some(optima) => optima
+                .enumerate(fit, limit, budget)
+                .map_err(|failure| plan.refusal(failure, budget))?,
             None => Solutions::only(unknowns, fit),
         };
         let texts = unknowns
             .iter()
             .zip(&solutions.functions)
-            .map(|(unknown, functions)| functions.iter().map(|function| plan.expression(unknown, function)).collect());
+            .map(|(unknown, functions)| {
+                functions
+                    .iter()
+                    .map(|function| plan.expression(unknown, function))
+                    .collect()
+            });
         let expressions = texts.collect::<Result<_, _>>()?;
-        Ok(Self { plan, fitted, solutions, expressions, decisions: vec![None; unknowns.len()] })
+        Ok(Self {
+            plan,
+            fitted,
+            solutions,
+            expressions,
+            decisions: vec![None; unknowns.len()],
+        })
     }
 
     fn decide(&mut self, budget: &Budget) {
-        let Calibration { fit, optima: Some(optima), .. } = &mut self.fitted.calibration else { return };
+        let Calibration {
+            fit,
+            optima: Some(optima),
+            ..
+        } = &mut self.fitted.calibration
+        else {
+            return;
+        };
         let count = self.plan.wanted().count();
-        for (done, (index, _)) in self.plan.wanted().enumerate().take_while(|_| budget.check().is_ok()) {
+        for (done, (index, _)) in self
+            .plan
+            .wanted()
+            .enumerate()
+            .take_while(|_| budget.check().is_ok())
+        {
             // One hard rule must leave time for the others.
-            self.decisions[index] = optima.decide(fit, index, ALTERNATIVES, &budget.share((count - done).min(4))).ok();
+            self.decisions[index] = optima
+                .decide(
+                    fit,
+                    index,
+                    ALTERNATIVES,
+                    &budget.share((count - done).min(4)),
+                )
+                .ok();
         }
     }
 
     fn function(&self, unknown: &Unknown) -> &Function {
-        &self.fitted.calibration.fit.network.rule(unknown.node).function
+        &self
+            .fitted
+            .calibration
+            .fit
+            .network
+            .rule(unknown.node)
+            .function
     }
 
     fn is_changed(&self, unknown: &Unknown) -> bool {
@@ -150,7 +224,9 @@ impl<'a> Answer<'a> {
 
     /// The rules to show: a repair may touch any rule, but only those that it changes matter.
     fn shown(&self) -> impl Iterator<Item = (usize, &Unknown)> {
-        self.plan.wanted().filter(|(_, unknown)| self.plan.scope != Scope::Repair || self.is_changed(unknown))
+        self.plan
+            .wanted()
+            .filter(|(_, unknown)| self.plan.scope != Scope::Repair || self.is_changed(unknown))
     }
 
     fn write_all(&self, inputs: &Inputs, folder: &Path) -> Outcome {
@@ -159,9 +235,15 @@ impl<'a> Answer<'a> {
         let path = |number: usize| folder.join(format!("network-{number:0digits$}.bnet"));
         let written: HashSet<PathBuf> = (1..=self.solutions.networks.len()).map(path).collect();
         let is_stale = |entry: &std::fs::DirEntry| {
-            entry.file_name().to_string_lossy().starts_with("network-") && !written.contains(&entry.path())
+            entry.file_name().to_string_lossy().starts_with("network-")
+                && !written.contains(&entry.path())
         };
-        if let Some(stale) = std::fs::read_dir(folder).into_iter().flatten().flatten().find(is_stale) {
+        if let Some(stale) = std::fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .find(is_stale)
+        {
             let stale = stale.path();
             return Err(Failure::Usage(format!(
                 "{} would pass for a result of this fit. Name an empty folder.",
@@ -169,13 +251,23 @@ impl<'a> Answer<'a> {
             )));
         }
         let template = Template::new(self.plan, inputs, &path(1))?;
-        self.solutions.networks.iter().enumerate().try_for_each(|(index, network)| {
-            let rules = self.plan.problem().unknowns.iter().zip(&self.expressions).zip(network);
-            template.write(
-                &path(index + 1),
-                rules.map(|((unknown, texts), &at)| (unknown.node, texts[at as usize].clone())),
-            )
-        })
+        self.solutions
+            .networks
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, network)| {
+                let rules = self
+                    .plan
+                    .problem()
+                    .unknowns
+                    .iter()
+                    .zip(&self.expressions)
+                    .zip(network);
+                template.write(
+                    &path(index + 1),
+                    rules.map(|((unknown, texts), &at)| (unknown.node, texts[at as usize].clone())),
+                )
+            })
     }
 
     fn table(&self, console: &mut Console) -> Outcome {
@@ -185,9 +277,20 @@ impl<'a> Answer<'a> {
             let verdict = match &self.decisions[index] {
                 None => "unknown".to_owned(),
                 Some(Decision { alternatives, .. }) if alternatives.len() == 1 => "yes".to_owned(),
-                Some(Decision { alternatives, complete, open: rows }) => {
-                    open.push([network.name(unknown.node).to_owned(), open_combinations(network, unknown, rows)]);
-                    format!("one of {}{}", alternatives.len(), if *complete { "" } else { " or more" })
+                Some(Decision {
+                    alternatives,
+                    complete,
+                    open: rows,
+                }) => {
+                    open.push([
+                        network.name(unknown.node).to_owned(),
+                        open_combinations(network, unknown, rows),
+                    ]);
+                    format!(
+                        "one of {}{}",
+                        alternatives.len(),
+                        if *complete { "" } else { " or more" }
+                    )
                 }
             };
             let change = match &unknown.written {
@@ -195,7 +298,8 @@ impl<'a> Answer<'a> {
                 Some(_) if self.is_changed(unknown) => "changed",
                 Some(_) => "kept",
             };
-            let polynomial = polynomial(network, unknown, self.function(unknown)).unwrap_or_default();
+            let polynomial =
+                polynomial(network, unknown, self.function(unknown)).unwrap_or_default();
             let mut row = vec![
                 network.name(unknown.node).to_owned(),
                 change.to_owned(),
@@ -215,16 +319,32 @@ impl<'a> Answer<'a> {
             writeln!(console)?;
         }
         if !open.is_empty() {
-            console.table(["node", "input combinations that no experiment settles"], open)?;
+            console.table(
+                ["node", "input combinations that no experiment settles"],
+                open,
+            )?;
             writeln!(console)?;
         }
         for (number, choice) in self.solutions.networks.iter().enumerate().skip(1) {
-            let rules =
-                self.plan.problem().unknowns.iter().zip(&self.expressions).zip(choice).filter(|&(_, &at)| at > 0);
+            let rules = self
+                .plan
+                .problem()
+                .unknowns
+                .iter()
+                .zip(&self.expressions)
+                .zip(choice)
+                .filter(|&(_, &at)| at > 0);
             let rules: Vec<String> = rules
-                .map(|((unknown, texts), &at)| format!("{}, {}", network.name(unknown.node), texts[at as usize]))
+                .map(|((unknown, texts), &at)| {
+                    format!("{}, {}", network.name(unknown.node), texts[at as usize])
+                })
                 .collect();
-            writeln!(console, "Network {} has instead: {}", number + 1, rules.join(";  "))?;
+            writeln!(
+                console,
+                "Network {} has instead: {}",
+                number + 1,
+                rules.join(";  ")
+            )?;
         }
         Ok(())
     }
@@ -241,9 +361,21 @@ impl<'a> Answer<'a> {
             )?;
         }
         if !calibration.optimal && plan.scope != Scope::Repair {
-            let bound = calibration.bound.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-            let unit = if plan.problem().options.weights == Weights::Equal { " mismatches in all" } else { "" };
-            writeln!(console, "Proven bound: no network costs less than {bound}{unit}")?;
+            let bound = calibration
+                .bound
+                .iter()
+                .map(usize::to_string)
+                .collect::<Vec<_>>()
+                .join(", ");
+            let unit = if plan.problem().options.weights == Weights::Equal {
+                " mismatches in all"
+            } else {
+                ""
+            };
+            writeln!(
+                console,
+                "Proven bound: no network costs less than {bound}{unit}"
+            )?;
         }
         if limit > 1 {
             let extent = match self.solutions.networks.len() {
@@ -252,7 +384,11 @@ impl<'a> Answer<'a> {
                 count if count < limit => "time ran out",
                 _ => "there may be more",
             };
-            writeln!(console, "Networks: {}; {extent}", self.solutions.networks.len())?;
+            writeln!(
+                console,
+                "Networks: {}; {extent}",
+                self.solutions.networks.len()
+            )?;
         }
         Ok(writeln!(console, "Settings: {}", plan.describe_settings())?)
     }
@@ -265,7 +401,13 @@ impl<'a> Answer<'a> {
             networks: Vec<Rules<'a>>,
             starts: Vec<Value>,
         }
-        let (plan, Fitted { calibration, before }) = (self.plan, &self.fitted);
+        let (
+            plan,
+            Fitted {
+                calibration,
+                before,
+            },
+        ) = (self.plan, &self.fitted);
         let network = &plan.project.network;
         let rule = |(index, unknown): (usize, &Unknown)| {
             let mut entry = json!({"changed": self.is_changed(unknown), "polynomial": polynomial(network, unknown, self.function(unknown))});
@@ -274,7 +416,8 @@ impl<'a> Answer<'a> {
                 entry["decided"] = json!(decision.map(|decision| decision.alternatives.len() == 1));
                 entry["alternatives"] = json!(decision.map(|decision| decision.alternatives.len()));
                 entry["alternatives_complete"] = json!(decision.map(|decision| decision.complete));
-                entry["open"] = json!(decision.and_then(|decision| plan.formula(unknown, &decision.open).ok()));
+                entry["open"] =
+                    json!(decision.and_then(|decision| plan.formula(unknown, &decision.open).ok()));
             }
             (network.name(unknown.node).to_owned(), entry)
         };
@@ -290,16 +433,34 @@ impl<'a> Answer<'a> {
             "complete": self.solutions.complete,
         });
         let start = |(course, run): (&crate::project::fitting::Course, &Vec<Vec<bool>>)| json!({"condition": course.label, "state": Values(network, network.nodes().zip(run[0].iter().copied()))});
-        let starts = plan.data.courses.iter().zip(&calibration.fit.runs).map(start).collect();
+        let starts = plan
+            .data
+            .courses
+            .iter()
+            .zip(&calibration.fit.runs)
+            .map(start)
+            .collect();
         let mut slots = vec![None; network.len()];
         plan.problem()
             .unknowns
             .iter()
             .enumerate()
             .for_each(|(index, unknown)| slots[unknown.node.index()] = Some(index));
-        let networks =
-            self.solutions.networks.iter().map(|choice| Rules { answer: self, slots: &slots, choice }).collect();
-        console.json(Whole { facts, networks, starts })
+        let networks = self
+            .solutions
+            .networks
+            .iter()
+            .map(|choice| Rules {
+                answer: self,
+                slots: &slots,
+                choice,
+            })
+            .collect();
+        console.json(Whole {
+            facts,
+            networks,
+            starts,
+        })
     }
 }
 
@@ -313,11 +474,16 @@ struct Rules<'a> {
 
 impl Serialize for Rules<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Answer { plan, expressions, .. } = self.answer;
+        let Answer {
+            plan, expressions, ..
+        } = self.answer;
         let network = &plan.project.network;
         serializer.collect_map(network.nodes().zip(self.slots).map(|(node, slot)| {
             let fitted = slot.map(|index| expressions[index][self.choice[index] as usize].as_str());
-            (network.name(node), fitted.unwrap_or_else(|| plan.written_expression(node)))
+            (
+                network.name(node),
+                fitted.unwrap_or_else(|| plan.written_expression(node)),
+            )
         }))
     }
 }

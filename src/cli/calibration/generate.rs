@@ -54,14 +54,20 @@ pub struct Problem {
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
 }
 
 impl Problem {
     pub fn run(self, console: &mut Console) -> Outcome {
         let recipe = Recipe {
             nodes: self.nodes.into(),
-            stimuli: self.stimuli.unwrap_or((self.nodes / 5).max(3).min(self.nodes - 1)).into(),
+            stimuli: self
+                .stimuli
+                .unwrap_or((self.nodes / 5).max(3).min(self.nodes - 1))
+                .into(),
             regulators: self.regulators.into(),
             training: self.conditions.into(),
             held_out: self.held_out.into(),
@@ -71,7 +77,9 @@ impl Problem {
             seed: self.seed,
         };
         if recipe.stimuli.max(recipe.regulators) >= recipe.nodes {
-            return Err(Failure::Usage("--stimuli and --regulators must each be less than --nodes.".to_owned()));
+            return Err(Failure::Usage(
+                "--stimuli and --regulators must each be less than --nodes.".to_owned(),
+            ));
         }
         let possible = recipe.possible_conditions();
         if recipe.training + recipe.held_out > possible {
@@ -79,10 +87,15 @@ impl Problem {
                 "There are only {possible} conditions: raise --stimuli, or lower --conditions or --held-out."
             )));
         }
-        let budget = console.budget(Timeout { timeout: self.timeout.timeout.or(Some(DEFAULT_TIMEOUT)) }, "Generating");
-        let toy = recipe
-            .generate(&budget)
-            .inspect_err(|_| console.note("note: no network settled by the last time point; raise --times"))?;
+        let budget = console.budget(
+            Timeout {
+                timeout: self.timeout.timeout.or(Some(DEFAULT_TIMEOUT)),
+            },
+            "Generating",
+        );
+        let toy = recipe.generate(&budget).inspect_err(|_| {
+            console.note("note: no network settled by the last time point; raise --times")
+        })?;
         let files = [
             ("network.sif", sif(&toy)),
             ("data.csv", midas(&toy, &toy.training)),
@@ -107,20 +120,34 @@ fn sif(Toy { truth, .. }: &Toy) -> String {
         let edges = rule.regulators.iter().zip(rule.function.effects());
         edges
             .map(|(&source, effect)| {
-                format!("{}\t{}\t{}\n", truth.name(source), effect.sign().number(), truth.name(target))
+                format!(
+                    "{}\t{}\t{}\n",
+                    truth.name(source),
+                    effect.sign().number(),
+                    truth.name(target)
+                )
             })
             .collect()
     };
     // A stimulus needs a line of its own only when no edge names it.
-    let listed = truth.nodes().filter(|&node| !truth.rule(node).is_copy_of(node) || truth.targets(node).len() == 1);
+    let listed = truth
+        .nodes()
+        .filter(|&node| !truth.rule(node).is_copy_of(node) || truth.targets(node).len() == 1);
     listed.map(lines).collect()
 }
 
 fn model(Toy { truth, .. }: &Toy) -> String {
     let line = |node: NodeId| {
         let rule = truth.rule(node);
-        let formula = rule.function.short_formula().expect("a chain has a short formula");
-        format!("{}, {}\n", truth.name(node), formula.text(|at| truth.name(rule.regulators[at])))
+        let formula = rule
+            .function
+            .short_formula()
+            .expect("a chain has a short formula");
+        format!(
+            "{}, {}\n",
+            truth.name(node),
+            formula.text(|at| truth.name(rule.regulators[at]))
+        )
     };
     format!(
         "# The random network behind a toy calibration problem.\n{HEADER}\n{}",
@@ -130,18 +157,40 @@ fn model(Toy { truth, .. }: &Toy) -> String {
 
 fn midas(toy: &Toy, conditions: &[Condition]) -> String {
     let columns = |nodes: &[NodeId], before: &str, after: &str| -> Vec<String> {
-        nodes.iter().map(|&node| format!("{before}{}{after}", toy.truth.name(node))).collect()
+        nodes
+            .iter()
+            .map(|&node| format!("{before}{}{after}", toy.truth.name(node)))
+            .collect()
     };
-    let treatments = [columns(&toy.stimuli, "TR:", ""), columns(&toy.inhibitable, "TR:", "i")].concat();
-    let mut text =
-        format!("TR:toy:CellLine,{},DA:ALL,{}\n", treatments.join(","), columns(&toy.measured, "DV:", "").join(","));
+    let treatments = [
+        columns(&toy.stimuli, "TR:", ""),
+        columns(&toy.inhibitable, "TR:", "i"),
+    ]
+    .concat();
+    let mut text = format!(
+        "TR:toy:CellLine,{},DA:ALL,{}\n",
+        treatments.join(","),
+        columns(&toy.measured, "DV:", "").join(",")
+    );
     let digit = |on: bool| if on { "1" } else { "0" };
     for condition in conditions {
-        let inhibitors = toy.inhibitable.iter().map(|node| condition.inhibited.contains(node));
-        let doses: Vec<&str> = condition.stimuli.values().copied().chain(inhibitors).map(digit).collect();
+        let inhibitors = toy
+            .inhibitable
+            .iter()
+            .map(|node| condition.inhibited.contains(node));
+        let doses: Vec<&str> = condition
+            .stimuli
+            .values()
+            .copied()
+            .chain(inhibitors)
+            .map(digit)
+            .collect();
         for (time, sample) in condition.samples.iter().enumerate() {
-            let values: Vec<&str> =
-                toy.measured.iter().map(|node| sample.get(node).map_or("NA", |&on| digit(on))).collect();
+            let values: Vec<&str> = toy
+                .measured
+                .iter()
+                .map(|node| sample.get(node).map_or("NA", |&on| digit(on)))
+                .collect();
             text += &format!("1,{},{time},{}\n", doses.join(","), values.join(","));
         }
     }

@@ -52,7 +52,12 @@ pub struct Inputs {
     #[arg(long, value_name = "levels|equal", help_heading = "Settings")]
     pub weights: Option<String>,
     /// Where a raw measurement starts to count as on
-    #[arg(long, value_name = "THRESHOLD|half-max|kmeans", allow_negative_numbers = true, help_heading = "Settings")]
+    #[arg(
+        long,
+        value_name = "THRESHOLD|half-max|kmeans",
+        allow_negative_numbers = true,
+        help_heading = "Settings"
+    )]
     binarise: Option<String>,
     /// The cell line whose rows are used, or `all`
     #[arg(long, value_name = "NAME", help_heading = "Settings")]
@@ -67,7 +72,12 @@ impl Inputs {
     }
 
     pub fn budget(&self, console: &mut Console, activity: &'static str) -> Budget {
-        console.budget(Timeout { timeout: self.timeout.timeout.or(Some(DEFAULT_TIMEOUT)) }, activity)
+        console.budget(
+            Timeout {
+                timeout: self.timeout.timeout.or(Some(DEFAULT_TIMEOUT)),
+            },
+            activity,
+        )
     }
 
     /// The settings given as flags.
@@ -82,20 +92,30 @@ impl Inputs {
             ("binarise", self.binarise.as_deref()),
             ("cell-line", self.cell_line.as_deref()),
         ];
-        flags.into_iter().filter_map(|(name, value)| Some((name, value?)))
+        flags
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
     }
 
     pub fn settings(&self, project: &Project) -> Outcome<Settings> {
         let mut settings = project.settings.clone();
         for (name, value) in self.flags() {
-            let outcome = settings.set(name, value, &project.network).expect("each flag is a setting");
-            outcome.map_err(|reason| Failure::Usage(format!("--{name}: {reason}, but found {}.", quoted(value))))?;
+            let outcome = settings
+                .set(name, value, &project.network)
+                .expect("each flag is a setting");
+            outcome.map_err(|reason| {
+                Failure::Usage(format!("--{name}: {reason}, but found {}.", quoted(value)))
+            })?;
         }
         Ok(settings)
     }
 
     pub fn scope(&self, project: &Project) -> Outcome<Scope> {
-        let nodes: Vec<_> = self.node.iter().map(|name| load::node(project, name, "--node")).collect::<Outcome<_>>()?;
+        let nodes: Vec<_> = self
+            .node
+            .iter()
+            .map(|name| load::node(project, name, "--node"))
+            .collect::<Outcome<_>>()?;
         Ok(match nodes.is_empty() {
             true if self.all => Scope::All,
             true => Scope::Uncalibrated,
@@ -107,14 +127,22 @@ impl Inputs {
     pub fn tables(&self, project: &Project, console: &mut Console) -> Outcome<Vec<Table>> {
         let mut tables = Table::all_of(project);
         for path in &self.data {
-            if !tables.iter().any(|known| load::is_same_file(&known.source.path, path)) {
+            if !tables
+                .iter()
+                .any(|known| load::is_same_file(&known.source.path, path))
+            {
                 tables.push(table(project, path, console)?);
             }
         }
         Ok(tables)
     }
 
-    pub fn plan<'a>(&self, project: &'a Project, scope: Scope, console: &mut Console) -> Outcome<Plan<'a>> {
+    pub fn plan<'a>(
+        &self,
+        project: &'a Project,
+        scope: Scope,
+        console: &mut Console,
+    ) -> Outcome<Plan<'a>> {
         let settings = self.settings(project)?;
         let data = Data::read(project, self.tables(project, console)?, &settings)?;
         self.plan_with(project, data, settings, scope)
@@ -128,7 +156,11 @@ impl Inputs {
         scope: Scope,
     ) -> Outcome<Plan<'a>> {
         let plan = Plan::new(project, data, settings, scope)?;
-        Ok(if self.ignore_checks { plan.without_checks() } else { plan })
+        Ok(if self.ignore_checks {
+            plan.without_checks()
+        } else {
+            plan
+        })
     }
 }
 
@@ -140,14 +172,30 @@ pub fn table(project: &Project, path: &Path, console: &mut Console) -> Outcome<T
         return Err(load::invalid([(&source, &*midas.diagnostics)]));
     }
     for warning in project.unmatched_columns(Span::default(), &source, &midas) {
-        console.note(format_args!("warning: {}: {}", path.display(), warning.message));
+        console.note(format_args!(
+            "warning: {}: {}",
+            path.display(),
+            warning.message
+        ));
     }
-    Ok(Table { source, midas: midas.into(), is_held_out: false })
+    Ok(Table {
+        source,
+        midas: midas.into(),
+        is_held_out: false,
+    })
 }
 
 /// The settings in force as a JSON object, with numbers and switches as such.
 pub fn settings_json(plan: &Plan) -> Map<String, Value> {
-    let typed =
-        |name: &str, value: String| value.parse().ok().filter(|_| name != "cell-line").unwrap_or(Value::String(value));
-    plan.settings().into_iter().map(|(name, value)| (name.to_owned(), typed(name, value))).collect()
+    let typed = |name: &str, value: String| {
+        value
+            .parse()
+            .ok()
+            .filter(|_| name != "cell-line")
+            .unwrap_or(Value::String(value))
+    };
+    plan.settings()
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), typed(name, value)))
+        .collect()
 }

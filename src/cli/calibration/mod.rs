@@ -46,11 +46,15 @@ impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         match &refusal {
             Refusal::OutOfTime => Failure::OutOfTime,
-            Refusal::NothingUncalibrated => {
-                Failure::NoAnswer(format!("{refusal} `--all` refits the written rules, and `--node X` one of them."))
-            }
-            Refusal::Choose { setting, choices, .. } => {
-                let flags = choices.iter().map(|(value, meaning)| format!("\n  --{setting} {value}: {meaning}"));
+            Refusal::NothingUncalibrated => Failure::NoAnswer(format!(
+                "{refusal} `--all` refits the written rules, and `--node X` one of them."
+            )),
+            Refusal::Choose {
+                setting, choices, ..
+            } => {
+                let flags = choices
+                    .iter()
+                    .map(|(value, meaning)| format!("\n  --{setting} {value}: {meaning}"));
                 Failure::NoAnswer(format!("{refusal}{}", flags.collect::<String>()))
             }
             Refusal::Impossible(_) => Failure::NoAnswer(refusal.to_string()),

@@ -43,59 +43,116 @@ impl Predict {
             Scope::Uncalibrated if project.uncalibrated().next().is_none() => Scope::AsWritten,
             scope => scope,
         };
-        if self.cross_validate { self.compare(&project, scope, console) } else { self.score(&project, scope, console) }
+        if self.cross_validate {
+            self.compare(&project, scope, console)
+        } else {
+            self.score(&project, scope, console)
+        }
     }
 
     fn score(&self, project: &Project, scope: Scope, console: &mut Console) -> Outcome {
-        let (mut settings, mut tables) = (self.inputs.settings(project)?, self.inputs.tables(project, console)?);
+        let (mut settings, mut tables) = (
+            self.inputs.settings(project)?,
+            self.inputs.tables(project, console)?,
+        );
         let first_test = tables.len();
         for path in &self.test {
-            tables.push(Table { is_held_out: true, ..table(project, path, console)? });
+            tables.push(Table {
+                is_held_out: true,
+                ..table(project, path, console)?
+            });
         }
         let mut training = Data::read(project, tables, &settings)?;
         let tests = training.split_off(first_test);
-        if !tests.conditions.iter().flat_map(|test| &test.samples[1..]).any(|sample| !sample.is_empty()) {
-            return Err(Failure::NoAnswer("The held-out tables measure no node of the model after time 0.".to_owned()));
+        if !tests
+            .conditions
+            .iter()
+            .flat_map(|test| &test.samples[1..])
+            .any(|sample| !sample.is_empty())
+        {
+            return Err(Failure::NoAnswer(
+                "The held-out tables measure no node of the model after time 0.".to_owned(),
+            ));
         }
         let is_trained = training.size() > 0;
         if !is_trained {
             if settings.start.is_some_and(|start| start != Start::Free) {
-                console.note("note: without training data there is no fitted start, so start=free is used");
+                console.note(
+                    "note: without training data there is no fitted start, so start=free is used",
+                );
             }
             settings.start = Some(Start::Free);
         }
         let plan = self.inputs.plan_with(project, training, settings, scope)?;
         if plan.scope != Scope::AsWritten {
             plan.ensure_work()?;
-            let names = listed(plan.problem().unknowns.iter().map(|unknown| project.network.name(unknown.node)), 8);
+            let names = listed(
+                plan.problem()
+                    .unknowns
+                    .iter()
+                    .map(|unknown| project.network.name(unknown.node)),
+                8,
+            );
             console.note(format_args!("note: fitting these first: {names}"));
         }
         let budget = self.inputs.budget(console, "Fitting");
         let score = plan.fit(&budget)?;
-        plan.lifted_period().iter().for_each(|sentence| console.note(format_args!("note: {sentence}")));
-        let predictions: Vec<Prediction> =
-            tests.conditions.iter().map(|test| predict(plan.problem(), &score.fit, test)).collect();
-        let runs: Vec<_> = predictions.iter().map(|prediction| prediction.run.clone()).collect();
-        let title = || format!("Held-out data against the predicted run ({})", plan.describe_settings());
-        self.plot.save(|| plot::fit(&title(), &project.network, &plot::Course::all(&tests, &runs)))?;
+        plan.lifted_period()
+            .iter()
+            .for_each(|sentence| console.note(format_args!("note: {sentence}")));
+        let predictions: Vec<Prediction> = tests
+            .conditions
+            .iter()
+            .map(|test| predict(plan.problem(), &score.fit, test))
+            .collect();
+        let runs: Vec<_> = predictions
+            .iter()
+            .map(|prediction| prediction.run.clone())
+            .collect();
+        let title = || {
+            format!(
+                "Held-out data against the predicted run ({})",
+                plan.describe_settings()
+            )
+        };
+        self.plot.save(|| {
+            plot::fit(
+                &title(),
+                &project.network,
+                &plot::Course::all(&tests, &runs),
+            )
+        })?;
         let labels = tests.courses.iter().map(|course| course.label.as_str());
         let each = labels.zip(predictions.iter().map(|prediction| prediction.matches));
         let total = Matches::of(&predictions);
         if console.wants_json {
             let entry = |(label, matches): (&str, Matches)| {
-                with(matches_json(&matches, is_trained), json!({"condition": label}))
+                with(
+                    matches_json(&matches, is_trained),
+                    json!({"condition": label}),
+                )
             };
             let rest = json!({"settings": settings_json(&plan), "optimal": score.optimal, "conditions": each.map(entry).collect::<Vec<_>>()});
             return console.json(with(matches_json(&total, is_trained), rest));
         }
-        let row = |(label, matches): (&str, Matches)| [label.to_owned()].into_iter().chain(cells(&matches, is_trained));
+        let row = |(label, matches): (&str, Matches)| {
+            [label.to_owned()]
+                .into_iter()
+                .chain(cells(&matches, is_trained))
+        };
         console.table(
-            ["condition"].into_iter().chain(PREDICTORS).chain(["distance"]),
+            ["condition"]
+                .into_iter()
+                .chain(PREDICTORS)
+                .chain(["distance"]),
             each.chain([("all", total)]).map(row),
         )?;
         writeln!(console, "\n{}", conclusion(&total, is_trained))?;
         if !score.optimal {
-            writeln!(console, "The fit to the training data is the best found, not proven.")?;
+            writeln!(
+                console,
+                "The fit to the training data is the best found, not proven."
+            )?;
         }
         Ok(writeln!(console, "Settings: {}", plan.describe_settings())?)
     }
@@ -103,7 +160,8 @@ impl Predict {
     fn compare(&self, project: &Project, scope: Scope, console: &mut Console) -> Outcome {
         if self.plot.plot.is_some() {
             return Err(Failure::Usage(
-                "--plot draws the conditions of --test, so it does not go with --cross-validate.".to_owned(),
+                "--plot draws the conditions of --test, so it does not go with --cross-validate."
+                    .to_owned(),
             ));
         }
         let (settings, folds) = (self.inputs.settings(project)?, usize::from(self.folds));
@@ -117,21 +175,30 @@ impl Predict {
                 "{folds} folds need as many conditions, but the data have {count}."
             )));
         }
-        let starts =
-            Start::ALL.into_iter().filter(|&start| self.inputs.start.is_none() || settings.start == Some(start));
+        let starts = Start::ALL
+            .into_iter()
+            .filter(|&start| self.inputs.start.is_none() || settings.start == Some(start));
         let weights = Weights::ALL
             .into_iter()
             .filter(|&weights| self.inputs.weights.is_none() || settings.weights == Some(weights));
         // Levels are usually proven early, and leave their time to the rest.
-        let variants: Vec<(Start, Weights)> =
-            weights.flat_map(|weights| starts.clone().map(move |start| (start, weights))).collect();
+        let variants: Vec<(Start, Weights)> = weights
+            .flat_map(|weights| starts.clone().map(move |start| (start, weights)))
+            .collect();
         let budget = self.inputs.budget(console, "Cross-validating");
         let mut results: Vec<(Plan, _)> = Vec::new();
         for &(start, weights) in &variants {
-            let settings = Settings { start: Some(start), weights: Some(weights), ..settings.clone() };
-            let plan = self.inputs.plan_with(project, data.clone(), settings, scope.clone())?;
+            let settings = Settings {
+                start: Some(start),
+                weights: Some(weights),
+                ..settings.clone()
+            };
+            let plan = self
+                .inputs
+                .plan_with(project, data.clone(), settings, scope.clone())?;
             let share = budget.share(variants.len() - results.len());
-            let validation = plan.attempt(&share, |problem| cross_validate(problem, folds, &share))?;
+            let validation =
+                plan.attempt(&share, |problem| cross_validate(problem, folds, &share))?;
             results.push((plan, validation));
         }
         if console.wants_json {
@@ -145,17 +212,27 @@ impl Predict {
         }
         let rows = results.iter().map(|(plan, validation)| {
             let options = plan.problem().options;
-            let named = [options.start.to_string(), options.weights.to_string(), options.max_period.to_string()];
+            let named = [
+                options.start.to_string(),
+                options.weights.to_string(),
+                options.max_period.to_string(),
+            ];
             named
                 .into_iter()
                 .chain(cells(&validation.matches, true))
                 .chain([format!("{} of {folds}", validation.proven)])
         });
         console.table(
-            ["start", "weights", "max-period"].into_iter().chain(PREDICTORS).chain(["distance", "fits proven"]),
+            ["start", "weights", "max-period"]
+                .into_iter()
+                .chain(PREDICTORS)
+                .chain(["distance", "fits proven"]),
             rows,
         )?;
-        let (plan, best) = results.iter().max_by_key(|(_, validation)| validation.matches.network).expect("a variant");
+        let (plan, best) = results
+            .iter()
+            .max_by_key(|(_, validation)| validation.matches.network)
+            .expect("a variant");
         writeln!(console, "\nBest: {}", plan.describe_settings())?;
         Ok(writeln!(console, "{}", conclusion(&best.matches, true))?)
     }
@@ -170,7 +247,11 @@ fn percentages(matches: &Matches, is_trained: bool) -> [Option<f64>; 4] {
         trained(matches.majority),
         trained(matches.inhibitor_majority),
     ];
-    counts.map(|count| count.filter(|_| matches.values > 0).map(|count| 100.0 * count as f64 / matches.values as f64))
+    counts.map(|count| {
+        count
+            .filter(|_| matches.values > 0)
+            .map(|count| 100.0 * count as f64 / matches.values as f64)
+    })
 }
 
 fn distance(matches: &Matches) -> f64 {
@@ -178,8 +259,12 @@ fn distance(matches: &Matches) -> f64 {
 }
 
 fn cells(matches: &Matches, is_trained: bool) -> impl Iterator<Item = String> + use<> {
-    let cell = |percent: Option<f64>| percent.map_or("-".to_owned(), |percent| format!("{percent:.1}%"));
-    percentages(matches, is_trained).map(cell).into_iter().chain([format!("{:.2}", distance(matches))])
+    let cell =
+        |percent: Option<f64>| percent.map_or("-".to_owned(), |percent| format!("{percent:.1}%"));
+    percentages(matches, is_trained)
+        .map(cell)
+        .into_iter()
+        .chain([format!("{:.2}", distance(matches))])
 }
 
 fn matches_json(matches: &Matches, is_trained: bool) -> Value {
@@ -207,5 +292,7 @@ fn conclusion(matches: &Matches, is_trained: bool) -> String {
         std::cmp::Ordering::Less => "worse than",
     };
     let measurements = plural(matches.values, "held-out measurement");
-    format!("The model matches {model:.1}% of {measurements}: {verdict} the best trivial predictor ({best:.1}%).")
+    format!(
+        "The model matches {model:.1}% of {measurements}: {verdict} the best trivial predictor ({best:.1}%)."
+    )
 }

@@ -37,34 +37,68 @@ impl<'a> Template<'a> {
             .written_paths()
             .filter(|span| home != folder && Path::new(span.of(&project.source.text)).is_relative())
         {
-            edits.push(Edit::replace(span, path_from(&folder, &project.resolve(span))?));
+            edits.push(Edit::replace(
+                span,
+                path_from(&folder, &project.resolve(span))?,
+            ));
         }
         let mut lines = Vec::new();
-        for table in plan.data.tables[project.data.len()..].iter().filter(|table| table.source.path.is_file()) {
-            lines.push(format!("#@ data \"{}\"", path_from(&folder, &table.source.path)?));
+        for table in plan.data.tables[project.data.len()..]
+            .iter()
+            .filter(|table| table.source.path.is_file())
+        {
+            lines.push(format!(
+                "#@ data \"{}\"",
+                path_from(&folder, &table.source.path)?
+            ));
         }
-        for edit in inputs.flags().map(|(name, value)| project.write_setting(name, value)) {
-            if edit.span.range().is_empty() { lines.push(edit.text.trim().to_owned()) } else { edits.push(edit) }
+        for edit in inputs
+            .flags()
+            .map(|(name, value)| project.write_setting(name, value))
+        {
+            if edit.span.range().is_empty() {
+                lines.push(edit.text.trim().to_owned())
+            } else {
+                edits.push(edit)
+            }
         }
         edits.extend((!lines.is_empty()).then(|| project.append(lines)));
         let is_sif = FileKind::of(&inputs.file) == FileKind::Sif;
-        let roots = project.network.nodes().filter(|&node| is_sif && project.is_input(node));
-        Ok(Self { plan, edits, inputs: roots.map(|node| (node, project.network.name(node).to_owned())).collect() })
+        let roots = project
+            .network
+            .nodes()
+            .filter(|&node| is_sif && project.is_input(node));
+        Ok(Self {
+            plan,
+            edits,
+            inputs: roots
+                .map(|node| (node, project.network.name(node).to_owned()))
+                .collect(),
+        })
     }
 
     pub fn write(&self, path: &Path, rules: impl IntoIterator<Item = (NodeId, String)>) -> Outcome {
         let project = self.plan.project;
         let mut edits = project.write_rules(self.inputs.iter().cloned().chain(rules));
         edits.extend_from_slice(&self.edits);
-        write_file(path, load::encoded(&project.source, &apply_edits(&project.source.text, &edits))?)
+        write_file(
+            path,
+            load::encoded(&project.source, &apply_edits(&project.source.text, &edits))?,
+        )
     }
 }
 
 fn folder_of(file: &Path) -> Outcome<PathBuf> {
-    let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    folder
-        .canonicalize()
-        .map_err(|error| Failure::Usage(format!("Cannot use the folder of {}: {error}.", file.display())))
+    let folder = file
+        .parent()
+        .filter(|folder| *folder != Path::new(""))
+        .unwrap_or(Path::new("."));
+    folder.canonicalize().map_err(|error| {
+        Failure::Usage(format!(
+            "Cannot use the folder of {}: {error}.",
+            file.display()
+        ))
+    })
 }
 
 fn path_from(folder: &Path, file: &Path) -> Outcome<String> {

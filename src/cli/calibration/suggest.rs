@@ -33,8 +33,11 @@ impl Suggest {
     pub fn run(self, console: &mut Console) -> Outcome {
         let project = self.inputs.project()?;
         let network = &project.network;
-        let inhibitable: Vec<NodeId> =
-            self.inhibit.iter().map(|name| load::node(&project, name, "--inhibit")).collect::<Outcome<_>>()?;
+        let inhibitable: Vec<NodeId> = self
+            .inhibit
+            .iter()
+            .map(|name| load::node(&project, name, "--inhibit"))
+            .collect::<Outcome<_>>()?;
         let scope = match self.inputs.scope(&project)? {
             Scope::Uncalibrated if project.uncalibrated().next().is_none() => Scope::All,
             scope => scope,
@@ -43,25 +46,46 @@ impl Suggest {
         if plan.data.size() == 0 {
             return Err(Refusal::no_evidence(&plan.data).into());
         }
-        let budget = self.inputs.budget(console, "Comparing the optimal networks");
-        let Calibration { fit, optima: Some(mut optima), .. } = plan.calibrate(&budget)?.calibration else {
+        let budget = self
+            .inputs
+            .budget(console, "Comparing the optimal networks");
+        let Calibration {
+            fit,
+            optima: Some(mut optima),
+            ..
+        } = plan.calibrate(&budget)?.calibration
+        else {
             console.note("note: the optimum was not proven in time; `--weights levels` is usually proven far sooner");
             return Err(Failure::OutOfTime);
         };
-        plan.lifted_period().iter().for_each(|sentence| console.note(format_args!("note: {sentence}")));
-        let (committee, is_all) =
-            optima.committee(&fit, COMMITTEE, &budget.share(2)).map_err(|failure| plan.refusal(failure, &budget))?;
+        plan.lifted_period()
+            .iter()
+            .for_each(|sentence| console.note(format_args!("note: {sentence}")));
+        let (committee, is_all) = optima
+            .committee(&fit, COMMITTEE, &budget.share(2))
+            .map_err(|failure| plan.refusal(failure, &budget))?;
         if committee.len() == 1 && !is_all {
             return Err(Failure::OutOfTime);
         }
         let mut found = suggest(plan.problem(), &committee, &inhibitable, &budget)?;
         found.ranked.truncate(self.limit.get());
-        let names =
-            |nodes: &mut dyn Iterator<Item = &NodeId>| nodes.map(|&node| network.name(node)).collect::<Vec<_>>();
+        let names = |nodes: &mut dyn Iterator<Item = &NodeId>| {
+            nodes.map(|&node| network.name(node)).collect::<Vec<_>>()
+        };
         if console.wants_json {
-            let entry = |Suggestion { condition, disagreement, nodes }: &Suggestion| {
-                let stimuli = Values(network, condition.stimuli.iter().map(|(&node, &on)| (node, on)));
-                let (inhibitors, nodes) = (names(&mut condition.inhibited.iter()), names(&mut nodes.iter()));
+            let entry = |Suggestion {
+                             condition,
+                             disagreement,
+                             nodes,
+                         }: &Suggestion| {
+                let stimuli = Values(
+                    network,
+                    condition.stimuli.iter().map(|(&node, &on)| (node, on)),
+                );
+                let (inhibitors, nodes) = (
+                    names(&mut condition.inhibited.iter()),
+                    names(&mut nodes.iter()),
+                );
                 json!({"stimuli": stimuli, "inhibitors": inhibitors, "disagreement": disagreement, "nodes": nodes})
             };
             return console.json(json!({
@@ -74,32 +98,73 @@ impl Suggest {
             }));
         }
         let extent = |is_all: bool, count: usize, noun: &str| {
-            format!("{}{}", if is_all { "all " } else { "a sample of " }, plural(count, noun))
+            format!(
+                "{}{}",
+                if is_all { "all " } else { "a sample of " },
+                plural(count, noun)
+            )
         };
         let (networks, conditions) = (
             extent(is_all, committee.len(), "optimal network"),
             extent(found.exhaustive, found.compared, "untried condition"),
         );
         if committee.len() == 1 {
-            writeln!(console, "Only one network is optimal: the data already decide every rule.")?;
+            writeln!(
+                console,
+                "Only one network is optimal: the data already decide every rule."
+            )?;
         } else if found.ranked.is_empty() {
-            writeln!(console, "Under {conditions}, {networks} give the same measurements.")?;
-            writeln!(console, "Further inhibitors (`--inhibit`) or measured nodes may tell them apart.")?;
+            writeln!(
+                console,
+                "Under {conditions}, {networks} give the same measurements."
+            )?;
+            writeln!(
+                console,
+                "Further inhibitors (`--inhibit`) or measured nodes may tell them apart."
+            )?;
         } else {
-            let row = |Suggestion { condition, disagreement, nodes }: &Suggestion| {
-                [label(network, condition), format!("{disagreement:.2}"), listed(names(&mut nodes.iter()), 6)]
+            let row = |Suggestion {
+                           condition,
+                           disagreement,
+                           nodes,
+                       }: &Suggestion| {
+                [
+                    label(network, condition),
+                    format!("{disagreement:.2}"),
+                    listed(names(&mut nodes.iter()), 6),
+                ]
             };
-            console.table(["condition", "disagreement", "measure"], found.ranked.iter().map(row))?;
+            console.table(
+                ["condition", "disagreement", "measure"],
+                found.ranked.iter().map(row),
+            )?;
             writeln!(console, "\nCompared {networks} under {conditions}.")?;
-            writeln!(console, "Disagreement is the mean number of measurements in which two of them differ.")?;
+            writeln!(
+                console,
+                "Disagreement is the mean number of measurements in which two of them differ."
+            )?;
         }
         Ok(writeln!(console, "Settings: {}", plan.describe_settings())?)
     }
 }
 
 fn label(network: &Network, condition: &Condition) -> String {
-    let stimuli = condition.stimuli.iter().filter(|&(_, &on)| on).map(|(&node, _)| network.name(node).to_owned());
-    let names: Vec<String> =
-        stimuli.chain(condition.inhibited.iter().map(|&node| format!("{}i", network.name(node)))).collect();
-    if names.is_empty() { "untreated".to_owned() } else { names.join(" + ") }
+    let stimuli = condition
+        .stimuli
+        .iter()
+        .filter(|&(_, &on)| on)
+        .map(|(&node, _)| network.name(node).to_owned());
+    let names: Vec<String> = stimuli
+        .chain(
+            condition
+                .inhibited
+                .iter()
+                .map(|&node| format!("{}i", network.name(node))),
+        )
+        .collect();
+    if names.is_empty() {
+        "untreated".to_owned()
+    } else {
+        names.join(" + ")
+    }
 }

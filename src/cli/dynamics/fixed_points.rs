@@ -13,7 +13,9 @@ use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::Model;
-use crate::dynamics::{common_values, count_fixed_points, counts_by_node, fixed_points, percentage, share};
+use crate::dynamics::{
+    common_values, count_fixed_points, counts_by_node, fixed_points, percentage, share,
+};
 use crate::network::{Network, Pins, State};
 use crate::text::plural;
 
@@ -45,7 +47,10 @@ impl FixedPoints {
     pub fn run(self, console: &mut Console) -> Outcome {
         let form = self.form.form(console)?;
         let (project, pins) = self.model.load(console)?;
-        let (network, budget) = (&project.network, console.budget(self.timeout, "Fixed points"));
+        let (network, budget) = (
+            &project.network,
+            console.budget(self.timeout, "Fixed points"),
+        );
         if self.shares {
             return write_shares(console, form, network, &pins, &budget);
         }
@@ -61,31 +66,60 @@ impl FixedPoints {
         let mut listing = Listing::start(states, self.limit.of(form), &budget)?;
         self.plot.save(|| listing.draw("Fixed points", network))?;
         match form {
-            Form::Table => {
-                summarise(console, Grid { network, is_brief: self.limit.is_brief() }, &pins, listing, &budget)
-            }
+            Form::Table => summarise(
+                console,
+                Grid {
+                    network,
+                    is_brief: self.limit.is_brief(),
+                },
+                &pins,
+                listing,
+                &budget,
+            ),
             _ => write_data(console, form, "states", network, listing),
         }
     }
 }
 
-fn summarise(console: &mut Console, grid: Grid, pins: &Pins, mut listing: Listing<State>, budget: &Budget) -> Outcome {
+fn summarise(
+    console: &mut Console,
+    grid: Grid,
+    pins: &Pins,
+    mut listing: Listing<State>,
+    budget: &Budget,
+) -> Outcome {
     let network = grid.network;
     let (first, is_complete) = listing.preview(COLUMNS);
     let (count, shared) = if is_complete {
         (Ok(first.len().into()), shared_values(network, first))
     } else {
         let count = count_fixed_points(network, pins, &Pins::new(), &budget.within(SUMMARY_TIME));
-        let common = common_values(network, pins, &budget.within(SUMMARY_TIME)).ok().flatten().unwrap_or_default();
-        (count, network.nodes().map(|node| common.get(&node).map(|&value| Some(value))).collect())
+        let common = common_values(network, pins, &budget.within(SUMMARY_TIME))
+            .ok()
+            .flatten()
+            .unwrap_or_default();
+        (
+            count,
+            network
+                .nodes()
+                .map(|node| common.get(&node).map(|&value| Some(value)))
+                .collect(),
+        )
     };
     match count {
         Ok(_) if first.is_empty() && is_complete => {
-            writeln!(console, "No fixed point. `bnet trap-spaces` shows where the network settles instead.")?;
+            writeln!(
+                console,
+                "No fixed point. `bnet trap-spaces` shows where the network settles instead."
+            )?;
         }
         Ok(count) => writeln!(console, "{}", plural(count, "fixed point"))?,
         Err(Interrupted) => {
-            writeln!(console, "At least {}; --count takes the time to count them", plural(first.len(), "fixed point"))?;
+            writeln!(
+                console,
+                "At least {}; --count takes the time to count them",
+                plural(first.len(), "fixed point")
+            )?;
         }
     }
     grid.write_shared(console, &shared)?;
@@ -93,24 +127,51 @@ fn summarise(console: &mut Console, grid: Grid, pins: &Pins, mut listing: Listin
     finish(console, Form::Table, listing.cut, json!({}))
 }
 
-fn write_shares(console: &mut Console, form: Form, network: &Network, pins: &Pins, budget: &Budget) -> Outcome {
+fn write_shares(
+    console: &mut Console,
+    form: Form,
+    network: &Network,
+    pins: &Pins,
+    budget: &Budget,
+) -> Outcome {
     let total = count_fixed_points(network, pins, &Pins::new(), budget)?;
     // Without fixed points there is nothing to take a share of.
-    let counts = if total.bits() == 0 { Vec::new() } else { counts_by_node(network, pins, &total, budget)? };
-    let mut rows = network.nodes().zip(&counts).map(|(node, count)| (network.name(node), count, share(count, &total)));
+    let counts = if total.bits() == 0 {
+        Vec::new()
+    } else {
+        counts_by_node(network, pins, &total, budget)?
+    };
+    let mut rows = network
+        .nodes()
+        .zip(&counts)
+        .map(|(node, count)| (network.name(node), count, share(count, &total)));
     match form {
         Form::Json => {
-            let nodes = rows.map(|(name, count, share)| (name, json!({"on": count.to_string(), "share": share})));
-            console.json(json!({"count": total.to_string(), "nodes": nodes.collect::<IndexMap<_, _>>()}))
+            let nodes = rows.map(|(name, count, share)| {
+                (name, json!({"on": count.to_string(), "share": share}))
+            });
+            console.json(
+                json!({"count": total.to_string(), "nodes": nodes.collect::<IndexMap<_, _>>()}),
+            )
         }
         Form::Csv => {
             writeln!(console, "node,on,of,share")?;
-            Ok(rows.try_for_each(|(name, count, share)| writeln!(console, "{name},{count},{total},{share}"))?)
+            Ok(rows.try_for_each(|(name, count, share)| {
+                writeln!(console, "{name},{count},{total},{share}")
+            })?)
         }
-        Form::Table if counts.is_empty() => Ok(writeln!(console, "{}", plural(&total, "fixed point"))?),
+        Form::Table if counts.is_empty() => {
+            Ok(writeln!(console, "{}", plural(&total, "fixed point"))?)
+        }
         Form::Table => {
             writeln!(console, "{}\n", plural(&total, "fixed point"))?;
-            let row = |(name, count, _): (&str, _, _)| [name.to_owned(), percentage(count, &total), format!("{count}")];
+            let row = |(name, count, _): (&str, _, _)| {
+                [
+                    name.to_owned(),
+                    percentage(count, &total),
+                    format!("{count}"),
+                ]
+            };
             console.table(["node", "share", "on in"], rows.map(row))
         }
     }

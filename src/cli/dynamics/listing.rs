@@ -62,12 +62,21 @@ pub struct Limit {
 }
 
 fn limit(text: &str) -> Result<usize, &'static str> {
-    if text == "all" { Ok(usize::MAX) } else { text.parse().map_err(|_| "expected a whole number, or `all`") }
+    if text == "all" {
+        Ok(usize::MAX)
+    } else {
+        text.parse()
+            .map_err(|_| "expected a whole number, or `all`")
+    }
 }
 
 impl Limit {
     pub fn of(self, form: Form) -> usize {
-        self.limit.unwrap_or(if form == Form::Table { TABLE_LIMIT } else { DATA_LIMIT })
+        self.limit.unwrap_or(if form == Form::Table {
+            TABLE_LIMIT
+        } else {
+            DATA_LIMIT
+        })
     }
 
     /// Without a limit from the user, tables keep to about one screen.
@@ -96,17 +105,31 @@ impl<T> Listing<T> {
         budget: &Budget,
     ) -> Outcome<Self> {
         let (results, budget) = (Box::new(results), budget.clone());
-        let mut listing =
-            Self { results, ahead: VecDeque::new(), found: 0, limit, budget, has_ended: false, cut: None };
+        let mut listing = Self {
+            results,
+            ahead: VecDeque::new(),
+            found: 0,
+            limit,
+            budget,
+            has_ended: false,
+            cut: None,
+        };
         listing.find(1);
-        if listing.cut == Some(Cut::Time) { Err(Failure::OutOfTime) } else { Ok(listing) }
+        if listing.cut == Some(Cut::Time) {
+            Err(Failure::OutOfTime)
+        } else {
+            Ok(listing)
+        }
     }
 
     /// The next results, which stay in the list, and whether they are proven to be the last.
     pub fn preview(&mut self, at_most: usize) -> (&[T], bool) {
         self.find(at_most + 1);
         let ahead = self.ahead.make_contiguous();
-        (&ahead[..ahead.len().min(at_most)], ahead.len() <= at_most && self.cut.is_none())
+        (
+            &ahead[..ahead.len().min(at_most)],
+            ahead.len() <= at_most && self.cut.is_none(),
+        )
     }
 
     fn find(&mut self, ahead: usize) {
@@ -119,7 +142,12 @@ impl<T> Listing<T> {
                         self.budget.report(|| format!("{} so far", self.found));
                     }
                 }
-                last => (self.has_ended, self.cut) = (true, last.map(|last| last.map_or(Cut::Time, |_| Cut::Limit))),
+                last => {
+                    (self.has_ended, self.cut) = (
+                        true,
+                        last.map(|last| last.map_or(Cut::Time, |_| Cut::Limit)),
+                    )
+                }
             }
         }
     }
@@ -133,7 +161,9 @@ impl<V: Cell> Listing<Vec<V>> {
             title,
             is_complete,
             network,
-            (1..).zip(first).map(|(number, values): (usize, _)| (number.to_string(), values)),
+            (1..)
+                .zip(first)
+                .map(|(number, values): (usize, _)| (number.to_string(), values)),
         )
     }
 }
@@ -154,9 +184,15 @@ pub fn draw<'a, V: Cell + 'a>(
     network: &Network,
     mut columns: impl Iterator<Item = (String, &'a Vec<V>)>,
 ) -> String {
-    let column = |(label, values): (String, &Vec<V>)| (label, values.iter().map(|&value| value.into()).collect());
+    let column = |(label, values): (String, &Vec<V>)| {
+        (label, values.iter().map(|&value| value.into()).collect())
+    };
     let shown: Vec<_> = columns.by_ref().take(PLOT_COLUMNS).map(column).collect();
-    let remark = if is_complete && columns.next().is_none() { "" } else { " (incomplete)" };
+    let remark = if is_complete && columns.next().is_none() {
+        ""
+    } else {
+        " (incomplete)"
+    };
     plot::grid(&format!("{title}{remark}"), network.names(), &shown)
 }
 
@@ -179,13 +215,26 @@ impl Rows {
             line.extend(b"0,");
             line.len() - 2
         };
-        let digits = network.names().iter().map(|name| &**name).map(add).collect();
-        Self { form, line, digits, flushed: None }
+        let digits = network
+            .names()
+            .iter()
+            .map(|name| &**name)
+            .map(add)
+            .collect();
+        Self {
+            form,
+            line,
+            digits,
+            flushed: None,
+        }
     }
 
     /// A JSON object leaves free nodes out. A CSV row has `*` for them, and ends the line.
     pub fn write(&mut self, console: &mut Console, values: &[impl Cell]) -> io::Result<()> {
-        self.digits.iter().zip(values).for_each(|(&place, value)| self.line[place] = value.symbol());
+        self.digits
+            .iter()
+            .zip(values)
+            .for_each(|(&place, value)| self.line[place] = value.symbol());
         let fields = &self.line[..self.line.len().saturating_sub(1)];
         if self.form == Form::Csv {
             console.write_all(fields)?;
@@ -196,14 +245,25 @@ impl Rows {
                 console.write_all(fields)?;
             } else {
                 // Each field starts where the one before it ends.
-                let starts = [0].into_iter().chain(self.digits.iter().map(|&place| place + 2));
-                let fixed = starts.zip(&self.digits).filter(|&(_, &place)| fields[place] != b'*');
-                console
-                    .write_all(&fixed.map(|(start, &place)| &fields[start..=place]).collect::<Vec<_>>().join(&b','))?;
+                let starts = [0]
+                    .into_iter()
+                    .chain(self.digits.iter().map(|&place| place + 2));
+                let fixed = starts
+                    .zip(&self.digits)
+                    .filter(|&(_, &place)| fields[place] != b'*');
+                console.write_all(
+                    &fixed
+                        .map(|(start, &place)| &fields[start..=place])
+                        .collect::<Vec<_>>()
+                        .join(&b','),
+                )?;
             }
             console.write_all(b"}")?;
         }
-        if self.flushed.is_none_or(|then| then.elapsed() > FLUSH_INTERVAL) {
+        if self
+            .flushed
+            .is_none_or(|then| then.elapsed() > FLUSH_INTERVAL)
+        {
             self.flushed = Some(Instant::now());
             console.flush()?;
         }
@@ -213,7 +273,10 @@ impl Rows {
 
 /// Names are letters, digits and underscores, so none needs quoting.
 pub fn csv_header(console: &mut Console, first: &[&str], network: &Network) -> io::Result<()> {
-    let names = first.iter().copied().chain(network.names().iter().map(|name| &**name));
+    let names = first
+        .iter()
+        .copied()
+        .chain(network.names().iter().map(|name| &**name));
     writeln!(console, "{}", names.collect::<Vec<_>>().join(","))
 }
 
@@ -231,7 +294,9 @@ pub fn write_data<V: Cell>(
         listing.try_for_each(|values| rows.write(console, &values))?;
     } else {
         write!(console, "{{\"{key}\":")?;
-        json_array(console, &mut listing, |console, values| rows.write(console, &values))?;
+        json_array(console, &mut listing, |console, values| {
+            rows.write(console, &values)
+        })?;
     }
     finish(console, form, listing.cut, json!({}))
 }
@@ -256,7 +321,10 @@ pub fn finish(console: &mut Console, form: Form, cut: Option<Cut>, mut rest: Val
     let reason = cut.map(|cut| match cut {
         Cut::Limit => ("limit", "there are more. Raise --limit to list them."),
         Cut::Time => ("time", "time ran out, and there may be more."),
-        Cut::Size => ("size", "a cycle, or the way into one, is too long to follow, and there may be more."),
+        Cut::Size => (
+            "size",
+            "a cycle, or the way into one, is too long to follow, and there may be more.",
+        ),
     });
     match (form, reason) {
         (Form::Json, _) => {
@@ -269,7 +337,9 @@ pub fn finish(console: &mut Console, form: Form, cut: Option<Cut>, mut rest: Val
             }
             writeln!(console, ",{}", &rest.to_string()[1..])?;
         }
-        (Form::Csv, Some((_, sentence))) => console.note(format_args!("note: incomplete: {sentence}")),
+        (Form::Csv, Some((_, sentence))) => {
+            console.note(format_args!("note: incomplete: {sentence}"))
+        }
         (Form::Table, Some((_, sentence))) => writeln!(console, "\nIncomplete: {sentence}")?,
         (_, None) => {}
     }
@@ -283,8 +353,13 @@ mod tests {
     #[test]
     fn what_was_found_before_time_ran_out_is_kept_but_not_called_complete() {
         let results = [Ok('a'), Ok('b'), Err(Interrupted)].into_iter();
-        let mut listing = Listing::start(results, 2, &Budget::unlimited()).ok().unwrap();
+        let mut listing = Listing::start(results, 2, &Budget::unlimited())
+            .ok()
+            .unwrap();
         assert_eq!(listing.preview(5), (&['a', 'b'][..], false));
-        assert_eq!((listing.by_ref().count(), listing.cut), (2, Some(Cut::Time)));
+        assert_eq!(
+            (listing.by_ref().count(), listing.cut),
+            (2, Some(Cut::Time))
+        );
     }
 }

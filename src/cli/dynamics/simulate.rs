@@ -57,7 +57,11 @@ pub struct Simulate {
 }
 
 fn probability(text: &str) -> Result<f64, &'static str> {
-    text.trim().parse().ok().filter(|chance| (0.0..=1.0).contains(chance)).ok_or("expected a number from 0 to 1")
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|chance| (0.0..=1.0).contains(chance))
+        .ok_or("expected a number from 0 to 1")
 }
 
 impl Simulate {
@@ -67,12 +71,20 @@ impl Simulate {
         let (network, settings, runs) = (&project.network, &project.settings, self.runs);
         if u64::from(runs) * network.len() as u64 > MAX_BITS {
             let most = MAX_BITS / network.len() as u64;
-            return Err(Failure::Usage(format!("--runs: at most {most} runs of this model fit in memory.")));
+            return Err(Failure::Usage(format!(
+                "--runs: at most {most} runs of this model fit in memory."
+            )));
         }
         if self.release_after.is_some() && pins.is_empty() {
-            return Err(Failure::Usage("--release-after: there is no pin to release.".to_owned()));
+            return Err(Failure::Usage(
+                "--release-after: there is no pin to release.".to_owned(),
+            ));
         }
-        let scheme = self.update.as_ref().or(settings.update.as_ref()).unwrap_or(&Scheme::Synchronous);
+        let scheme = self
+            .update
+            .as_ref()
+            .or(settings.update.as_ref())
+            .unwrap_or(&Scheme::Synchronous);
         let seed = self.seed.or(settings.seed).unwrap_or_default();
         let mut initial = vec![self.others; network.len()];
         initial_probabilities(&project, &self.initial)?
@@ -83,7 +95,9 @@ impl Simulate {
             pins: &pins,
             release_after: self.release_after,
             initial: &initial,
-            schedule: &scheme.schedule(network, seed).map_err(|error| Failure::Usage(format!("--update: {error}.")))?,
+            schedule: &scheme
+                .schedule(network, seed)
+                .map_err(|error| Failure::Usage(format!("--update: {error}.")))?,
             runs: runs as usize,
             seed,
         };
@@ -91,57 +105,108 @@ impl Simulate {
         let budget = console.budget(self.timeout, "Simulating");
         budget.check()?;
         let title = format!("{} ({scheme}, seed {seed})", plural(runs, "run"));
-        self.plot.save(|| heat_map(&title, &simulation, last_step, &budget))?;
+        self.plot
+            .save(|| heat_map(&title, &simulation, last_step, &budget))?;
         let mut cut = None;
-        let mut steps = (0..=last_step).zip(simulation.steps(&budget)).map_while(|(step, counts)| {
-            budget.report(|| format!("step {step} of {last_step}"));
-            Some((step, counts.map_err(|Interrupted| cut = Some(Cut::Time)).ok()?))
-        });
+        let mut steps =
+            (0..=last_step)
+                .zip(simulation.steps(&budget))
+                .map_while(|(step, counts)| {
+                    budget.report(|| format!("step {step} of {last_step}"));
+                    Some((
+                        step,
+                        counts.map_err(|Interrupted| cut = Some(Cut::Time)).ok()?,
+                    ))
+                });
         // A single run has whole values, as states do elsewhere.
-        let share =
-            |count: u32| if runs == 1 { Value::from(count) } else { (f64::from(count) / f64::from(runs)).into() };
+        let share = |count: u32| {
+            if runs == 1 {
+                Value::from(count)
+            } else {
+                (f64::from(count) / f64::from(runs)).into()
+            }
+        };
         match form {
             Form::Json => {
                 write!(console, "{{\"trajectory\":")?;
                 json_array(console, steps, |console, (_, counts)| {
                     let names = network.names().iter().map(|name| &**name);
-                    write!(console, "{}", names.zip(counts.into_iter().map(share)).collect::<Value>())
+                    write!(
+                        console,
+                        "{}",
+                        names.zip(counts.into_iter().map(share)).collect::<Value>()
+                    )
                 })?;
             }
             Form::Csv => {
                 csv_header(console, &["step"], network)?;
                 steps.try_for_each(|(step, counts)| {
                     write!(console, "{step}")?;
-                    counts.into_iter().try_for_each(|count| write!(console, ",{}", share(count)))?;
+                    counts
+                        .into_iter()
+                        .try_for_each(|count| write!(console, ",{}", share(count)))?;
                     writeln!(console)
                 })?;
             }
             Form::Table => {
-                let meaning = if runs == 1 { "" } else { ": the share in which each node is on" };
+                let meaning = if runs == 1 {
+                    ""
+                } else {
+                    ": the share in which each node is on"
+                };
                 writeln!(console, "{title}{meaning}")?;
                 write_table(console, network, runs, steps.fuse())?;
             }
         }
-        finish(console, form, cut, json!({"runs": runs, "update": scheme.to_string(), "seed": seed}))
+        finish(
+            console,
+            form,
+            cut,
+            json!({"runs": runs, "update": scheme.to_string(), "seed": seed}),
+        )
     }
 }
 
 /// Reads the `A=1,B=0.9` of `--initial`.
 pub fn initial_probabilities(project: &Project, lists: &[String]) -> Outcome<Vec<(NodeId, f64)>> {
-    let read = |item: &str| match item.split_once('=').map(|(name, value)| (name, probability(value))) {
+    let read = |item: &str| match item
+        .split_once('=')
+        .map(|(name, value)| (name, probability(value)))
+    {
         Some((name, Ok(chance))) => Ok((load::node(project, name, "--initial")?, chance)),
-        _ => Err(Failure::Usage(format!("--initial: expected NODE=P with P from 0 to 1, but found {}.", quoted(item)))),
+        _ => Err(Failure::Usage(format!(
+            "--initial: expected NODE=P with P from 0 to 1, but found {}.",
+            quoted(item)
+        ))),
     };
-    lists.iter().flat_map(|list| list.split(',')).filter(|item| !item.trim().is_empty()).map(read).collect()
+    lists
+        .iter()
+        .flat_map(|list| list.split(','))
+        .filter(|item| !item.trim().is_empty())
+        .map(read)
+        .collect()
 }
 
 /// A plot has room for the first steps only. They are run apart from the printed ones, with the same result.
 fn heat_map(title: &str, simulation: &Simulation, last_step: usize, budget: &Budget) -> String {
-    let shares = |counts: Vec<u32>| counts.into_iter().map(|count| f64::from(count) / simulation.runs as f64).collect();
+    let shares = |counts: Vec<u32>| {
+        counts
+            .into_iter()
+            .map(|count| f64::from(count) / simulation.runs as f64)
+            .collect()
+    };
     let shown = simulation.steps(budget).take(1 + last_step.min(PLOT_STEPS));
     let steps: Vec<Vec<f64>> = shown.map_while(Result::ok).map(shares).collect();
-    let remark = if steps.len() > last_step { "" } else { ", first steps" };
-    plot::heat_map(&format!("{title}{remark}"), simulation.network.names(), &steps)
+    let remark = if steps.len() > last_step {
+        ""
+    } else {
+        ", first steps"
+    };
+    plot::heat_map(
+        &format!("{title}{remark}"),
+        simulation.network.names(),
+        &steps,
+    )
 }
 
 fn write_table(
@@ -161,9 +226,19 @@ fn write_table(
         if block.is_empty() {
             return Ok(());
         }
-        let heading = ("step", block.iter().map(|(step, _)| step.to_string()).collect());
-        let cells = |index: usize| block.iter().map(|(_, counts)| cell(counts[index])).collect();
-        let rows = network.nodes().map(|node| (network.name(node), cells(node.index())));
+        let heading = (
+            "step",
+            block.iter().map(|(step, _)| step.to_string()).collect(),
+        );
+        let cells = |index: usize| {
+            block
+                .iter()
+                .map(|(_, counts)| cell(counts[index]))
+                .collect()
+        };
+        let rows = network
+            .nodes()
+            .map(|node| (network.name(node), cells(node.index())));
         writeln!(console)?;
         write_block(console, [heading].into_iter().chain(rows).collect())?;
     }

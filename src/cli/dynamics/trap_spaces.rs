@@ -32,21 +32,36 @@ impl TrapSpaces {
     pub fn run(self, console: &mut Console) -> Outcome {
         let form = self.form.form(console)?;
         let (project, pins) = self.model.load(console)?;
-        let (network, budget) = (&project.network, console.budget(self.timeout, "Trap spaces"));
-        let mut listing = Listing::start(minimal_trap_spaces(network, &pins, &budget), self.limit.of(form), &budget)?;
-        self.plot.save(|| listing.draw("Minimal trap spaces", network))?;
+        let (network, budget) = (
+            &project.network,
+            console.budget(self.timeout, "Trap spaces"),
+        );
+        let mut listing = Listing::start(
+            minimal_trap_spaces(network, &pins, &budget),
+            self.limit.of(form),
+            &budget,
+        )?;
+        self.plot
+            .save(|| listing.draw("Minimal trap spaces", network))?;
         if form != Form::Table {
             return write_data(console, form, "spaces", network, listing);
         }
         let (first, is_complete) = listing.preview(COLUMNS);
         let shared = if is_complete {
-            writeln!(console, "{} (* is a free node)", plural(first.len(), "minimal trap space"))?;
+            writeln!(
+                console,
+                "{} (* is a free node)",
+                plural(first.len(), "minimal trap space")
+            )?;
             shared_values(network, first)
         } else {
             writeln!(console, "Minimal trap spaces (* is a free node)")?;
             vec![None; network.len()]
         };
-        let grid = Grid { network, is_brief: self.limit.is_brief() };
+        let grid = Grid {
+            network,
+            is_brief: self.limit.is_brief(),
+        };
         grid.write_shared(console, &shared)?;
         grid.write(console, ("space", 1), &shared, &mut listing)?;
         finish(console, form, listing.cut, json!({}))

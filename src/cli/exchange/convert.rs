@@ -30,14 +30,22 @@ pub struct Convert {
 }
 
 fn formats_except(excluded: Format) -> impl TypedValueParser<Value = Format> {
-    let names = Format::NAMES.into_iter().filter(|&(_, format)| format != excluded).map(|(name, _)| name);
+    let names = Format::NAMES
+        .into_iter()
+        .filter(|&(_, format)| format != excluded)
+        .map(|(name, _)| name);
     PossibleValuesParser::new(names).map(|name| Format::named(&name).expect("a listed name"))
 }
 
 impl Convert {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let output = self.output.as_deref().filter(|&path| path != Path::new("-"));
-        let to = self.to.or_else(|| output.map_or(Some(Format::Bnet), Format::of));
+        let output = self
+            .output
+            .as_deref()
+            .filter(|&path| path != Path::new("-"));
+        let to = self
+            .to
+            .or_else(|| output.map_or(Some(Format::Bnet), Format::of));
         let Some((to, write)) = to.and_then(|to| Some((to, to.writer()?))) else {
             let known = ".bnet, .sbml, .xml, .aeon, .sif or .graphml";
             return Err(Failure::Usage(format!(
@@ -48,13 +56,16 @@ impl Convert {
         let from = self.input_format(&source)?;
         let (project, mut notes) = open(source, from)?;
         // Only the model itself may be rewritten in place, and only in its own format.
-        let inputs = project.findings().map(|(source, _)| source).skip(usize::from(from == to));
+        let inputs = project
+            .findings()
+            .map(|(source, _)| source)
+            .skip(usize::from(from == to));
         output.map_or(Ok(()), |path| load::spare(path, inputs))?;
         let invalid = |error| load::invalid([(&project.source, &[error][..])]);
         let text = match (from, to) {
-            (Format::Bnet, Format::Bnet) => {
-                project.to_portable(output.and_then(Path::parent).unwrap_or(Path::new(""))).map_err(invalid)?
-            }
+            (Format::Bnet, Format::Bnet) => project
+                .to_portable(output.and_then(Path::parent).unwrap_or(Path::new("")))
+                .map_err(invalid)?,
             (_, Format::Bnet) => project.source.text.clone(),
             _ => {
                 let mut model = project.to_exchange().map_err(invalid)?;
@@ -71,19 +82,35 @@ impl Convert {
             );
         }
         match output {
-            Some(path) => writeln!(console, "Wrote {} to {}.", plural(nodes, "node"), path.display())?,
+            Some(path) => writeln!(
+                console,
+                "Wrote {} to {}.",
+                plural(nodes, "node"),
+                path.display()
+            )?,
             None => console.write_all(text.as_bytes())?,
         }
-        notes.iter().for_each(|note| console.note(format_args!("note: {note}")));
+        notes
+            .iter()
+            .for_each(|note| console.note(format_args!("note: {note}")));
         Ok(())
     }
 
     fn input_format(&self, source: &Source) -> Outcome<Format> {
-        let refuse = |reason: &str| Err(Failure::Usage(format!("{} {reason}.", self.input.display())));
+        let refuse = |reason: &str| {
+            Err(Failure::Usage(format!(
+                "{} {reason}.",
+                self.input.display()
+            )))
+        };
         match (self.from, Format::of(&self.input)) {
             (Some(format), _) => Ok(format),
-            (None, Some(Format::GraphMl)) => refuse("is GraphML, which can be written but not read"),
-            (None, None) if FileKind::of(&self.input) == FileKind::Midas => refuse("is a data table, not a model"),
+            (None, Some(Format::GraphMl)) => {
+                refuse("is GraphML, which can be written but not read")
+            }
+            (None, None) if FileKind::of(&self.input) == FileKind::Midas => {
+                refuse("is a data table, not a model")
+            }
             (None, None | Some(Format::Bnet)) => Ok(Format::guess(source)),
             (None, Some(format)) => Ok(format),
         }
@@ -95,10 +122,17 @@ fn open(source: Arc<Source>, format: Format) -> Outcome<(Project, Vec<String>)> 
     let (source, losses) = match format.reader() {
         Some(read) => {
             let model = read(&source).map_err(|errors| load::invalid([(&source, &*errors)]))?;
-            (Source::new(&source.path, model.to_bnet()).into(), model.losses)
+            (
+                Source::new(&source.path, model.to_bnet()).into(),
+                model.losses,
+            )
         }
         None => (source, Vec::new()),
     };
     let project = Project::new(source, &Disk, None);
-    if project.has_errors() { Err(load::invalid(project.findings())) } else { Ok((project, losses)) }
+    if project.has_errors() {
+        Err(load::invalid(project.findings()))
+    } else {
+        Ok((project, losses))
+    }
 }

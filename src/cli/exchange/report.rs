@@ -41,21 +41,40 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let output = self.output.unwrap_or_else(|| self.model.file.with_extension("html"));
-        if output == self.model.file || (load::is_stdin(&self.model.file) && output.as_os_str() == "-.html") {
+        let output = self
+            .output
+            .unwrap_or_else(|| self.model.file.with_extension("html"));
+        if output == self.model.file
+            || (load::is_stdin(&self.model.file) && output.as_os_str() == "-.html")
+        {
             return Err(Failure::Usage("Name the page to write with -o.".into()));
         }
         let (loaded, pins) = self.model.load(console)?;
         load::spare(&output, loaded.findings().map(|(source, _)| source))?;
         // A copy of its own, for the flags to override its settings.
         let mut own = Project::new(loaded.source.clone(), &Disk, Some(&loaded));
-        for (name, value) in [("steps", self.steps), ("update", self.update), ("seed", self.seed)] {
+        for (name, value) in [
+            ("steps", self.steps),
+            ("update", self.update),
+            ("seed", self.seed),
+        ] {
             let set = value.and_then(|value| own.settings.set(name, &value, &own.network));
-            set.transpose().map_err(|error| Failure::Usage(format!("--{name}: {error}.")))?;
+            set.transpose()
+                .map_err(|error| Failure::Usage(format!("--{name}: {error}.")))?;
         }
         let timeout = self.timeout.timeout.unwrap_or(DEFAULT_TIMEOUT);
-        let budget = console.budget(Timeout { timeout: Some(timeout) }, "Reporting");
-        let report = report::Report { project: &Arc::new(own), pins: &pins, limit: self.limit.into(), timeout };
+        let budget = console.budget(
+            Timeout {
+                timeout: Some(timeout),
+            },
+            "Reporting",
+        );
+        let report = report::Report {
+            project: &Arc::new(own),
+            pins: &pins,
+            limit: self.limit.into(),
+            timeout,
+        };
         let sections = report.sections(&budget);
         write_file(&output, report.page(&sections))?;
         if console.wants_json {
@@ -63,7 +82,12 @@ impl Report {
             let sections: Vec<_> = sections.iter().map(entry).collect();
             return console.json(json!({"output": output.to_string_lossy(), "sections": sections}));
         }
-        console.table(["section", "result"], sections.iter().map(|section| [section.title, &section.summary]))?;
+        console.table(
+            ["section", "result"],
+            sections
+                .iter()
+                .map(|section| [section.title, &section.summary]),
+        )?;
         Ok(writeln!(console, "\nWrote {}.", output.display())?)
     }
 }

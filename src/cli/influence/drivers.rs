@@ -65,16 +65,22 @@ enum Guarantee {
 impl Drivers {
     pub fn run(self, console: &mut Console) -> Outcome {
         if self.method == Method::Greedy && self.solutions > 1 {
-            return Err(Failure::Usage("--solutions needs --method exact: the greedy search finds one set.".into()));
+            return Err(Failure::Usage(
+                "--solutions needs --method exact: the greedy search finds one set.".into(),
+            ));
         }
         if self.method == Method::Greedy && self.guarantee == Guarantee::Sync {
             return Err(Failure::Usage(
-                "--guarantee sync needs --method exact: the greedy search forces its target.".into(),
+                "--guarantee sync needs --method exact: the greedy search forces its target."
+                    .into(),
             ));
         }
         let (project, pins) = self.model.load(console)?;
         let network = &project.network;
-        let goal = self.to.as_deref().map_or(Ok(Goal::Anywhere), |to| goal(&project, to))?;
+        let goal = self
+            .to
+            .as_deref()
+            .map_or(Ok(Goal::Anywhere), |to| goal(&project, to))?;
         let settings = self.mean_field.settings(&project)?;
         let options = DriverOptions {
             method: match self.method {
@@ -104,8 +110,9 @@ impl Drivers {
         })?;
         if console.wants_json {
             let obstructed = found.obstructed.iter();
-            let obstructed =
-                obstructed.map(|(to, why)| json!({"target": state(network, to), "reason": why.reason(network)}));
+            let obstructed = obstructed.map(
+                |(to, why)| json!({"target": state(network, to), "reason": why.reason(network)}),
+            );
             return console.json(json!({
                 "sets": found.sets.iter().map(|set| set_json(network, set)).collect::<Vec<_>>(),
                 "obstructed": obstructed.collect::<Vec<_>>(),
@@ -118,9 +125,17 @@ impl Drivers {
                 explain(network, set, console)?;
             }
         } else {
-            let row =
-                |set: &DriverSet| [set.size_text(), set.pins_text(network, usize::MAX), nodes_on(network, &set.state)];
-            console.table(["size", "pins", "on in the state reached"], found.sets.iter().map(row))?;
+            let row = |set: &DriverSet| {
+                [
+                    set.size_text(),
+                    set.pins_text(network, usize::MAX),
+                    nodes_on(network, &set.state),
+                ]
+            };
+            console.table(
+                ["size", "pins", "on in the state reached"],
+                found.sets.iter().map(row),
+            )?;
         }
         for (target, why) in &found.obstructed {
             writeln!(
@@ -142,15 +157,38 @@ fn goal(project: &Project, to: &str) -> Outcome<Goal> {
         return load::values(project, to, "--to").map(Goal::Values);
     }
     project.goal_named(to.trim()).ok_or_else(|| {
-        let names = listed(project.checks.iter().filter_map(|line| line.name.as_deref().map(quoted)), 12);
-        let choices = if names.is_empty() { names } else { format!(", or one of {names}") };
-        Failure::Usage(format!("--to: no `fixed` line is called {}. Give values such as A=1,B=0{choices}.", quoted(to)))
+        let names = listed(
+            project
+                .checks
+                .iter()
+                .filter_map(|line| line.name.as_deref().map(quoted)),
+            12,
+        );
+        let choices = if names.is_empty() {
+            names
+        } else {
+            format!(", or one of {names}")
+        };
+        Failure::Usage(format!(
+            "--to: no `fixed` line is called {}. Give values such as A=1,B=0{choices}.",
+            quoted(to)
+        ))
     })
 }
 
 fn nodes_on(network: &Network, state: &Pins) -> String {
-    let names = listed(state.iter().filter(|(_, on)| **on).map(|(&node, _)| network.name(node)), 12);
-    if names.is_empty() { "nothing".to_owned() } else { names }
+    let names = listed(
+        state
+            .iter()
+            .filter(|(_, on)| **on)
+            .map(|(&node, _)| network.name(node)),
+        12,
+    );
+    if names.is_empty() {
+        "nothing".to_owned()
+    } else {
+        names
+    }
 }
 
 fn explain(network: &Network, set: &DriverSet, console: &mut Console) -> Outcome {
@@ -163,11 +201,27 @@ fn explain(network: &Network, set: &DriverSet, console: &mut Console) -> Outcome
     if !set.picks.is_empty() {
         writeln!(console)?;
         let row = |(number, pick): (usize, &Pick)| {
-            let fate = if set.pins.contains_key(&pick.pin.0) { "" } else { "not needed" };
-            let (entropy, random) = (format!("{:.4}", pick.entropy), format!("{:.4}", pick.random_entropy));
-            [number.to_string(), network.describe(&Pins::from([pick.pin])), entropy, random, fate.to_owned()]
+            let fate = if set.pins.contains_key(&pick.pin.0) {
+                ""
+            } else {
+                "not needed"
+            };
+            let (entropy, random) = (
+                format!("{:.4}", pick.entropy),
+                format!("{:.4}", pick.random_entropy),
+            );
+            [
+                number.to_string(),
+                network.describe(&Pins::from([pick.pin])),
+                entropy,
+                random,
+                fate.to_owned(),
+            ]
         };
-        console.table(["pick", "pin", "entropy", "with random pins", ""], (1..).zip(&set.picks).map(row))?;
+        console.table(
+            ["pick", "pin", "entropy", "with random pins", ""],
+            (1..).zip(&set.picks).map(row),
+        )?;
     }
     if !rounds.is_empty() {
         writeln!(console)?;
@@ -177,8 +231,16 @@ fn explain(network: &Network, set: &DriverSet, console: &mut Console) -> Outcome
 }
 
 fn set_json(network: &Network, set: &DriverSet) -> Value {
-    let forced = |Forced { pin: (node, value), because, .. }: &Forced| json!({"node": network.name(*node), "value": u8::from(*value), "because": state(network, because)});
-    let pick = |&Pick { pin: (node, value), entropy, random_entropy }: &Pick| json!({"node": network.name(node), "value": u8::from(value), "entropy": entropy, "random_entropy": random_entropy});
+    let forced = |Forced {
+                      pin: (node, value),
+                      because,
+                      ..
+                  }: &Forced| json!({"node": network.name(*node), "value": u8::from(*value), "because": state(network, because)});
+    let pick = |&Pick {
+                    pin: (node, value),
+                    entropy,
+                    random_entropy,
+                }: &Pick| json!({"node": network.name(node), "value": u8::from(value), "entropy": entropy, "random_entropy": random_entropy});
     let mut answer = json!({
         "pins": state(network, &set.pins),
         "state": state(network, &set.state),
@@ -190,6 +252,10 @@ fn set_json(network: &Network, set: &DriverSet) -> Value {
         "set_aside": state(network, &set.set_aside),
     });
     answer["picks"] = set.picks.iter().map(pick).collect();
-    answer["rounds"] = set.rounds(network).iter().map(|round| round.iter().map(forced).collect::<Value>()).collect();
+    answer["rounds"] = set
+        .rounds(network)
+        .iter()
+        .map(|round| round.iter().map(forced).collect::<Value>())
+        .collect();
     answer
 }

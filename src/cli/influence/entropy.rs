@@ -48,17 +48,35 @@ impl Entropy {
         let context = format!("{} update, {}", settings.scheme, plural(pins.len(), "pin"));
         self.plot.save(|| {
             let mut lines = vec![("entropy (bits)", &*estimate.trajectory)];
-            lines
-                .extend(comparison.iter().flat_map(|found| [("error", &*found.error), ("baseline", &*found.baseline)]));
-            let quantity = if self.compare { "mean over the nodes" } else { "bits per node" };
+            lines.extend(
+                comparison
+                    .iter()
+                    .flat_map(|found| [("error", &*found.error), ("baseline", &*found.baseline)]),
+            );
+            let quantity = if self.compare {
+                "mean over the nodes"
+            } else {
+                "bits per node"
+            };
             plot::over_time(&format!("Network entropy ({context})"), quantity, &lines)
         })?;
         if let Some(path) = &self.heat_map {
             let title = format!("Probability of being on ({context})");
-            write_file(path, plot::heat_map(&title, network.names(), &estimate.probabilities))?;
+            write_file(
+                path,
+                plot::heat_map(&title, network.names(), &estimate.probabilities),
+            )?;
         }
-        let report = Report { network, estimate: &estimate, comparison: comparison.as_ref() };
-        if console.wants_json { report.json(console) } else { report.tables(console) }
+        let report = Report {
+            network,
+            estimate: &estimate,
+            comparison: comparison.as_ref(),
+        };
+        if console.wants_json {
+            report.json(console)
+        } else {
+            report.tables(console)
+        }
     }
 }
 
@@ -71,7 +89,8 @@ struct Report<'a> {
 
 impl Report<'_> {
     fn simulated(self, node: NodeId) -> Option<f64> {
-        self.comparison.map(|comparison| comparison.simulated[node.index()])
+        self.comparison
+            .map(|comparison| comparison.simulated[node.index()])
     }
 
     fn json(self, console: &mut Console) -> Outcome {
@@ -96,25 +115,48 @@ impl Report<'_> {
     }
 
     fn tables(self, console: &mut Console) -> Outcome {
-        let Self { network, estimate, comparison } = self;
+        let Self {
+            network,
+            estimate,
+            comparison,
+        } = self;
         writeln!(console, "{}\n", estimate.summary())?;
         let node_row = |node: NodeId| {
-            let mut row = vec![network.name(node).to_owned(), estimate.probability_text(node, 4)];
+            let mut row = vec![
+                network.name(node).to_owned(),
+                estimate.probability_text(node, 4),
+            ];
             row.extend(self.simulated(node).map(|share| format!("{share:.4}")));
-            row.extend([format!("{:.4}", estimate.node_entropy(node)), estimate.sparkline(node)]);
+            row.extend([
+                format!("{:.4}", estimate.node_entropy(node)),
+                estimate.sparkline(node),
+            ]);
             row.push(estimate.forcing_text(node).unwrap_or_default());
             row
         };
         let simulated = comparison.map(|_| "simulated");
-        let header = ["node", "probability"].into_iter().chain(simulated).chain(["entropy", "over time", ""]);
+        let header = ["node", "probability"].into_iter().chain(simulated).chain([
+            "entropy",
+            "over time",
+            "",
+        ]);
         console.table(header.collect::<Vec<_>>(), network.nodes().map(node_row))?;
         writeln!(console)?;
         let step_row = |(step, entropy): (usize, &f64)| {
-            let measures = comparison.into_iter().flat_map(|found| [found.error[step], found.baseline[step]]);
-            let numbers = [*entropy].into_iter().chain(measures).map(|number| format!("{number:.4}"));
-            [step.to_string()].into_iter().chain(numbers).collect::<Vec<_>>()
+            let measures = comparison
+                .into_iter()
+                .flat_map(|found| [found.error[step], found.baseline[step]]);
+            let numbers = [*entropy]
+                .into_iter()
+                .chain(measures)
+                .map(|number| format!("{number:.4}"));
+            [step.to_string()]
+                .into_iter()
+                .chain(numbers)
+                .collect::<Vec<_>>()
         };
-        let header = &["step", "entropy", "error", "baseline"][..if comparison.is_some() { 4 } else { 2 }];
+        let header =
+            &["step", "entropy", "error", "baseline"][..if comparison.is_some() { 4 } else { 2 }];
         console.table(header, estimate.trajectory.iter().enumerate().map(step_row))
     }
 }
@@ -131,9 +173,23 @@ fn nodes<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Erro
         simulated: Option<f64>,
     }
     let entry = |node: NodeId| {
-        let (forced, round) = report.estimate.forced[node.index()].map(|(value, round)| (value.into(), round)).unzip();
-        let (probability, entropy) = (report.estimate.probability(node), report.estimate.node_entropy(node));
-        (report.network.name(node), Entry { probability, entropy, forced, round, simulated: report.simulated(node) })
+        let (forced, round) = report.estimate.forced[node.index()]
+            .map(|(value, round)| (value.into(), round))
+            .unzip();
+        let (probability, entropy) = (
+            report.estimate.probability(node),
+            report.estimate.node_entropy(node),
+        );
+        (
+            report.network.name(node),
+            Entry {
+                probability,
+                entropy,
+                forced,
+                round,
+                simulated: report.simulated(node),
+            },
+        )
     };
     serializer.collect_map(report.network.nodes().map(entry))
 }

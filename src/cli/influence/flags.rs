@@ -39,7 +39,13 @@ pub struct MeanFieldFlags {
 impl MeanFieldFlags {
     /// The flags over the model's own settings.
     pub fn settings(self, project: &Project) -> Outcome<MeanField> {
-        let MeanField { steps, scheme, seed, draws, mut initial } = project.mean_field();
+        let MeanField {
+            steps,
+            scheme,
+            seed,
+            draws,
+            mut initial,
+        } = project.mean_field();
         initial.extend(initial_probabilities(project, &self.initial)?);
         Ok(MeanField {
             steps: self.steps.unwrap_or(steps),
@@ -65,7 +71,10 @@ impl Pinnable {
     /// By node, whether it may be pinned.
     pub fn allowed(&self, project: &Project) -> Outcome<Vec<bool>> {
         let mut allowed = vec![self.among.is_empty(); project.network.len()];
-        for (flag, lists, verdict) in [("--among", &self.among, true), ("--except", &self.except, false)] {
+        for (flag, lists, verdict) in [
+            ("--among", &self.among, true),
+            ("--except", &self.except, false),
+        ] {
             for name in items(lists) {
                 allowed[load::node(project, name, flag)?.index()] = verdict;
             }
@@ -75,5 +84,8 @@ impl Pinnable {
 }
 
 fn items(lists: &[String]) -> impl Iterator<Item = &str> {
-    lists.iter().flat_map(|list| list.split(',')).filter(|item| !item.trim().is_empty())
+    lists
+        .iter()
+        .flat_map(|list| list.split(','))
+        .filter(|item| !item.trim().is_empty())
 }

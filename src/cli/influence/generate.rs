@@ -32,15 +32,36 @@ pub struct RandomNetwork {
 
 impl RandomNetwork {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let Self { size, in_degree, bias, seed, output } = self;
-        let network = Family { size, in_degree, bias }.generate(seed);
-        let network = network.map_err(|error| Failure::Usage(format!("There is no such network: {error}.")))?;
-        let mut text =
-            format!("# bnet generate network --size {size} --in-degree {in_degree} --bias {bias} --seed {seed}\n");
+        let Self {
+            size,
+            in_degree,
+            bias,
+            seed,
+            output,
+        } = self;
+        let network = Family {
+            size,
+            in_degree,
+            bias,
+        }
+        .generate(seed);
+        let network = network
+            .map_err(|error| Failure::Usage(format!("There is no such network: {error}.")))?;
+        let mut text = format!(
+            "# bnet generate network --size {size} --in-degree {in_degree} --bias {bias} --seed {seed}\n"
+        );
         text.extend([HEADER, "\n"]);
         for (name, rule) in network.names().iter().zip(network.rules()) {
-            let formula = rule.function.short_formula().expect("a table of limited size has a formula");
-            text.extend([name, ", ", &formula.text(|variable| network.name(rule.regulators[variable])), "\n"]);
+            let formula = rule
+                .function
+                .short_formula()
+                .expect("a table of limited size has a formula");
+            text.extend([
+                name,
+                ", ",
+                &formula.text(|variable| network.name(rule.regulators[variable])),
+                "\n",
+            ]);
         }
         match (&output, console.wants_json) {
             (Some(path), false) => write_file(path, text),

@@ -51,19 +51,44 @@ impl Rank {
         let mut candidates = RankOptions::best_pin(network, &pins).candidates;
         candidates.retain(|(node, value)| {
             let is_spared = self.pinnable.among.is_empty() && readouts.contains_key(node);
-            allowed[node.index()] && !is_spared && self.value.is_none_or(|only| only == usize::from(*value))
+            allowed[node.index()]
+                && !is_spared
+                && self.value.is_none_or(|only| only == usize::from(*value))
         });
         if candidates.is_empty() {
-            return Err(Failure::NoAnswer("There is nothing to rank: each node is pinned already or left out.".into()));
+            return Err(Failure::NoAnswer(
+                "There is nothing to rank: each node is pinned already or left out.".into(),
+            ));
         }
-        let options = RankOptions { candidates, size: self.size, readouts, limit: self.limit };
-        let ranking = influence::rank(network, &pins, &settings, &options, &console.budget(self.timeout, "Ranking"))?;
+        let options = RankOptions {
+            candidates,
+            size: self.size,
+            readouts,
+            limit: self.limit,
+        };
+        let ranking = influence::rank(
+            network,
+            &pins,
+            &settings,
+            &options,
+            &console.budget(self.timeout, "Ranking"),
+        )?;
         if !ranking.complete {
-            console.note(format_args!("note: out of time; these are the best of the first {} sets", ranking.tried));
+            console.note(format_args!(
+                "note: out of time; these are the best of the first {} sets",
+                ranking.tried
+            ));
         }
         self.plot.save(|| {
-            let bars: Vec<_> = ranking.sets.iter().map(|set| (network.describe(&set.pins), set.effect)).collect();
-            let title = format!("Most influential pins ({} update, step {})", settings.scheme, settings.steps);
+            let bars: Vec<_> = ranking
+                .sets
+                .iter()
+                .map(|set| (network.describe(&set.pins), set.effect))
+                .collect();
+            let title = format!(
+                "Most influential pins ({} update, step {})",
+                settings.scheme, settings.steps
+            );
             plot::ranking(&title, &measure(network, &options.readouts), &bars)
         })?;
         let report = if console.wants_json { json } else { table };
@@ -74,15 +99,26 @@ impl Rank {
 fn measure(network: &Network, readouts: &Pins) -> String {
     match readouts.is_empty() {
         true => "the drop in entropy".to_owned(),
-        false => format!("the mean rise in the probability of {}", network.describe(readouts)),
+        false => format!(
+            "the mean rise in the probability of {}",
+            network.describe(readouts)
+        ),
     }
 }
 
 fn json(network: &Network, readouts: &Pins, ranking: &Ranking, console: &mut Console) -> Outcome {
     let probabilities = |outcome: &influence::Outcome| -> Value {
-        readouts.keys().map(|&node| network.name(node)).zip(outcome.readouts.iter().copied()).collect()
+        readouts
+            .keys()
+            .map(|&node| network.name(node))
+            .zip(outcome.readouts.iter().copied())
+            .collect()
     };
-    let entry = |Ranked { pins, outcome, effect }: &Ranked| json!({"pins": state(network, pins), "effect": effect, "entropy": outcome.entropy, "readouts": probabilities(outcome)});
+    let entry = |Ranked {
+                     pins,
+                     outcome,
+                     effect,
+                 }: &Ranked| json!({"pins": state(network, pins), "effect": effect, "entropy": outcome.entropy, "readouts": probabilities(outcome)});
     console.json(json!({
         "baseline": {"entropy": ranking.baseline.entropy, "readouts": probabilities(&ranking.baseline)},
         "sets": ranking.sets.iter().map(entry).collect::<Vec<_>>(),
@@ -93,16 +129,36 @@ fn json(network: &Network, readouts: &Pins, ranking: &Ranking, console: &mut Con
 
 fn table(network: &Network, readouts: &Pins, ranking: &Ranking, console: &mut Console) -> Outcome {
     let measure = measure(network, readouts);
-    writeln!(console, "{} tried. The effect is {measure}.\n", plural(ranking.tried, "set"))?;
+    writeln!(
+        console,
+        "{} tried. The effect is {measure}.\n",
+        plural(ranking.tried, "set")
+    )?;
     let row = |pins: String, effect: String, outcome: &influence::Outcome| -> Vec<String> {
-        let numbers = [&outcome.entropy].into_iter().chain(&outcome.readouts).map(|number| format!("{number:.4}"));
+        let numbers = [&outcome.entropy]
+            .into_iter()
+            .chain(&outcome.readouts)
+            .map(|number| format!("{number:.4}"));
         [pins, effect].into_iter().chain(numbers).collect()
     };
     // Adding zero turns a rounded -0 into 0.
     let effect = |set: &Ranked| format!("{:+.4}", (set.effect * 1e4).round() / 1e4 + 0.0);
-    let rows = ranking.sets.iter().map(|set| row(network.describe(&set.pins), effect(set), &set.outcome));
-    let probabilities = readouts.keys().map(|&node| format!("P({}=1)", network.name(node)));
-    let header: Vec<String> =
-        ["pins", "effect", "entropy"].map(str::to_owned).into_iter().chain(probabilities).collect();
-    console.table(header, [row("(none)".into(), String::new(), &ranking.baseline)].into_iter().chain(rows))
+    let rows = ranking
+        .sets
+        .iter()
+        .map(|set| row(network.describe(&set.pins), effect(set), &set.outcome));
+    let probabilities = readouts
+        .keys()
+        .map(|&node| format!("P({}=1)", network.name(node)));
+    let header: Vec<String> = ["pins", "effect", "entropy"]
+        .map(str::to_owned)
+        .into_iter()
+        .chain(probabilities)
+        .collect();
+    console.table(
+        header,
+        [row("(none)".into(), String::new(), &ranking.baseline)]
+            .into_iter()
+            .chain(rows),
+    )
 }

@@ -41,7 +41,11 @@ impl Cycles<'_> {
         }
         basins.sort_by_key(|&(_, basin)| !basin);
         basins.into_iter().try_for_each(|(state, basin)| {
-            let place = self.record((0..self.core.len()).map(|node| state >> node & 1 == 1).collect())?;
+            let place = self.record(
+                (0..self.core.len())
+                    .map(|node| state >> node & 1 == 1)
+                    .collect(),
+            )?;
             self.found[place].basin = basin.into();
             self.check_limit()
         })
@@ -52,17 +56,22 @@ fn successors(network: &Network, budget: &Budget) -> Result<Vec<u32>, Interrupte
     let states = 1usize << network.len();
     let mut table = Vec::with_capacity(states.max(BLOCK));
     let counting = |node: usize, word: usize| {
-        (0..LANES).fold(0, |bits, lane| bits | (((word * LANES + lane) >> node & 1) as u64) << lane)
+        (0..LANES).fold(0, |bits, lane| {
+            bits | (((word * LANES + lane) >> node & 1) as u64) << lane
+        })
     };
-    let mut words: Vec<[u64; WIDTH]> =
-        (0..network.len()).map(|node| std::array::from_fn(|word| counting(node, word))).collect();
+    let mut words: Vec<[u64; WIDTH]> = (0..network.len())
+        .map(|node| std::array::from_fn(|word| counting(node, word)))
+        .collect();
     for first in (0..states).step_by(BLOCK) {
         budget.check()?;
         for (node, word) in words.iter_mut().enumerate().skip(BLOCK.ilog2() as usize) {
             *word = [if first >> node & 1 == 1 { u64::MAX } else { 0 }; WIDTH];
         }
         let mut rows = [[0; WIDTH]; 32];
-        rows.iter_mut().zip(network.rules()).for_each(|(row, rule)| *row = rule.evaluate_words(&words));
+        rows.iter_mut()
+            .zip(network.rules())
+            .for_each(|(row, rule)| *row = rule.evaluate_words(&words));
         transpose(&mut rows);
         for word in 0..WIDTH {
             table.extend(rows.iter().map(|row| row[word] as u32));
@@ -79,7 +88,11 @@ fn transpose(rows: &mut [[u64; WIDTH]; 32]) {
         let low_columns = u64::MAX / ((1 << size) + 1);
         for band in rows.chunks_exact_mut(2 * size) {
             let (upper, lower) = band.split_at_mut(size);
-            for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
+            for (upper, lower) in upper
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(lower.as_flattened_mut())
+            {
                 let difference = (*upper >> size ^ *lower) & low_columns;
                 *upper ^= difference << size;
                 *lower ^= difference;

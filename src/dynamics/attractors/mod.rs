@@ -74,7 +74,12 @@ impl From<Interrupted> for Cut {
 }
 
 /// Proving that no cycle is missing takes longer the longer the network's transients are.
-pub fn attractors(network: &Network, pins: &Pins, options: AttractorOptions, budget: &Budget) -> Attractors {
+pub fn attractors(
+    network: &Network,
+    pins: &Pins,
+    options: AttractorOptions,
+    budget: &Budget,
+) -> Attractors {
     attractors_walking_up_to(ALWAYS_EXACT, network, pins, options, budget)
 }
 
@@ -85,19 +90,38 @@ pub(super) fn attractors_walking_up_to(
     options: AttractorOptions,
     budget: &Budget,
 ) -> Attractors {
-    let reduction = Reduction::new(network, network.nodes().map(|node| pins.get(&node).copied()).collect());
+    let reduction = Reduction::new(
+        network,
+        network
+            .nodes()
+            .map(|node| pins.get(&node).copied())
+            .collect(),
+    );
     let core = &reduction.core;
     let max_states = MAX_BYTES / (network.len() + 2 * core.len() + 128);
-    let mut cycles = Cycles { core, found: Vec::new(), by_state: FxHashMap::default(), max_states, options, budget };
+    let mut cycles = Cycles {
+        core,
+        found: Vec::new(),
+        by_state: FxHashMap::default(),
+        max_states,
+        options,
+        budget,
+    };
     let (starts, outcome);
     if core.len() <= nodes || (core.len() <= NEVER_EXACT && 1 << core.len() <= options.samples) {
-        starts = Starts::All { count: 1 << core.len(), ignored: network.len() - pins.len() - core.len() };
+        starts = Starts::All {
+            count: 1 << core.len(),
+            ignored: network.len() - pins.len() - core.len(),
+        };
         outcome = cycles.walk_all_states();
     } else {
         let mut count = 0;
         let sampled = cycles.sample(&mut count);
         starts = Starts::Sampled { count };
-        outcome = cycles.add_fixed_points().and(sampled).and_then(|()| cycles.unroll());
+        outcome = cycles
+            .add_fixed_points()
+            .and(sampled)
+            .and_then(|()| cycles.unroll());
     }
     let mut found = cycles.found;
     found.sort_by_key(|attractor| !attractor.basin);
@@ -107,7 +131,11 @@ pub(super) fn attractors_walking_up_to(
         let least = (0..attractor.states.len()).min_by_key(|&place| &attractor.states[place]);
         attractor.states.rotate_left(least.unwrap_or(0));
     }
-    Attractors { found, starts, cut: outcome.err() }
+    Attractors {
+        found,
+        starts,
+        cut: outcome.err(),
+    }
 }
 
 /// The cycles of a core that are known so far.
@@ -135,13 +163,18 @@ impl Cycles<'_> {
             let next = self.core.step(&state);
             states.push(std::mem::replace(&mut state, next));
         }
-        self.by_state.extend(states.iter().map(|state| (state.clone(), self.found.len())));
+        self.by_state
+            .extend(states.iter().map(|state| (state.clone(), self.found.len())));
         self.found.push(Attractor { states, basin: 0 });
         Ok(self.found.len() - 1)
     }
 
     fn check_limit(&self) -> Result<(), Cut> {
-        if self.found.len() > self.options.limit { Err(Cut::Limit) } else { Ok(()) }
+        if self.found.len() > self.options.limit {
+            Err(Cut::Limit)
+        } else {
+            Ok(())
+        }
     }
 
     fn add_fixed_points(&mut self) -> Result<(), Cut> {

@@ -25,7 +25,10 @@ impl<'a> Reduction<'a> {
         };
         let rules: Vec<Rule> = whole.nodes().map(simplified).collect();
         let mut readers = vec![0; whole.len()];
-        rules.iter().flat_map(|rule| &rule.regulators).for_each(|node| readers[node.index()] += 1);
+        rules
+            .iter()
+            .flat_map(|rule| &rule.regulators)
+            .for_each(|node| readers[node.index()] += 1);
         let is_unread = |node: &NodeId| known[node.index()].is_none() && readers[node.index()] == 0;
         let mut echoes: Vec<NodeId> = whole.nodes().filter(is_unread).collect();
         let mut next = 0;
@@ -38,12 +41,30 @@ impl<'a> Reduction<'a> {
             }
             next += 1;
         }
-        let kept: Vec<NodeId> = whole.nodes().filter(|node| readers[node.index()] > 0).collect();
+        let kept: Vec<NodeId> = whole
+            .nodes()
+            .filter(|node| readers[node.index()] > 0)
+            .collect();
         let renumber = |node: &NodeId| NodeId::new(kept.partition_point(|other| other < node));
-        let renumbered = |rule: &Rule| Rule::new(rule.regulators.iter().map(renumber), rule.function.clone());
-        let names: Names = kept.iter().map(|node| Arc::clone(&whole.names()[node.index()])).collect();
-        let core = Network::new(names, kept.iter().map(|node| renumbered(&rules[node.index()])).collect());
-        Self { core, whole, known, kept, echoes }
+        let renumbered =
+            |rule: &Rule| Rule::new(rule.regulators.iter().map(renumber), rule.function.clone());
+        let names: Names = kept
+            .iter()
+            .map(|node| Arc::clone(&whole.names()[node.index()]))
+            .collect();
+        let core = Network::new(
+            names,
+            kept.iter()
+                .map(|node| renumbered(&rules[node.index()]))
+                .collect(),
+        );
+        Self {
+            core,
+            whole,
+            known,
+            kept,
+            echoes,
+        }
     }
 
     /// The values of the core's nodes.
@@ -53,10 +74,17 @@ impl<'a> Reduction<'a> {
 
     /// The cycle of the whole network that goes with one of the core.
     pub fn expand(&self, cycle: &[State]) -> Vec<State> {
-        let constants: State = self.known.iter().map(|&value| value == Some(true)).collect();
+        let constants: State = self
+            .known
+            .iter()
+            .map(|&value| value == Some(true))
+            .collect();
         let mut states = vec![constants; cycle.len()];
         for (state, core) in states.iter_mut().zip(cycle) {
-            self.kept.iter().zip(core).for_each(|(node, &value)| state[node.index()] = value);
+            self.kept
+                .iter()
+                .zip(core)
+                .for_each(|(node, &value)| state[node.index()] = value);
         }
         for &node in self.echoes.iter().rev() {
             for step in 0..cycle.len() {
@@ -72,14 +100,23 @@ impl<'a> Reduction<'a> {
 fn without_known(rule: &Rule, known: &[Option<bool>]) -> Rule {
     let value = |variable: usize| known[rule.regulators[variable].index()];
     let arity = rule.function.arity();
-    if (0..arity).all(|variable| value(variable).is_none()) && rule.function.support().len() == arity {
+    if (0..arity).all(|variable| value(variable).is_none())
+        && rule.function.support().len() == arity
+    {
         return rule.clone();
     }
     let function = rule.function.restricted(value);
     let support = function.support();
     let mut builder = Builder::unlimited();
     let root = function.fold([FALSE, TRUE], |variable, low, high| {
-        builder.vertex(support.partition_point(|&other| other < variable) as u32, low, high)
+        builder.vertex(
+            support.partition_point(|&other| other < variable) as u32,
+            low,
+            high,
+        )
     });
-    Rule::new(support.iter().map(|&variable| rule.regulators[variable]), builder.finish(root, support.len()))
+    Rule::new(
+        support.iter().map(|&variable| rule.regulators[variable]),
+        builder.finish(root, support.len()),
+    )
 }

@@ -11,12 +11,15 @@ impl Cycles<'_> {
     pub(super) fn sample(&mut self, count: &mut u64) -> Result<(), Cut> {
         let mut rng = Rng::with_seed(self.options.seed);
         while *count < self.options.samples {
-            self.budget.report(|| format!("sampling basins: {count} starts"));
+            self.budget
+                .report(|| format!("sampling basins: {count} starts"));
             let lanes = (self.options.samples - *count).min(LANES as u64);
-            let (words, unsettled) = self.settle(self.core.nodes().map(|_| rng.u64(..)).collect())?;
+            let (words, unsettled) =
+                self.settle(self.core.nodes().map(|_| rng.u64(..)).collect())?;
             for lane in 0..lanes {
                 if unsettled >> lane & 1 == 0 {
-                    let place = self.record(words.iter().map(|word| word >> lane & 1 == 1).collect())?;
+                    let place =
+                        self.record(words.iter().map(|word| word >> lane & 1 == 1).collect())?;
                     self.found[place].basin += 1;
                 }
                 *count += 1;
@@ -35,9 +38,14 @@ impl Cycles<'_> {
         let mut unsettled = u64::MAX;
         for step in 1..2 * self.max_states {
             self.budget.check()?;
-            next.iter_mut().zip(self.core.rules()).for_each(|(word, rule)| *word = rule.evaluate_lanes(&words));
+            next.iter_mut()
+                .zip(self.core.rules())
+                .for_each(|(word, rule)| *word = rule.evaluate_lanes(&words));
             std::mem::swap(&mut words, &mut next);
-            unsettled &= words.iter().zip(&saved).fold(0, |differing, (now, then)| differing | (now ^ then));
+            unsettled &= words
+                .iter()
+                .zip(&saved)
+                .fold(0, |differing, (now, then)| differing | (now ^ then));
             if unsettled == 0 {
                 break;
             }

@@ -16,21 +16,42 @@ const MAX_SIZE: usize = 8 << 20;
 impl Cycles<'_> {
     pub(super) fn unroll(&mut self) -> Result<(), Cut> {
         // Constants have spread as far as they can on every cycle, though not on the way there.
-        let reduction = Reduction::new(self.core, self.core.percolate(&Pins::new(), usize::MAX).values);
+        let reduction = Reduction::new(
+            self.core,
+            self.core.percolate(&Pins::new(), usize::MAX).values,
+        );
         let mut paths = Paths::new(&reduction.core);
         let mut excluded = 0;
         loop {
-            for state in self.found[excluded..].iter().flat_map(|attractor| &attractor.states) {
+            for state in self.found[excluded..]
+                .iter()
+                .flat_map(|attractor| &attractor.states)
+            {
                 paths.exclude(&reduction.project(state));
             }
             excluded = self.found.len();
-            self.budget.report(|| format!("{excluded} attractors; searching paths of {} steps", paths.steps));
+            self.budget.report(|| {
+                format!(
+                    "{excluded} attractors; searching paths of {} steps",
+                    paths.steps
+                )
+            });
             if !paths.search.solve(self.budget)? {
                 return Ok(());
             }
-            let end: State = paths.last.iter().map(|&literal| paths.search.is_true(literal)).collect();
+            let end: State = paths
+                .last
+                .iter()
+                .map(|&literal| paths.search.is_true(literal))
+                .collect();
             let start = reduction.expand(&[end]).swap_remove(0);
-            let (words, 0) = self.settle(start.into_iter().map(|on| if on { u64::MAX } else { 0 }).collect())? else {
+            let (words, 0) = self.settle(
+                start
+                    .into_iter()
+                    .map(|on| if on { u64::MAX } else { 0 })
+                    .collect(),
+            )?
+            else {
                 return Err(Cut::Size);
             };
             if self.record(words.iter().map(|&word| word != 0).collect())? < excluded {
@@ -57,11 +78,21 @@ impl<'a> Paths<'a> {
     fn new(network: &'a Network) -> Self {
         let mut search = Search::new(Phase::Saved);
         let last: Vec<Lit> = network.nodes().map(|_| search.fresh()).collect();
-        Self { network, search, first: last.iter().copied().map(rails_of).collect(), last, steps: 0 }
+        Self {
+            network,
+            search,
+            first: last.iter().copied().map(rails_of).collect(),
+            last,
+            steps: 0,
+        }
     }
 
     fn exclude(&mut self, state: &[bool]) {
-        let differs = self.last.iter().zip(state).map(|(&literal, &value)| Solver::signed(literal, !value));
+        let differs = self
+            .last
+            .iter()
+            .zip(state)
+            .map(|(&literal, &value)| Solver::signed(literal, !value));
         self.search.add(&differs.collect::<Vec<_>>());
     }
 
@@ -71,8 +102,13 @@ impl<'a> Paths<'a> {
         }
         let network = self.network;
         let is_input = |node| network.rule(node).is_copy_of(node);
-        let rails =
-            |node: NodeId| if is_input(node) { self.first[node.index()] } else { rails_of(self.search.fresh()) };
+        let rails = |node: NodeId| {
+            if is_input(node) {
+                self.first[node.index()]
+            } else {
+                rails_of(self.search.fresh())
+            }
+        };
         let before: Vec<Rails> = network.nodes().map(rails).collect();
         for (rule, &[_, on]) in network.rules().iter().zip(&self.first) {
             self.search.define(on, rule, true, &before);

@@ -71,7 +71,12 @@ impl<'a> Counter<'a> {
     ) -> Result<Self, Interrupted> {
         let size = network.len();
         let mut residuals = Residuals::new(size);
-        let rule = |node| pins.get(&node).map_or_else(|| residuals.of_rule(network.rule(node)), |&value| value.into());
+        let rule = |node| {
+            pins.get(&node).map_or_else(
+                || residuals.of_rule(network.rule(node)),
+                |&value| value.into(),
+            )
+        };
         let rules = network.nodes().map(rule).collect();
         let mut counter = Self {
             network,
@@ -93,7 +98,9 @@ impl<'a> Counter<'a> {
         };
         let all: Part = (0..size as u32).collect();
         let mut root = Frame::default();
-        if matching.iter().all(|(node, &value)| counter.assign(node.index() as u32, value))
+        if matching
+            .iter()
+            .all(|(node, &value)| counter.assign(node.index() as u32, value))
             && all.iter().all(|&node| counter.examine(node))
             && counter.propagate(0)
         {
@@ -135,7 +142,9 @@ impl<'a> Counter<'a> {
                 self.frames.push(frame);
                 continue;
             }
-            let Some(parent) = self.frames.last_mut() else { return Some(frame.sum) };
+            let Some(parent) = self.frames.last_mut() else {
+                return Some(frame.sum);
+            };
             parent.product *= &frame.sum;
             self.stack_bytes -= 12 * frame.part.len();
             if let Some(key) = frame.key {
@@ -157,7 +166,11 @@ impl<'a> Counter<'a> {
             let value = self.values[node as usize].map_or(2, u64::from);
             u64::from(node) << 34 | value << 32 | u64::from(self.rules[node as usize])
         };
-        let key: Key = part.iter().filter(|&&node| self.is_open(node)).map(describe).collect();
+        let key: Key = part
+            .iter()
+            .filter(|&&node| self.is_open(node))
+            .map(describe)
+            .collect();
         if let Some(count) = self.cache.get(&key) {
             self.frames.last_mut().expect("a parent").product *= count;
             return;
@@ -166,19 +179,32 @@ impl<'a> Counter<'a> {
             // Following a lone rule's own order visits each of its vertices once.
             [only] => self.residuals.top(only as Residual).variable,
             _ => {
-                let unset = part.iter().copied().filter(|&node| self.values[node as usize].is_none());
+                let unset = part
+                    .iter()
+                    .copied()
+                    .filter(|&node| self.values[node as usize].is_none());
                 // Only a node that two rules share can split the part. Ranks date from the start, when most rules
                 // were still open, so present readers adjust them.
                 let score = |&node: &u32| {
                     let readers = self.readers[node as usize];
-                    (readers > 1 || self.is_open(node), self.ranks[node as usize] + readers)
+                    (
+                        readers > 1 || self.is_open(node),
+                        self.ranks[node as usize] + readers,
+                    )
                 };
                 unset.max_by_key(score).expect("an open rule reads a node")
             }
         };
         self.stack_bytes += 12 * part.len();
         let marks = (self.assigned.len(), self.replaced.len());
-        self.frames.push(Frame { part, key: Some(key), node, untried: &[false, true], marks, ..Frame::default() });
+        self.frames.push(Frame {
+            part,
+            key: Some(key),
+            node,
+            untried: &[false, true],
+            marks,
+            ..Frame::default()
+        });
     }
 
     fn is_open(&self, node: u32) -> bool {
@@ -195,7 +221,10 @@ impl<'a> Counter<'a> {
     }
 
     fn replace(&mut self, node: u32, rule: Residual) {
-        self.replaced.push((node, std::mem::replace(&mut self.rules[node as usize], rule)));
+        self.replaced.push((
+            node,
+            std::mem::replace(&mut self.rules[node as usize], rule),
+        ));
     }
 
     /// Draws the consequences of one open rule.
@@ -205,7 +234,13 @@ impl<'a> Counter<'a> {
             self.replace(node, SATISFIED);
             return self.assign(node, rule == TRUE);
         }
-        if self.residuals.top(rule) == (Vertex { variable: node, low: FALSE, high: TRUE }) {
+        if self.residuals.top(rule)
+            == (Vertex {
+                variable: node,
+                low: FALSE,
+                high: TRUE,
+            })
+        {
             self.replace(node, SATISFIED);
             return true;
         }
@@ -224,7 +259,9 @@ impl<'a> Counter<'a> {
             self.work += 2 + targets.len() as u64;
             for target in targets.iter().map(|target| target.index() as u32) {
                 if self.is_open(target) {
-                    let rule = self.residuals.restrict(self.rules[target as usize], node, value);
+                    let rule = self
+                        .residuals
+                        .restrict(self.rules[target as usize], node, value);
                     self.replace(target, rule);
                     if !self.examine(target) {
                         return false;
@@ -239,15 +276,25 @@ impl<'a> Counter<'a> {
     }
 
     fn undo(&mut self, (assigned, replaced): (usize, usize)) {
-        self.assigned.drain(assigned..).for_each(|node| self.values[node as usize] = None);
-        self.replaced.drain(replaced..).rev().for_each(|(node, rule)| self.rules[node as usize] = rule);
+        self.assigned
+            .drain(assigned..)
+            .for_each(|node| self.values[node as usize] = None);
+        self.replaced
+            .drain(replaced..)
+            .rev()
+            .for_each(|(node, rule)| self.rules[node as usize] = rule);
     }
 
     /// Returns the number of ways to set the nodes that no rule binds any more, and the remaining parts.
     fn split(&mut self, nodes: &[u32]) -> (BigUint, Vec<Part>) {
         self.drop_unread(nodes);
-        nodes.iter().for_each(|&node| self.leaders[node as usize] = node);
-        for &node in nodes.iter().filter(|&&node| self.rules[node as usize] < UNREAD) {
+        nodes
+            .iter()
+            .for_each(|&node| self.leaders[node as usize] = node);
+        for &node in nodes
+            .iter()
+            .filter(|&&node| self.rules[node as usize] < UNREAD)
+        {
             let mut own = leader(&mut self.leaders, node);
             for &other in self.residuals.support(self.rules[node as usize]) {
                 let other = leader(&mut self.leaders, other);
@@ -277,13 +324,24 @@ impl<'a> Counter<'a> {
 
     /// Drops the rule of each unset node that nothing reads, and leaves the number of readers in `readers`.
     fn drop_unread(&mut self, nodes: &[u32]) {
-        nodes.iter().for_each(|&node| self.readers[node as usize] = 0);
-        for &node in nodes.iter().filter(|&&node| self.rules[node as usize] < UNREAD) {
+        nodes
+            .iter()
+            .for_each(|&node| self.readers[node as usize] = 0);
+        for &node in nodes
+            .iter()
+            .filter(|&&node| self.rules[node as usize] < UNREAD)
+        {
             let support = self.residuals.support(self.rules[node as usize]);
-            support.iter().for_each(|&other| self.readers[other as usize] += 1);
+            support
+                .iter()
+                .for_each(|&other| self.readers[other as usize] += 1);
             self.work += 1 + support.len() as u64;
         }
-        let mut unread: Vec<u32> = nodes.iter().copied().filter(|&node| self.readers[node as usize] == 0).collect();
+        let mut unread: Vec<u32> = nodes
+            .iter()
+            .copied()
+            .filter(|&node| self.readers[node as usize] == 0)
+            .collect();
         while let Some(node) = unread.pop() {
             if self.is_open(node) && self.values[node as usize].is_none() {
                 for &other in self.residuals.support(self.rules[node as usize]) {
@@ -302,7 +360,11 @@ impl<'a> Counter<'a> {
         (self.cache, self.cache_bytes) = (FxHashMap::default(), 0);
         self.frames.iter_mut().for_each(|frame| frame.key = None);
         let mut old = std::mem::replace(&mut self.residuals, Residuals::new(self.rules.len()));
-        for rule in self.rules.iter_mut().chain(self.replaced.iter_mut().map(|(_, rule)| rule)) {
+        for rule in self
+            .rules
+            .iter_mut()
+            .chain(self.replaced.iter_mut().map(|(_, rule)| rule))
+        {
             if *rule < UNREAD {
                 *rule = self.residuals.adopt(&mut old, *rule);
             }

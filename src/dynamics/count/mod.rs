@@ -62,14 +62,27 @@ pub fn counts_by_node(
 ) -> Result<Vec<BigUint>, Interrupted> {
     if *total > FEW.into() {
         let count = |index| {
-            budget.report(|| format!("counting the fixed points with {} on", network.name(NodeId::new(index))));
-            count_fixed_points(network, pins, &Pins::from([(NodeId::new(index), true)]), budget)
+            budget.report(|| {
+                format!(
+                    "counting the fixed points with {} on",
+                    network.name(NodeId::new(index))
+                )
+            });
+            count_fixed_points(
+                network,
+                pins,
+                &Pins::from([(NodeId::new(index), true)]),
+                budget,
+            )
         };
         return (0..network.len()).into_par_iter().map(count).collect();
     }
     let mut counts = vec![0u32; network.len()];
     for state in fixed_points(network, pins, &Pins::new(), budget) {
-        counts.iter_mut().zip(state?).for_each(|(count, on)| *count += u32::from(on));
+        counts
+            .iter_mut()
+            .zip(state?)
+            .for_each(|(count, on)| *count += u32::from(on));
     }
     Ok(counts.into_iter().map(BigUint::from).collect())
 }
@@ -77,7 +90,8 @@ pub fn counts_by_node(
 /// `part / whole`, for numbers that may be too large for a float.
 pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
     let excess = whole.bits().saturating_sub(1000);
-    let [part, whole] = [part, whole].map(|number| (number >> excess).to_f64().unwrap_or(f64::INFINITY));
+    let [part, whole] =
+        [part, whole].map(|number| (number >> excess).to_f64().unwrap_or(f64::INFINITY));
     part / whole
 }
 

@@ -41,7 +41,9 @@ impl Graph {
 
     pub fn link_all(&mut self, nodes: &[u32]) {
         for (place, &node) in nodes.iter().enumerate() {
-            nodes[place.saturating_sub(BAND)..place].iter().for_each(|&earlier| self.link(earlier, node));
+            nodes[place.saturating_sub(BAND)..place]
+                .iter()
+                .for_each(|&earlier| self.link(earlier, node));
         }
     }
 
@@ -56,7 +58,9 @@ impl Graph {
                 self.is_touched[node as usize] = false;
                 queue.push(Reverse((self.cost(node), node)));
             }
-            let Some(Reverse((cost, node))) = queue.pop() else { break };
+            let Some(Reverse((cost, node))) = queue.pop() else {
+                break;
+            };
             let degree = self.neighbours[node as usize].len();
             if ranks[node as usize] == 0 && cost == self.cost(node) && degree <= MAX_DEGREE {
                 ranks[node as usize] = next_rank;
@@ -64,7 +68,11 @@ impl Graph {
                 self.eliminate(node);
             }
         }
-        for (rank, neighbours) in ranks.iter_mut().zip(&self.neighbours).filter(|(rank, _)| **rank == 0) {
+        for (rank, neighbours) in ranks
+            .iter_mut()
+            .zip(&self.neighbours)
+            .filter(|(rank, _)| **rank == 0)
+        {
             *rank = next_rank + neighbours.len() as u32;
         }
         Ok(ranks)
@@ -81,13 +89,16 @@ impl Graph {
     fn eliminate(&mut self, node: u32) {
         let clique: Vec<u32> = self.neighbours[node as usize].iter().copied().collect();
         for (place, &neighbour) in clique.iter().enumerate() {
-            clique[..place].iter().for_each(|&earlier| self.link(earlier, neighbour));
+            clique[..place]
+                .iter()
+                .for_each(|&earlier| self.link(earlier, neighbour));
         }
         for &neighbour in &clique {
             self.touch(neighbour);
             self.neighbours[neighbour as usize].remove(&node);
             self.triangles[neighbour as usize] -= clique.len() - 1;
-            self.heights[neighbour as usize] = self.heights[neighbour as usize].max(self.heights[node as usize] + 1);
+            self.heights[neighbour as usize] =
+                self.heights[neighbour as usize].max(self.heights[node as usize] + 1);
         }
     }
 

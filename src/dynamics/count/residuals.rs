@@ -40,7 +40,13 @@ impl Residuals {
         Self {
             builder: Builder::unlimited(),
             by_root: [(FALSE, FALSE), (TRUE, TRUE)].into_iter().collect(),
-            entries: [FALSE, TRUE].map(|root| Entry { root, support: 0..0, demands: [0; 2] }).into(),
+            entries: [FALSE, TRUE]
+                .map(|root| Entry {
+                    root,
+                    support: 0..0,
+                    demands: [0; 2],
+                })
+                .into(),
             supports: Vec::new(),
             cofactors: Vec::new(),
             places: vec![FALSE, TRUE],
@@ -51,8 +57,10 @@ impl Residuals {
     }
 
     pub fn of_rule(&mut self, rule: &Rule) -> Residual {
-        let vertex =
-            |variable: usize, low, high| self.builder.vertex(rule.regulators[variable].index() as u32, low, high);
+        let vertex = |variable: usize, low, high| {
+            self.builder
+                .vertex(rule.regulators[variable].index() as u32, low, high)
+        };
         let root = rule.function.fold([FALSE, TRUE], vertex);
         self.intern(root)
     }
@@ -63,7 +71,9 @@ impl Residuals {
             return residual;
         }
         other.walk(other.entries[residual as usize].root);
-        let root = other.fold([FALSE, TRUE], |_, _, vertex, low, high| self.builder.vertex(vertex.variable, low, high));
+        let root = other.fold([FALSE, TRUE], |_, _, vertex, low, high| {
+            self.builder.vertex(vertex.variable, low, high)
+        });
         self.intern(root)
     }
 
@@ -80,8 +90,10 @@ impl Residuals {
 
     /// Values of nodes without which the residual cannot equal `result`. Only its first 64 nodes are looked at.
     pub fn demands(&self, residual: Residual, result: bool) -> impl Iterator<Item = (u32, bool)> {
-        let (support, mut bits) =
-            (self.support(residual), self.entries[residual as usize].demands[usize::from(result)]);
+        let (support, mut bits) = (
+            self.support(residual),
+            self.entries[residual as usize].demands[usize::from(result)],
+        );
         std::iter::from_fn(move || {
             let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
             bits &= bits - 1;
@@ -90,7 +102,13 @@ impl Residuals {
     }
 
     pub fn restrict(&mut self, residual: Residual, node: u32, value: bool) -> Residual {
-        let Some(place) = self.support(residual).iter().position(|&other| other == node) else { return residual };
+        let Some(place) = self
+            .support(residual)
+            .iter()
+            .position(|&other| other == node)
+        else {
+            return residual;
+        };
         let entry = &self.entries[residual as usize];
         let slot = entry.support.start as usize + place;
         if self.cofactors[slot][usize::from(value)] == UNKNOWN {
@@ -115,11 +133,13 @@ impl Residuals {
             return if value { high } else { low };
         }
         self.walk(root);
-        self.fold([FALSE, TRUE], |store, at, vertex, low, high| match vertex.variable == node {
-            true if value => high,
-            true => low,
-            false if (low, high) == (vertex.low, vertex.high) => at,
-            false => store.builder.vertex(vertex.variable, low, high),
+        self.fold([FALSE, TRUE], |store, at, vertex, low, high| {
+            match vertex.variable == node {
+                true if value => high,
+                true => low,
+                false if (low, high) == (vertex.low, vertex.high) => at,
+                false => store.builder.vertex(vertex.variable, low, high),
+            }
         })
     }
 
@@ -129,7 +149,11 @@ impl Residuals {
         }
         self.walk(root);
         let start = self.supports.len();
-        for node in self.walked[2..].iter().rev().map(|&at| self.builder.get(at).variable) {
+        for node in self.walked[2..]
+            .iter()
+            .rev()
+            .map(|&at| self.builder.get(at).variable)
+        {
             let place = &mut self.support_places[node as usize];
             if self.supports.get(start + *place as usize) != Some(&node) {
                 *place = (self.supports.len() - start) as u32;
@@ -137,25 +161,37 @@ impl Residuals {
             }
         }
         // A result that cannot be reached demands everything.
-        let demands = self.fold([[0, u128::MAX], [u128::MAX, 0]], |store, _, vertex, low, high| {
-            let off = 1u128.unbounded_shl(2 * store.support_places[vertex.variable as usize]);
-            [0, 1].map(|result| (low[result] | off) & (high[result] | off << 1))
-        });
+        let demands = self.fold(
+            [[0, u128::MAX], [u128::MAX, 0]],
+            |store, _, vertex, low, high| {
+                let off = 1u128.unbounded_shl(2 * store.support_places[vertex.variable as usize]);
+                [0, 1].map(|result| (low[result] | off) & (high[result] | off << 1))
+            },
+        );
         self.cofactors.resize(self.supports.len(), [UNKNOWN; 2]);
-        self.entries.push(Entry { root, support: start as u32..self.supports.len() as u32, demands });
+        self.entries.push(Entry {
+            root,
+            support: start as u32..self.supports.len() as u32,
+            demands,
+        });
         let residual = self.entries.len() as Residual - 1;
         self.by_root.insert(root, residual);
         residual
     }
 
     /// Computes a value for each vertex of the last walk from those of its branches, and returns the root's.
-    fn fold<T: Copy>(&mut self, constants: [T; 2], mut step: impl FnMut(&mut Self, u32, Vertex, T, T) -> T) -> T {
+    fn fold<T: Copy>(
+        &mut self,
+        constants: [T; 2],
+        mut step: impl FnMut(&mut Self, u32, Vertex, T, T) -> T,
+    ) -> T {
         let mut values = Vec::with_capacity(self.walked.len());
         values.extend(constants);
         for place in 2..self.walked.len() {
             let at = self.walked[place];
             let vertex = self.builder.get(at);
-            let [low, high] = [vertex.low, vertex.high].map(|branch| values[self.places[branch as usize] as usize]);
+            let [low, high] = [vertex.low, vertex.high]
+                .map(|branch| values[self.places[branch as usize] as usize]);
             values.push(step(self, at, vertex, low, high));
         }
         values[values.len() - 1]
@@ -164,7 +200,8 @@ impl Residuals {
     /// Lists the constants and then the vertices under `root`, which is not a constant, each after its branches.
     fn walk(&mut self, root: u32) {
         // A vertex has a higher number than its branches.
-        self.places.resize(self.places.len().max(root as usize + 1), 0);
+        self.places
+            .resize(self.places.len().max(root as usize + 1), 0);
         self.walked.clear();
         self.walked.extend([FALSE, TRUE]);
         self.visit(root);

@@ -13,7 +13,12 @@ pub struct Activity {
 
 impl Default for Activity {
     fn default() -> Self {
-        Self { scores: Vec::new(), heap: Vec::new(), places: Vec::new(), increment: 1.0 }
+        Self {
+            scores: Vec::new(),
+            heap: Vec::new(),
+            places: Vec::new(),
+            increment: 1.0,
+        }
     }
 }
 
@@ -38,7 +43,10 @@ impl Activity {
         if top != last {
             let mut at = 0;
             while let Some(&left) = self.heap.get(2 * at + 1) {
-                let right_wins = self.heap.get(2 * at + 2).is_some_and(|&right| self.score(right) > self.score(left));
+                let right_wins = self
+                    .heap
+                    .get(2 * at + 2)
+                    .is_some_and(|&right| self.score(right) > self.score(left));
                 let child = 2 * at + 1 + usize::from(right_wins);
                 self.place(self.heap[child], at);
                 at = child;
@@ -59,7 +67,9 @@ impl Activity {
     pub fn decay(&mut self) {
         self.increment /= DECAY;
         if self.increment > RESCALE_ABOVE {
-            self.scores.iter_mut().for_each(|score| *score /= RESCALE_ABOVE);
+            self.scores
+                .iter_mut()
+                .for_each(|score| *score /= RESCALE_ABOVE);
             self.increment /= RESCALE_ABOVE;
         }
     }

@@ -17,14 +17,27 @@ impl Search {
     /// Makes `result` true exactly when the rule equals `value` all over the subspace. The subspace determines each
     /// variable that this adds, and fixing more nodes can only turn such a variable on.
     pub fn define(&mut self, result: Lit, rule: &Rule, value: bool, space: &[Rails]) {
-        let mut holds = if value { vec![!TRUE, TRUE] } else { vec![TRUE, !TRUE] };
+        let mut holds = if value {
+            vec![!TRUE, TRUE]
+        } else {
+            vec![TRUE, !TRUE]
+        };
         let root = rule.function.root() as usize;
         if let Some(&constant) = holds.get(root) {
             return self.equate(result, constant);
         }
-        for &Vertex { variable, low, high } in &rule.function.vertices()[2..] {
+        for &Vertex {
+            variable,
+            low,
+            high,
+        } in &rule.function.vertices()[2..]
+        {
             let [off, on] = space[rule.regulators[variable as usize].index()];
-            let (low, high, is_root) = (holds[low as usize], holds[high as usize], holds.len() == root);
+            let (low, high, is_root) = (
+                holds[low as usize],
+                holds[high as usize],
+                holds.len() == root,
+            );
             if low.vidx() == TRUE.vidx() && high == !low {
                 let rail = if high == TRUE { on } else { off };
                 holds.push(rail);
@@ -44,7 +57,10 @@ impl Search {
                 _ => {
                     let forward = [[!gate, on, low], [!gate, off, high], [!gate, low, high]];
                     let backward = [[gate, !on, !high], [gate, !off, !low], [gate, !low, !high]];
-                    forward.iter().chain(&backward).for_each(|clause| self.add(clause));
+                    forward
+                        .iter()
+                        .chain(&backward)
+                        .for_each(|clause| self.add(clause));
                 }
             }
         }

@@ -17,8 +17,15 @@ impl Search {
         let mut clause = self.analyse(conflict);
         self.activity.decay();
         clause[1..].sort_unstable_by_key(|&literal| !self.level(literal));
-        let glue = clause.chunk_by(|&left, &right| self.level(left) == self.level(right)).count();
-        self.backtrack(clause.get(1).map_or(0, |&literal| self.level(literal)).max(self.floor));
+        let glue = clause
+            .chunk_by(|&left, &right| self.level(left) == self.level(right))
+            .count();
+        self.backtrack(
+            clause
+                .get(1)
+                .map_or(0, |&literal| self.level(literal))
+                .max(self.floor),
+        );
         let mut reason = NO_REASON;
         if clause.len() > 1 {
             self.literals.extend(&clause);
@@ -51,7 +58,10 @@ impl Search {
                     clause.push(literal);
                 }
             }
-            at = self.trail[..at].iter().rposition(|literal| self.variables[literal.vidx()].seen).expect("a cause");
+            at = self.trail[..at]
+                .iter()
+                .rposition(|literal| self.variables[literal.vidx()].seen)
+                .expect("a cause");
             open -= 1;
             if open == 0 {
                 break;
@@ -60,13 +70,23 @@ impl Search {
         }
         clause[0] = !self.trail[at];
         let (asserted, mut steps) = (clause[0], 16 * clause.len() + 256);
-        clause.retain(|&literal| literal == asserted || !self.is_implied(literal, 0, &mut steps, &mut marked));
-        marked.iter().for_each(|literal| self.variables[literal.vidx()].seen = false);
+        clause.retain(|&literal| {
+            literal == asserted || !self.is_implied(literal, 0, &mut steps, &mut marked)
+        });
+        marked
+            .iter()
+            .for_each(|literal| self.variables[literal.vidx()].seen = false);
         clause
     }
 
     /// Whether the literal's reasons all lead back to literals that are seen.
-    fn is_implied(&mut self, literal: Lit, depth: usize, steps: &mut usize, marked: &mut Vec<Lit>) -> bool {
+    fn is_implied(
+        &mut self,
+        literal: Lit,
+        depth: usize,
+        steps: &mut usize,
+        marked: &mut Vec<Lit>,
+    ) -> bool {
         let reason = self.variables[literal.vidx()].reason;
         if reason == NO_REASON || depth > MAX_DEPTH || (depth > 0 && *steps == 0) {
             return false;
@@ -98,13 +118,25 @@ impl Search {
     /// Drops the worse half of the learned clauses, and renumbers the rest.
     fn forget(&mut self) {
         let mut dropped = vec![false; self.clauses.len()];
-        let mut candidates: Vec<usize> = (0..dropped.len()).filter(|&at| self.clauses[at].glue > KEPT_GLUE).collect();
+        let mut candidates: Vec<usize> = (0..dropped.len())
+            .filter(|&at| self.clauses[at].glue > KEPT_GLUE)
+            .collect();
         candidates.sort_by_key(|&at| !self.clauses[at].glue);
-        candidates[..candidates.len() / 2].iter().for_each(|&at| dropped[at] = true);
-        let reasons = self.trail.iter().map(|literal| self.variables[literal.vidx()].reason);
-        reasons.filter(|&reason| reason != NO_REASON).for_each(|reason| dropped[reason as usize] = false);
+        candidates[..candidates.len() / 2]
+            .iter()
+            .for_each(|&at| dropped[at] = true);
+        let reasons = self
+            .trail
+            .iter()
+            .map(|literal| self.variables[literal.vidx()].reason);
+        reasons
+            .filter(|&reason| reason != NO_REASON)
+            .for_each(|reason| dropped[reason as usize] = false);
 
-        let (clauses, literals) = (std::mem::take(&mut self.clauses), std::mem::take(&mut self.literals));
+        let (clauses, literals) = (
+            std::mem::take(&mut self.clauses),
+            std::mem::take(&mut self.literals),
+        );
         self.watches.iter_mut().for_each(Vec::clear);
         let keep = |(clause, dropped): (&Clause, bool)| {
             if dropped {
@@ -116,7 +148,10 @@ impl Search {
         let renumbered: Vec<u32> = clauses.iter().zip(dropped).map(keep).collect();
         for literal in &self.trail {
             let reason = &mut self.variables[literal.vidx()].reason;
-            *reason = renumbered.get(*reason as usize).copied().unwrap_or(NO_REASON);
+            *reason = renumbered
+                .get(*reason as usize)
+                .copied()
+                .unwrap_or(NO_REASON);
         }
         self.learned = 0;
         self.max_learned = (self.max_learned + 200).min(50_000);

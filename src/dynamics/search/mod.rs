@@ -129,7 +129,11 @@ impl Search {
             return;
         }
         let start = self.literals.len();
-        self.literals.extend(clause.iter().filter(|literal| self.values[literal.lidx()].is_none()));
+        self.literals.extend(
+            clause
+                .iter()
+                .filter(|literal| self.values[literal.lidx()].is_none()),
+        );
         // The two watched literals must differ.
         while self.literals.len() > start + 1 && self.literals[start] == self.literals[start + 1] {
             self.literals.swap_remove(start + 1);
@@ -207,12 +211,17 @@ impl Search {
     /// Adds a clause of distinct literals that the current solution breaks, and undoes no more than it must.
     pub fn reject(&mut self, clause: &[Lit]) {
         let start = self.literals.len();
-        self.literals.extend(clause.iter().filter(|literal| self.variables[literal.vidx()].level > 0));
+        self.literals.extend(
+            clause
+                .iter()
+                .filter(|literal| self.variables[literal.vidx()].level > 0),
+        );
         if self.literals.len() < start + 2 {
             self.literals.truncate(start);
             return self.add(clause);
         }
-        self.literals[start..].select_nth_unstable_by_key(1, |literal| !self.variables[literal.vidx()].level);
+        self.literals[start..]
+            .select_nth_unstable_by_key(1, |literal| !self.variables[literal.vidx()].level);
         self.backtrack(self.level(self.literals[start]));
         let conflict = self.attach(start, 0);
         self.resolve(conflict);
@@ -224,12 +233,24 @@ impl Search {
 
     /// Makes a clause of the literals from `start` on.
     fn attach(&mut self, start: usize, glue: u32) -> u32 {
-        self.clauses.push(Clause { start: start as u32, len: (self.literals.len() - start) as u32, glue });
+        self.clauses.push(Clause {
+            start: start as u32,
+            len: (self.literals.len() - start) as u32,
+            glue,
+        });
         let clause = self.clauses.len() as u32 - 1;
         let (first, second) = (self.literals[start], self.literals[start + 1]);
         let binary = self.literals.len() == start + 2;
-        self.watches[first.lidx()].push(Watch { blocker: second, clause, binary });
-        self.watches[second.lidx()].push(Watch { blocker: first, clause, binary });
+        self.watches[first.lidx()].push(Watch {
+            blocker: second,
+            clause,
+            binary,
+        });
+        self.watches[second.lidx()].push(Watch {
+            blocker: first,
+            clause,
+            binary,
+        });
         clause
     }
 
@@ -243,14 +264,18 @@ impl Search {
 
     fn decide(&mut self) {
         let mut candidates = std::iter::from_fn(|| self.activity.pop()).map(Lit::positive);
-        let literal = candidates.find(|literal| self.values[literal.lidx()].is_none()).expect("an open variable");
+        let literal = candidates
+            .find(|literal| self.values[literal.lidx()].is_none())
+            .expect("an open variable");
         let value = self.phase == Phase::AlwaysTrue || self.variables[literal.vidx()].saved;
         self.decisions.push(self.trail.len());
         self.assign(Solver::signed(literal, value), NO_REASON);
     }
 
     fn backtrack(&mut self, level: usize) {
-        let Some(&start) = self.decisions.get(level) else { return };
+        let Some(&start) = self.decisions.get(level) else {
+            return;
+        };
         for literal in self.trail.drain(start..) {
             self.values[literal.lidx()] = None;
             self.values[(!literal).lidx()] = None;
@@ -301,8 +326,11 @@ impl Search {
         if self.values[other.lidx()] == Some(true) {
             return false;
         }
-        let is_open = |&literal: &Lit| self.values[literal.lidx()] != Some(false) && literal != other;
-        let Some(found) = literals[2..].iter().position(is_open) else { return false };
+        let is_open =
+            |&literal: &Lit| self.values[literal.lidx()] != Some(false) && literal != other;
+        let Some(found) = literals[2..].iter().position(is_open) else {
+            return false;
+        };
         literals.swap(1, 2 + found);
         self.watches[literals[1].lidx()].push(*watch);
         true

@@ -7,7 +7,11 @@ use crate::dynamics::attractors::attractors_walking_up_to;
 use crate::dynamics::{AttractorOptions, Cut, Starts, attractors};
 use crate::network::testing::{random_network, random_pins};
 
-const ALL: AttractorOptions = AttractorOptions { limit: usize::MAX, samples: 0, seed: 1 };
+const ALL: AttractorOptions = AttractorOptions {
+    limit: usize::MAX,
+    samples: 0,
+    seed: 1,
+};
 
 /// Each cycle, from its least state, with the size of its basin.
 fn naive_basins(network: &Network, pins: &Pins) -> BTreeMap<Vec<State>, u64> {
@@ -19,7 +23,10 @@ fn naive_basins(network: &Network, pins: &Pins) -> BTreeMap<Vec<State>, u64> {
             path.push(state.clone());
             state = network.step(&state);
         }
-        let mut cycle: Vec<State> = path.into_iter().skip_while(|earlier| *earlier != state).collect();
+        let mut cycle: Vec<State> = path
+            .into_iter()
+            .skip_while(|earlier| *earlier != state)
+            .collect();
         let least = (0..cycle.len()).min_by_key(|&place| &cycle[place]).unwrap();
         cycle.rotate_left(least);
         *basins.entry(cycle).or_default() += 1;
@@ -36,17 +43,36 @@ fn walking_and_sat_agree_with_brute_force() {
         let expected = naive_basins(network, pins);
 
         let walked = attractors(network, pins, ALL, budget);
-        let Starts::All { count, ignored } = walked.starts else { panic!("sampled") };
-        assert_eq!((count << ignored, walked.cut), (expected.values().sum(), None));
+        let Starts::All { count, ignored } = walked.starts else {
+            panic!("sampled")
+        };
+        assert_eq!(
+            (count << ignored, walked.cut),
+            (expected.values().sum(), None)
+        );
         assert!(walked.found.is_sorted_by_key(|attractor| !attractor.basin));
-        let basins = walked.found.into_iter().map(|attractor| (attractor.states, attractor.basin << ignored));
+        let basins = walked
+            .found
+            .into_iter()
+            .map(|attractor| (attractor.states, attractor.basin << ignored));
         assert_eq!(sorted(basins), sorted(expected.clone()));
 
         for nodes in [0, 20] {
-            for (limit, cut) in [(expected.len(), None), (expected.len() - 1, Some(Cut::Limit))] {
-                let options = AttractorOptions { limit, samples: round as u64 % 3, ..ALL };
+            for (limit, cut) in [
+                (expected.len(), None),
+                (expected.len() - 1, Some(Cut::Limit)),
+            ] {
+                let options = AttractorOptions {
+                    limit,
+                    samples: round as u64 % 3,
+                    ..ALL
+                };
                 let result = attractors_walking_up_to(nodes, network, pins, options, budget);
-                let cycles: BTreeMap<_, _> = result.found.into_iter().map(|found| (found.states, ())).collect();
+                let cycles: BTreeMap<_, _> = result
+                    .found
+                    .into_iter()
+                    .map(|found| (found.states, ()))
+                    .collect();
                 assert_eq!((cycles.len(), result.cut), (limit, cut));
                 assert!(cycles.keys().all(|cycle| expected.contains_key(cycle)));
             }
@@ -61,13 +87,30 @@ fn sampled_basins_are_near_the_exact_ones() {
     for _ in 0..20 {
         let network = &random_network(&mut rng, 18, 6);
         let exact = attractors(network, pins, ALL, budget);
-        let sampled = attractors_walking_up_to(0, network, pins, AttractorOptions { samples: 4000, ..ALL }, budget);
+        let sampled = attractors_walking_up_to(
+            0,
+            network,
+            pins,
+            AttractorOptions {
+                samples: 4000,
+                ..ALL
+            },
+            budget,
+        );
         assert_eq!(sampled.found.len(), exact.found.len());
         compared += usize::from(sampled.starts == Starts::Sampled { count: 4000 });
         for attractor in &exact.found {
-            let twin = sampled.found.iter().find(|other| other.states == attractor.states).unwrap();
-            let shares = [(twin.basin, sampled.starts), (attractor.basin, exact.starts)];
-            let [estimate, share] = shares.map(|(basin, starts)| basin as f64 / starts.count() as f64);
+            let twin = sampled
+                .found
+                .iter()
+                .find(|other| other.states == attractor.states)
+                .unwrap();
+            let shares = [
+                (twin.basin, sampled.starts),
+                (attractor.basin, exact.starts),
+            ];
+            let [estimate, share] =
+                shares.map(|(basin, starts)| basin as f64 / starts.count() as f64);
             assert!((estimate - share).abs() < 0.035);
         }
     }
@@ -77,8 +120,20 @@ fn sampled_basins_are_near_the_exact_ones() {
 #[test]
 fn a_cycle_too_long_to_hold_is_reported_and_fixed_points_are_still_found() {
     // A shift register with the primitive polynomial x^23 + x^18 + 1 runs through all states but zero.
-    let network = network_of([rule_of(&[22, 17], |row| row == 1 || row == 2)].into_iter().chain((0..22).map(copy)));
-    let result = attractors(&network, &Pins::new(), AttractorOptions { samples: 10, ..ALL }, &Budget::unlimited());
+    let network = network_of(
+        [rule_of(&[22, 17], |row| row == 1 || row == 2)]
+            .into_iter()
+            .chain((0..22).map(copy)),
+    );
+    let result = attractors(
+        &network,
+        &Pins::new(),
+        AttractorOptions { samples: 10, ..ALL },
+        &Budget::unlimited(),
+    );
     assert_eq!((result.found.len(), result.cut), (1, Some(Cut::Size)));
-    assert_eq!(attractors(&network, &Pins::new(), ALL, &spent()).cut, Some(Cut::Time));
+    assert_eq!(
+        attractors(&network, &Pins::new(), ALL, &spent()).cut,
+        Some(Cut::Time)
+    );
 }

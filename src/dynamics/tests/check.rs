@@ -14,7 +14,10 @@ fn verdicts_agree_with_brute_force_and_blame_is_minimal() {
         let mut judge = Judge::new(&network);
         for _ in 0..10 {
             let when = random_pins(&mut rng, &network, 2);
-            let (values, expression) = (random_pins(&mut rng, &network, 3), random_rule(&mut rng, 7, 3));
+            let (values, expression) = (
+                random_pins(&mut rng, &network, 3),
+                random_rule(&mut rng, 7, 3),
+            );
             let claim = match rng.u32(..5) {
                 0 => Claim::Fixed(values),
                 1 => Claim::Some(expression),
@@ -29,14 +32,25 @@ fn verdicts_agree_with_brute_force_and_blame_is_minimal() {
                 Claim::Count(_) => false,
             };
             let allows = |rules: &[NodeId]| {
-                let obeys = |state: &State| rules.iter().all(|&n| network.rule(n).evaluate(state) == state[n.index()]);
+                let obeys = |state: &State| {
+                    rules
+                        .iter()
+                        .all(|&n| network.rule(n).evaluate(state) == state[n.index()])
+                };
                 all_states(7).any(|state| has(&state, &when) && sought(&state) && obeys(&state))
             };
             let fixed = naive_fixed_points(&network, &when);
-            let check = Check { claim: claim.clone(), when: when.clone() };
+            let check = Check {
+                claim: claim.clone(),
+                when: when.clone(),
+            };
             match (judge.judge(&check, &Budget::unlimited()).unwrap(), &claim) {
-                (Verdict::Holds, Claim::Fixed(_) | Claim::Some(_)) => assert!(fixed.iter().any(sought)),
-                (Verdict::Holds, Claim::All(_)) => assert!(!fixed.is_empty() && !fixed.iter().any(sought)),
+                (Verdict::Holds, Claim::Fixed(_) | Claim::Some(_)) => {
+                    assert!(fixed.iter().any(sought))
+                }
+                (Verdict::Holds, Claim::All(_)) => {
+                    assert!(!fixed.is_empty() && !fixed.iter().any(sought))
+                }
                 (Verdict::Holds, Claim::No(_)) => assert!(!fixed.iter().any(sought)),
                 (Verdict::Holds, Claim::Count(count)) => assert_eq!(*count, fixed.len().into()),
                 (Verdict::WrongCount(found), Claim::Count(count)) => {
@@ -48,9 +62,9 @@ fn verdicts_agree_with_brute_force_and_blame_is_minimal() {
                 }
                 (Verdict::RuledOut { rules }, Claim::Fixed(_) | Claim::Some(_)) => {
                     assert!(!allows(&rules) && !rules.iter().any(|node| when.contains_key(node)));
-                    assert!(
-                        (0..rules.len()).all(|left_out| allows(&[&rules[..left_out], &rules[left_out + 1..]].concat()))
-                    );
+                    assert!((0..rules.len()).all(|left_out| allows(
+                        &[&rules[..left_out], &rules[left_out + 1..]].concat()
+                    )));
                     blamed += rules.len();
                 }
                 mismatch => panic!("{mismatch:?}"),
@@ -63,16 +77,28 @@ fn verdicts_agree_with_brute_force_and_blame_is_minimal() {
 #[test]
 fn a_long_cascade_is_blamed_link_by_link() {
     let network = network_of((0..20_000usize).map(|index| copy(index.saturating_sub(1))));
-    let check = Check { claim: Claim::Fixed(pins_of([(19_999, true)])), when: pins_of([(0, false)]) };
+    let check = Check {
+        claim: Claim::Fixed(pins_of([(19_999, true)])),
+        when: pins_of([(0, false)]),
+    };
     let rules = network.nodes().skip(1).rev().collect();
-    assert_eq!(judge(&network, &check, &Budget::unlimited()), Ok(Verdict::RuledOut { rules }));
+    assert_eq!(
+        judge(&network, &check, &Budget::unlimited()),
+        Ok(Verdict::RuledOut { rules })
+    );
 }
 
 #[test]
 fn a_judge_outlives_an_interruption() {
     let network = network_of([rule_of(&[0], |row| row == 0)]);
-    let check = Check { claim: Claim::All(copy(0)), when: Pins::new() };
+    let check = Check {
+        claim: Claim::All(copy(0)),
+        when: Pins::new(),
+    };
     let mut judge = Judge::new(&network);
     assert_eq!(judge.judge(&check, &spent()), Err(Interrupted));
-    assert_eq!(judge.judge(&check, &Budget::unlimited()), Ok(Verdict::NoFixedPoint));
+    assert_eq!(
+        judge.judge(&check, &Budget::unlimited()),
+        Ok(Verdict::NoFixedPoint)
+    );
 }

@@ -12,22 +12,34 @@ use crate::network::testing::all_states;
 use crate::network::{Names, Network, NodeId, Pins, Rule, State};
 
 fn has(state: &[bool], values: &Pins) -> bool {
-    values.iter().all(|(node, &value)| state[node.index()] == value)
+    values
+        .iter()
+        .all(|(node, &value)| state[node.index()] == value)
 }
 
 fn naive_fixed_points(network: &Network, pins: &Pins) -> Vec<State> {
     let network = network.pinned(pins);
-    all_states(network.len()).filter(|state| network.step(state) == *state).collect()
+    all_states(network.len())
+        .filter(|state| network.step(state) == *state)
+        .collect()
 }
 
 fn network_of(rules: impl IntoIterator<Item = Rule>) -> Network {
     let rules: Vec<Rule> = rules.into_iter().collect();
-    Network::new((0..rules.len()).map(|index| format!("n{index}").into()).collect::<Names>(), rules)
+    Network::new(
+        (0..rules.len())
+            .map(|index| format!("n{index}").into())
+            .collect::<Names>(),
+        rules,
+    )
 }
 
 /// Bit `i` of a row is the value of the `i`th regulator.
 fn rule_of(regulators: &[usize], value: impl Fn(usize) -> bool) -> Rule {
-    Rule::new(regulators.iter().copied().map(NodeId::new), Function::from_table(regulators.len(), value))
+    Rule::new(
+        regulators.iter().copied().map(NodeId::new),
+        Function::from_table(regulators.len(), value),
+    )
 }
 
 fn copy(index: usize) -> Rule {
@@ -35,7 +47,10 @@ fn copy(index: usize) -> Rule {
 }
 
 fn pins_of<const N: usize>(values: [(usize, bool); N]) -> Pins {
-    values.into_iter().map(|(index, value)| (NodeId::new(index), value)).collect()
+    values
+        .into_iter()
+        .map(|(index, value)| (NodeId::new(index), value))
+        .collect()
 }
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -26,11 +26,23 @@ fn agrees_with_the_least_closures_of_all_states() {
         let pinned = network.pinned(&pins);
         let mut closures = sorted(all_states(network.len()).map(|state| closure(&pinned, state)));
         closures.dedup();
-        let contains = |outer: &Space, inner: &Space| outer.iter().zip(inner).all(|(a, b)| a.is_none() || a == b);
-        let is_minimal = |space: &&Space| closures.iter().all(|other| other == *space || !contains(space, other));
+        let contains = |outer: &Space, inner: &Space| {
+            outer.iter().zip(inner).all(|(a, b)| a.is_none() || a == b)
+        };
+        let is_minimal = |space: &&Space| {
+            closures
+                .iter()
+                .all(|other| other == *space || !contains(space, other))
+        };
         let expected: Vec<Space> = closures.iter().filter(is_minimal).cloned().collect();
-        assert_eq!(sorted(minimal_trap_spaces(&network, &pins, &Budget::unlimited()).map(Result::unwrap)), expected);
-        with_free_nodes += expected.iter().filter(|space| space.contains(&None)).count();
+        assert_eq!(
+            sorted(minimal_trap_spaces(&network, &pins, &Budget::unlimited()).map(Result::unwrap)),
+            expected
+        );
+        with_free_nodes += expected
+            .iter()
+            .filter(|space| space.contains(&None))
+            .count();
     }
     assert!(with_free_nodes > 1000);
 }

@@ -10,14 +10,32 @@ impl Model {
     pub fn to_bnet(&self) -> String {
         let mut text = comments(&self.notes) + HEADER + "\n";
         let mut wants_gap = self.network.is_some();
-        text.extend(self.network.iter().map(|path| format!("\n#@ network \"{path}\"\n")));
-        for node in self.nodes.iter().filter(|node| self.network.is_none() || !node.is_uncalibrated()) {
+        text.extend(
+            self.network
+                .iter()
+                .map(|path| format!("\n#@ network \"{path}\"\n")),
+        );
+        for node in self
+            .nodes
+            .iter()
+            .filter(|node| self.network.is_none() || !node.is_uncalibrated())
+        {
             if std::mem::replace(&mut wants_gap, !node.notes.is_empty()) || wants_gap {
                 text.push('\n');
             }
             text += &comments(&node.notes);
-            for regulator in node.regulators.iter().filter(|regulator| !regulator.acts && self.network.is_none()) {
-                _ = writeln!(text, "#@ {} {} {}", self.name(regulator.source), arrow(regulator.sign), node.name);
+            for regulator in node
+                .regulators
+                .iter()
+                .filter(|regulator| !regulator.acts && self.network.is_none())
+            {
+                _ = writeln!(
+                    text,
+                    "#@ {} {} {}",
+                    self.name(regulator.source),
+                    arrow(regulator.sign),
+                    node.name
+                );
             }
             match &node.rule {
                 Some(rule) => _ = writeln!(text, "{}, {}", node.name, self.text(rule)),

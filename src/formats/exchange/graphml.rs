@@ -21,13 +21,34 @@ const KEYS: [[&str; 4]; 7] = [
 pub fn write(model: &Model, losses: &mut Vec<String>) -> String {
     let mut xml = format!("{DECLARATION}\n<graphml xmlns=\"{NAMESPACE}\">\n");
     for [id, domain, name, kind] in KEYS {
-        _ = writeln!(xml, r#"  <key id="{id}" for="{domain}" attr.name="{name}" attr.type="{kind}"/>"#);
+        _ = writeln!(
+            xml,
+            r#"  <key id="{id}" for="{domain}" attr.name="{name}" attr.type="{kind}"/>"#
+        );
     }
-    _ = writeln!(xml, r#"  <graph edgedefault="directed">{}"#, data("about", &model.notes.join("\n")));
+    _ = writeln!(
+        xml,
+        r#"  <graph edgedefault="directed">{}"#,
+        data("about", &model.notes.join("\n"))
+    );
     for node in &model.nodes {
-        let rule = node.rule.as_ref().map(|rule| model.text(rule)).unwrap_or_default();
-        let values = [("name", &*node.name), ("kind", kind(node)), ("rule", &rule), ("notes", &node.notes.join("\n"))];
-        _ = writeln!(xml, r#"    <node id="{}">{}</node>"#, node.name, values.map(|(key, v)| data(key, v)).concat());
+        let rule = node
+            .rule
+            .as_ref()
+            .map(|rule| model.text(rule))
+            .unwrap_or_default();
+        let values = [
+            ("name", &*node.name),
+            ("kind", kind(node)),
+            ("rule", &rule),
+            ("notes", &node.notes.join("\n")),
+        ];
+        _ = writeln!(
+            xml,
+            r#"    <node id="{}">{}</node>"#,
+            node.name,
+            values.map(|(key, v)| data(key, v)).concat()
+        );
     }
     for node in &model.nodes {
         for regulator in &node.regulators {
@@ -37,9 +58,14 @@ pub fn write(model: &Model, losses: &mut Vec<String>) -> String {
                 Sign::Unknown if regulator.acts => "dual",
                 Sign::Unknown => "unknown",
             };
-            let values = data("sign", &regulator.sign.number().to_string()) + &data("interaction", interaction);
+            let values = data("sign", &regulator.sign.number().to_string())
+                + &data("interaction", interaction);
             let source = model.name(regulator.source);
-            _ = writeln!(xml, r#"    <edge source="{source}" target="{}">{values}</edge>"#, node.name);
+            _ = writeln!(
+                xml,
+                r#"    <edge source="{source}" target="{}">{values}</edge>"#,
+                node.name
+            );
         }
     }
     losses.push("GraphML holds the rules as text only, and bnet does not read it back.".into());
@@ -56,5 +82,9 @@ fn kind(node: &Node) -> &'static str {
 }
 
 fn data(key: &str, value: &str) -> String {
-    if value.is_empty() { String::new() } else { format!(r#"<data key="{key}">{}</data>"#, escaped(value)) }
+    if value.is_empty() {
+        String::new()
+    } else {
+        format!(r#"<data key="{key}">{}</data>"#, escaped(value))
+    }
 }

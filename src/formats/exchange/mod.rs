@@ -79,7 +79,10 @@ impl Format {
     ];
 
     pub fn named(name: &str) -> Option<Format> {
-        Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, format)| format)
+        Self::NAMES
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|&(_, format)| format)
     }
 
     pub fn name(self) -> &'static str {
@@ -88,7 +91,11 @@ impl Format {
 
     pub fn of(path: &Path) -> Option<Format> {
         let extension = path.extension()?.to_str()?;
-        Self::named(if extension.eq_ignore_ascii_case("xml") { "sbml" } else { extension })
+        Self::named(if extension.eq_ignore_ascii_case("xml") {
+            "sbml"
+        } else {
+            extension
+        })
     }
 
     /// For a file whose name does not tell. BooleanNet rules usually come as `.txt`.
@@ -109,7 +116,9 @@ impl Format {
             Format::Sbml => Some(sbml::read),
             Format::Aeon => Some(aeon::read),
             Format::BooleanNet => Some(booleannet::read),
-            Format::Sif => Some(|source| from_sif(source, &Sif::parse(source), Ungated::DefaultRule)),
+            Format::Sif => {
+                Some(|source| from_sif(source, &Sif::parse(source), Ungated::DefaultRule))
+            }
             Format::Bnet | Format::GraphMl => None,
         }
     }
@@ -142,29 +151,46 @@ impl Model {
     }
 
     fn names_where(&self, test: impl Fn(&Node) -> bool) -> Option<String> {
-        let names = self.nodes.iter().filter(|node| test(node)).map(|node| &node.name);
+        let names = self
+            .nodes
+            .iter()
+            .filter(|node| test(node))
+            .map(|node| &node.name);
         Some(listed(names, 8)).filter(|names| !names.is_empty())
     }
 
     /// A model has no initial state, so that of the source becomes a note.
     fn note_initial_values(&mut self, values: &[(usize, bool)]) {
         let list = |values: &mut dyn Iterator<Item = &(usize, bool)>| -> Vec<String> {
-            values.map(|&(node, on)| format!("{}={}", self.name(node), u8::from(on))).collect()
+            values
+                .map(|&(node, on)| format!("{}={}", self.name(node), u8::from(on)))
+                .collect()
         };
-        let (all, inputs) = (list(&mut values.iter()), list(&mut values.iter().filter(|v| self.nodes[v.0].is_input())));
+        let (all, inputs) = (
+            list(&mut values.iter()),
+            list(&mut values.iter().filter(|v| self.nodes[v.0].is_input())),
+        );
         if !all.is_empty() {
-            self.notes.extend(listing::wrapped(&format!("Initial values: {}", all.join(", "))));
-            self.losses.push("Initial values are kept only as a comment.".into());
+            self.notes.extend(listing::wrapped(&format!(
+                "Initial values: {}",
+                all.join(", ")
+            )));
+            self.losses
+                .push("Initial values are kept only as a comment.".into());
         }
         if !inputs.is_empty() {
             let pins = listed(inputs, 8);
-            self.losses.push(format!("Inputs may take either value. To hold them as they start, pin {pins}."));
+            self.losses.push(format!(
+                "Inputs may take either value. To hold them as they start, pin {pins}."
+            ));
         }
     }
 
     fn mention_uncalibrated(&mut self) {
         if let Some(names) = self.names_where(Node::is_uncalibrated) {
-            self.losses.push(format!("These nodes have edges but no rule, and are left to calibrate: {names}."));
+            self.losses.push(format!(
+                "These nodes have edges but no rule, and are left to calibrate: {names}."
+            ));
         }
     }
 }
@@ -172,7 +198,11 @@ impl Model {
 impl Node {
     fn named(name: String, spelling: &str) -> Node {
         let notes = Vec::from_iter((spelling != name).then(|| format!("{FULL_NAME}{spelling}")));
-        Node { name, notes, ..Node::default() }
+        Node {
+            name,
+            notes,
+            ..Node::default()
+        }
     }
 
     fn is_input(&self) -> bool {
@@ -184,6 +214,10 @@ impl Node {
     }
 
     fn constant(&self) -> Option<bool> {
-        if let [Op::Const(value)] = self.rule.as_ref()?.0[..] { Some(value) } else { None }
+        if let [Op::Const(value)] = self.rule.as_ref()?.0[..] {
+            Some(value)
+        } else {
+            None
+        }
     }
 }

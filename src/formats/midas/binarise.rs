@@ -25,7 +25,12 @@ impl Binarise {
     pub fn threshold(self, column: &[f64]) -> f64 {
         let found = match self {
             Self::Threshold(threshold) => Some(threshold),
-            Self::HalfMax => column.iter().copied().reduce(f64::max).filter(|&max| max > 0.0).map(|max| max / 2.0),
+            Self::HalfMax => column
+                .iter()
+                .copied()
+                .reduce(f64::max)
+                .filter(|&max| max > 0.0)
+                .map(|max| max / 2.0),
             Self::KMeans => best_split(column),
         };
         found.unwrap_or(f64::INFINITY)
@@ -48,9 +53,12 @@ fn best_split(column: &[f64]) -> Option<f64> {
         below += sorted[size - 1];
         let (lower, upper) = (size as f64, (sorted.len() - size) as f64);
         let (low, high) = (below / lower, (total - below) / upper);
-        (sorted[size - 1] < sorted[size]).then(|| (lower * upper * (high - low).powi(2), low.midpoint(high)))
+        (sorted[size - 1] < sorted[size])
+            .then(|| (lower * upper * (high - low).powi(2), low.midpoint(high)))
     });
-    splits.max_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, threshold)| threshold)
+    splits
+        .max_by(|left, right| left.0.total_cmp(&right.0))
+        .map(|(_, threshold)| threshold)
 }
 
 impl FromStr for Binarise {

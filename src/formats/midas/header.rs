@@ -29,16 +29,32 @@ enum Role {
     Measurement,
 }
 
-pub(super) fn read(midas: &mut Midas, text: &str, fields: &[Span], is_node: &dyn Fn(&str) -> bool) -> Layout {
-    let named = fields.iter().rposition(|field| !field.of(text).is_empty()).map_or(0, |last| last + 1);
-    let mut layout = Layout { titles: fields[..named].to_vec(), ..Layout::default() };
+pub(super) fn read(
+    midas: &mut Midas,
+    text: &str,
+    fields: &[Span],
+    is_node: &dyn Fn(&str) -> bool,
+) -> Layout {
+    let named = fields
+        .iter()
+        .rposition(|field| !field.of(text).is_empty())
+        .map_or(0, |last| last + 1);
+    let mut layout = Layout {
+        titles: fields[..named].to_vec(),
+        ..Layout::default()
+    };
     let mut spellings = Spellings::default();
     let mut positions: FxHashMap<(Role, String), usize> = FxHashMap::default();
     for (position, &field) in fields[..named].iter().enumerate() {
         let title = field.of(text);
-        let Some((role, spelling)) = classify(midas, text, title, is_node) else { continue };
+        let Some((role, spelling)) = classify(midas, text, title, is_node) else {
+            continue;
+        };
         if spelling.is_empty() {
-            midas.diagnostics.push(BAD_COLUMN.at(field, format!("The column {} names nothing.", quoted(title))));
+            midas.diagnostics.push(BAD_COLUMN.at(
+                field,
+                format!("The column {} names nothing.", quoted(title)),
+            ));
             continue;
         }
         let span = Span::within(text, spelling);
@@ -51,8 +67,15 @@ pub(super) fn read(midas: &mut Midas, text: &str, fields: &[Span], is_node: &dyn
         let first = *positions.entry((role, name.clone())).or_insert(position);
         if first != position {
             if midas.diagnostics.len() == errors {
-                let message = format!("The column {} repeats an earlier one. Put replicates in rows.", quoted(title));
-                midas.diagnostics.push(BAD_COLUMN.at(field, message).with_related(fields[first], "the earlier column"));
+                let message = format!(
+                    "The column {} repeats an earlier one. Put replicates in rows.",
+                    quoted(title)
+                );
+                midas.diagnostics.push(
+                    BAD_COLUMN
+                        .at(field, message)
+                        .with_related(fields[first], "the earlier column"),
+                );
             }
             continue;
         }
@@ -61,7 +84,10 @@ pub(super) fn read(midas: &mut Midas, text: &str, fields: &[Span], is_node: &dyn
             Role::CellLine => layout.cell_lines.push((position, column.name)),
             Role::Stimulus | Role::Inhibitor => {
                 layout.treatments.push(position);
-                midas.treatments.push(Treatment { column, is_inhibitor: role == Role::Inhibitor });
+                midas.treatments.push(Treatment {
+                    column,
+                    is_inhibitor: role == Role::Inhibitor,
+                });
             }
             Role::SharedTime => layout.times.push(position),
             Role::Time => {
@@ -75,12 +101,20 @@ pub(super) fn read(midas: &mut Midas, text: &str, fields: &[Span], is_node: &dyn
         }
     }
     for ((position, times), column) in layout.measured.iter_mut().zip(&midas.measured) {
-        let keys = [(Role::Time, column.name.clone()), (Role::SharedTime, String::new())];
+        let keys = [
+            (Role::Time, column.name.clone()),
+            (Role::SharedTime, String::new()),
+        ];
         times.extend(keys.iter().filter_map(|key| positions.get(key)));
         if times.is_empty() {
-            let (title, own) = (quoted(fields[*position].of(text)), quoted(&format!("DA:{}", column.span.of(text))));
+            let (title, own) = (
+                quoted(fields[*position].of(text)),
+                quoted(&format!("DA:{}", column.span.of(text))),
+            );
             let message = format!("{title} has no time. Add a column {own} or `DA:ALL`.");
-            midas.diagnostics.push(BAD_COLUMN.at(fields[*position], message));
+            midas
+                .diagnostics
+                .push(BAD_COLUMN.at(fields[*position], message));
         }
     }
     layout
@@ -93,7 +127,9 @@ fn classify<'a>(
     title: &'a str,
     is_node: &dyn Fn(&str) -> bool,
 ) -> Option<(Role, &'a str)> {
-    let (prefix, name) = title.split_once(':').map_or(("", title), |(prefix, name)| (prefix, name.trim()));
+    let (prefix, name) = title
+        .split_once(':')
+        .map_or(("", title), |(prefix, name)| (prefix, name.trim()));
     match prefix.to_ascii_uppercase().as_str() {
         "TR" => treatment(midas, name, is_node),
         "DA" if name.eq_ignore_ascii_case("ALL") => Some((Role::SharedTime, name)),
@@ -106,26 +142,40 @@ fn classify<'a>(
                 "The column {} is ignored: it starts with none of `TR:`, `DA:`, `DV:` and `ID:`.",
                 quoted(title)
             );
-            midas.diagnostics.push(IGNORED_COLUMN.at(Span::within(text, title), message));
+            midas
+                .diagnostics
+                .push(IGNORED_COLUMN.at(Span::within(text, title), message));
             None
         }
     }
 }
 
-fn treatment<'a>(midas: &mut Midas, title: &'a str, is_node: &dyn Fn(&str) -> bool) -> Option<(Role, &'a str)> {
+fn treatment<'a>(
+    midas: &mut Midas,
+    title: &'a str,
+    is_node: &dyn Fn(&str) -> bool,
+) -> Option<(Role, &'a str)> {
     let (stem, suffix) = title.rsplit_once(':').unwrap_or((title, ""));
     let (name, role) = match suffix.trim().to_ascii_lowercase().as_str() {
-        "cellline" | "celltype" | "cell type" | "cell line" => return Some((Role::CellLine, stem.trim())),
+        "cellline" | "celltype" | "cell type" | "cell line" => {
+            return Some((Role::CellLine, stem.trim()));
+        }
         "stimuli" | "stimulus" => (stem.trim(), Some(Role::Stimulus)),
         "inhibitors" | "inhibitor" => (stem.trim(), Some(Role::Inhibitor)),
         _ => (title, None),
     };
     let placeholder = stem.trim().to_ascii_uppercase();
-    if matches!(placeholder.strip_prefix("NO").map(|rest| rest.trim_start_matches('-')), Some("CYTO" | "INHIB" | "LIG"))
-    {
+    if matches!(
+        placeholder
+            .strip_prefix("NO")
+            .map(|rest| rest.trim_start_matches('-')),
+        Some("CYTO" | "INHIB" | "LIG")
+    ) {
         return None;
     }
-    let inhibited = name.strip_suffix('i').filter(|target| !target.is_empty() && role != Some(Role::Stimulus));
+    let inhibited = name
+        .strip_suffix('i')
+        .filter(|target| !target.is_empty() && role != Some(Role::Stimulus));
     if let Some(target) = inhibited {
         let whole = names::legalised(name);
         let is_whole = is_node(&whole);

@@ -83,29 +83,48 @@ impl Midas {
         }
         let text = source.text.as_str();
         let Some((header_line, separator)) = records::find_header(source) else {
-            let message = "This is not a MIDAS table: no line has a `DV:` column, such as `DV:ERK`.";
-            midas.diagnostics.push(NOT_MIDAS.at(source.line_span(0), message));
+            let message =
+                "This is not a MIDAS table: no line has a `DV:` column, such as `DV:ERK`.";
+            midas
+                .diagnostics
+                .push(NOT_MIDAS.at(source.line_span(0), message));
             return midas;
         };
         midas.header = source.line_span(header_line);
-        let has_text = |line: &&Span| line.of(text).contains(|character| !" \t,;\"".contains(character));
+        let has_text = |line: &&Span| {
+            line.of(text)
+                .contains(|character| !" \t,;\"".contains(character))
+        };
         if let Some(&title) = source.lines.spans()[..header_line].iter().find(has_text) {
-            let message = format!("The text above the header on line {} is skipped.", header_line + 1);
+            let message = format!(
+                "The text above the header on line {} is skipped.",
+                header_line + 1
+            );
             midas.diagnostics.push(TEXT_ABOVE_HEADER.at(title, message));
         }
         let mut records = records::Records::new(text, midas.header.start(), separator);
-        let layout = header::read(&mut midas, text, &records.next().expect("the header"), is_node);
+        let layout = header::read(
+            &mut midas,
+            text,
+            &records.next().expect("the header"),
+            is_node,
+        );
         let groups = rows::read(&mut midas, text, &layout, records);
         midas.conditions = conditions::assemble(&midas, groups);
         if midas.cell_lines.len() > 1 {
             let names = listed(midas.cell_lines.iter().map(|name| quoted(name)), 6);
-            let message =
-                format!("The rows belong to several cell lines: {names}. Set `cell-line` to one, or to `all`.");
-            midas.diagnostics.push(SEVERAL_CELL_LINES.at(midas.header, message));
+            let message = format!(
+                "The rows belong to several cell lines: {names}. Set `cell-line` to one, or to `all`."
+            );
+            midas
+                .diagnostics
+                .push(SEVERAL_CELL_LINES.at(midas.header, message));
         }
         if midas.conditions.is_empty() && !midas.diagnostics.iter().any(Diagnostic::is_error) {
             let message = "The table has no condition: no row has a time after 0.";
-            midas.diagnostics.push(NO_CONDITION.at(midas.header, message));
+            midas
+                .diagnostics
+                .push(NO_CONDITION.at(midas.header, message));
         }
         midas.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         midas
@@ -118,7 +137,11 @@ impl Midas {
 
     /// Every column that names a node.
     pub fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.treatments.iter().map(|treatment| &treatment.column).chain(&self.measured).chain(&self.timed)
+        self.treatments
+            .iter()
+            .map(|treatment| &treatment.column)
+            .chain(&self.measured)
+            .chain(&self.timed)
     }
 
     /// The nodes that a condition holds, and their values. An inhibitor wins over a stimulus.

@@ -45,7 +45,12 @@ pub(super) fn read(midas: &mut Midas, text: &str, layout: &Layout, records: Reco
             reader.midas.diagnostics.push(error);
         }
     }
-    let Reader { midas, cell_lines, groups, .. } = reader;
+    let Reader {
+        midas,
+        cell_lines,
+        groups,
+        ..
+    } = reader;
     midas.cell_lines = cell_lines.into_iter().map(str::to_owned).collect();
     midas.times.sort_by(f64::total_cmp);
     midas.times.dedup();
@@ -60,17 +65,27 @@ impl Reader<'_> {
     /// `None` for a missing value.
     fn number(&self, fields: &[Span], position: usize) -> Result<Option<f64>, Diagnostic> {
         let cell = fields[position].of(self.text);
-        if ["", "NA", "NaN"].iter().any(|missing| missing.eq_ignore_ascii_case(cell)) {
+        if ["", "NA", "NaN"]
+            .iter()
+            .any(|missing| missing.eq_ignore_ascii_case(cell))
+        {
             return Ok(None);
         }
-        let number = if self.has_decimal_commas { cell.replace(',', ".").parse() } else { cell.parse::<f64>() };
+        let number = if self.has_decimal_commas {
+            cell.replace(',', ".").parse()
+        } else {
+            cell.parse::<f64>()
+        };
         match number {
             // Adding zero turns -0 into 0, so that equal numbers have equal bits.
             Ok(number) if number.is_finite() => Ok(Some(number + 0.0)),
             _ => {
                 let advice = "Write a missing value as `NA`.";
-                let message =
-                    format!("{} in the column {} is not a number. {advice}", quoted(cell), self.title(position));
+                let message = format!(
+                    "{} in the column {} is not a number. {advice}",
+                    quoted(cell),
+                    self.title(position)
+                );
                 Err(BAD_ROW.at(fields[position], message))
             }
         }
@@ -98,19 +113,39 @@ impl Reader<'_> {
         let (row, width) = (fields[0].to(fields[fields.len() - 1]), layout.titles.len());
         if fields.len() < width {
             let (count, title) = (plural(fields.len(), "field"), self.title(fields.len()));
-            return Err(BAD_ROW.at(row, format!("This row has {count}, and stops before the column {title}.")));
+            return Err(BAD_ROW.at(
+                row,
+                format!("This row has {count}, and stops before the column {title}."),
+            ));
         }
-        if let Some(&extra) = fields[width..].iter().find(|field| !field.of(text).is_empty()) {
-            let advice = if self.has_decimal_commas { "" } else { " Is a decimal comma splitting a number?" };
-            return Err(BAD_ROW.at(extra, format!("{} stands after the last column.{advice}", quoted(extra.of(text)))));
+        if let Some(&extra) = fields[width..]
+            .iter()
+            .find(|field| !field.of(text).is_empty())
+        {
+            let advice = if self.has_decimal_commas {
+                ""
+            } else {
+                " Is a decimal comma splitting a number?"
+            };
+            return Err(BAD_ROW.at(
+                extra,
+                format!(
+                    "{} stands after the last column.{advice}",
+                    quoted(extra.of(text))
+                ),
+            ));
         }
         let mut doses = Vec::with_capacity(layout.treatments.len());
         for &position in &layout.treatments {
             let dose = self.amount(fields, position)?.unwrap_or(0.0);
             if dose != 0.0 && dose != 1.0 && self.is_first_warning(position) {
                 let (dose, title) = (quoted(fields[position].of(text)), self.title(position));
-                let message = format!("The dose {dose} in the column {title} counts as on, like every dose above 0.");
-                self.midas.diagnostics.push(DOSE.at(fields[position], message));
+                let message = format!(
+                    "The dose {dose} in the column {title} counts as on, like every dose above 0."
+                );
+                self.midas
+                    .diagnostics
+                    .push(DOSE.at(fields[position], message));
             }
             doses.push(dose);
         }
@@ -128,22 +163,38 @@ impl Reader<'_> {
                 self.note_value(column, value, fields[*position]);
             }
             match clocks.iter().find_map(|&clock| times[clock]) {
-                Some(time) => cells.push((time, value.map(|value| (column, value, fields[*position])))),
+                Some(time) => {
+                    cells.push((time, value.map(|value| (column, value, fields[*position]))))
+                }
                 None if value.is_none() || clocks.is_empty() => {}
                 None => {
-                    let message = format!("The measurement in the column {} has no time.", self.title(*position));
+                    let message = format!(
+                        "The measurement in the column {} has no time.",
+                        self.title(*position)
+                    );
                     return Err(BAD_ROW.at(fields[*position], message));
                 }
             }
         }
-        let mut lines =
-            layout.cell_lines.iter().filter(|(position, _)| self.number(fields, *position) == Ok(Some(1.0)));
-        for line in lines.next().map_or(vec![None], |first| [first].into_iter().chain(lines).map(Some).collect()) {
+        let mut lines = layout
+            .cell_lines
+            .iter()
+            .filter(|(position, _)| self.number(fields, *position) == Ok(Some(1.0)));
+        for line in lines.next().map_or(vec![None], |first| {
+            [first].into_iter().chain(lines).map(Some).collect()
+        }) {
             let cell_line = line.map(|(_, name)| self.cell_lines.insert_full(name).0);
             let key = (cell_line, doses.iter().map(|dose| dose.to_bits()).collect());
-            let new_group = || Group { cell_line, doses: doses.clone(), row, cells: BTreeMap::new() };
+            let new_group = || Group {
+                cell_line,
+                doses: doses.clone(),
+                row,
+                cells: BTreeMap::new(),
+            };
             let group = self.groups.entry(key).or_insert_with(new_group);
-            cells.iter().for_each(|&(time, cell)| group.cells.entry(time.to_bits()).or_default().extend(cell));
+            cells.iter().for_each(|&(time, cell)| {
+                group.cells.entry(time.to_bits()).or_default().extend(cell)
+            });
         }
         Ok(())
     }
@@ -156,8 +207,9 @@ impl Reader<'_> {
         }
         if !(0.0..=1.0).contains(&value) && self.is_first_warning(position) {
             let (value, title) = (quoted(cell.of(self.text)), self.title(position));
-            let message =
-                format!("{value} in the column {title} is outside 0..1. Raw values need the setting `binarise`.");
+            let message = format!(
+                "{value} in the column {title} is outside 0..1. Raw values need the setting `binarise`."
+            );
             self.midas.diagnostics.push(OUT_OF_RANGE.at(cell, message));
         }
     }

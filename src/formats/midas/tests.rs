@@ -7,20 +7,40 @@ fn parse(text: &str) -> Midas {
 /// Each condition as `held nodes: time=values ...`.
 fn courses(text: &str) -> Vec<String> {
     let midas = parse(text);
-    assert!(!midas.diagnostics.iter().any(Diagnostic::is_error), "{:?}", midas.diagnostics);
-    let bit =
-        |found: &Option<Measurement>| found.as_ref().map_or('-', |found| if found.is_on(0.5) { '1' } else { '0' });
+    assert!(
+        !midas.diagnostics.iter().any(Diagnostic::is_error),
+        "{:?}",
+        midas.diagnostics
+    );
+    let bit = |found: &Option<Measurement>| {
+        found
+            .as_ref()
+            .map_or('-', |found| if found.is_on(0.5) { '1' } else { '0' })
+    };
     let course = |condition: &Condition| {
-        let held: Vec<_> = midas.held(condition).iter().map(|(name, &on)| format!("{name}={}", u8::from(on))).collect();
-        let sample =
-            |sample: &Sample| format!(" {}={}", sample.time, sample.measurements.iter().map(bit).collect::<String>());
+        let held: Vec<_> = midas
+            .held(condition)
+            .iter()
+            .map(|(name, &on)| format!("{name}={}", u8::from(on)))
+            .collect();
+        let sample = |sample: &Sample| {
+            format!(
+                " {}={}",
+                sample.time,
+                sample.measurements.iter().map(bit).collect::<String>()
+            )
+        };
         held.join(",") + ":" + &condition.samples.iter().map(sample).collect::<String>()
     };
     midas.conditions.iter().map(course).collect()
 }
 
 fn findings(text: &str) -> Vec<(&'static str, &str)> {
-    parse(text).diagnostics.iter().map(|found| (found.code.name, found.span.of(text))).collect()
+    parse(text)
+        .diagnostics
+        .iter()
+        .map(|found| (found.code.name, found.span.of(text)))
+        .collect()
 }
 
 #[test]
@@ -36,7 +56,8 @@ fn spreadsheets_dialects_read_alike() {
 
 #[test]
 fn replicates_are_averaged_and_held_nodes_ignored() {
-    let text = "TR:MEK,TR:MEKi,DA:ALL,DV:ERK,DV:MEK\n1,1,9,0.7,1\n1,1,9,NA,1\n1,1,9,0.1,1\n1,1,9,0.7,1\n";
+    let text =
+        "TR:MEK,TR:MEKi,DA:ALL,DV:ERK,DV:MEK\n1,1,9,0.7,1\n1,1,9,NA,1\n1,1,9,0.1,1\n1,1,9,0.7,1\n";
     assert_eq!(courses(text), ["MEK=0: 0=-- 9=1-"]);
 }
 
@@ -55,17 +76,30 @@ fn a_final_i_stays_on_a_node_of_the_model() {
 #[test]
 fn each_bad_row_and_column_is_reported_once() {
     let text = "TR:S,DA:X,DV:X\n1,0,low\n1,5\n1,5,0,3\n1,,1\n-1,5,1\n1,5,inf\n";
-    let culprits: Vec<&str> = findings(text).into_iter().map(|(_, culprit)| culprit).collect();
+    let culprits: Vec<&str> = findings(text)
+        .into_iter()
+        .map(|(_, culprit)| culprit)
+        .collect();
     assert_eq!(culprits, ["low", "1,5", "3", "1", "-1", "inf"]);
     let header = "DA:X,DV:X,DV:Y,DV:X,Well\n5,0,0,0,a\n";
-    assert_eq!(findings(header), [("bad-column", "DV:Y"), ("bad-column", "DV:X"), ("ignored-column", "Well")]);
+    assert_eq!(
+        findings(header),
+        [
+            ("bad-column", "DV:Y"),
+            ("bad-column", "DV:X"),
+            ("ignored-column", "Well")
+        ]
+    );
 }
 
 #[test]
 fn raw_values_are_noticed_and_can_be_split() {
     let text = "DA:X,DV:X\n0,1.05\n1,2\n2,3\n3,40\n4,50\n5,90\n";
     let midas = parse(text);
-    assert_eq!((findings(text), midas.raw_cell.map(|cell| cell.of(text))), (vec![("out-of-range", "1.05")], Some("2")));
+    assert_eq!(
+        (findings(text), midas.raw_cell.map(|cell| cell.of(text))),
+        (vec![("out-of-range", "1.05")], Some("2"))
+    );
     assert_eq!(Binarise::HalfMax.threshold(&midas.values[0]), 45.0);
     assert!((3.0..40.0).contains(&Binarise::KMeans.threshold(&midas.values[0])));
 }

@@ -38,12 +38,21 @@ pub const UNUSABLE_DATA: Code = Code {
 
 pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
     let mut insight = Insight::default();
-    let Some(first) = project.data.first() else { return insight };
-    let lens = |line: usize, title: String| Lens { line, title, task: actions::Task::Calibration(Task::ShowFit) };
+    let Some(first) = project.data.first() else {
+        return insight;
+    };
+    let lens = |line: usize, title: String| Lens {
+        line,
+        title,
+        task: actions::Task::Calibration(Task::ShowFit),
+    };
     let (plan, Score { fit, optimal }) = match as_written(project, budget) {
         Ok(found) => found,
         Err(refusal) => {
-            if let Refusal::Choose { setting, choices, .. } = &refusal {
+            if let Refusal::Choose {
+                setting, choices, ..
+            } = &refusal
+            {
                 let warning = choices.iter().fold(
                     UNUSABLE_DATA.at(first.span, refusal.to_string()),
                     |warning, (value, meaning)| {
@@ -55,19 +64,31 @@ pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
                 );
                 insight.diagnostics.push(warning);
             }
-            let title = if refusal == Refusal::OutOfTime { "Fit unknown" } else { "No fit: see why" };
+            let title = if refusal == Refusal::OutOfTime {
+                "Fit unknown"
+            } else {
+                "No fit: see why"
+            };
             insight.lenses.push(lens(first.line, title.to_owned()));
             return insight;
         }
     };
-    let fitted = plan.problem().unknowns.iter().map(|unknown| project.network.name(unknown.node));
+    let fitted = plan
+        .problem()
+        .unknowns
+        .iter()
+        .map(|unknown| project.network.name(unknown.node));
     let remarks = [
         (!optimal).then(|| "best found".to_owned()),
         (fitted.len() > 0).then(|| format!("{} fitted", listed(fitted, 2))),
         plan.lifted_period().map(|_| "max-period lifted".to_owned()),
     ];
     let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
-    let remarks = if remarks.is_empty() { remarks } else { format!(" ({remarks})") };
+    let remarks = if remarks.is_empty() {
+        remarks
+    } else {
+        format!(" ({remarks})")
+    };
     for (table, linked) in project.data.iter().enumerate() {
         let own = || {
             plan.data
@@ -78,14 +99,25 @@ pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
                 .filter(|(_, course)| course.table == table)
         };
         let size: usize = own().map(|((condition, _), _)| condition.size()).sum();
-        let missed: usize = own().map(|((condition, run), _)| condition.mismatches(run).count()).sum();
-        insight
-            .lenses
-            .push(lens(linked.line, format!("Fit: {} of {}{remarks}", size - missed, plural(size, "measurement"))));
+        let missed: usize = own()
+            .map(|((condition, run), _)| condition.mismatches(run).count())
+            .sum();
+        insight.lenses.push(lens(
+            linked.line,
+            format!(
+                "Fit: {} of {}{remarks}",
+                size - missed,
+                plural(size, "measurement")
+            ),
+        ));
     }
     if optimal {
         let found = plan.contradictions(&fit, budget);
-        insight.diagnostics.extend(found.iter().filter_map(|(&node, found)| contradicted(&plan, &fit, node, found)));
+        insight.diagnostics.extend(
+            found
+                .iter()
+                .filter_map(|(&node, found)| contradicted(&plan, &fit, node, found)),
+        );
     }
     let (settings, data) = (code(&plan.describe_settings()), plan.data);
     insight.hover = Some(Box::new(move |node, _| {
@@ -98,8 +130,15 @@ pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
 /// The whole comparison, node by node.
 pub fn page(project: &Project, budget: &Budget) -> Result<Outcome, Refusal> {
     let (plan, Score { fit, optimal }) = as_written(project, budget)?;
-    let title =
-        format!("The model {}{}", plan.describe_fit(&fit), if optimal { "" } else { " (best found, not proven)" });
+    let title = format!(
+        "The model {}{}",
+        plan.describe_fit(&fit),
+        if optimal {
+            ""
+        } else {
+            " (best found, not proven)"
+        }
+    );
     let mut markdown = format!(
         "# {title}\n\nSettings: {}. {}\n",
         code(&plan.describe_settings()),
@@ -108,7 +147,11 @@ pub fn page(project: &Project, budget: &Budget) -> Result<Outcome, Refusal> {
     let network: &Network = &project.network;
     for node in network.nodes() {
         if let Some(table) = comparison(&plan.data, &fit, node, usize::MAX) {
-            let remark = if project.is_uncalibrated(node) { " (uncalibrated, so fitted)" } else { "" };
+            let remark = if project.is_uncalibrated(node) {
+                " (uncalibrated, so fitted)"
+            } else {
+                ""
+            };
             markdown += &format!("\n## `{}`{remark}\n\n{table}\n", network.name(node));
         }
     }
@@ -127,22 +170,41 @@ fn as_written<'a>(project: &'a Project, budget: &Budget) -> Result<(Plan<'a>, Sc
 fn contradicted(plan: &Plan, fit: &Fit, node: NodeId, found: &Contradiction) -> Option<Diagnostic> {
     let (project, name) = (plan.project, plan.project.network.name(node));
     let span = project.locate(project.node(node).rule_line?, project.body(node)?.span());
-    let mut message = format!("The rule of `{name}` contradicts {}.", plural(found.missed.len(), "measurement"));
+    let mut message = format!(
+        "The rule of `{name}` contradicts {}.",
+        plural(found.missed.len(), "measurement")
+    );
     if !found.unmeasured.is_empty() {
-        let names = listed(found.unmeasured.iter().map(|&node| quoted(project.network.name(node))), 4);
+        let names = listed(
+            found
+                .unmeasured
+                .iter()
+                .map(|&node| quoted(project.network.name(node))),
+            4,
+        );
         message += &format!(" The cause may lie upstream, in what is not measured: {names}.");
     }
     let mut warning = CONTRADICTED_RULE.at(span, message);
     for &(condition, time) in found.missed.iter().take(LINKED_CELLS) {
         let (source, measurement) = plan.data.measurement(condition, time, name)?;
         let course = &plan.data.courses[condition];
-        let [model, data] = if fit.runs[condition][time][node.index()] { ["on", "off"] } else { ["off", "on"] };
+        let [model, data] = if fit.runs[condition][time][node.index()] {
+            ["on", "off"]
+        } else {
+            ["off", "on"]
+        };
         let message = format!(
             "{}, time {}: measured {data}, but {model} in the model",
             course.label, plan.data.conditions[condition].times[time]
         );
-        let related = |&span| Related { file: Some(source.path.clone()), span, message: message.clone() };
-        warning.related.extend(measurement.cells.iter().map(related));
+        let related = |&span| Related {
+            file: Some(source.path.clone()),
+            span,
+            message: message.clone(),
+        };
+        warning
+            .related
+            .extend(measurement.cells.iter().map(related));
     }
     Some(warning)
 }
@@ -151,22 +213,37 @@ fn contradicted(plan: &Plan, fit: &Fit, node: NodeId, found: &Contradiction) -> 
 fn comparison(data: &Data, fit: &Fit, node: NodeId, at_most: usize) -> Option<String> {
     let (mut rows, mut size) = (Vec::new(), 0);
     for ((condition, run), course) in data.conditions.iter().zip(&fit.runs).zip(&data.courses) {
-        let measured: Vec<Option<bool>> = condition.samples.iter().map(|sample| sample.get(&node).copied()).collect();
+        let measured: Vec<Option<bool>> = condition
+            .samples
+            .iter()
+            .map(|sample| sample.get(&node).copied())
+            .collect();
         let fitted: Vec<Option<bool>> = run.iter().map(|state| Some(state[node.index()])).collect();
         let count = measured.iter().flatten().count();
-        let missed =
-            measured.iter().zip(&fitted).filter(|(measured, fitted)| measured.is_some() && measured != fitted).count();
+        let missed = measured
+            .iter()
+            .zip(&fitted)
+            .filter(|(measured, fitted)| measured.is_some() && measured != fitted)
+            .count();
         if count > 0 {
             size += count;
             rows.push((
                 missed,
-                format!("| {} | `{}` | `{}` | {missed} |", code(&course.label), digits(&measured), digits(&fitted)),
+                format!(
+                    "| {} | `{}` | `{}` | {missed} |",
+                    code(&course.label),
+                    digits(&measured),
+                    digits(&fitted)
+                ),
             ));
         }
     }
     rows.sort_by_key(|&(missed, _)| std::cmp::Reverse(missed));
     let matched = size - rows.iter().map(|(missed, _)| missed).sum::<usize>();
-    let mut lines = vec![format!("{matched} of {} matched\n", plural(size, "measurement"))];
+    let mut lines = vec![format!(
+        "{matched} of {} matched\n",
+        plural(size, "measurement")
+    )];
     lines.push("| Condition | Data | Model | Missed |\n| --- | --- | --- | --- |".to_owned());
     let hidden = rows.len().saturating_sub(at_most);
     lines.extend(rows.into_iter().take(at_most).map(|(_, row)| row));
@@ -176,10 +253,19 @@ fn comparison(data: &Data, fit: &Fit, node: NodeId, at_most: usize) -> Option<St
 
 /// One character for each time point.
 fn digits(values: &[Option<bool>]) -> String {
-    values.iter().map(|value| value.map_or('·', |on| if on { '1' } else { '0' })).collect()
+    values
+        .iter()
+        .map(|value| value.map_or('·', |on| if on { '1' } else { '0' }))
+        .collect()
 }
 
 /// Users' text as code that cannot end its span or its cell.
 fn code(text: &str) -> String {
-    format!("`{}`", text.replace(|character: char| "`|".contains(character) || character.is_control(), " "))
+    format!(
+        "`{}`",
+        text.replace(
+            |character: char| "`|".contains(character) || character.is_control(),
+            " "
+        )
+    )
 }

@@ -32,47 +32,91 @@ pub enum Task {
 
 pub fn offers(cursor: &Cursor) -> Vec<Offer> {
     let project = cursor.project;
-    let has = |code: &str| cursor.diagnostics.iter().any(|diagnostic| diagnostic.code.name == code);
-    let offer =
-        |title: String, task: Task, is_fix: bool| Offer { title, task: actions::Task::Calibration(task), is_fix };
+    let has = |code: &str| {
+        cursor
+            .diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.code.name == code)
+    };
+    let offer = |title: String, task: Task, is_fix: bool| Offer {
+        title,
+        task: actions::Task::Calibration(task),
+        is_fix,
+    };
     let has_evidence = !project.data.is_empty() || !project.checks.is_empty();
     let span = project.source.line_span(cursor.line);
-    let is_declared_here = |&node: &_| project.node(node).declared.iter().any(|edge| edge.span.touches(span));
-    let under_cursor =
-        cursor.node.filter(|&node| project.is_uncalibrated(node) || (has_evidence && !project.is_input(node)));
-    let declared_here = project.uncalibrated().filter(is_declared_here).filter(|&node| Some(node) != under_cursor);
+    let is_declared_here = |&node: &_| {
+        project
+            .node(node)
+            .declared
+            .iter()
+            .any(|edge| edge.span.touches(span))
+    };
+    let under_cursor = cursor
+        .node
+        .filter(|&node| project.is_uncalibrated(node) || (has_evidence && !project.is_input(node)));
+    let declared_here = project
+        .uncalibrated()
+        .filter(is_declared_here)
+        .filter(|&node| Some(node) != under_cursor);
     let mut offers = Vec::new();
-    for node in under_cursor.into_iter().chain(declared_here.take(OFFERED_ALTERNATIVES)) {
+    for node in under_cursor
+        .into_iter()
+        .chain(declared_here.take(OFFERED_ALTERNATIVES))
+    {
         let name = project.network.name(node);
-        let is_fix = if project.is_uncalibrated(node) { is_declared_here(&node) } else { has(CONTRADICTED_RULE.name) };
-        offers.push(offer(format!("Calibrate {name}"), Task::Node(name.to_owned()), is_fix));
+        let is_fix = if project.is_uncalibrated(node) {
+            is_declared_here(&node)
+        } else {
+            has(CONTRADICTED_RULE.name)
+        };
+        offers.push(offer(
+            format!("Calibrate {name}"),
+            Task::Node(name.to_owned()),
+            is_fix,
+        ));
     }
     if has("failed-check") {
-        offers.push(offer("Repair: change the fewest rules so that every check holds".to_owned(), Task::Repair, true));
+        offers.push(offer(
+            "Repair: change the fewest rules so that every check holds".to_owned(),
+            Task::Repair,
+            true,
+        ));
     }
     let is_about_all = project.header == Some(cursor.line)
         || project.data.iter().any(|table| table.line == cursor.line)
         || project.priors.iter().any(|prior| prior.line == cursor.line);
     let uncalibrated = project.uncalibrated().count();
     if uncalibrated > 0 && (is_about_all || !offers.is_empty()) {
-        let title = format!("Calibrate all ({})", plural(uncalibrated, "uncalibrated node"));
+        let title = format!(
+            "Calibrate all ({})",
+            plural(uncalibrated, "uncalibrated node")
+        );
         offers.push(offer(title, Task::Uncalibrated, has("uncalibrated")));
     }
     let is_written = |node| project.body(node).is_some() && !project.is_input(node);
-    if has_evidence && (is_about_all || has(CONTRADICTED_RULE.name)) && project.network.nodes().any(is_written) {
-        offers.push(offer("Recalibrate all, written rules too".to_owned(), Task::All, false));
+    if has_evidence
+        && (is_about_all || has(CONTRADICTED_RULE.name))
+        && project.network.nodes().any(is_written)
+    {
+        offers.push(offer(
+            "Recalibrate all, written rules too".to_owned(),
+            Task::All,
+            false,
+        ));
     }
     offers
 }
 
 impl Task {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
-        self.try_run(project, &budget.within(TIME_LIMIT)).unwrap_or_else(|refusal| match refusal {
-            Refusal::NothingUncalibrated => {
-                Outcome::Message(format!("{refusal} \"Recalibrate all\" refits the written rules."))
-            }
-            refusal => Outcome::Refusal(refusal.to_string()),
-        })
+        self.try_run(project, &budget.within(TIME_LIMIT))
+            .unwrap_or_else(|refusal| match refusal {
+                Refusal::NothingUncalibrated => Outcome::Message(format!(
+                    "{refusal} \"Recalibrate all\" refits the written rules."
+                )),
+                refusal => Outcome::Refusal(refusal.to_string()),
+            })
     }
 
     fn try_run(&self, project: &Project, budget: &Budget) -> Result<Outcome, Refusal> {
@@ -93,16 +137,25 @@ impl Task {
             plan.lifted_period(),
             Some(format!("Settings: {}.", plan.describe_settings())),
         ];
-        let message = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let message = sentences
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ");
         let changes = plan.changes(&fitted.calibration.fit)?;
         if changes.is_empty() {
             return Ok(Outcome::Message(message));
         }
         if let [(index, unknown)] = plan.wanted().collect::<Vec<_>>()[..] {
-            return alternatives(&plan, &mut fitted, index, unknown, &message, budget).map(Outcome::Edits);
+            return alternatives(&plan, &mut fitted, index, unknown, &message, budget)
+                .map(Outcome::Edits);
         }
         let title = format!("Write {}", plural(changes.len(), "rule"));
-        Ok(Outcome::Edits(vec![Choice { title, edits: project.write_rules(changes), message: Some(message) }]))
+        Ok(Outcome::Edits(vec![Choice {
+            title,
+            edits: project.write_rules(changes),
+            message: Some(message),
+        }]))
     }
 }
 
@@ -117,13 +170,26 @@ fn alternatives(
 ) -> Result<Vec<Choice>, Refusal> {
     let network = &plan.project.network;
     let Calibration { fit, optima, .. } = &mut fitted.calibration;
-    let decision = optima
-        .as_mut()
-        .and_then(|optima| optima.decide(fit, index, COUNTED_ALTERNATIVES, &budget.within(ALTERNATIVES_TIME)).ok());
+    let decision = optima.as_mut().and_then(|optima| {
+        optima
+            .decide(
+                fit,
+                index,
+                COUNTED_ALTERNATIVES,
+                &budget.within(ALTERNATIVES_TIME),
+            )
+            .ok()
+    });
     let remark = match &decision {
         None => String::new(),
-        Some(Decision { alternatives, .. }) if alternatives.len() == 1 => " No other rule fits as well.".to_owned(),
-        Some(Decision { alternatives, complete, open }) => {
+        Some(Decision { alternatives, .. }) if alternatives.len() == 1 => {
+            " No other rule fits as well.".to_owned()
+        }
+        Some(Decision {
+            alternatives,
+            complete,
+            open,
+        }) => {
             let (count, more) = (alternatives.len(), if *complete { "" } else { " or more" });
             format!(
                 " {count}{more} rules fit equally well; no experiment settles {}.",
@@ -133,13 +199,20 @@ fn alternatives(
     };
     let own = || vec![Function::clone(&fit.network.rule(unknown.node).function)];
     let functions = decision.map_or_else(own, |decision| decision.alternatives);
-    let mut expressions: Vec<String> =
-        functions.iter().map(|function| plan.expression(unknown, function)).collect::<Result<_, _>>()?;
-    expressions[1..].sort_by_key(|expression| (expression.matches(['&', '|']).count(), expression.clone()));
+    let mut expressions: Vec<String> = functions
+        .iter()
+        .map(|function| plan.expression(unknown, function))
+        .collect::<Result<_, _>>()?;
+    expressions[1..]
+        .sort_by_key(|expression| (expression.matches(['&', '|']).count(), expression.clone()));
     let choice = |expression: String| Choice {
         title: format!("{}, {expression}", network.name(unknown.node)),
         edits: plan.project.write_rules([(unknown.node, expression)]),
         message: Some(format!("{message}{remark}")),
     };
-    Ok(expressions.into_iter().take(OFFERED_ALTERNATIVES).map(choice).collect())
+    Ok(expressions
+        .into_iter()
+        .take(OFFERED_ALTERNATIVES)
+        .map(choice)
+        .collect())
 }

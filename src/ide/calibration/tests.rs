@@ -5,8 +5,7 @@ use crate::project::tests::project;
 use crate::text::apply_edits;
 
 /// `Out` comes on under `A` without `B`.
-const GATE: &str =
-    "--- d.csv\nTR:A,TR:B,DA:ALL,DV:Out\n0,0,0,0\n0,0,5,0\n1,0,0,0\n1,0,5,1\n0,1,0,0\n0,1,5,0\n1,1,0,0\n1,1,5,0\n";
+const GATE: &str = "--- d.csv\nTR:A,TR:B,DA:ALL,DV:Out\n0,0,0,0\n0,0,5,0\n1,0,0,0\n1,0,5,1\n0,1,0,0\n0,1,5,0\n1,1,0,0\n1,1,5,0\n";
 /// `A` and `B` are never given apart.
 const TOGETHER: &str = "--- d.csv\nTR:A,TR:B,DA:ALL,DV:Out\n0,0,0,0\n0,0,5,0\n1,1,0,0\n1,1,5,1\n";
 
@@ -22,7 +21,9 @@ fn run(example: &str, task: Task) -> Result<(Vec<String>, String), String> {
             choices.iter().map(|choice| choice.title.clone()).collect(),
             apply_edits(&project.source.text, &choices[0].edits),
         )),
-        Outcome::Message(text) | Outcome::Refusal(text) | Outcome::Page { markdown: text, .. } => Err(text),
+        Outcome::Message(text) | Outcome::Refusal(text) | Outcome::Page { markdown: text, .. } => {
+            Err(text)
+        }
         Outcome::NewFile { .. } => unreachable!(),
     }
 }
@@ -33,59 +34,99 @@ fn titles(example: &str) -> Vec<String> {
 
 #[test]
 fn calibrating_a_node_writes_it_alone() {
-    let (titles, text) =
-        run(&model("#@ A -> Mid\n#@ Mid -> Out\n#@ B -| Out", GATE), Task::Node("Out".into())).unwrap();
+    let (titles, text) = run(
+        &model("#@ A -> Mid\n#@ Mid -> Out\n#@ B -| Out", GATE),
+        Task::Node("Out".into()),
+    )
+    .unwrap();
     assert_eq!(titles[0], "Out, Mid & !B");
-    assert!(text.contains("B, B\nOut, Mid & !B\n#@ data") && !text.contains("Mid,"), "{text}");
+    assert!(
+        text.contains("B, B\nOut, Mid & !B\n#@ data") && !text.contains("Mid,"),
+        "{text}"
+    );
 }
 
 #[test]
 fn equal_fits_are_offered_nearest_or_simplest_first() {
     let offered = titles(&model("#@ A -> Out\n#@ B -> Out", TOGETHER));
     assert_eq!(offered[2..], ["Out, A & B", "Out, A | B"]);
-    assert_eq!(titles(&model("Out, A & B & 0\n#@ A -> Out\n#@ B -> Out", TOGETHER))[0], "Out, A & B");
+    assert_eq!(
+        titles(&model("Out, A & B & 0\n#@ A -> Out\n#@ B -> Out", TOGETHER))[0],
+        "Out, A & B"
+    );
 }
 
 #[test]
 fn a_rule_that_fits_best_is_left_alone() {
     let message = run(&model("Out, B | A", TOGETHER), Task::Node("Out".into())).unwrap_err();
-    assert!(message.starts_with("The rule of `Out` already fits best"), "{message}");
+    assert!(
+        message.starts_with("The rule of `Out` already fits best"),
+        "{message}"
+    );
 }
 
 #[test]
 fn checks_narrow_the_choice_and_suffice_without_data() {
     let edges = "#@ A -> Out\n#@ B -> Out";
     assert_eq!(
-        titles(&model(&format!("{edges}\n#@ expect no Out when A=1, B=0\n#@ fixed on: A=0, Out=1"), TOGETHER)),
+        titles(&model(
+            &format!("{edges}\n#@ expect no Out when A=1, B=0\n#@ fixed on: A=0, Out=1"),
+            TOGETHER
+        )),
         ["Out, B"]
     );
-    assert_eq!(titles(&format!("A, A\nB, B\n{edges}\n#@ expect all Out & (A | B) | !Out & !A & !B\n")), ["Out, A | B"]);
+    assert_eq!(
+        titles(&format!(
+            "A, A\nB, B\n{edges}\n#@ expect all Out & (A | B) | !Out & !A & !B\n"
+        )),
+        ["Out, A | B"]
+    );
 }
 
 #[test]
 fn a_repair_changes_one_rule_where_one_is_enough() {
-    let example = "targets, factors\nA, A\nB, B\nC, A | B\nD, C\nE, C\n#@ expect no D | E when B=0\n";
-    assert_eq!(run(example, Task::Repair).unwrap().1, example.replace("A | B", "B"));
+    let example =
+        "targets, factors\nA, A\nB, B\nC, A | B\nD, C\nE, C\n#@ expect no D | E when B=0\n";
+    assert_eq!(
+        run(example, Task::Repair).unwrap().1,
+        example.replace("A | B", "B")
+    );
 }
 
 #[test]
 fn a_conflict_names_the_check_the_rule_and_the_setting() {
-    let message =
-        run("A, A\nMid, A\n#@ Mid -> Out\n#@ expect all Out when A=0\n#@ expect no Out when A=1\n", Task::Uncalibrated)
-            .unwrap_err();
+    let message = run(
+        "A, A\nMid, A\n#@ Mid -> Out\n#@ expect all Out when A=0\n#@ expect no Out when A=1\n",
+        Task::Uncalibrated,
+    )
+    .unwrap_err();
     for part in ["(line 4)", "(line 5)", "`ignore-signs=true`"] {
         assert!(message.contains(part), "{message}");
     }
-    let message = run("A, A\nMid, A\n#@ Mid -> Out\n#@ fixed odd: A=1, Mid=0\n", Task::Uncalibrated).unwrap_err();
-    assert!(message.contains("the written rule of `Mid`") && message.contains("Repair"), "{message}");
+    let message = run(
+        "A, A\nMid, A\n#@ Mid -> Out\n#@ fixed odd: A=1, Mid=0\n",
+        Task::Uncalibrated,
+    )
+    .unwrap_err();
+    assert!(
+        message.contains("the written rule of `Mid`") && message.contains("Repair"),
+        "{message}"
+    );
 }
 
 #[test]
 fn only_a_default_period_is_lifted() {
     let ring = "X, !Y\nY, X\n#@ A -> Out\n#@ B -| Out";
     assert_eq!(titles(&model(ring, GATE)), ["Out, A & !B"]);
-    let message = run(&model(&format!("{ring}\n#@ set max-period=2"), GATE), Task::Uncalibrated).unwrap_err();
-    assert!(message.contains("`X`, `Y`") && message.contains("`max-period=4`"), "{message}");
+    let message = run(
+        &model(&format!("{ring}\n#@ set max-period=2"), GATE),
+        Task::Uncalibrated,
+    )
+    .unwrap_err();
+    assert!(
+        message.contains("`X`, `Y`") && message.contains("`max-period=4`"),
+        "{message}"
+    );
 }
 
 #[test]
@@ -93,13 +134,23 @@ fn a_wrong_rule_is_linked_to_its_cells_and_its_targets_are_spared() {
     let data = "--- d.csv\nTR:A,DA:ALL,DV:Mid,DV:Out\n1,0,0,0\n1,5,1,0\n1,9,1,1\n1,20,1,1\n";
     let project = project(&model("Mid, !A\nOut, Mid", data));
     let insight = fit(&project, &Budget::unlimited());
-    let [warning] = &insight.diagnostics[..] else { panic!("{:?}", insight.diagnostics) };
+    let [warning] = &insight.diagnostics[..] else {
+        panic!("{:?}", insight.diagnostics)
+    };
     assert_eq!(warning.span.of(&project.source.text), "!A");
-    let cells: Vec<_> =
-        warning.related.iter().map(|related| project.data[0].source.line_and_column(related.span.start())).collect();
+    let cells: Vec<_> = warning
+        .related
+        .iter()
+        .map(|related| project.data[0].source.line_and_column(related.span.start()))
+        .collect();
     assert_eq!(cells, [(3, 5), (4, 5), (5, 6)]);
-    assert!(insight.lenses[0].title.starts_with("Fit: 3 of 8 measurements"));
-    let hover = insight.hover.unwrap()(project.network.find("Mid").unwrap(), &Budget::unlimited()).unwrap();
+    assert!(
+        insight.lenses[0]
+            .title
+            .starts_with("Fit: 3 of 8 measurements")
+    );
+    let hover =
+        insight.hover.unwrap()(project.network.find("Mid").unwrap(), &Budget::unlimited()).unwrap();
     assert!(hover.contains("| `A` | `0111` | `0000` | 3 |"), "{hover}");
 }
 
@@ -114,17 +165,29 @@ fn a_rule_is_not_blamed_for_a_run_that_another_distorts() {
         read("timecourse.csv")
     ));
     let found = fit(&project, &Budget::unlimited()).diagnostics;
-    assert_eq!(found.iter().map(|warning| warning.span.of(&project.source.text)).collect::<Vec<_>>(), ["!Ras"]);
+    assert_eq!(
+        found
+            .iter()
+            .map(|warning| warning.span.of(&project.source.text))
+            .collect::<Vec<_>>(),
+        ["!Ras"]
+    );
 }
 
 #[test]
 fn raw_values_get_a_fix_for_each_choice() {
     let data = "--- d.csv\nTR:A,DA:ALL,DV:Out\n1,0,210\n1,5,1800\n0,0,190\n0,5,205\n";
     let project = project(&model("#@ A -> Out", data));
-    let fixes = fit(&project, &Budget::unlimited()).diagnostics.remove(0).fixes;
+    let fixes = fit(&project, &Budget::unlimited())
+        .diagnostics
+        .remove(0)
+        .fixes;
     assert_eq!(fixes.len(), 3);
     for fix in fixes {
-        assert_eq!(titles(&(apply_edits(&project.source.text, &fix.edits) + data)), ["Out, A"]);
+        assert_eq!(
+            titles(&(apply_edits(&project.source.text, &fix.edits) + data)),
+            ["Out, A"]
+        );
     }
 }
 
@@ -132,11 +195,25 @@ fn raw_values_get_a_fix_for_each_choice() {
 fn actions_are_offered_where_they_apply() {
     let project = project(&model("#@ A -> Out\nC, A", GATE));
     let offered = |line: usize, name: &str| -> Vec<String> {
-        let cursor = Cursor { project: &project, line, node: project.network.find(name), diagnostics: &[] };
-        offers(&cursor).into_iter().map(|offer| offer.title).collect()
+        let cursor = Cursor {
+            project: &project,
+            line,
+            node: project.network.find(name),
+            diagnostics: &[],
+        };
+        offers(&cursor)
+            .into_iter()
+            .map(|offer| offer.title)
+            .collect()
     };
     assert_eq!(offered(1, "A"), [""; 0]);
-    assert_eq!(offered(3, ""), ["Calibrate all (1 uncalibrated node)", "Recalibrate all, written rules too"]);
+    assert_eq!(
+        offered(3, ""),
+        [
+            "Calibrate all (1 uncalibrated node)",
+            "Recalibrate all, written rules too"
+        ]
+    );
     assert_eq!(offered(4, "A")[0], "Calibrate Out");
     assert_eq!(offered(5, "C")[0], "Calibrate C");
 }

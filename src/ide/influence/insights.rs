@@ -17,7 +17,11 @@ const NOTABLE_ERROR: f64 = 0.1;
 const PINS_IN_LENS: usize = 8;
 
 fn lens(line: usize, title: String, task: Task) -> Lens {
-    Lens { line, title, task: actions::Task::Influence(task) }
+    Lens {
+        line,
+        title,
+        task: actions::Task::Influence(task),
+    }
 }
 
 /// The network's entropy on the header, and each node's after its rule and in its hover.
@@ -27,18 +31,36 @@ pub fn entropy(project: &Arc<Project>, budget: &Budget) -> Insight {
     let estimate = match settings.estimate(network, &project.pins, budget) {
         _ if network.is_empty() => return Insight::default(),
         Ok(estimate) => estimate,
-        Err(error) => return Insight { lenses: header(format!("Entropy unknown: {error}")), ..Insight::default() },
+        Err(error) => {
+            return Insight {
+                lenses: header(format!("Entropy unknown: {error}")),
+                ..Insight::default()
+            };
+        }
     };
     let guesses = uncalibrated_upstream(project);
     let hint = |node: NodeId| {
         let value = estimate.forcing_text(node).unwrap_or_else(|| {
-            format!("p {}, {:.2} bits", estimate.probability_text(node, 2), estimate.node_entropy(node))
+            format!(
+                "p {}, {:.2} bits",
+                estimate.probability_text(node, 2),
+                estimate.node_entropy(node)
+            )
         });
-        Some(Hint { line: project.node(node).rule_line?, label: value + &caveat(project, guesses[node.index()]) })
+        Some(Hint {
+            line: project.node(node).rule_line?,
+            label: value + &caveat(project, guesses[node.index()]),
+        })
     };
     let hints = network.nodes().filter_map(hint).collect();
     let lenses = header(estimate.headline());
-    let hovers = Hovers { project: project.clone(), settings, estimate, guesses, simulated: OnceLock::new() };
+    let hovers = Hovers {
+        project: project.clone(),
+        settings,
+        estimate,
+        guesses,
+        simulated: OnceLock::new(),
+    };
     Insight {
         hints,
         lenses,
@@ -53,43 +75,69 @@ pub fn drivers(project: &Arc<Project>, budget: &Budget) -> Insight {
     let named = |check: &CheckLine| Some((check.line, check.name.clone()?, check.goal()?));
     let goals: Vec<_> = project.checks.iter().filter_map(named).collect();
     let (count, caveat) = (goals.len(), any_caveat(project));
-    let lenses = goals.into_iter().enumerate().map(|(done, (line, name, goal))| {
-        let share = budget.turn_among(count - done);
-        let title = match influence::drivers(network, &project.pins, &goal, &DriverOptions::default(), &share) {
-            Ok(found) => {
-                let scope = match (found.sets.len(), found.complete) {
-                    (1, true) => String::new(),
-                    (count, true) => format!("; easiest of {count} fixed points"),
-                    (count, false) => format!("; easiest of the first {count} fixed points"),
-                };
-                found.smallest().headline(network, &scope, PINS_IN_LENS)
-            }
-            Err(error) => error.explanation(network, &goal),
-        };
-        lens(line, title + &caveat, Task::PinDrivers(Some(name)))
-    });
-    Insight { lenses: lenses.collect(), ..Insight::default() }
+    let lenses = goals
+        .into_iter()
+        .enumerate()
+        .map(|(done, (line, name, goal))| {
+            let share = budget.turn_among(count - done);
+            let title = match influence::drivers(
+                network,
+                &project.pins,
+                &goal,
+                &DriverOptions::default(),
+                &share,
+            ) {
+                Ok(found) => {
+                    let scope = match (found.sets.len(), found.complete) {
+                        (1, true) => String::new(),
+                        (count, true) => format!("; easiest of {count} fixed points"),
+                        (count, false) => format!("; easiest of the first {count} fixed points"),
+                    };
+                    found.smallest().headline(network, &scope, PINS_IN_LENS)
+                }
+                Err(error) => error.explanation(network, &goal),
+            };
+            lens(line, title + &caveat, Task::PinDrivers(Some(name)))
+        });
+    Insight {
+        lenses: lenses.collect(),
+        ..Insight::default()
+    }
 }
 
 /// By node, an uncalibrated node that can affect it under the pins.
 fn uncalibrated_upstream(project: &Project) -> Vec<Option<NodeId>> {
     let mut found = vec![None; project.network.len()];
-    let mut pending: Vec<(NodeId, NodeId)> = project.uncalibrated().map(|node| (node, node)).collect();
+    let mut pending: Vec<(NodeId, NodeId)> =
+        project.uncalibrated().map(|node| (node, node)).collect();
     while let Some((node, source)) = pending.pop() {
         if found[node.index()].is_none() && !project.pins.contains_key(&node) {
             found[node.index()] = Some(source);
-            pending.extend(project.network.targets(node).iter().map(|&target| (target, source)));
+            pending.extend(
+                project
+                    .network
+                    .targets(node)
+                    .iter()
+                    .map(|&target| (target, source)),
+            );
         }
     }
     found
 }
 
 fn caveat(project: &Project, uncalibrated: Option<NodeId>) -> String {
-    uncalibrated.map(|node| format!(" ({} is uncalibrated)", project.network.name(node))).unwrap_or_default()
+    uncalibrated
+        .map(|node| format!(" ({} is uncalibrated)", project.network.name(node)))
+        .unwrap_or_default()
 }
 
 pub(super) fn any_caveat(project: &Project) -> String {
-    caveat(project, project.uncalibrated().find(|node| !project.pins.contains_key(node)))
+    caveat(
+        project,
+        project
+            .uncalibrated()
+            .find(|node| !project.pins.contains_key(node)),
+    )
 }
 
 struct Hovers {
@@ -103,7 +151,12 @@ struct Hovers {
 
 impl Hovers {
     fn on(&self, node: NodeId, budget: &Budget) -> String {
-        let Self { project, settings, estimate, .. } = self;
+        let Self {
+            project,
+            settings,
+            estimate,
+            ..
+        } = self;
         let (steps, probability) = (estimate.steps(), estimate.probability_text(node, 3));
         let mut lines = vec![
             format!(
@@ -112,12 +165,19 @@ impl Hovers {
             ),
             format!("`{}` from step 0 to {steps}", estimate.sparkline(node)),
         ];
-        lines.extend(estimate.forcing_text(node).map(|text| format!("It is {text}.")));
+        lines.extend(
+            estimate
+                .forcing_text(node)
+                .map(|text| format!("It is {text}.")),
+        );
         if budget.check().is_ok()
-            && let Ok([off, on]) = settings.entropies_if_pinned(&project.network, &project.pins, node, budget)
+            && let Ok([off, on]) =
+                settings.entropies_if_pinned(&project.network, &project.pins, node, budget)
         {
             let now = estimate.entropy();
-            lines.push(format!("Network entropy {now:.3}; with this node pinned to 0, {off:.3}; to 1, {on:.3}"));
+            lines.push(format!(
+                "Network entropy {now:.3}; with this node pinned to 0, {off:.3}; to 1, {on:.3}"
+            ));
         }
         if let Ok(share) = self.simulated(node, budget)
             && (share - estimate.probability(node)).abs() > NOTABLE_ERROR
@@ -128,7 +188,9 @@ impl Hovers {
             ));
         }
         let guess = self.guesses[node.index()].map(|guess| project.network.name(guess));
-        lines.extend(guess.map(|name| format!("These figures take `{name}`, which is uncalibrated, as an input.")));
+        lines.extend(guess.map(|name| {
+            format!("These figures take `{name}`, which is uncalibrated, as an input.")
+        }));
         lines.join("\n\n")
     }
 
@@ -138,7 +200,9 @@ impl Hovers {
         }
         budget.check()?;
         let Project { network, pins, .. } = &*self.project;
-        let comparison = self.settings.compare(network, pins, &self.estimate, HOVER_RUNS, budget)?;
+        let comparison =
+            self.settings
+                .compare(network, pins, &self.estimate, HOVER_RUNS, budget)?;
         Ok(self.simulated.get_or_init(|| comparison.simulated)[node.index()])
     }
 }

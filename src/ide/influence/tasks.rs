@@ -9,7 +9,9 @@ use super::insights::any_caveat;
 use super::pins::rewrite;
 use crate::budget::Budget;
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
-use crate::influence::{DriverOptions, DriverSet, Drivers, Forced, Goal, Method, RankOptions, Ranking, drivers, rank};
+use crate::influence::{
+    DriverOptions, DriverSet, Drivers, Forced, Goal, Method, RankOptions, Ranking, drivers, rank,
+};
 use crate::network::Pins;
 use crate::project::Project;
 use crate::syntax::Directive;
@@ -34,27 +36,66 @@ pub enum Task {
     ShowInfluence,
 }
 
-pub fn offers(&Cursor { project, line, node, .. }: &Cursor) -> Vec<Offer> {
+pub fn offers(
+    &Cursor {
+        project,
+        line,
+        node,
+        ..
+    }: &Cursor,
+) -> Vec<Offer> {
     let mut offers = Vec::new();
-    let mut offer = |title, task| offers.push(Offer { title, task: actions::Task::Influence(task), is_fix: false });
-    if let Some(name) = project.checks.iter().find(|check| check.line == line).and_then(|check| check.name.clone()) {
-        offer(format!("Pin driver set for {name}"), Task::PinDrivers(Some(name.clone())));
-        offer(format!("Explain driver set for {name}"), Task::ExplainDrivers(name));
+    let mut offer = |title, task| {
+        offers.push(Offer {
+            title,
+            task: actions::Task::Influence(task),
+            is_fix: false,
+        })
+    };
+    if let Some(name) = project
+        .checks
+        .iter()
+        .find(|check| check.line == line)
+        .and_then(|check| check.name.clone())
+    {
+        offer(
+            format!("Pin driver set for {name}"),
+            Task::PinDrivers(Some(name.clone())),
+        );
+        offer(
+            format!("Explain driver set for {name}"),
+            Task::ExplainDrivers(name),
+        );
     }
     if let Some(node) = node {
         let (name, pinned) = (project.network.name(node), project.pins.get(&node));
-        for value in [false, true].into_iter().filter(|value| pinned != Some(value)) {
-            offer(format!("Pin {name} to {}", u8::from(value)), Task::Pin(name.into(), value));
+        for value in [false, true]
+            .into_iter()
+            .filter(|value| pinned != Some(value))
+        {
+            offer(
+                format!("Pin {name} to {}", u8::from(value)),
+                Task::Pin(name.into(), value),
+            );
         }
         if pinned.is_some() {
             offer(format!("Unpin {name}"), Task::Unpin(name.into()));
         }
     }
-    let is_on_pins = project.lines.get(line).is_some_and(|line| matches!(line.directive(), Some(Directive::Pin(_))));
+    let is_on_pins = project
+        .lines
+        .get(line)
+        .is_some_and(|line| matches!(line.directive(), Some(Directive::Pin(_))));
     if is_on_pins || line == project.first_line() {
         if project.pins.len() < project.network.len() {
-            offer("Pin the most influential node".into(), Task::PinMostInfluential);
-            offer("Pin driver set by greedy search".into(), Task::PinDrivers(None));
+            offer(
+                "Pin the most influential node".into(),
+                Task::PinMostInfluential,
+            );
+            offer(
+                "Pin driver set by greedy search".into(),
+                Task::PinDrivers(None),
+            );
             offer("Show the most influential pins".into(), Task::ShowInfluence);
         }
         if !project.pins.is_empty() {
@@ -66,22 +107,40 @@ pub fn offers(&Cursor { project, line, node, .. }: &Cursor) -> Vec<Offer> {
 
 impl Task {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
-        self.attempt(project, &budget.within(SEARCH_TIME)).unwrap_or_else(Outcome::Refusal)
+        self.attempt(project, &budget.within(SEARCH_TIME))
+            .unwrap_or_else(Outcome::Refusal)
     }
 
     fn attempt(&self, project: &Project, budget: &Budget) -> Result<Outcome, String> {
         let (network, mut pins) = (&project.network, project.pins.clone());
-        let find = |name: &str| network.find(name).ok_or_else(|| format!("{name} is no longer a node."));
+        let find = |name: &str| {
+            network
+                .find(name)
+                .ok_or_else(|| format!("{name} is no longer a node."))
+        };
         let mut message = None;
         match self {
             Self::Pin(name, value) => _ = pins.insert(find(name)?, *value),
             Self::Unpin(name) => _ = pins.remove(&find(name)?),
             Self::UnpinAll => pins.clear(),
             Self::PinMostInfluential => {
-                let Ranking { baseline, sets, complete, .. } = ranking(project, 1, budget)?;
+                let Ranking {
+                    baseline,
+                    sets,
+                    complete,
+                    ..
+                } = ranking(project, 1, budget)?;
                 let best = sets.first().ok_or("Every node is pinned already.")?;
-                let (pin, before, after) = (network.describe(&best.pins), baseline.entropy, best.outcome.entropy);
-                let doubt = if complete { "" } else { " Time ran out before every pin was tried." };
+                let (pin, before, after) = (
+                    network.describe(&best.pins),
+                    baseline.entropy,
+                    best.outcome.entropy,
+                );
+                let doubt = if complete {
+                    ""
+                } else {
+                    " Time ran out before every pin was tried."
+                };
                 message = Some(format!(
                     "{pin} takes the entropy from {before:.3} to {after:.3}{}.{doubt}",
                     any_caveat(project)
@@ -90,15 +149,34 @@ impl Task {
             }
             Self::PinDrivers(name) => {
                 let found = driver_sets(project, name.as_deref(), budget)?;
-                let sets = if name.is_some() { with_alternatives(project, found, budget) } else { found.sets };
-                return Ok(choose(sets.iter().map(|set| pin_set(project, set)).collect()));
+                let sets = if name.is_some() {
+                    with_alternatives(project, found, budget)
+                } else {
+                    found.sets
+                };
+                return Ok(choose(
+                    sets.iter().map(|set| pin_set(project, set)).collect(),
+                ));
             }
             Self::ExplainDrivers(name) => {
-                return Ok(explanation(project, name, driver_sets(project, Some(name), budget)?.smallest()));
+                return Ok(explanation(
+                    project,
+                    name,
+                    driver_sets(project, Some(name), budget)?.smallest(),
+                ));
             }
-            Self::ShowInfluence => return Ok(influence_page(project, &ranking(project, PINS_ON_PAGE, budget)?)),
+            Self::ShowInfluence => {
+                return Ok(influence_page(
+                    project,
+                    &ranking(project, PINS_ON_PAGE, budget)?,
+                ));
+            }
         }
-        Ok(choose(vec![Choice { title: "Change the pins".into(), edits: rewrite(project, &pins), message }]))
+        Ok(choose(vec![Choice {
+            title: "Change the pins".into(),
+            edits: rewrite(project, &pins),
+            message,
+        }]))
     }
 }
 
@@ -113,21 +191,48 @@ fn choose(mut choices: Vec<Choice>) -> Outcome {
 
 fn pin_set(project: &Project, set: &DriverSet) -> Choice {
     let title = set.headline(&project.network, "", PINS_ON_PAGE);
-    let pins: Pins = set.kept.clone().into_iter().chain(set.pins.clone()).collect();
-    Choice { edits: rewrite(project, &pins), message: Some(format!("{title}{}.", any_caveat(project))), title }
+    let pins: Pins = set
+        .kept
+        .clone()
+        .into_iter()
+        .chain(set.pins.clone())
+        .collect();
+    Choice {
+        edits: rewrite(project, &pins),
+        message: Some(format!("{title}{}.", any_caveat(project))),
+        title,
+    }
 }
 
 /// The smallest set, then others as small for the same fixed point, then those of the other fixed points.
 fn with_alternatives(project: &Project, found: Drivers, budget: &Budget) -> Vec<DriverSet> {
     let best = found.smallest().clone();
-    let options = DriverOptions { solutions: MOST_ALTERNATIVES, ..DriverOptions::default() };
+    let options = DriverOptions {
+        solutions: MOST_ALTERNATIVES,
+        ..DriverOptions::default()
+    };
     let goal = Goal::Values(best.target.clone());
-    let equals = drivers(&project.network, &best.kept, &goal, &options, &budget.within(ALTERNATIVES_TIME));
-    let equals = equals.into_iter().flat_map(|found| found.sets).filter(|set| set.minimum);
-    let equals = equals.map(|set| DriverSet { set_aside: best.set_aside.clone(), ..set });
+    let equals = drivers(
+        &project.network,
+        &best.kept,
+        &goal,
+        &options,
+        &budget.within(ALTERNATIVES_TIME),
+    );
+    let equals = equals
+        .into_iter()
+        .flat_map(|found| found.sets)
+        .filter(|set| set.minimum);
+    let equals = equals.map(|set| DriverSet {
+        set_aside: best.set_aside.clone(),
+        ..set
+    });
     let mut sets = vec![best.clone()];
     for set in equals.chain(found.sets) {
-        if !sets.iter().any(|other| other.pins == set.pins && other.kept == set.kept) {
+        if !sets
+            .iter()
+            .any(|other| other.pins == set.pins && other.kept == set.kept)
+        {
             sets.push(set);
         }
     }
@@ -137,37 +242,81 @@ fn with_alternatives(project: &Project, found: Drivers, budget: &Budget) -> Vec<
 }
 
 fn ranking(project: &Project, limit: usize, budget: &Budget) -> Result<Ranking, String> {
-    let options = RankOptions { limit, ..RankOptions::best_pin(&project.network, &project.pins) };
-    let ranking = rank(&project.network, &project.pins, &project.mean_field(), &options, budget);
+    let options = RankOptions {
+        limit,
+        ..RankOptions::best_pin(&project.network, &project.pins)
+    };
+    let ranking = rank(
+        &project.network,
+        &project.pins,
+        &project.mean_field(),
+        &options,
+        budget,
+    );
     ranking.map_err(|error| format!("The ranking is unknown: {error}."))
 }
 
 fn driver_sets(project: &Project, name: Option<&str>, budget: &Budget) -> Result<Drivers, String> {
     let (goal, method) = match name {
-        Some(name) => {
-            (project.goal_named(name).ok_or_else(|| format!("No `fixed` line is called {name}."))?, Method::Exact)
-        }
+        Some(name) => (
+            project
+                .goal_named(name)
+                .ok_or_else(|| format!("No `fixed` line is called {name}."))?,
+            Method::Exact,
+        ),
         None => (Goal::Anywhere, Method::Greedy(project.mean_field())),
     };
-    let found =
-        drivers(&project.network, &project.pins, &goal, &DriverOptions { method, ..Default::default() }, budget);
+    let found = drivers(
+        &project.network,
+        &project.pins,
+        &goal,
+        &DriverOptions {
+            method,
+            ..Default::default()
+        },
+        budget,
+    );
     found.map_err(|error| error.explanation(&project.network, &goal))
 }
 
 fn explanation(project: &Project, name: &str, set: &DriverSet) -> Outcome {
     let (network, rounds) = (&project.network, set.rounds(&project.network));
-    let title = format!("Driver set for {name}: {}{}", set.pins_text(network, PINS_ON_PAGE), any_caveat(project));
-    let sentences = [format!("Size: {}", set.size_text())].into_iter().chain(set.remarks(network, &rounds));
-    page(title, sentences, Forced::COLUMNS, Forced::rows(network, &rounds))
+    let title = format!(
+        "Driver set for {name}: {}{}",
+        set.pins_text(network, PINS_ON_PAGE),
+        any_caveat(project)
+    );
+    let sentences = [format!("Size: {}", set.size_text())]
+        .into_iter()
+        .chain(set.remarks(network, &rounds));
+    page(
+        title,
+        sentences,
+        Forced::COLUMNS,
+        Forced::rows(network, &rounds),
+    )
 }
 
 fn influence_page(project: &Project, ranking: &Ranking) -> Outcome {
-    let rows =
-        ranking.sets.iter().map(|set| [project.network.describe(&set.pins), format!("{:.3}", set.outcome.entropy)]);
-    let best = crate::text::listed(rows.clone().take(3).map(|[pin, entropy]| format!("{pin} ({entropy})")), 3);
-    let title =
-        format!("Entropy {:.3}; the pins that leave least: {best}{}", ranking.baseline.entropy, any_caveat(project));
-    let doubt = (!ranking.complete).then(|| format!("Time ran out after the first {} pins.", ranking.tried));
+    let rows = ranking.sets.iter().map(|set| {
+        [
+            project.network.describe(&set.pins),
+            format!("{:.3}", set.outcome.entropy),
+        ]
+    });
+    let best = crate::text::listed(
+        rows.clone()
+            .take(3)
+            .map(|[pin, entropy]| format!("{pin} ({entropy})")),
+        3,
+    );
+    let title = format!(
+        "Entropy {:.3}; the pins that leave least: {best}{}",
+        ranking.baseline.entropy,
+        any_caveat(project)
+    );
+    let doubt = (!ranking.complete)
+        .then(|| format!("Time ran out after the first {} pins.", ranking.tried));
     page(title, doubt.into_iter(), ["pin", "entropy left"], rows)
 }
 
@@ -179,9 +328,16 @@ fn page<const N: usize>(
 ) -> Outcome {
     let mut markdown = format!("# {title}\n\n");
     paragraphs.for_each(|paragraph| markdown.extend([&paragraph, "\n\n"]));
-    for row in [columns, ["---"; N]].map(|row| row.map(str::to_owned)).into_iter().chain(rows) {
+    for row in [columns, ["---"; N]]
+        .map(|row| row.map(str::to_owned))
+        .into_iter()
+        .chain(rows)
+    {
         markdown.extend(["| ", &row.join(" | "), " |\n"]);
     }
     // Of the characters in a name, only this one means something in Markdown.
-    Outcome::Page { title, markdown: markdown.replace('_', "\\_") }
+    Outcome::Page {
+        title,
+        markdown: markdown.replace('_', "\\_"),
+    }
 }

@@ -7,7 +7,11 @@ use crate::text::apply_edits;
 const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & In\nIn, In\n";
 
 fn hints(model: &str) -> Vec<String> {
-    entropy(&project(model), &Budget::unlimited()).hints.into_iter().map(|hint| hint.label).collect()
+    entropy(&project(model), &Budget::unlimited())
+        .hints
+        .into_iter()
+        .map(|hint| hint.label)
+        .collect()
 }
 
 fn hover(model: &str, name: &str) -> String {
@@ -17,57 +21,114 @@ fn hover(model: &str, name: &str) -> String {
 
 fn outcome(model: &str, line: usize, node: &str, title: &str) -> Outcome {
     let project = project(model);
-    let offers = offers(&Cursor { project: &project, line, node: project.network.find(node), diagnostics: &[] });
-    let offer = offers.iter().find(|offer| offer.title.starts_with(title)).unwrap_or_else(|| panic!("{offers:?}"));
-    let actions::Task::Influence(task) = &offer.task else { panic!("{offer:?}") };
+    let offers = offers(&Cursor {
+        project: &project,
+        line,
+        node: project.network.find(node),
+        diagnostics: &[],
+    });
+    let offer = offers
+        .iter()
+        .find(|offer| offer.title.starts_with(title))
+        .unwrap_or_else(|| panic!("{offers:?}"));
+    let actions::Task::Influence(task) = &offer.task else {
+        panic!("{offer:?}")
+    };
     task.run(&project, &Budget::unlimited())
 }
 
 /// What follows the rules of the switch after an action.
 fn after(tail: &str, line: usize, node: &str, title: &str) -> String {
     let model = format!("{SWITCH}{tail}");
-    let Outcome::Edits(choices) = outcome(&model, line, node, title) else { panic!("no edit") };
-    apply_edits(&model, &choices[0].edits).strip_prefix(SWITCH).unwrap().to_owned()
+    let Outcome::Edits(choices) = outcome(&model, line, node, title) else {
+        panic!("no edit")
+    };
+    apply_edits(&model, &choices[0].edits)
+        .strip_prefix(SWITCH)
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
 fn hints_give_forced_values_or_probabilities() {
     assert_eq!(hints(SWITCH)[2], "p 0.25, 0.81 bits");
-    assert_eq!(hints(&format!("{SWITCH}#@ pin A=0\n"))[..3], ["pinned to 0", "forced to 1", "forced to 0"]);
-    assert_eq!(hints("A, 1\nB, A\n#@ set steps=1\n"), ["forced to 1", "forced to 1 in round 2"]);
+    assert_eq!(
+        hints(&format!("{SWITCH}#@ pin A=0\n"))[..3],
+        ["pinned to 0", "forced to 1", "forced to 0"]
+    );
+    assert_eq!(
+        hints("A, 1\nB, A\n#@ set steps=1\n"),
+        ["forced to 1", "forced to 1 in round 2"]
+    );
     assert_eq!(hints("A, A | B\nB, A | B\n")[0], "p >0.99, 0.00 bits");
-    assert_eq!(hints("A, A\nC, B\n#@ A -> B\n"), ["p 0.50, 1.00 bits", "p 0.50, 1.00 bits (B is uncalibrated)"]);
+    assert_eq!(
+        hints("A, A\nC, B\n#@ A -> B\n"),
+        ["p 0.50, 1.00 bits", "p 0.50, 1.00 bits (B is uncalibrated)"]
+    );
 }
 
 #[test]
 fn a_hover_has_the_effect_of_pinning_and_warns_only_where_simulation_differs() {
     let text = hover(SWITCH, "C");
-    assert!(text.contains("**0.250** at step 10, entropy **0.811**") && text.contains("`▅▃▃▃▃▃▃▃▃▃▃`"), "{text}");
-    assert!(text.contains("Network entropy 0.953; with this node pinned to 0, 0.750; to 1, 0.750"), "{text}");
+    assert!(
+        text.contains("**0.250** at step 10, entropy **0.811**") && text.contains("`▅▃▃▃▃▃▃▃▃▃▃`"),
+        "{text}"
+    );
+    assert!(
+        text.contains("Network entropy 0.953; with this node pinned to 0, 0.750; to 1, 0.750"),
+        "{text}"
+    );
     assert!(!text.contains("Simulation"));
     assert!(hover("A, In\nB, !In\nC, A & B\n", "C").contains("Simulation gives **0.00**"));
 }
 
 #[test]
 fn lenses_give_the_entropy_and_each_driver_set() {
-    let checks =
-        "#@ fixed on: C=1\n#@ fixed off: A=0 when In=0\n#@ fixed both: A=1, B=1\n#@ fixed any: A=1\n#@ pin In=0\n";
+    let checks = "#@ fixed on: C=1\n#@ fixed off: A=0 when In=0\n#@ fixed both: A=1, B=1\n#@ fixed any: A=1\n#@ pin In=0\n";
     let (project, budget) = (project(&format!("{SWITCH}{checks}")), Budget::unlimited());
-    assert_eq!(entropy(&project, &budget).lenses[0].title, "Entropy 0.500, 2 of 4 forced");
+    assert_eq!(
+        entropy(&project, &budget).lenses[0].title,
+        "Entropy 0.500, 2 of 4 forced"
+    );
     let lenses = drivers(&project, &budget).lenses;
-    assert_eq!(lenses.iter().map(|lens| lens.line).collect::<Vec<_>>(), [5, 6, 7, 8]);
-    assert!(lenses[0].title.ends_with(", In=1, in place of In=0 (minimum)"));
-    assert!(["Driver set: A=0 (minimum)", "Driver set: B=1 (minimum)"].contains(&&*lenses[1].title));
-    assert_eq!(lenses[2].title, "No driver set: no fixed point has these values.");
-    assert!(lenses[3].title.ends_with(" (minimum; easiest of 2 fixed points)"));
+    assert_eq!(
+        lenses.iter().map(|lens| lens.line).collect::<Vec<_>>(),
+        [5, 6, 7, 8]
+    );
+    assert!(
+        lenses[0]
+            .title
+            .ends_with(", In=1, in place of In=0 (minimum)")
+    );
+    assert!(
+        ["Driver set: A=0 (minimum)", "Driver set: B=1 (minimum)"].contains(&&*lenses[1].title)
+    );
+    assert_eq!(
+        lenses[2].title,
+        "No driver set: no fixed point has these values."
+    );
+    assert!(
+        lenses[3]
+            .title
+            .ends_with(" (minimum; easiest of 2 fixed points)")
+    );
 }
 
 #[test]
 fn pinning_and_unpinning_keep_the_rest_of_the_text() {
     assert_eq!(after("# end", 1, "A", "Pin A to 1"), "# end\n#@ pin A=1\n");
-    assert_eq!(after("#@ pin In = 1  # why\r\n", 1, "A", "Pin A to 0"), "#@ pin In = 1, A=0  # why\r\n");
-    assert_eq!(after("#@ pin A=0, In=1\n#@ pin A=0\n", 1, "A", "Pin A to 1"), "#@ pin A=1, In=1\n#@ pin A=1\n");
-    assert_eq!(after("#@ pin A=0, In=1\n#@ pin A=0 # why\n", 1, "A", "Unpin A"), "#@ pin In=1\n# why\n");
+    assert_eq!(
+        after("#@ pin In = 1  # why\r\n", 1, "A", "Pin A to 0"),
+        "#@ pin In = 1, A=0  # why\r\n"
+    );
+    assert_eq!(
+        after("#@ pin A=0, In=1\n#@ pin A=0\n", 1, "A", "Pin A to 1"),
+        "#@ pin A=1, In=1\n#@ pin A=1\n"
+    );
+    assert_eq!(
+        after("#@ pin A=0, In=1\n#@ pin A=0 # why\n", 1, "A", "Unpin A"),
+        "#@ pin In=1\n# why\n"
+    );
     assert_eq!(after("#@ pin A=0\n#@ pin In=1\n", 5, "", "Unpin all"), "");
     assert_eq!(after("", 0, "", "Pin the most"), "#@ pin A=0\n");
 }
@@ -76,22 +137,41 @@ fn pinning_and_unpinning_keep_the_rest_of_the_text() {
 fn pinning_a_driver_set_adds_the_when_pins_and_replaces_opposing_ones() {
     let check = "#@ fixed on: C=1 when B=0\n";
     assert_eq!(
-        after(&format!("{check}#@ pin A=0, In=0\n"), 5, "", "Pin driver set"),
+        after(
+            &format!("{check}#@ pin A=0, In=0\n"),
+            5,
+            "",
+            "Pin driver set"
+        ),
         format!("{check}#@ pin In=1, B=0\n")
     );
     let pinned = format!("{SWITCH}{check}#@ pin In=1, B=0\n");
-    assert!(matches!(outcome(&pinned, 5, "", "Pin driver set"), Outcome::Message(_)));
-    assert_eq!(after("", 0, "", "Pin driver set by greedy"), "#@ pin A=0, In=1\n");
+    assert!(matches!(
+        outcome(&pinned, 5, "", "Pin driver set"),
+        Outcome::Message(_)
+    ));
+    assert_eq!(
+        after("", 0, "", "Pin driver set by greedy"),
+        "#@ pin A=0, In=1\n"
+    );
 }
 
 #[test]
 fn alternative_driver_sets_are_offered_smallest_first() {
     let model = "A, !B\nB, !A\nIn, In\nM, In | M\n#@ fixed on: A=1, M=1\n";
-    let Outcome::Edits(choices) = outcome(model, 4, "", "Pin driver set") else { panic!("no edit") };
+    let Outcome::Edits(choices) = outcome(model, 4, "", "Pin driver set") else {
+        panic!("no edit")
+    };
     let mut titles: Vec<&str> = choices.iter().map(|choice| &*choice.title).collect();
     assert!(titles.pop().unwrap().ends_with(", In=0, M=1 (minimum)"));
     titles.sort_unstable();
-    assert_eq!(titles, ["Driver set: A=1, In=1 (minimum)", "Driver set: B=0, In=1 (minimum)"]);
+    assert_eq!(
+        titles,
+        [
+            "Driver set: A=1, In=1 (minimum)",
+            "Driver set: B=0, In=1 (minimum)"
+        ]
+    );
 }
 
 #[test]

@@ -13,15 +13,26 @@ impl Estimate {
 
     /// `Entropy 0.412 bits per node at step 10; 5 of 17 nodes forced`.
     pub fn summary(&self) -> String {
-        let (forced, nodes) = (self.forced.iter().flatten().count(), plural(self.forced.len(), "node"));
-        format!("Entropy {} bits per node at step {}; {forced} of {nodes} forced", self.entropy_text(), self.steps())
+        let (forced, nodes) = (
+            self.forced.iter().flatten().count(),
+            plural(self.forced.len(), "node"),
+        );
+        format!(
+            "Entropy {} bits per node at step {}; {forced} of {nodes} forced",
+            self.entropy_text(),
+            self.steps()
+        )
     }
 
     /// `Entropy 0.412, 5 of 17 forced`.
     pub(super) fn headline(&self) -> String {
         match self.forced.iter().flatten().count() {
             0 => format!("Entropy {}", self.entropy_text()),
-            forced => format!("Entropy {}, {forced} of {} forced", self.entropy_text(), self.forced.len()),
+            forced => format!(
+                "Entropy {}, {forced} of {} forced",
+                self.entropy_text(),
+                self.forced.len()
+            ),
         }
     }
 
@@ -59,14 +70,22 @@ impl Estimate {
     pub fn sparkline(&self, node: NodeId) -> String {
         const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
         let gaps = self.steps().min(SPARKLINE_WIDTH - 1);
-        let probability = |place: usize| self.probabilities[place * self.steps() / gaps.max(1)][node.index()];
-        (0..=gaps).map(|place| BARS[(probability(place) * 7.0).round() as usize]).collect()
+        let probability =
+            |place: usize| self.probabilities[place * self.steps() / gaps.max(1)][node.index()];
+        (0..=gaps)
+            .map(|place| BARS[(probability(place) * 7.0).round() as usize])
+            .collect()
     }
 }
 
 /// `A=1, B=0 and 3 more`.
 fn values_text(network: &Network, values: &Pins, at_most: usize) -> String {
-    listed(values.iter().map(|(&node, &value)| pin_text(network, (node, value))), at_most)
+    listed(
+        values
+            .iter()
+            .map(|(&node, &value)| pin_text(network, (node, value))),
+        at_most,
+    )
 }
 
 pub(super) fn pin_text(network: &Network, pin: Pin) -> String {
@@ -75,7 +94,11 @@ pub(super) fn pin_text(network: &Network, pin: Pin) -> String {
 
 impl DriverSet {
     pub fn pins_text(&self, network: &Network, at_most: usize) -> String {
-        if self.pins.is_empty() { "none needed".to_owned() } else { values_text(network, &self.pins, at_most) }
+        if self.pins.is_empty() {
+            "none needed".to_owned()
+        } else {
+            values_text(network, &self.pins, at_most)
+        }
     }
 
     /// The number of pins, and what is proven of it.
@@ -95,23 +118,38 @@ impl DriverSet {
     /// `Driver set: A=1, B=0, in place of B=1 (minimum)`, with `scope` last in the brackets.
     pub(super) fn headline(&self, network: &Network, scope: &str, at_most: usize) -> String {
         let aside = values_text(network, &self.set_aside, at_most);
-        let aside = if aside.is_empty() { aside } else { format!(", in place of {aside}") };
-        format!("Driver set: {}{aside} ({}{scope})", self.pins_text(network, at_most), self.claim())
+        let aside = if aside.is_empty() {
+            aside
+        } else {
+            format!(", in place of {aside}")
+        };
+        format!(
+            "Driver set: {}{aside} ({}{scope})",
+            self.pins_text(network, at_most),
+            self.claim()
+        )
     }
 
     /// Sentences on how the set works, given its rounds.
     pub fn remarks(&self, network: &Network, rounds: &[Vec<Forced>]) -> Vec<String> {
         let mut remarks = Vec::new();
-        for (pins, what) in [(&self.kept, "Already pinned"), (&self.set_aside, "Set aside, as they oppose the target")]
-        {
-            remarks.extend((!pins.is_empty()).then(|| format!("{what}: {}", network.describe(pins))));
+        for (pins, what) in [
+            (&self.kept, "Already pinned"),
+            (&self.set_aside, "Set aside, as they oppose the target"),
+        ] {
+            remarks
+                .extend((!pins.is_empty()).then(|| format!("{what}: {}", network.describe(pins))));
         }
         let forced = self.pins.len() + self.kept.len() + rounds.iter().map(Vec::len).sum::<usize>();
         let (nodes, rounds) = (plural(network.len(), "node"), plural(rounds.len(), "round"));
-        remarks.push(format!("With these pins, {forced} of {nodes} are forced after {rounds}."));
+        remarks.push(format!(
+            "With these pins, {forced} of {nodes} are forced after {rounds}."
+        ));
         if forced < self.state.len() {
             let more = self.state.len() - forced;
-            remarks.push(format!("Under synchronous update, every run also ends with the same values in {more} more."));
+            remarks.push(format!(
+                "Under synchronous update, every run also ends with the same values in {more} more."
+            ));
         }
         let release = match (self.stays, self.target.len() == network.len()) {
             (true, _) => "The target stays once the pins are released.",
@@ -127,22 +165,49 @@ impl Forced {
     pub const COLUMNS: [&str; 4] = ["round", "forces", "because of", "from the pins"];
 
     pub fn rows(network: &Network, rounds: &[Vec<Forced>]) -> impl Iterator<Item = [String; 4]> {
-        let numbered =
-            (1usize..).zip(rounds).flat_map(|(number, round)| round.iter().map(move |forced| (number, forced)));
-        numbered.map(|(number, Forced { pin, because, sources, has_more_sources })| {
-            let because =
-                if because.is_empty() { "a constant rule".to_owned() } else { values_text(network, because, 8) };
-            let names = sources.iter().map(|&(node, _)| network.name(node)).chain(has_more_sources.then_some("…"));
-            [number.to_string(), pin_text(network, *pin), because, names.collect::<Vec<_>>().join(", ")]
-        })
+        let numbered = (1usize..)
+            .zip(rounds)
+            .flat_map(|(number, round)| round.iter().map(move |forced| (number, forced)));
+        numbered.map(
+            |(
+                number,
+                Forced {
+                    pin,
+                    because,
+                    sources,
+                    has_more_sources,
+                },
+            )| {
+                let because = if because.is_empty() {
+                    "a constant rule".to_owned()
+                } else {
+                    values_text(network, because, 8)
+                };
+                let names = sources
+                    .iter()
+                    .map(|&(node, _)| network.name(node))
+                    .chain(has_more_sources.then_some("…"));
+                [
+                    number.to_string(),
+                    pin_text(network, *pin),
+                    because,
+                    names.collect::<Vec<_>>().join(", "),
+                ]
+            },
+        )
     }
 }
 
 impl Obstruction {
     pub fn reason(&self, network: &Network) -> String {
         match self {
-            Self::OutOfReach(values) => format!("no allowed pins can force {}", values_text(network, values, 8)),
-            Self::Conflict => "the allowed pins would have to hold some node at both 0 and 1".to_owned(),
+            Self::OutOfReach(values) => format!(
+                "no allowed pins can force {}",
+                values_text(network, values, 8)
+            ),
+            Self::Conflict => {
+                "the allowed pins would have to hold some node at both 0 and 1".to_owned()
+            }
             Self::RivalAttractor => {
                 "whatever the allowed pins, some synchronous attractor misses the target".to_owned()
             }

@@ -35,7 +35,11 @@ pub const IGNORED_EDGE: Code = Code {
 };
 
 pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
-    for node in project.network.nodes().filter(|&node| !project.node(node).declared.is_empty()) {
+    for node in project
+        .network
+        .nodes()
+        .filter(|&node| !project.node(node).declared.is_empty())
+    {
         match (project.node(node).rule_line, project.body(node)) {
             (None, _) => found.push(uncalibrated(project, node)),
             (Some(line), Some(body)) => compare(project, node, line, body, found),
@@ -52,13 +56,21 @@ fn uncalibrated(project: &Project, node: NodeId) -> Diagnostic {
     UNCALIBRATED.at(project.node(node).declared[0].span, message)
 }
 
-fn compare(project: &Project, node: NodeId, line: usize, body: &Expression, found: &mut Vec<Diagnostic>) {
+fn compare(
+    project: &Project,
+    node: NodeId,
+    line: usize,
+    body: &Expression,
+    found: &mut Vec<Diagnostic>,
+) {
     let (network, regulators) = (&project.network, &project.network.rule(node).regulators);
     let target = network.name(node);
     let mut ignored = Vec::new();
     for edge in &project.node(node).declared {
         let variable = regulators.iter().position(|&source| source == edge.source);
-        let Some(variable) = variable.filter(|&variable| !body.meaning.effects()[variable].is_none()) else {
+        let Some(variable) =
+            variable.filter(|&variable| !body.meaning.effects()[variable].is_none())
+        else {
             ignored.push(edge);
             continue;
         };
@@ -67,34 +79,57 @@ fn compare(project: &Project, node: NodeId, line: usize, body: &Expression, foun
             (Sign::Inhibits, effect) if effect.raises => (true, "inhibit", "on"),
             _ => continue,
         };
-        let witness = body.meaning.function.witness(variable, raises).unwrap_or_default();
-        let (source, context) =
-            (network.name(edge.source), circumstances(&witness, |other| network.name(regulators[other])));
+        let witness = body
+            .meaning
+            .function
+            .witness(variable, raises)
+            .unwrap_or_default();
+        let (source, context) = (
+            network.name(edge.source),
+            circumstances(&witness, |other| network.name(regulators[other])),
+        );
         let message = format!(
             "`{source}` is declared to {verb} `{target}`, but switching it on turns `{target}` {result}{context}. Correct the rule or the edge."
         );
         let mut warning = WRONG_SIGN
-            .at(project.locate(line, body.names[body.meaning.order[variable]]), message)
+            .at(
+                project.locate(line, body.names[body.meaning.order[variable]]),
+                message,
+            )
             .with_related(edge.span, "the edge is declared here");
         if let Some(span) = arrow(project, edge) {
             let arrow = body.meaning.effects()[variable].sign().arrow();
-            warning =
-                warning.with_fix(format!("Declare `{source} {arrow} {target}` instead"), [Edit::replace(span, arrow)]);
+            warning = warning.with_fix(
+                format!("Declare `{source} {arrow} {target}` instead"),
+                [Edit::replace(span, arrow)],
+            );
         }
         found.push(warning);
     }
     if ignored.is_empty() {
         return;
     }
-    let sources = listed(ignored.iter().map(|edge| format!("`{}`", network.name(edge.source))), 6);
-    let (edges, them) = if ignored.len() == 1 { ("edge", "it") } else { ("edges", "them") };
+    let sources = listed(
+        ignored
+            .iter()
+            .map(|edge| format!("`{}`", network.name(edge.source))),
+        6,
+    );
+    let (edges, them) = if ignored.len() == 1 {
+        ("edge", "it")
+    } else {
+        ("edges", "them")
+    };
     let message = format!(
         "The rule of `{target}` ignores the declared {edges} from {sources}. Use {them} in the rule, or remove {them}."
     );
-    let mut note =
-        IGNORED_EDGE.at(project.node(node).definition, message).with_related(ignored[0].span, "declared here");
+    let mut note = IGNORED_EDGE
+        .at(project.node(node).definition, message)
+        .with_related(ignored[0].span, "declared here");
     if ignored.iter().all(|edge| arrow(project, edge).is_some()) {
-        let removals = ignored.iter().map(|edge| project.remove_line(project.source.lines.line_of(edge.span.start())));
+        let removals = ignored
+            .iter()
+            .map(|edge| project.remove_line(project.source.lines.line_of(edge.span.start())));
         note = note.with_fix(format!("Remove the {edges}"), removals.collect::<Vec<_>>());
     }
     found.push(note);
@@ -117,11 +152,17 @@ mod tests {
         assert!(messages("wrong-sign", "X, !(!A & B)\n#@ A -> X").is_empty());
         let against = "X, !(!A & B)\n#@ A -| X";
         assert!(messages("wrong-sign", against)[0].contains("turns `X` on when B=1"));
-        assert_eq!(fixed("wrong-sign", against), ("X, !(!A & B)\n#@ A -> X".into(), false));
+        assert_eq!(
+            fixed("wrong-sign", against),
+            ("X, !(!A & B)\n#@ A -> X".into(), false)
+        );
     }
 
     #[test]
     fn an_ignored_edge_can_be_removed_without_its_comment() {
-        assert_eq!(fixed("ignored-edge", "X, A\n#@ B -> X # Doe 2001").0, "X, A\n# Doe 2001");
+        assert_eq!(
+            fixed("ignored-edge", "X, A\n#@ B -> X # Doe 2001").0,
+            "X, A\n# Doe 2001"
+        );
     }
 }

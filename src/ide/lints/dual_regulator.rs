@@ -16,9 +16,18 @@ pub const DUAL_REGULATOR: Code = Code {
 /// Only the first such regulator of a rule: where there is one, there are often several with the same cause.
 pub(super) fn check(rule: &RuleText) -> Option<Diagnostic> {
     let meaning = &rule.body.meaning;
-    let variable = meaning.effects().iter().position(|effect| effect.raises && effect.lowers)?;
+    let variable = meaning
+        .effects()
+        .iter()
+        .position(|effect| effect.raises && effect.lowers)?;
     let [raises, lowers] = [true, false].map(|raises| {
-        circumstances(&meaning.function.witness(variable, raises).unwrap_or_default(), |other| rule.regulator(other))
+        circumstances(
+            &meaning
+                .function
+                .witness(variable, raises)
+                .unwrap_or_default(),
+            |other| rule.regulator(other),
+        )
     });
     let (source, target) = (rule.regulator(variable), rule.target);
     let message = format!(
@@ -29,10 +38,16 @@ pub(super) fn check(rule: &RuleText) -> Option<Diagnostic> {
 
 /// A declared edge either says that both ways are meant, or gets the warning about its sign.
 pub(super) fn is_declared(project: &Project, line: usize, diagnostic: &Diagnostic) -> bool {
-    let target = project.rule_on(line).and_then(|rule| project.node_at(line, rule.target?));
-    let mut declared = target.into_iter().flat_map(|target| &project.node(target).declared);
+    let target = project
+        .rule_on(line)
+        .and_then(|rule| project.node_at(line, rule.target?));
+    let mut declared = target
+        .into_iter()
+        .flat_map(|target| &project.node(target).declared);
     *diagnostic.code == DUAL_REGULATOR
-        && declared.any(|edge| project.network.name(edge.source) == diagnostic.span.of(&project.source.text))
+        && declared.any(|edge| {
+            project.network.name(edge.source) == diagnostic.span.of(&project.source.text)
+        })
 }
 
 #[cfg(test)]
@@ -42,7 +57,10 @@ mod tests {
     #[test]
     fn it_shows_both_contexts_unless_declared() {
         let rule = "X, A & B | !A & C";
-        assert!(messages("dual-regulator", rule)[0].contains("switches `X` on when B=1, C=0, and off when B=0, C=1"));
+        assert!(
+            messages("dual-regulator", rule)[0]
+                .contains("switches `X` on when B=1, C=0, and off when B=0, C=1")
+        );
         assert!(messages("dual-regulator", &format!("{rule}\n#@ A -? X")).is_empty());
     }
 }

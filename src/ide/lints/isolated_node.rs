@@ -16,8 +16,18 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     let network = &project.network;
     let mut is_connected = vec![false; network.len()];
     for target in network.nodes() {
-        let declared = project.node(target).declared.iter().map(|edge| &edge.source);
-        for source in network.rule(target).regulators.iter().chain(declared).filter(|&&source| source != target) {
+        let declared = project
+            .node(target)
+            .declared
+            .iter()
+            .map(|edge| &edge.source);
+        for source in network
+            .rule(target)
+            .regulators
+            .iter()
+            .chain(declared)
+            .filter(|&&source| source != target)
+        {
             (is_connected[source.index()], is_connected[target.index()]) = (true, true);
         }
     }
@@ -26,8 +36,10 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         return;
     }
     for node in network.nodes().filter(|node| !is_connected[node.index()]) {
-        let message =
-            format!("`{}` has no regulator and no target but itself. Connect it, or remove it.", network.name(node));
+        let message = format!(
+            "`{}` has no regulator and no target but itself. Connect it, or remove it.",
+            network.name(node)
+        );
         let warning = ISOLATED_NODE.at(project.node(node).definition, message);
         found.push(match project.node(node).rule_line {
             Some(line) => warning.with_fix("Remove its rule", [project.remove_line(line)]),
@@ -42,7 +54,10 @@ mod tests {
 
     #[test]
     fn edges_connect_and_broken_rules_give_the_benefit_of_the_doubt() {
-        assert_eq!(fixed("isolated-node", "X, A\nLone, 1\nY, X").0, "X, A\nY, X");
+        assert_eq!(
+            fixed("isolated-node", "X, A\nLone, 1\nY, X").0,
+            "X, A\nY, X"
+        );
         assert!(messages("isolated-node", "X, A\nLone, 1\n#@ Lone -> X").is_empty());
         assert!(messages("isolated-node", "X, A\nLone, 1\nY, Lone &").is_empty());
     }

@@ -45,28 +45,45 @@ struct RuleText<'a> {
 pub fn run(project: &Project) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (number, line) in project.lines.iter().enumerate() {
-        let Some((target, body)) = project.rule_on(number).and_then(|rule| rule.target.zip(rule.body.as_ref())) else {
+        let Some((target, body)) = project
+            .rule_on(number)
+            .and_then(|rule| rule.target.zip(rule.body.as_ref()))
+        else {
             continue;
         };
         let text = project.source.line(number);
         let kept = line.lints.get_or_init(|| {
-            let rule = RuleText { text, target: target.of(text), body };
-            [idle_regulator::check, repeated_operand::check, dual_regulator::check]
-                .iter()
-                .flat_map(|check| check(&rule))
-                .collect()
+            let rule = RuleText {
+                text,
+                target: target.of(text),
+                body,
+            };
+            [
+                idle_regulator::check,
+                repeated_operand::check,
+                dual_regulator::check,
+            ]
+            .iter()
+            .flat_map(|check| check(&rule))
+            .collect()
         });
         for diagnostic in kept {
-            let mut diagnostic = diagnostic.clone().shifted(project.source.line_span(number).start());
+            let mut diagnostic = diagnostic
+                .clone()
+                .shifted(project.source.line_span(number).start());
             idle_regulator::distrust_if_a_node_would_go(project, number, &mut diagnostic);
             if !dual_regulator::is_declared(project, number, &diagnostic) {
                 found.push(diagnostic);
             }
         }
     }
-    for check in
-        [similar_names::check, declared_edges::check, isolated_node::check, portability::check, unknown_code::check]
-    {
+    for check in [
+        similar_names::check,
+        declared_edges::check,
+        isolated_node::check,
+        portability::check,
+        unknown_code::check,
+    ] {
         check(project, &mut found);
     }
     found
@@ -74,7 +91,9 @@ pub fn run(project: &Project) -> Vec<Diagnostic> {
 
 /// ` when A=1, B=0`, or nothing, for values of a rule's variables.
 fn circumstances<'a>(values: &[(usize, bool)], name: impl Fn(usize) -> &'a str) -> String {
-    let values = values.iter().map(|&(variable, on)| format!("{}={}", name(variable), u8::from(on)));
+    let values = values
+        .iter()
+        .map(|&(variable, on)| format!("{}={}", name(variable), u8::from(on)));
     Some(crate::text::listed(values, 12))
         .filter(|list| !list.is_empty())
         .map(|list| format!(" when {list}"))

@@ -71,11 +71,15 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     }
     found.extend(trailing_comments(project, &commented));
     let network = &project.network;
-    for node in network
-        .nodes()
-        .filter(|&node| ["and", "or", "not", "none"].iter().any(|word| word.eq_ignore_ascii_case(network.name(node))))
-    {
-        let message = format!("mpbn does not read `{}` as a name. Rename the node.", network.name(node));
+    for node in network.nodes().filter(|&node| {
+        ["and", "or", "not", "none"]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(network.name(node)))
+    }) {
+        let message = format!(
+            "mpbn does not read `{}` as a name. Rename the node.",
+            network.name(node)
+        );
         found.push(OPERATOR_NAME.at(project.node(node).definition, message));
     }
     if let Some(encoding) = project.source.marked_encoding {
@@ -85,10 +89,19 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         );
         found.push(UNPORTABLE_BYTES.at(Span::at(0), message));
     }
-    if project.rule_on(project.lines.len() - 1).is_some_and(|rule| rule.body.is_some()) {
+    if project
+        .rule_on(project.lines.len() - 1)
+        .is_some_and(|rule| rule.body.is_some())
+    {
         let end = project.source.text.len();
-        let hint = UNPORTABLE_BYTES.at(Span::at(end), "bioLQM needs a line end after the last rule.");
-        found.push(hint.with_safe_fix("Add a line end", [Edit::insert(end, project.source.line_end())]));
+        let hint = UNPORTABLE_BYTES.at(
+            Span::at(end),
+            "bioLQM needs a line end after the last rule.",
+        );
+        found.push(hint.with_safe_fix(
+            "Add a line end",
+            [Edit::insert(end, project.source.line_end())],
+        ));
     }
 }
 
@@ -97,8 +110,17 @@ fn header(project: &Project, span: Span) -> Option<Diagnostic> {
     if written.split(',').map(str::trim).eq(["targets", "factors"]) {
         return None;
     }
-    let warning = UNUSUAL_HEADER.at(span, format!("Other tools read {} as a rule. Write `{HEADER}`.", quoted(written)));
-    let has_probabilities = project.lines.iter().any(|line| line.rule().is_some_and(|rule| rule.probability.is_some()));
+    let warning = UNUSUAL_HEADER.at(
+        span,
+        format!(
+            "Other tools read {} as a rule. Write `{HEADER}`.",
+            quoted(written)
+        ),
+    );
+    let has_probabilities = project
+        .lines
+        .iter()
+        .any(|line| line.rule().is_some_and(|rule| rule.probability.is_some()));
     Some(if has_probabilities {
         warning
     } else {
@@ -110,25 +132,47 @@ fn boolnet_only(project: &Project, line: usize, rule: &RuleLine) -> Option<Diagn
     let (text, body) = (project.source.line(line), rule.body.as_ref()?);
     if let Some((span, _)) = rule.probability {
         let removal = Edit::delete(project.locate(line, Span::new(body.span().end(), span.end())));
-        let hint = BOOLNET_ONLY
-            .at(project.locate(line, span), "A probability of 1 changes nothing, and only BoolNet can load it.");
+        let hint = BOOLNET_ONLY.at(
+            project.locate(line, span),
+            "A probability of 1 changes nothing, and only BoolNet can load it.",
+        );
         return Some(hint.with_safe_fix("Remove the probability", [removal]));
     }
     let call = body.first_call?;
-    let message = format!("Only BoolNet has {}; other tools need `!`, `&` and `|`.", quoted(call.of(text)));
+    let message = format!(
+        "Only BoolNet has {}; other tools need `!`, `&` and `|`.",
+        quoted(call.of(text))
+    );
     let hint = BOOLNET_ONLY.at(project.locate(line, call), message);
-    Some(match Some(body).filter(|body| body.names.len() <= 8).and_then(|body| body.short_text(text)) {
-        Some(plain) => hint.with_fix("Spell it out", [Edit::replace(project.locate(line, body.span()), plain)]),
-        None => hint,
-    })
+    Some(
+        match Some(body)
+            .filter(|body| body.names.len() <= 8)
+            .and_then(|body| body.short_text(text))
+        {
+            Some(plain) => hint.with_fix(
+                "Spell it out",
+                [Edit::replace(project.locate(line, body.span()), plain)],
+            ),
+            None => hint,
+        },
+    )
 }
 
 fn trailing_comments(project: &Project, commented: &[(usize, Span)]) -> Option<Diagnostic> {
     let &(line, first) = commented.first()?;
     let moves = commented.iter().flat_map(|&(line, comment)| {
-        let (comment, start) = (project.locate(line, comment), project.source.line_span(line).start());
-        let above = Edit::insert(start, [comment.of(&project.source.text), project.source.line_end()].concat());
-        [above, Edit::delete(Span::new(project.code_span(line).end(), comment.end()))]
+        let (comment, start) = (
+            project.locate(line, comment),
+            project.source.line_span(line).start(),
+        );
+        let above = Edit::insert(
+            start,
+            [comment.of(&project.source.text), project.source.line_end()].concat(),
+        );
+        [
+            above,
+            Edit::delete(Span::new(project.code_span(line).end(), comment.end())),
+        ]
     });
     let hint = TRAILING_COMMENT.at(
         project.locate(line, first),

@@ -26,18 +26,34 @@ pub(super) fn check(&RuleText { text, body, .. }: &RuleText) -> Option<Diagnosti
     let show = |formula: &Formula| formula.text(|variable| body.names[variable].of(text));
     // Flattening keeps the names and constants in order, so they lead back to the text.
     let leaves = |ops: &[Op]| ops.iter().filter(|op| op.operands() == 0).count();
-    let mut spans = body.formula.0.iter().zip(&body.spans).filter(|(op, _)| op.operands() == 0).map(|(_, &span)| span);
+    let mut spans = body
+        .formula
+        .0
+        .iter()
+        .zip(&body.spans)
+        .filter(|(op, _)| op.operands() == 0)
+        .map(|(_, &span)| span);
     let first = spans.nth(leaves(&formula.0[..repeat.start]))?;
-    let span = first.to(spans.take(leaves(&formula.0[repeat.clone()]) - 1).last().unwrap_or(first));
+    let span = first.to(spans
+        .take(leaves(&formula.0[repeat.clone()]) - 1)
+        .last()
+        .unwrap_or(first));
     if let Op::And(operands) | Op::Or(operands) = &mut formula.0[gate] {
         *operands -= 1;
     }
     let operand = quoted(&show(&Formula(formula.0.drain(repeat).collect())));
-    let hint = REPEATED_OPERAND.at(span, format!("{operand} is repeated. Remove it, or change it to what was meant."));
+    let hint = REPEATED_OPERAND.at(
+        span,
+        format!("{operand} is repeated. Remove it, or change it to what was meant."),
+    );
     // Reprinting a threshold function could make two of its arguments the same text, which then count once.
-    let can_print = formula.0.len() <= LONGEST_REWRITTEN && !formula.0.iter().any(|op| matches!(op, Op::Count { .. }));
+    let can_print = formula.0.len() <= LONGEST_REWRITTEN
+        && !formula.0.iter().any(|op| matches!(op, Op::Count { .. }));
     Some(if can_print {
-        hint.with_safe_fix("Remove the repeat", [Edit::replace(body.span(), show(&formula))])
+        hint.with_safe_fix(
+            "Remove the repeat",
+            [Edit::replace(body.span(), show(&formula))],
+        )
     } else {
         hint
     })
@@ -50,11 +66,15 @@ fn first_repeat(formula: &Formula) -> Option<(usize, std::ops::Range<usize>)> {
         let start = operands.first().map_or(step, |&(_, start, _)| start);
         let mut hasher = FxBuildHasher.build_hasher();
         op.hash(&mut hasher);
-        operands.iter().for_each(|&(hash, ..)| hasher.write_u64(hash));
+        operands
+            .iter()
+            .for_each(|&(hash, ..)| hasher.write_u64(hash));
         if found.is_none() && matches!(op, Op::And(_) | Op::Or(_)) {
             operands.sort_unstable();
             let steps = |(_, start, end): (u64, usize, usize)| &formula.0[start..end];
-            let pair = operands.windows(2).find(|pair| pair[0].0 == pair[1].0 && steps(pair[0]) == steps(pair[1]));
+            let pair = operands
+                .windows(2)
+                .find(|pair| pair[0].0 == pair[1].0 && steps(pair[0]) == steps(pair[1]));
             found = pair.map(|pair| (step, pair[1].1..pair[1].2));
         }
         step += 1;
@@ -69,8 +89,14 @@ mod tests {
 
     #[test]
     fn repeats_are_found_through_brackets() {
-        assert_eq!(fixed("repeated-operand", "X, !A & (B & !A)"), ("X, !A & B".into(), true));
-        assert_eq!(fixed("repeated-operand", "X, A & B | C | A & B").0, "X, (A & B) | C");
+        assert_eq!(
+            fixed("repeated-operand", "X, !A & (B & !A)"),
+            ("X, !A & B".into(), true)
+        );
+        assert_eq!(
+            fixed("repeated-operand", "X, A & B | C | A & B").0,
+            "X, (A & B) | C"
+        );
         assert!(messages("repeated-operand", "X, A & B | A & C").is_empty());
     }
 }

@@ -15,19 +15,28 @@ pub const UNKNOWN_CODE: Code = Code {
 
 pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     for (line, directive) in project.directives() {
-        let Directive::Allow(codes) = directive else { continue };
+        let Directive::Allow(codes) = directive else {
+            continue;
+        };
         for span in codes.iter().map(|&code| project.locate(line, code)) {
             let name = span.of(&project.source.text);
             found.push(match catalogue::find(name) {
                 Some(code) if code.severity != Severity::Error => continue,
-                Some(_) => UNKNOWN_CODE.at(span, format!("`{name}` is an error, and errors cannot be silenced.")),
+                Some(_) => UNKNOWN_CODE.at(
+                    span,
+                    format!("`{name}` is an error, and errors cannot be silenced."),
+                ),
                 None => match names::closest(name, catalogue::all().map(|code| code.name)) {
                     Some(code) => UNKNOWN_CODE
-                        .at(span, format!("{} is not a lint. Did you mean `{code}`?", quoted(name)))
+                        .at(
+                            span,
+                            format!("{} is not a lint. Did you mean `{code}`?", quoted(name)),
+                        )
                         .with_fix(format!("Write `{code}`"), [Edit::replace(span, code)]),
-                    None => {
-                        UNKNOWN_CODE.at(span, format!("{} is not a lint. `bnet explain` lists them.", quoted(name)))
-                    }
+                    None => UNKNOWN_CODE.at(
+                        span,
+                        format!("{} is not a lint. `bnet explain` lists them.", quoted(name)),
+                    ),
                 },
             });
         }

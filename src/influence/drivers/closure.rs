@@ -42,17 +42,35 @@ pub(super) struct Closure<'a> {
 impl<'a> Closure<'a> {
     /// What the kept pins force. The nodes of `overriding` are not pinned, but never take the other value.
     pub fn new(problem: &Problem<'a>, overriding: &[Pin]) -> Self {
-        let barred = Entry { barred: BOTH, ..Entry::default() };
+        let barred = Entry {
+            barred: BOTH,
+            ..Entry::default()
+        };
         let mut entries = vec![barred; problem.network.len()];
-        problem.upstream.iter().for_each(|node| entries[node.index()].barred = 0);
+        problem
+            .upstream
+            .iter()
+            .for_each(|node| entries[node.index()].barred = 0);
         listed(problem.target).for_each(|(node, value)| entries[node.index()].wanted = only(value));
-        for (node, value) in listed(problem.target).chain(listed(&problem.kept)).chain(overriding.iter().copied()) {
+        for (node, value) in listed(problem.target)
+            .chain(listed(&problem.kept))
+            .chain(overriding.iter().copied())
+        {
             entries[node.index()].barred |= only(!value);
         }
         let missing = problem.target.len();
-        let mut closure = Self { network: problem.network, entries, trail: Vec::new(), missing, confined: false };
+        let mut closure = Self {
+            network: problem.network,
+            entries,
+            trail: Vec::new(),
+            missing,
+            confined: false,
+        };
         listed(&problem.kept).for_each(|pin| closure.learn(pin));
-        problem.upstream.iter().for_each(|&node| closure.apply_rule(node));
+        problem
+            .upstream
+            .iter()
+            .for_each(|&node| closure.apply_rule(node));
         closure.spread(0, 0);
         closure
     }
@@ -119,14 +137,24 @@ impl<'a> Closure<'a> {
     /// The region upstream of `seed` doubles until part of the target stays missing in it even with all around it
     /// known. Then each candidate inside is added, unless it would complete that part; those left out are the core.
     /// Out of time, the untried ones are left out too, which makes it larger but no less true.
-    pub fn core(&mut self, problem: &Problem, seed: NodeId, rng: &mut fastrand::Rng, budget: &Budget) -> Vec<Pin> {
+    pub fn core(
+        &mut self,
+        problem: &Problem,
+        seed: NodeId,
+        rng: &mut fastrand::Rng,
+        budget: &Budget,
+    ) -> Vec<Pin> {
         let (mark, mut region, mut inside) = (self.mark(), vec![seed], 0);
         self.entries[seed.index()].queued = true;
         self.confined = true;
         let goal = loop {
             inside = self.widen(&mut region, inside);
             let is_missing = |entry: Entry| entry.wanted & !entry.known != 0;
-            let goal = self.missing - region.iter().filter(|node| is_missing(self.entries[node.index()])).count();
+            let goal = self.missing
+                - region
+                    .iter()
+                    .filter(|node| is_missing(self.entries[node.index()]))
+                    .count();
             for &node in &region[inside..] {
                 self.open(node).for_each(|pin| self.learn(pin));
             }
@@ -135,7 +163,10 @@ impl<'a> Closure<'a> {
             }
             self.undo(mark);
         };
-        let mut core: Vec<Pin> = region[..inside].iter().flat_map(|&node| self.open(node)).collect();
+        let mut core: Vec<Pin> = region[..inside]
+            .iter()
+            .flat_map(|&node| self.open(node))
+            .collect();
         core.retain(|&pin| problem.is_candidate(pin));
         // In a random order most trials soon meet a decisive value, so a long chain costs n log n rather than n^2.
         rng.shuffle(&mut core);
@@ -156,7 +187,12 @@ impl<'a> Closure<'a> {
         self.confined = false;
         for node in region {
             let entry = &mut self.entries[node.index()];
-            *entry = Entry { decisive: 0, inside: false, queued: false, ..*entry };
+            *entry = Entry {
+                decisive: 0,
+                inside: false,
+                queued: false,
+                ..*entry
+            };
         }
         core.sort_unstable();
         core
@@ -169,7 +205,8 @@ impl<'a> Closure<'a> {
             self.entries[region[inside].index()].inside = true;
             for &source in &self.network.rule(region[inside]).regulators {
                 let entry = &mut self.entries[source.index()];
-                if entry.known | entry.barred != BOTH && !std::mem::replace(&mut entry.queued, true) {
+                if entry.known | entry.barred != BOTH && !std::mem::replace(&mut entry.queued, true)
+                {
                     region.push(source);
                 }
             }
@@ -181,7 +218,9 @@ impl<'a> Closure<'a> {
     /// The values of a node that are neither known nor barred.
     fn open(&self, node: NodeId) -> impl Iterator<Item = Pin> + use<> {
         let Entry { known, barred, .. } = self.entries[node.index()];
-        [(node, false), (node, true)].into_iter().filter(move |&(_, value)| (known | barred) & only(value) == 0)
+        [(node, false), (node, true)]
+            .into_iter()
+            .filter(move |&(_, value)| (known | barred) & only(value) == 0)
     }
 
     fn learn(&mut self, (node, value): Pin) {
@@ -196,11 +235,16 @@ impl<'a> Closure<'a> {
     /// Follows the trail from `next` on. Returns true, early, once only `goal` target values are or would be missing.
     fn spread(&mut self, mut next: usize, goal: usize) -> bool {
         while self.missing > goal {
-            let Some(&(node, value)) = self.trail.get(next) else { return false };
+            let Some(&(node, value)) = self.trail.get(next) else {
+                return false;
+            };
             if self.entries[node.index()].decisive & only(value) != 0 {
                 break;
             }
-            self.network.targets(node).iter().for_each(|&target| self.apply_rule(target));
+            self.network
+                .targets(node)
+                .iter()
+                .for_each(|&target| self.apply_rule(target));
             next += 1;
         }
         true
@@ -212,10 +256,14 @@ impl<'a> Closure<'a> {
             return;
         }
         let rule = self.network.rule(node);
-        let derived = rule.function.fold([only(false), only(true)], |variable, low, high| {
-            let known = self.entries[rule.regulators[variable].index()].known;
-            (low * (known & 1)) | (high * (known >> 1)) | (low & high)
-        });
-        self.open(node).filter(|&(_, value)| derived & only(value) != 0).for_each(|pin| self.learn(pin));
+        let derived = rule
+            .function
+            .fold([only(false), only(true)], |variable, low, high| {
+                let known = self.entries[rule.regulators[variable].index()].known;
+                (low * (known & 1)) | (high * (known >> 1)) | (low & high)
+            });
+        self.open(node)
+            .filter(|&(_, value)| derived & only(value) != 0)
+            .for_each(|pin| self.learn(pin));
     }
 }

@@ -35,17 +35,28 @@ impl DriverSet {
         for nodes in &percolation.rounds {
             let explain = |&node: &NodeId| {
                 let because = causes(network, node, &mut known);
-                let mut all: Vec<Pin> = because.keys().flat_map(|cause| &sources[cause.index()]).copied().collect();
+                let mut all: Vec<Pin> = because
+                    .keys()
+                    .flat_map(|cause| &sources[cause.index()])
+                    .copied()
+                    .collect();
                 all.sort_unstable();
                 all.dedup();
                 sources[node.index()] = all.iter().copied().take(Forced::MAX_SOURCES + 1).collect();
                 let has_more_sources = all.len() > Forced::MAX_SOURCES;
                 all.truncate(Forced::MAX_SOURCES);
                 let pin = (node, percolation.values[node.index()] == Some(true));
-                Forced { pin, because, sources: all, has_more_sources }
+                Forced {
+                    pin,
+                    because,
+                    sources: all,
+                    has_more_sources,
+                }
             };
             rounds.push(nodes.iter().map(explain).collect());
-            nodes.iter().for_each(|node| known[node.index()] = percolation.values[node.index()]);
+            nodes
+                .iter()
+                .for_each(|node| known[node.index()] = percolation.values[node.index()]);
         }
         rounds
     }
@@ -54,7 +65,11 @@ impl DriverSet {
 /// Known regulators that are enough to make the rule constant. Leaves `known` as it was.
 fn causes(network: &Network, node: NodeId, known: &mut [Option<bool>]) -> Pins {
     let rule = network.rule(node);
-    let all: Pins = rule.regulators.iter().filter_map(|&source| Some((source, known[source.index()]?))).collect();
+    let all: Pins = rule
+        .regulators
+        .iter()
+        .filter_map(|&source| Some((source, known[source.index()]?)))
+        .collect();
     let is_needed = |&(source, value): &Pin| {
         known[source.index()] = None;
         let is_needed = rule.evaluate_partial(known).is_none();

@@ -8,10 +8,20 @@ use crate::budget::{Budget, Interrupted};
 use crate::influence::Pin;
 use crate::network::Pins;
 
-pub(super) fn minimum(problem: &Problem, solutions: usize, budget: &Budget) -> Result<Found, DriverError> {
+pub(super) fn minimum(
+    problem: &Problem,
+    solutions: usize,
+    budget: &Budget,
+) -> Result<Found, DriverError> {
     check_reach(problem)?;
-    let mut oracle = Forcing { problem, closure: Closure::new(problem, &[]), wanted: listed(problem.target).collect() };
-    let named: Vec<Pin> = listed(problem.target).filter(|&pin| problem.is_candidate(pin)).collect();
+    let mut oracle = Forcing {
+        problem,
+        closure: Closure::new(problem, &[]),
+        wanted: listed(problem.target).collect(),
+    };
+    let named: Vec<Pin> = listed(problem.target)
+        .filter(|&pin| problem.is_candidate(pin))
+        .collect();
     let fallback = problem.is_forced_by(&named).then(|| {
         let fewer = oracle.closure.sufficient(&named);
         if oracle.works(&fewer) { fewer } else { named }
@@ -27,8 +37,14 @@ pub(super) fn minimum(problem: &Problem, solutions: usize, budget: &Budget) -> R
 pub(super) fn check_reach(problem: &Problem) -> Result<(), DriverError> {
     let mut closure = Closure::new(problem, &[]);
     closure.add(&problem.candidates);
-    let missing: Pins = listed(problem.target).filter(|&pin| !closure.knows(pin)).collect();
-    if missing.is_empty() { Ok(()) } else { Err(DriverError::Obstructed(Obstruction::OutOfReach(missing))) }
+    let missing: Pins = listed(problem.target)
+        .filter(|&pin| !closure.knows(pin))
+        .collect();
+    if missing.is_empty() {
+        Ok(())
+    } else {
+        Err(DriverError::Obstructed(Obstruction::OutOfReach(missing)))
+    }
 }
 
 struct Forcing<'a> {
@@ -48,7 +64,8 @@ impl Oracle for Forcing<'_> {
         let (problem, mut chosen) = (self.problem, pins.to_vec());
         let mut is_consistent = true;
         self.complete(pins, lessons, budget, |core, lessons| {
-            let is_free = |&(node, value): &Pin| problem.is_named(node) || !chosen.contains(&(node, !value));
+            let is_free =
+                |&(node, value): &Pin| problem.is_named(node) || !chosen.contains(&(node, !value));
             let pick = lessons.promising(problem, core.iter().copied().filter(is_free));
             is_consistent &= pick.is_some();
             chosen.extend(pick);
@@ -67,12 +84,23 @@ impl Oracle for Forcing<'_> {
 
 impl Forcing<'_> {
     /// Their number is a lower bound, and on most published models the least size itself.
-    fn learn_disjoint_cores(&mut self, lessons: &mut Lessons, budget: &Budget) -> Result<(), Interrupted> {
+    fn learn_disjoint_cores(
+        &mut self,
+        lessons: &mut Lessons,
+        budget: &Budget,
+    ) -> Result<(), Interrupted> {
         // An input's core is that input alone. Taking those first keeps them out of larger cores.
         let network = self.problem.network;
-        let is_input = |&(node, _): &Pin| network.rule(node).is_copy_of(node) && !self.problem.kept.contains_key(&node);
+        let is_input = |&(node, _): &Pin| {
+            network.rule(node).is_copy_of(node) && !self.problem.kept.contains_key(&node)
+        };
         let inputs: Vec<Pin> = self.wanted.iter().copied().filter(is_input).collect();
-        inputs.iter().for_each(|&pin| lessons.learn(Lesson { given: Vec::new(), needs: vec![pin] }));
+        inputs.iter().for_each(|&pin| {
+            lessons.learn(Lesson {
+                given: Vec::new(),
+                needs: vec![pin],
+            })
+        });
         self.complete(&inputs, lessons, budget, |core, _| core.to_vec())
     }
 
@@ -86,13 +114,20 @@ impl Forcing<'_> {
     ) -> Result<(), Interrupted> {
         let mark = self.closure.mark();
         self.closure.add(pins);
-        let (late, early) = self.wanted.split_at(lessons.rng.u32(..=self.wanted.len() as u32) as usize);
+        let (late, early) = self
+            .wanted
+            .split_at(lessons.rng.u32(..=self.wanted.len() as u32) as usize);
         let result = early.iter().chain(late).try_for_each(|&wanted| {
             while !self.closure.knows(wanted) {
                 budget.check()?;
-                let core = self.closure.core(self.problem, wanted.0, &mut lessons.rng, budget);
+                let core = self
+                    .closure
+                    .core(self.problem, wanted.0, &mut lessons.rng, budget);
                 self.closure.add(&choose(&core, lessons));
-                lessons.learn(Lesson { given: Vec::new(), needs: core });
+                lessons.learn(Lesson {
+                    given: Vec::new(),
+                    needs: core,
+                });
             }
             Ok(())
         });
@@ -113,7 +148,12 @@ impl Forcing<'_> {
     }
 
     /// The pins fail only because some of them override values that the target relies on.
-    fn learn_from_override(&self, pins: &[Pin], lessons: &mut Lessons, budget: &Budget) -> Result<(), Interrupted> {
+    fn learn_from_override(
+        &self,
+        pins: &[Pin],
+        lessons: &mut Lessons,
+        budget: &Budget,
+    ) -> Result<(), Interrupted> {
         let closure_with = |overriding: &[Pin]| {
             let mut closure = Closure::new(self.problem, overriding);
             closure.add(pins);
@@ -128,7 +168,11 @@ impl Forcing<'_> {
             }
         }
         let mut closure = closure_with(&given);
-        let (seed, _) = *self.wanted.iter().find(|&&pin| !closure.knows(pin)).expect("the pins fail");
+        let (seed, _) = *self
+            .wanted
+            .iter()
+            .find(|&&pin| !closure.knows(pin))
+            .expect("the pins fail");
         let needs = closure.core(self.problem, seed, &mut lessons.rng, budget);
         given.sort_unstable();
         lessons.learn(Lesson { given, needs });

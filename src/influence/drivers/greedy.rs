@@ -34,35 +34,70 @@ pub(super) fn unconstrained(
     budget: &Budget,
 ) -> Result<DriverSet, DriverError> {
     let screen = Screen::new(network, settings)?;
-    let free = network.nodes().filter(|node| is_allowed(allowed, *node) && !in_force.contains_key(node));
-    let candidates = free.flat_map(|node| [(node, true), (node, false)]).collect();
+    let free = network
+        .nodes()
+        .filter(|node| is_allowed(allowed, *node) && !in_force.contains_key(node));
+    let candidates = free
+        .flat_map(|node| [(node, true), (node, false)])
+        .collect();
     let mut search = Greedy::new(&screen, in_force, candidates, settings.seed);
     let is_settled = |values: &[Option<bool>]| values.iter().all(Option::is_some);
     let outcome = search.run(&[], is_settled, |_| false, budget);
     let mut pins = search.picked();
     if outcome.is_err() {
         let forced = network.percolate(&search.pins, usize::MAX).values;
-        pins.extend(search.candidates.iter().filter(|(node, value)| *value && forced[node.index()].is_none()));
+        pins.extend(
+            search
+                .candidates
+                .iter()
+                .filter(|(node, value)| *value && forced[node.index()].is_none()),
+        );
     }
-    let values = network.percolate(&listed(in_force).chain(pins.clone()).collect(), usize::MAX).values;
-    let target: Pins = network.nodes().filter_map(|node| Some((node, values[node.index()]?))).collect();
-    let set = search.finish(&Problem::new(network, in_force, &target, allowed), pins, outcome, budget);
+    let values = network
+        .percolate(&listed(in_force).chain(pins.clone()).collect(), usize::MAX)
+        .values;
+    let target: Pins = network
+        .nodes()
+        .filter_map(|node| Some((node, values[node.index()]?)))
+        .collect();
+    let set = search.finish(
+        &Problem::new(network, in_force, &target, allowed),
+        pins,
+        outcome,
+        budget,
+    );
     // The target was not given, so nothing is claimed about it.
-    Ok(DriverSet { minimum: set.pins.is_empty() && target.len() == network.len(), ..set })
+    Ok(DriverSet {
+        minimum: set.pins.is_empty() && target.len() == network.len(),
+        ..set
+    })
 }
 
 /// Pins nodes at their values in the target or, if that names only some, in a fixed point that agrees with it.
-pub(super) fn constrained(problem: &Problem, settings: &MeanField, budget: &Budget) -> Result<DriverSet, DriverError> {
+pub(super) fn constrained(
+    problem: &Problem,
+    settings: &MeanField,
+    budget: &Budget,
+) -> Result<DriverSet, DriverError> {
     forcing::check_reach(problem)?;
     let network = problem.network;
     let state = if problem.is_closed() {
         let held = problem.with_kept(&Vec::from_iter(listed(problem.target)));
-        network.nodes().map(|node| held.get(&node) == Some(&true)).collect()
+        network
+            .nodes()
+            .map(|node| held.get(&node) == Some(&true))
+            .collect()
     } else {
-        fixed_points(network, &problem.kept, problem.target, budget).next().ok_or(DriverError::GreedyFailed)??
+        fixed_points(network, &problem.kept, problem.target, budget)
+            .next()
+            .ok_or(DriverError::GreedyFailed)??
     };
-    let candidates: Vec<Pin> =
-        problem.candidates.iter().copied().filter(|&(node, value)| state[node.index()] == value).collect();
+    let candidates: Vec<Pin> = problem
+        .candidates
+        .iter()
+        .copied()
+        .filter(|&(node, value)| state[node.index()] == value)
+        .collect();
     let against_rule = |&(node, value): &Pin| network.rule(node).evaluate(&state) != value;
     let required: Vec<Pin> = candidates.iter().copied().filter(against_rule).collect();
     if !problem.is_forced_by(&candidates) {
@@ -71,9 +106,17 @@ pub(super) fn constrained(problem: &Problem, settings: &MeanField, budget: &Budg
     let screen = Screen::new(network, settings)?;
     let mut search = Greedy::new(&screen, &problem.kept, candidates.clone(), settings.seed);
     let is_partial = !problem.is_closed();
-    let outcome =
-        search.run(&required, |values| problem.is_met(values), |node| is_partial && problem.is_named(node), budget);
-    let pins = if outcome.is_ok() { search.picked() } else { candidates };
+    let outcome = search.run(
+        &required,
+        |values| problem.is_met(values),
+        |node| is_partial && problem.is_named(node),
+        budget,
+    );
+    let pins = if outcome.is_ok() {
+        search.picked()
+    } else {
+        candidates
+    };
     Ok(search.finish(problem, pins, outcome, budget))
 }
 
@@ -95,12 +138,21 @@ impl<'a> Greedy<'a> {
         let mut rng = Rng::with_seed(seed);
         let sequence = |_| {
             let by_node = candidates.chunk_by(|a, b| a.0 == b.0);
-            let mut sequence: Vec<Pin> = by_node.map(|pins| pins[rng.u32(..pins.len() as u32) as usize]).collect();
+            let mut sequence: Vec<Pin> = by_node
+                .map(|pins| pins[rng.u32(..pins.len() as u32) as usize])
+                .collect();
             rng.shuffle(&mut sequence);
             sequence
         };
         let random = (0..RANDOM_SEQUENCES).map(sequence).collect();
-        Self { screen, pins: in_force.clone(), in_force, candidates, random, picks: Vec::new() }
+        Self {
+            screen,
+            pins: in_force.clone(),
+            in_force,
+            candidates,
+            random,
+            picks: Vec::new(),
+        }
     }
 
     /// Picks `required`, then the best candidates, until T steps force enough. Nodes that are a last resort go last.
@@ -116,7 +168,10 @@ impl<'a> Greedy<'a> {
                 Some(&pin) => vec![[pin]],
                 None if is_enough(&self.screen.forced(&self.pins, budget)?) => break,
                 None => {
-                    let is_last = self.candidates.iter().all(|&(node, _)| is_last_resort(node));
+                    let is_last = self
+                        .candidates
+                        .iter()
+                        .all(|&(node, _)| is_last_resort(node));
                     self.candidates
                         .iter()
                         .filter(|(node, _)| is_last || !is_last_resort(*node))
@@ -134,17 +189,36 @@ impl<'a> Greedy<'a> {
     }
 
     /// The lowest entropy wins. It can fade to nothing with nodes still unforced, so a tie goes to who forces most.
-    fn best(&self, mut candidates: Vec<[Pin; 1]>, budget: &Budget) -> Result<(Pin, f64), Interrupted> {
+    fn best(
+        &self,
+        mut candidates: Vec<[Pin; 1]>,
+        budget: &Budget,
+    ) -> Result<(Pin, f64), Interrupted> {
         let pinned = self.screen.under(&self.pins);
         pinned.arrange(&mut candidates);
-        let outcomes = pinned.entropies(budget)?.outcomes(&candidates, &[], budget)?;
-        let lowest = outcomes.iter().map(|outcome| outcome.entropy).fold(f64::INFINITY, f64::min);
-        let scored = candidates.iter().zip(outcomes).map(|(&pins, outcome)| (pins, outcome.entropy));
-        let (tied, entropies): (Vec<[Pin; 1]>, Vec<f64>) =
-            scored.filter(|&(_, entropy)| entropy <= lowest + TIE).unzip();
-        let unforced = if tied.len() > 1 { pinned.forcing(budget)?.unforced(&tied, budget)? } else { vec![0] };
+        let outcomes = pinned
+            .entropies(budget)?
+            .outcomes(&candidates, &[], budget)?;
+        let lowest = outcomes
+            .iter()
+            .map(|outcome| outcome.entropy)
+            .fold(f64::INFINITY, f64::min);
+        let scored = candidates
+            .iter()
+            .zip(outcomes)
+            .map(|(&pins, outcome)| (pins, outcome.entropy));
+        let (tied, entropies): (Vec<[Pin; 1]>, Vec<f64>) = scored
+            .filter(|&(_, entropy)| entropy <= lowest + TIE)
+            .unzip();
+        let unforced = if tied.len() > 1 {
+            pinned.forcing(budget)?.unforced(&tied, budget)?
+        } else {
+            vec![0]
+        };
         let order = |&place: &usize| (unforced[place], tied[place][0].0, !tied[place][0].1);
-        let best = (0..tied.len()).min_by_key(order).expect("there is a candidate");
+        let best = (0..tied.len())
+            .min_by_key(order)
+            .expect("there is a candidate");
         Ok((tied[best][0], entropies[best]))
     }
 
@@ -160,13 +234,21 @@ impl<'a> Greedy<'a> {
         let prefixes = |count| self.random.iter().map(move |sequence| &sequence[..count]);
         let sets: Vec<&[Pin]> = (1..=self.picks.len()).flat_map(prefixes).collect();
         let (pinned, budget) = (self.screen.under(self.in_force), Budget::unlimited());
-        let outcomes = pinned.entropies(&budget).and_then(|start| start.outcomes(&sets, &[], &budget));
+        let outcomes = pinned
+            .entropies(&budget)
+            .and_then(|start| start.outcomes(&sets, &[], &budget));
         let outcomes = outcomes.expect("the budget is unlimited");
-        let means = outcomes.chunks(RANDOM_SEQUENCES).map(|random| mean(random.iter().map(|outcome| outcome.entropy)));
+        let means = outcomes
+            .chunks(RANDOM_SEQUENCES)
+            .map(|random| mean(random.iter().map(|outcome| outcome.entropy)));
         self.picks
             .iter()
             .zip(means)
-            .map(|(&(pin, entropy), random_entropy)| Pick { pin, entropy, random_entropy })
+            .map(|(&(pin, entropy), random_entropy)| Pick {
+                pin,
+                entropy,
+                random_entropy,
+            })
             .collect()
     }
 
@@ -181,7 +263,9 @@ impl<'a> Greedy<'a> {
         budget: &Budget,
     ) -> DriverSet {
         pins.sort_by_key(|&(node, _)| (!problem.is_named(node), node));
-        let works = |pins: &[Pin]| Ok(problem.is_met(&self.screen.forced(&problem.with_kept(pins), budget)?));
+        let works = |pins: &[Pin]| {
+            Ok(problem.is_met(&self.screen.forced(&problem.with_kept(pins), budget)?))
+        };
         let pruned = outcome.and_then(|()| works(&pins)).and_then(|in_time| {
             let mut kept = pins.clone();
             for pin in pins.iter().filter(|_| in_time) {
@@ -193,7 +277,14 @@ impl<'a> Greedy<'a> {
             Ok(in_time.then_some(kept))
         });
         let cut_short = pruned.is_err();
-        let pins = pruned.ok().flatten().unwrap_or_else(|| Closure::new(problem, &pins).needed(&pins, budget));
-        DriverSet { picks: self.compared_with_chance(), cut_short, ..problem.describe(&pins, Guarantee::Any) }
+        let pins = pruned
+            .ok()
+            .flatten()
+            .unwrap_or_else(|| Closure::new(problem, &pins).needed(&pins, budget));
+        DriverSet {
+            picks: self.compared_with_chance(),
+            cut_short,
+            ..problem.describe(&pins, Guarantee::Any)
+        }
     }
 }

@@ -26,8 +26,12 @@ const MOST_LESSONS: usize = 1 << 16;
 pub(super) trait Oracle {
     /// A working set near `pins`, if one is found, and a subset of `pins` if they work. If they do not, it teaches
     /// at least one lesson that they break.
-    fn repair(&mut self, pins: &[Pin], lessons: &mut Lessons, budget: &Budget)
-    -> Result<Option<Vec<Pin>>, Interrupted>;
+    fn repair(
+        &mut self,
+        pins: &[Pin],
+        lessons: &mut Lessons,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Pin>>, Interrupted>;
 }
 
 /// A set that has all pins of `given` works only if it has one of `needs`.
@@ -46,28 +50,45 @@ pub(super) struct Lessons {
 
 impl Lessons {
     pub fn new(problem: &Problem) -> Self {
-        Self { all: IndexSet::default(), uses: vec![0; 2 * problem.network.len()], rng: Rng::with_seed(0) }
+        Self {
+            all: IndexSet::default(),
+            uses: vec![0; 2 * problem.network.len()],
+            rng: Rng::with_seed(0),
+        }
     }
 
     pub fn learn(&mut self, lesson: Lesson) {
         if !self.all.contains(&lesson) {
-            lesson.needs.iter().for_each(|&pin| self.uses[index(pin)] += 1);
+            lesson
+                .needs
+                .iter()
+                .for_each(|&pin| self.uses[index(pin)] += 1);
             self.all.insert(lesson);
         }
     }
 
     /// A pin to repair a set with: off the target if possible, and more likely one that satisfies many lessons.
     pub fn promising(&mut self, problem: &Problem, pins: impl Iterator<Item = Pin>) -> Option<Pin> {
-        pins.max_by_key(|&pin| (!problem.is_named(pin.0), u64::from(self.uses[index(pin)] + 1) * self.rng.u64(64..192)))
+        pins.max_by_key(|&pin| {
+            (
+                !problem.is_named(pin.0),
+                u64::from(self.uses[index(pin)] + 1) * self.rng.u64(64..192),
+            )
+        })
     }
 
     /// The number of lessons, among those whose pins all count, that can be picked with no pin in common.
     fn disjoint(&self, counts: impl Fn(Pin) -> bool) -> usize {
-        let applies = |lesson: &&Lesson| lesson.given.is_empty() && lesson.needs.iter().all(|&pin| counts(pin));
+        let applies = |lesson: &&Lesson| {
+            lesson.given.is_empty() && lesson.needs.iter().all(|&pin| counts(pin))
+        };
         let mut taken = vec![false; self.uses.len()];
         let is_new = |lesson: &&Lesson| {
             let is_new = lesson.needs.iter().all(|&pin| !taken[index(pin)]);
-            lesson.needs.iter().for_each(|&pin| taken[index(pin)] |= is_new);
+            lesson
+                .needs
+                .iter()
+                .for_each(|&pin| taken[index(pin)] |= is_new);
             is_new
         };
         self.all.iter().filter(applies).filter(is_new).count()
@@ -94,8 +115,20 @@ pub(super) struct Search<'a, O> {
 
 impl<'a, O: Oracle> Search<'a, O> {
     /// `best` is a working set, if one is known.
-    pub fn new(problem: &'a Problem<'a>, oracle: O, lessons: Lessons, best: Option<Vec<Pin>>) -> Self {
-        Self { problem, oracle, lower_bound: lessons.disjoint(|_| true), lessons, best, hitter: None }
+    pub fn new(
+        problem: &'a Problem<'a>,
+        oracle: O,
+        lessons: Lessons,
+        best: Option<Vec<Pin>>,
+    ) -> Self {
+        Self {
+            problem,
+            oracle,
+            lower_bound: lessons.disjoint(|_| true),
+            lessons,
+            best,
+            hitter: None,
+        }
     }
 
     /// Up to `solutions` sets of least cost, or `None` if it is proven that no set works.
@@ -113,17 +146,29 @@ impl<'a, O: Oracle> Search<'a, O> {
         }
         sets.iter_mut().for_each(|set| set.sort_unstable());
         sets.sort_unstable();
-        Ok(Some(Found { sets, lower_bound: self.lower_bound, proven, complete: outcome.is_ok() || solutions == 1 }))
+        Ok(Some(Found {
+            sets,
+            lower_bound: self.lower_bound,
+            proven,
+            complete: outcome.is_ok() || solutions == 1,
+        }))
     }
 
     /// Puts only sets that are proven minimum into `sets`.
-    fn prove(&mut self, solutions: usize, sets: &mut Vec<Vec<Pin>>, budget: &Budget) -> Result<(), Interrupted> {
+    fn prove(
+        &mut self,
+        solutions: usize,
+        sets: &mut Vec<Vec<Pin>>,
+        budget: &Budget,
+    ) -> Result<(), Interrupted> {
         let problem = self.problem;
         self.try_set(&[], budget)?;
         let mut named_limit = None;
         if !problem.is_closed() {
             let bound = self.lessons.disjoint(|(node, _)| problem.is_named(node));
-            let Some(least) = self.minimize(0, bound, None, &mut None, budget)? else { return Ok(()) };
+            let Some(least) = self.minimize(0, bound, None, &mut None, budget)? else {
+                return Ok(());
+            };
             named_limit = Some(least);
         }
         let mut objective = None;
@@ -134,14 +179,19 @@ impl<'a, O: Oracle> Search<'a, O> {
         self.lower_bound = least;
         sets.extend(self.best.clone());
         while sets.len() < solutions {
-            self.lessons.learn(Lesson { given: sets[sets.len() - 1].clone(), needs: Vec::new() });
+            self.lessons.learn(Lesson {
+                given: sets[sets.len() - 1].clone(),
+                needs: Vec::new(),
+            });
             loop {
                 let hit = self.hit(1, named_limit, &mut objective, budget)?;
-                let Some((pins, _)) = hit.filter(|&(_, cost)| cost == least) else { return Ok(()) };
+                let Some((pins, _)) = hit.filter(|&(_, cost)| cost == least) else {
+                    return Ok(());
+                };
                 let repaired = self.oracle.repair(&pins, &mut self.lessons, budget)?;
-                if repaired
-                    .is_some_and(|repaired| pins.iter().all(|pin| repaired.contains(pin)) && repaired.len() == least)
-                {
+                if repaired.is_some_and(|repaired| {
+                    pins.iter().all(|pin| repaired.contains(pin)) && repaired.len() == least
+                }) {
                     sets.push(pins);
                     break;
                 }
@@ -161,7 +211,9 @@ impl<'a, O: Oracle> Search<'a, O> {
     ) -> Result<Option<usize>, Interrupted> {
         let mut attempts = 1;
         while !self.is_settled(part, bound) {
-            let Some((pins, cost)) = self.hit(part, named_limit, objective, budget)? else { return Ok(None) };
+            let Some((pins, cost)) = self.hit(part, named_limit, objective, budget)? else {
+                return Ok(None);
+            };
             bound = bound.max(cost);
             if !self.is_settled(part, bound) {
                 self.try_set(&pins, budget)?;
@@ -179,7 +231,9 @@ impl<'a, O: Oracle> Search<'a, O> {
     }
 
     fn is_settled(&self, part: usize, bound: usize) -> bool {
-        self.best.as_ref().is_some_and(|best| self.problem.cost(best)[part] <= bound)
+        self.best
+            .as_ref()
+            .is_some_and(|best| self.problem.cost(best)[part] <= bound)
     }
 
     /// A set that obeys the lessons and is cheapest in one part of the cost, with that cost.
@@ -191,32 +245,47 @@ impl<'a, O: Oracle> Search<'a, O> {
         budget: &Budget,
     ) -> Result<Option<(Vec<Pin>, usize)>, Interrupted> {
         let problem = self.problem;
-        let hitter = self.hitter.get_or_insert_with(|| Hitter::new(problem, budget));
+        let hitter = self
+            .hitter
+            .get_or_insert_with(|| Hitter::new(problem, budget));
         let objective = objective.get_or_insert_with(|| {
             let named = hitter.literals(problem, |(node, _)| problem.is_named(node));
             if let Some(limit) = named_limit {
                 let within = Totalizer::new(&named).at_most(&mut hitter.solver, limit);
                 hitter.solver.add([within]);
             }
-            let counted = if part == 0 { named } else { hitter.literals(problem, |_| true) };
+            let counted = if part == 0 {
+                named
+            } else {
+                hitter.literals(problem, |_| true)
+            };
             MaxSat::new(counted.into_iter().map(|pinned| !pinned))
         });
         hitter.catch_up(&self.lessons);
         let cost = objective.minimize(&mut hitter.solver, &[], |_| ())?;
-        let chosen = problem.candidates.iter().copied().filter(|&pin| hitter.solver.value(hitter.pinned[index(pin)]));
+        let chosen = problem
+            .candidates
+            .iter()
+            .copied()
+            .filter(|&pin| hitter.solver.value(hitter.pinned[index(pin)]));
         Ok(cost.map(|cost| (chosen.collect(), cost)))
     }
 
     /// Keeps the repaired set unless it is worse, so that the search drifts across equally good ones.
     fn try_set(&mut self, pins: &[Pin], budget: &Budget) -> Result<(), Interrupted> {
         let repaired = self.oracle.repair(pins, &mut self.lessons, budget)?;
-        self.best = repaired.into_iter().chain(self.best.take()).min_by_key(|pins| self.problem.cost(pins));
+        self.best = repaired
+            .into_iter()
+            .chain(self.best.take())
+            .min_by_key(|pins| self.problem.cost(pins));
         Ok(())
     }
 
     /// Takes a few pins out of the best set, and repairs it.
     fn try_nearby(&mut self, budget: &Budget) -> Result<(), Interrupted> {
-        let Some(mut pins) = self.best.clone() else { return Ok(()) };
+        let Some(mut pins) = self.best.clone() else {
+            return Ok(());
+        };
         self.lessons.rng.shuffle(&mut pins);
         pins.truncate(pins.len().saturating_sub(self.lessons.rng.usize(1..=3)));
         self.try_set(&pins, budget)
@@ -227,10 +296,16 @@ impl<'a, O: Oracle> Search<'a, O> {
         let mut attempts_in_vain = 0;
         while let Some(cost) = self.best.as_ref().map(|best| self.problem.cost(best))
             && attempts_in_vain < PATIENCE_PER_PIN * cost[1]
-            && budget.check().and_then(|()| self.try_nearby(budget)).is_ok()
+            && budget
+                .check()
+                .and_then(|()| self.try_nearby(budget))
+                .is_ok()
         {
             self.lessons.all.truncate(MOST_LESSONS);
-            let is_same = self.best.as_ref().is_some_and(|best| self.problem.cost(best) == cost);
+            let is_same = self
+                .best
+                .as_ref()
+                .is_some_and(|best| self.problem.cost(best) == cost);
             attempts_in_vain = if is_same { attempts_in_vain + 1 } else { 0 };
         }
     }
@@ -254,17 +329,27 @@ impl Hitter {
             solver.add([!literal, !pinned[index((node, !value))]]);
             pinned[index((node, value))] = literal;
         }
-        Self { solver, pinned, lessons_added: 0 }
+        Self {
+            solver,
+            pinned,
+            lessons_added: 0,
+        }
     }
 
     fn literals(&self, problem: &Problem, keep: impl Fn(Pin) -> bool) -> Vec<Lit> {
-        problem.candidates.iter().filter(|&&pin| keep(pin)).map(|&pin| self.pinned[index(pin)]).collect()
+        problem
+            .candidates
+            .iter()
+            .filter(|&&pin| keep(pin))
+            .map(|&pin| self.pinned[index(pin)])
+            .collect()
     }
 
     fn catch_up(&mut self, lessons: &Lessons) {
         for Lesson { given, needs } in &lessons.all[self.lessons_added..] {
             let absent = given.iter().map(|&pin| !self.pinned[index(pin)]);
-            self.solver.add(absent.chain(needs.iter().map(|&pin| self.pinned[index(pin)])));
+            self.solver
+                .add(absent.chain(needs.iter().map(|&pin| self.pinned[index(pin)])));
         }
         self.lessons_added = lessons.all.len();
     }

@@ -61,7 +61,13 @@ pub struct DriverOptions {
 
 impl Default for DriverOptions {
     fn default() -> Self {
-        Self { method: Method::Exact, guarantee: Guarantee::Any, allowed: None, solutions: 1, limit: 100 }
+        Self {
+            method: Method::Exact,
+            guarantee: Guarantee::Any,
+            allowed: None,
+            solutions: 1,
+            limit: 100,
+        }
     }
 }
 
@@ -78,7 +84,10 @@ pub struct Drivers {
 impl Drivers {
     /// The smallest set and, among those, the first that sets the fewest pins aside.
     pub fn smallest(&self) -> &DriverSet {
-        self.sets.iter().min_by_key(|set| (set.pins.len(), set.set_aside.len())).expect("there is a set")
+        self.sets
+            .iter()
+            .min_by_key(|set| (set.pins.len(), set.set_aside.len()))
+            .expect("there is a set")
     }
 }
 
@@ -150,25 +159,50 @@ pub fn drivers(
 ) -> Result<Drivers, DriverError> {
     let allowed = options.allowed.as_deref();
     let (when, matching) = match (goal, &options.method) {
-        (Goal::Values(target), _) => return solve(&Problem::new(network, in_force, target, allowed), options, budget),
+        (Goal::Values(target), _) => {
+            return solve(
+                &Problem::new(network, in_force, target, allowed),
+                options,
+                budget,
+            );
+        }
         (Goal::Anywhere, Method::Greedy(settings)) => {
             let set = greedy::unconstrained(network, in_force, allowed, settings, budget)?;
-            return Ok(Drivers { sets: vec![set], obstructed: Vec::new(), complete: true });
+            return Ok(Drivers {
+                sets: vec![set],
+                obstructed: Vec::new(),
+                complete: true,
+            });
         }
         (Goal::Anywhere, Method::Exact) => (in_force, &Pins::new()),
         (Goal::Matching { values, when }, _) => (when, values),
     };
     let (targets, complete) = targets(network, when, matching, options.limit, budget)?;
-    let pins: Pins = in_force.iter().chain(when).map(|(&node, &value)| (node, value)).collect();
-    let mut all = Drivers { sets: Vec::new(), obstructed: Vec::new(), complete };
+    let pins: Pins = in_force
+        .iter()
+        .chain(when)
+        .map(|(&node, &value)| (node, value))
+        .collect();
+    let mut all = Drivers {
+        sets: Vec::new(),
+        obstructed: Vec::new(),
+        complete,
+    };
     for (done, state) in targets.iter().enumerate() {
         budget.report(|| format!("fixed point {} of {}", done + 1, targets.len()));
         let target: Pins = network.nodes().zip(state.iter().copied()).collect();
         let share = budget.turn_among(targets.len() - done);
-        match solve(&Problem::new(network, &pins, &target, allowed), options, &share) {
+        match solve(
+            &Problem::new(network, &pins, &target, allowed),
+            options,
+            &share,
+        ) {
             Ok(Drivers { sets, complete, .. }) => {
                 let set_aside = problem::opposing(in_force, &target);
-                all.sets.extend(sets.into_iter().map(|set| DriverSet { set_aside: set_aside.clone(), ..set }));
+                all.sets.extend(sets.into_iter().map(|set| DriverSet {
+                    set_aside: set_aside.clone(),
+                    ..set
+                }));
                 all.complete &= complete;
             }
             Err(DriverError::Obstructed(obstruction)) => all.obstructed.push((target, obstruction)),
@@ -189,7 +223,9 @@ pub fn drivers(
             .obstructed
             .into_iter()
             .next()
-            .map_or(DriverError::NoFixedPoint, |(_, why)| DriverError::Obstructed(why)))
+            .map_or(DriverError::NoFixedPoint, |(_, why)| {
+                DriverError::Obstructed(why)
+            }))
     }
 }
 
@@ -209,10 +245,18 @@ fn targets(
     Ok((states, complete))
 }
 
-fn solve(problem: &Problem, options: &DriverOptions, budget: &Budget) -> Result<Drivers, DriverError> {
+fn solve(
+    problem: &Problem,
+    options: &DriverOptions,
+    budget: &Budget,
+) -> Result<Drivers, DriverError> {
     if let Method::Greedy(settings) = &options.method {
         let set = greedy::constrained(problem, settings, budget)?;
-        return Ok(Drivers { sets: vec![set], obstructed: Vec::new(), complete: true });
+        return Ok(Drivers {
+            sets: vec![set],
+            obstructed: Vec::new(),
+            complete: true,
+        });
     }
     let found = match options.guarantee {
         Guarantee::Any => forcing::minimum(problem, options.solutions, budget)?,
@@ -224,7 +268,11 @@ fn solve(problem: &Problem, options: &DriverOptions, budget: &Budget) -> Result<
         cut_short: !found.proven,
         ..problem.describe(pins, options.guarantee)
     });
-    Ok(Drivers { sets: sets.collect(), obstructed: Vec::new(), complete: found.complete })
+    Ok(Drivers {
+        sets: sets.collect(),
+        obstructed: Vec::new(),
+        complete: found.complete,
+    })
 }
 
 fn is_allowed(allowed: Option<&[bool]>, node: NodeId) -> bool {

@@ -29,27 +29,60 @@ pub(super) fn listed(pins: &Pins) -> impl Iterator<Item = Pin> {
 }
 
 pub(super) fn opposing(pins: &Pins, target: &Pins) -> Pins {
-    listed(pins).filter(|(node, value)| target.get(node) == Some(&!value)).collect()
+    listed(pins)
+        .filter(|(node, value)| target.get(node) == Some(&!value))
+        .collect()
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(network: &'a Network, in_force: &Pins, target: &'a Pins, allowed: Option<&[bool]>) -> Self {
+    pub fn new(
+        network: &'a Network,
+        in_force: &Pins,
+        target: &'a Pins,
+        allowed: Option<&[bool]>,
+    ) -> Self {
         let set_aside = opposing(in_force, target);
-        let kept: Pins = listed(in_force).filter(|(node, _)| !set_aside.contains_key(node)).collect();
+        let kept: Pins = listed(in_force)
+            .filter(|(node, _)| !set_aside.contains_key(node))
+            .collect();
         let mut named = vec![false; network.len()];
         target.keys().for_each(|node| named[node.index()] = true);
         let (mut reached, mut pending) = (named.clone(), Vec::from_iter(target.keys().copied()));
         while let Some(node) = pending.pop() {
-            let regulators = network.rule(node).regulators.iter().filter(|_| !kept.contains_key(&node));
-            pending.extend(regulators.filter(|source| !std::mem::replace(&mut reached[source.index()], true)));
+            let regulators = network
+                .rule(node)
+                .regulators
+                .iter()
+                .filter(|_| !kept.contains_key(&node));
+            pending.extend(
+                regulators.filter(|source| !std::mem::replace(&mut reached[source.index()], true)),
+            );
         }
-        let upstream: Vec<NodeId> = network.nodes().filter(|node| reached[node.index()]).collect();
-        let free = upstream.iter().filter(|&node| is_allowed(allowed, *node) && !kept.contains_key(node));
+        let upstream: Vec<NodeId> = network
+            .nodes()
+            .filter(|node| reached[node.index()])
+            .collect();
+        let free = upstream
+            .iter()
+            .filter(|&node| is_allowed(allowed, *node) && !kept.contains_key(node));
         let pins = free.flat_map(|&node| [(node, true), (node, false)]);
-        let candidates: Vec<Pin> = pins.filter(|(node, value)| target.get(node) != Some(&!value)).collect();
+        let candidates: Vec<Pin> = pins
+            .filter(|(node, value)| target.get(node) != Some(&!value))
+            .collect();
         let mut is_candidate = vec![false; 2 * network.len()];
-        candidates.iter().for_each(|&pin| is_candidate[index(pin)] = true);
-        Self { network, target, kept, upstream, candidates, set_aside, is_candidate, named }
+        candidates
+            .iter()
+            .for_each(|&pin| is_candidate[index(pin)] = true);
+        Self {
+            network,
+            target,
+            kept,
+            upstream,
+            candidates,
+            set_aside,
+            is_candidate,
+            named,
+        }
     }
 
     pub fn is_candidate(&self, pin: Pin) -> bool {
@@ -62,12 +95,17 @@ impl<'a> Problem<'a> {
 
     /// Whether the target names every node that matters to it, so that no two values of a node can compete.
     pub fn is_closed(&self) -> bool {
-        self.upstream.iter().all(|node| self.is_named(*node) || self.kept.contains_key(node))
+        self.upstream
+            .iter()
+            .all(|node| self.is_named(*node) || self.kept.contains_key(node))
     }
 
     /// The pins on named nodes, then all pins. Less is better.
     pub fn cost(&self, pins: &[Pin]) -> [usize; 2] {
-        [pins.iter().filter(|(node, _)| self.is_named(*node)).count(), pins.len()]
+        [
+            pins.iter().filter(|(node, _)| self.is_named(*node)).count(),
+            pins.len(),
+        ]
     }
 
     pub fn with_kept(&self, pins: &[Pin]) -> Pins {
@@ -76,7 +114,12 @@ impl<'a> Problem<'a> {
 
     /// Whether the pins force the target, by plain percolation.
     pub fn is_forced_by(&self, pins: &[Pin]) -> bool {
-        self.is_met(&self.network.percolate(&self.with_kept(pins), usize::MAX).values)
+        self.is_met(
+            &self
+                .network
+                .percolate(&self.with_kept(pins), usize::MAX)
+                .values,
+        )
     }
 
     pub fn is_met(&self, values: &[Option<bool>]) -> bool {
@@ -94,7 +137,11 @@ impl<'a> Problem<'a> {
         DriverSet {
             pins: pins.iter().copied().collect(),
             target: self.target.clone(),
-            state: self.network.nodes().filter_map(|node| Some((node, values[node.index()]?))).collect(),
+            state: self
+                .network
+                .nodes()
+                .filter_map(|node| Some((node, values[node.index()]?)))
+                .collect(),
             kept: self.kept.clone(),
             set_aside: self.set_aside.clone(),
             minimum: pins.is_empty(),

@@ -32,11 +32,19 @@ impl Plan<'_> {
                 .min_by_key(|(_, found)| Reverse(found.missed.len()))
         {
             let found = open.remove(&node).expect("an open suspect");
-            let refitted = found.unmeasured.iter().copied().chain([node]).map(|node| Unknown {
-                written: None,
-                ..unknown(self.project, node, false, &self.settings, &self.scope)
-            });
-            let problem = Problem { unknowns: refitted.collect(), ..self.problem().runs_of(best.network.clone()) };
+            let refitted = found
+                .unmeasured
+                .iter()
+                .copied()
+                .chain([node])
+                .map(|node| Unknown {
+                    written: None,
+                    ..unknown(self.project, node, false, &self.settings, &self.scope)
+                });
+            let problem = Problem {
+                unknowns: refitted.collect(),
+                ..self.problem().runs_of(best.network.clone())
+            };
             if let Ok(better) = calibrate(&problem, &budget.share(2))
                 && rank(&better.fit) < rank(&best)
             {
@@ -54,24 +62,38 @@ impl Plan<'_> {
         let mut found: BTreeMap<NodeId, Contradiction> = BTreeMap::new();
         for (index, (condition, run)) in self.data.conditions.iter().zip(&fit.runs).enumerate() {
             let clamps = condition.clamps();
-            let known: BTreeSet<NodeId> =
-                condition.samples.iter().chain([&clamps]).flat_map(Pins::keys).copied().collect();
+            let known: BTreeSet<NodeId> = condition
+                .samples
+                .iter()
+                .chain([&clamps])
+                .flat_map(Pins::keys)
+                .copied()
+                .collect();
             let missed: BTreeSet<(usize, NodeId)> = condition.mismatches(run).collect();
             let nodes: BTreeSet<NodeId> = missed.iter().map(|&(_, node)| node).collect();
-            let feeding: BTreeMap<NodeId, BTreeSet<NodeId>> =
-                nodes.iter().map(|&node| (node, upstream(fit, node, &known))).collect();
-            for &(time, node) in missed.iter().filter(|&&(time, node)| time > 0 && self.has_written_rule(node)) {
+            let feeding: BTreeMap<NodeId, BTreeSet<NodeId>> = nodes
+                .iter()
+                .map(|&node| (node, upstream(fit, node, &known)))
+                .collect();
+            for &(time, node) in missed
+                .iter()
+                .filter(|&&(time, node)| time > 0 && self.has_written_rule(node))
+            {
                 // Two nodes that feed each other must not excuse each other for the same moment.
                 let excuses = |source: &NodeId| {
                     missed.contains(&(time - 1, *source))
                         || (missed.contains(&(time, *source)) && !feeding[source].contains(&node))
                 };
-                if !feeding[&node].iter().filter(|&&source| source != node).any(excuses) {
+                if !feeding[&node]
+                    .iter()
+                    .filter(|&&source| source != node)
+                    .any(excuses)
+                {
                     let contradiction = found.entry(node).or_default();
                     contradiction.missed.push((index, time));
-                    let hidden = feeding[&node]
-                        .iter()
-                        .filter(|&&source| !known.contains(&source) && self.has_written_rule(source));
+                    let hidden = feeding[&node].iter().filter(|&&source| {
+                        !known.contains(&source) && self.has_written_rule(source)
+                    });
                     contradiction.unmeasured.extend(hidden);
                 }
             }
@@ -93,7 +115,8 @@ fn upstream(fit: &Fit, node: NodeId, known: &BTreeSet<NodeId>) -> BTreeSet<NodeI
     let (mut reached, mut pending) = (BTreeSet::new(), vec![node]);
     while let Some(target) = pending.pop() {
         let sources = fit.network.rule(target).regulators.iter().copied();
-        pending.extend(sources.filter(|&source| reached.insert(source) && !known.contains(&source)));
+        pending
+            .extend(sources.filter(|&source| reached.insert(source) && !known.contains(&source)));
     }
     reached
 }

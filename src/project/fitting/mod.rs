@@ -15,7 +15,9 @@ pub use rules::{open_combinations, polynomial};
 
 use super::{Project, Settings};
 use crate::budget::Budget;
-use crate::calibration::{self, Calibration, Failure, Fit, MAX_REGULATORS, Options, Problem, Start, Unknown, Weights};
+use crate::calibration::{
+    self, Calibration, Failure, Fit, MAX_REGULATORS, Options, Problem, Start, Unknown, Weights,
+};
 use crate::logic::{Builder, Function, Sign};
 use crate::network::NodeId;
 use crate::text::plural;
@@ -61,7 +63,12 @@ impl<'a> Plan<'a> {
         Self::new(project, data, project.settings.clone(), scope)
     }
 
-    pub fn new(project: &'a Project, data: Data, settings: Settings, scope: Scope) -> Result<Self, Refusal> {
+    pub fn new(
+        project: &'a Project,
+        data: Data,
+        settings: Settings,
+        scope: Scope,
+    ) -> Result<Self, Refusal> {
         let network = &project.network;
         if let Scope::Nodes(nodes) = &scope
             && let Some(&input) = nodes.iter().find(|&&node| project.is_input(node))
@@ -72,19 +79,28 @@ impl<'a> Plan<'a> {
             Scope::Uncalibrated => project.is_uncalibrated(node),
             Scope::Nodes(nodes) => nodes.contains(&node),
             Scope::All => !project.is_input(node),
-            Scope::Repair => !project.is_input(node) && project.regulators(node).len() <= MAX_REGULATORS,
+            Scope::Repair => {
+                !project.is_input(node) && project.regulators(node).len() <= MAX_REGULATORS
+            }
             Scope::AsWritten => false,
         };
-        let fitted = network.nodes().filter(|&node| is_wanted(node) || project.is_uncalibrated(node));
-        let unknowns = fitted.map(|node| unknown(project, node, is_wanted(node), &settings, &scope)).collect();
+        let fitted = network
+            .nodes()
+            .filter(|&node| is_wanted(node) || project.is_uncalibrated(node));
+        let unknowns = fitted
+            .map(|node| unknown(project, node, is_wanted(node), &settings, &scope))
+            .collect();
         // A repair may keep a rule that is already past the bound.
         let written_degrees = || {
-            let written = network
-                .nodes()
-                .filter(|&node| scope == Scope::Repair && is_wanted(node) && project.body(node).is_some());
+            let written = network.nodes().filter(|&node| {
+                scope == Scope::Repair && is_wanted(node) && project.body(node).is_some()
+            });
             written
                 .map(|node| &network.rule(node).function)
-                .map(|rule| rule.zhegalkin(0).map_or(rule.arity(), |polynomial| polynomial.degree))
+                .map(|rule| {
+                    rule.zhegalkin(0)
+                        .map_or(rule.arity(), |polynomial| polynomial.degree)
+                })
         };
         let options = Options {
             max_steps: settings.max_steps.unwrap_or(Options::PUBLISHED.max_steps),
@@ -94,16 +110,32 @@ impl<'a> Plan<'a> {
             } else {
                 Options::PUBLISHED.max_period
             }),
-            max_degree: settings.max_degree.map(|bound| written_degrees().fold(bound, usize::max)),
-            start: settings.start.unwrap_or_else(|| Start::suited_to(&data.conditions)),
+            max_degree: settings
+                .max_degree
+                .map(|bound| written_degrees().fold(bound, usize::max)),
+            start: settings
+                .start
+                .unwrap_or_else(|| Start::suited_to(&data.conditions)),
             weights: settings.weights.unwrap_or(Weights::Equal),
             ..Options::PUBLISHED
         };
         let kept_checks = project.checks.iter().filter(|_| scope != Scope::AsWritten);
         let checks = kept_checks.map(|line| line.check.clone()).collect();
-        let asked =
-            Problem { network: network.clone(), unknowns, conditions: data.conditions.clone(), checks, options };
-        Ok(Self { project, data, scope, settings, asked, lifted: OnceLock::new() })
+        let asked = Problem {
+            network: network.clone(),
+            unknowns,
+            conditions: data.conditions.clone(),
+            checks,
+            options,
+        };
+        Ok(Self {
+            project,
+            data,
+            scope,
+            settings,
+            asked,
+            lifted: OnceLock::new(),
+        })
     }
 
     pub fn without_checks(mut self) -> Self {
@@ -118,7 +150,11 @@ impl<'a> Plan<'a> {
 
     /// The unknowns whose rules are to be written, each with its place among all.
     pub fn wanted(&self) -> impl Iterator<Item = (usize, &Unknown)> {
-        self.asked.unknowns.iter().enumerate().filter(|(_, unknown)| unknown.wanted)
+        self.asked
+            .unknowns
+            .iter()
+            .enumerate()
+            .filter(|(_, unknown)| unknown.wanted)
     }
 
     /// Refuses when there is no rule to fit, or nothing to fit it to.
@@ -134,20 +170,31 @@ impl<'a> Plan<'a> {
 
     pub fn calibrate(&self, budget: &Budget) -> Result<Fitted<'_>, Refusal> {
         self.ensure_work()?;
-        let search = if self.scope == Scope::Repair { calibration::repair } else { calibration::calibrate };
+        let search = if self.scope == Scope::Repair {
+            calibration::repair
+        } else {
+            calibration::calibrate
+        };
         let (before, mut calibration) = self.attempt(budget, |problem| {
             let before = written_fit(problem, &budget.share(4).within(COMPARISON_TIME));
             Ok((before, search(problem, budget)?))
         })?;
         // A search cut short may not even have reached what was there already.
         let rank = |fit: &Fit| fit.cost.objective(self.asked.options.weights);
-        if let Some(before) =
-            before.as_ref().filter(|before| !calibration.optimal && rank(before) <= rank(&calibration.fit))
-            && self.asked.passes_checks(&before.network, &Budget::unlimited().within(COMPARISON_TIME)) == Ok(true)
+        if let Some(before) = before
+            .as_ref()
+            .filter(|before| !calibration.optimal && rank(before) <= rank(&calibration.fit))
+            && self.asked.passes_checks(
+                &before.network,
+                &Budget::unlimited().within(COMPARISON_TIME),
+            ) == Ok(true)
         {
             calibration.fit = before.clone();
         }
-        Ok(Fitted { calibration, before })
+        Ok(Fitted {
+            calibration,
+            before,
+        })
     }
 
     /// The best fit, and whether it is proven best. Unlike [`Self::calibrate`] it needs no rule to fit.
@@ -163,9 +210,18 @@ impl<'a> Plan<'a> {
     ) -> Result<T, Refusal> {
         let mut outcome = work(self.problem());
         let may_lift = self.settings.max_period.is_none() && self.problem().options.max_period > 0;
-        if may_lift && !self.asked.conditions.is_empty() && matches!(outcome, Err(Failure::Infeasible)) {
-            let options = Options { max_period: 0, ..self.asked.options };
-            outcome = work(self.lifted.get_or_init(|| Problem { options, ..self.asked.clone() }));
+        if may_lift
+            && !self.asked.conditions.is_empty()
+            && matches!(outcome, Err(Failure::Infeasible))
+        {
+            let options = Options {
+                max_period: 0,
+                ..self.asked.options
+            };
+            outcome = work(self.lifted.get_or_init(|| Problem {
+                options,
+                ..self.asked.clone()
+            }));
         }
         outcome.map_err(|failure| self.refusal(failure, &budget.within(EXPLANATION_TIME)))
     }
@@ -179,16 +235,38 @@ impl<'a> Plan<'a> {
             ("max-steps", options.max_steps.to_string()),
             ("max-period", options.max_period.to_string()),
         ];
-        pairs.extend(options.max_degree.map(|degree| ("max-degree", degree.to_string())));
-        pairs.extend(self.settings.ignore_signs.filter(|&on| on).map(|on| ("ignore-signs", on.to_string())));
-        pairs.extend(self.settings.binarise.map(|choice| ("binarise", choice.to_string())));
-        pairs.extend(self.settings.cell_line.clone().map(|name| ("cell-line", name)));
+        pairs.extend(
+            options
+                .max_degree
+                .map(|degree| ("max-degree", degree.to_string())),
+        );
+        pairs.extend(
+            self.settings
+                .ignore_signs
+                .filter(|&on| on)
+                .map(|on| ("ignore-signs", on.to_string())),
+        );
+        pairs.extend(
+            self.settings
+                .binarise
+                .map(|choice| ("binarise", choice.to_string())),
+        );
+        pairs.extend(
+            self.settings
+                .cell_line
+                .clone()
+                .map(|name| ("cell-line", name)),
+        );
         pairs
     }
 
     /// `start=free, weights=levels, ...`.
     pub fn describe_settings(&self) -> String {
-        self.settings().iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ")
+        self.settings()
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// A sentence, if the default `max-period` had to be given up.
@@ -209,42 +287,93 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn unknown(project: &Project, node: NodeId, wanted: bool, settings: &Settings, scope: &Scope) -> Unknown {
+fn unknown(
+    project: &Project,
+    node: NodeId,
+    wanted: bool,
+    settings: &Settings,
+    scope: &Scope,
+) -> Unknown {
     // The names in the rule come first, in the order of its function's variables.
-    let sources: Vec<NodeId> = project.regulators(node).into_iter().map(|edge| edge.source).collect();
+    let sources: Vec<NodeId> = project
+        .regulators(node)
+        .into_iter()
+        .map(|edge| edge.source)
+        .collect();
     let written = project.body(node).map(|_| {
         let mut builder = Builder::unlimited();
         let root = builder.import(&project.network.rule(node).function);
         builder.finish(root, sources.len())
     });
-    let effects = written.as_ref().filter(|_| *scope == Scope::Repair).map(Function::effects);
+    let effects = written
+        .as_ref()
+        .filter(|_| *scope == Scope::Repair)
+        .map(Function::effects);
     let regulator = |(at, &source): (usize, &NodeId)| {
-        let declared = project.node(node).declared.iter().find(|edge| edge.source == source).map(|edge| edge.sign);
+        let declared = project
+            .node(node)
+            .declared
+            .iter()
+            .find(|edge| edge.source == source)
+            .map(|edge| edge.sign);
         // A repair may keep a rule that already goes against a sign.
-        let is_obeyed =
-            |sign: &Sign| effects.as_ref().is_none_or(|effects| effects[at].is_none() || effects[at].sign() == *sign);
-        (source, declared.filter(|_| settings.ignore_signs != Some(true)).filter(is_obeyed).unwrap_or(Sign::Unknown))
+        let is_obeyed = |sign: &Sign| {
+            effects
+                .as_ref()
+                .is_none_or(|effects| effects[at].is_none() || effects[at].sign() == *sign)
+        };
+        (
+            source,
+            declared
+                .filter(|_| settings.ignore_signs != Some(true))
+                .filter(is_obeyed)
+                .unwrap_or(Sign::Unknown),
+        )
     };
-    Unknown { node, regulators: sources.iter().enumerate().map(regulator).collect(), written, wanted }
+    Unknown {
+        node,
+        regulators: sources.iter().enumerate().map(regulator).collect(),
+        written,
+        wanted,
+    }
 }
 
 /// The fit with every written rule kept and no check, if some written rule is open to change.
 fn written_fit(problem: &Problem, budget: &Budget) -> Option<Fit> {
-    let (written, unwritten): (Vec<&Unknown>, Vec<&Unknown>) =
-        problem.unknowns.iter().partition(|unknown| unknown.written.is_some());
+    let (written, unwritten): (Vec<&Unknown>, Vec<&Unknown>) = problem
+        .unknowns
+        .iter()
+        .partition(|unknown| unknown.written.is_some());
     if written.is_empty() {
         return None;
     }
-    let network = problem
-        .network
-        .with_rules(written.iter().filter_map(|unknown| Some((unknown.node, unknown.rule(unknown.written.clone()?)))));
-    let unknowns = unwritten.into_iter().map(|unknown| Unknown { wanted: false, ..unknown.clone() }).collect();
-    best_fit(&Problem { unknowns, ..problem.runs_of(network) }, budget).ok().map(|score| score.fit)
+    let network = problem.network.with_rules(
+        written
+            .iter()
+            .filter_map(|unknown| Some((unknown.node, unknown.rule(unknown.written.clone()?)))),
+    );
+    let unknowns = unwritten
+        .into_iter()
+        .map(|unknown| Unknown {
+            wanted: false,
+            ..unknown.clone()
+        })
+        .collect();
+    best_fit(
+        &Problem {
+            unknowns,
+            ..problem.runs_of(network)
+        },
+        budget,
+    )
+    .ok()
+    .map(|score| score.fit)
 }
 
 fn best_fit(problem: &Problem, budget: &Budget) -> Result<calibration::Score, Failure> {
     if problem.unknowns.is_empty() {
         return calibration::score(problem, &problem.network, budget);
     }
-    calibration::calibrate(problem, budget).map(|Calibration { fit, optimal, .. }| calibration::Score { fit, optimal })
+    calibration::calibrate(problem, budget)
+        .map(|Calibration { fit, optimal, .. }| calibration::Score { fit, optimal })
 }

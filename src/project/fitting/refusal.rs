@@ -31,7 +31,11 @@ impl fmt::Display for Refusal {
         match self {
             Refusal::OutOfTime => write!(formatter, "Out of time before any fit was found."),
             Refusal::NothingUncalibrated => write!(formatter, "No node is uncalibrated."),
-            Refusal::Choose { reason, setting, choices } => {
+            Refusal::Choose {
+                reason,
+                setting,
+                choices,
+            } => {
                 let values = listed(choices.iter().map(|(value, _)| quoted(value)), LISTED);
                 write!(formatter, "{reason} Set `{setting}` to one of {values}.")
             }
@@ -42,14 +46,16 @@ impl fmt::Display for Refusal {
 
 impl Refusal {
     pub(super) fn input(name: &str) -> Self {
-        Refusal::Impossible(format!("`{name}` is an input, so it has no rule to fit. Declare an edge into it first."))
+        Refusal::Impossible(format!(
+            "`{name}` is an input, so it has no rule to fit. Declare an edge into it first."
+        ))
     }
 
     pub(super) fn no_unknown(project: &Project) -> Self {
         match project.network.nodes().all(|node| project.is_input(node)) {
-            true => {
-                Refusal::Impossible("Every node is an input, so there is no rule to fit. Declare edges first.".into())
-            }
+            true => Refusal::Impossible(
+                "Every node is an input, so there is no rule to fit. Declare edges first.".into(),
+            ),
             false => Refusal::NothingUncalibrated,
         }
     }
@@ -81,7 +87,9 @@ impl Refusal {
         Refusal::Choose {
             reason,
             setting: "binarise",
-            choices: choices.map(|(value, meaning)| (value, meaning.to_owned())).into(),
+            choices: choices
+                .map(|(value, meaning)| (value, meaning.to_owned()))
+                .into(),
         }
     }
 
@@ -90,14 +98,31 @@ impl Refusal {
         Self::cell_lines(reason, midas.cell_lines.iter().map(String::as_str))
     }
 
-    pub(super) fn unknown_cell_line<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::cell_lines(format!("The data have no cell line {}.", quoted(name)), known)
+    pub(super) fn unknown_cell_line<'a>(
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        Self::cell_lines(
+            format!("The data have no cell line {}.", quoted(name)),
+            known,
+        )
     }
 
     fn cell_lines<'a>(reason: String, names: impl IntoIterator<Item = &'a str>) -> Self {
-        let single = names.into_iter().map(|name| (name.to_owned(), "this cell line alone".to_owned()));
-        let choices = single.chain([("all".to_owned(), "one network for all cell lines".to_owned())]).collect();
-        Refusal::Choose { reason, setting: "cell-line", choices }
+        let single = names
+            .into_iter()
+            .map(|name| (name.to_owned(), "this cell line alone".to_owned()));
+        let choices = single
+            .chain([(
+                "all".to_owned(),
+                "one network for all cell lines".to_owned(),
+            )])
+            .collect();
+        Refusal::Choose {
+            reason,
+            setting: "cell-line",
+            choices,
+        }
     }
 }
 
@@ -127,7 +152,11 @@ impl Plan<'_> {
         let project = self.project;
         let check = |&index: &usize| {
             let line = project.checks[index].line;
-            format!("{} (line {})", quoted(project.code_span(line).of(&project.source.text)), line + 1)
+            format!(
+                "{} (line {})",
+                quoted(project.code_span(line).of(&project.source.text)),
+                line + 1
+            )
         };
         let of = |noun: &str, count: usize| format!("{noun}{}", if count == 1 { "" } else { "s" });
         let mut parts = Vec::new();
@@ -139,14 +168,33 @@ impl Plan<'_> {
             ));
         }
         if !conflict.conditions.is_empty() {
-            let labels =
-                listed(conflict.conditions.iter().map(|&index| quoted(&self.data.courses[index].label)), LISTED);
-            let (noun, period) = (of("condition", conflict.conditions.len()), self.problem().options.max_period);
-            parts.push(format!("ending the {noun} {labels} within max-period={period}"));
+            let labels = listed(
+                conflict
+                    .conditions
+                    .iter()
+                    .map(|&index| quoted(&self.data.courses[index].label)),
+                LISTED,
+            );
+            let (noun, period) = (
+                of("condition", conflict.conditions.len()),
+                self.problem().options.max_period,
+            );
+            parts.push(format!(
+                "ending the {noun} {labels} within max-period={period}"
+            ));
         }
         if !conflict.rules.is_empty() {
-            let names = listed(conflict.rules.iter().map(|&node| quoted(project.network.name(node))), LISTED);
-            parts.push(format!("the written {} of {names}", of("rule", conflict.rules.len())));
+            let names = listed(
+                conflict
+                    .rules
+                    .iter()
+                    .map(|&node| quoted(project.network.name(node))),
+                LISTED,
+            );
+            parts.push(format!(
+                "the written {} of {names}",
+                of("rule", conflict.rules.len())
+            ));
         }
         let mut text = "No network meets the constraints.".to_owned();
         if !parts.is_empty() {
@@ -162,7 +210,12 @@ impl Plan<'_> {
         if !conflict.remedies.is_empty() {
             text += &format!(
                 " It would help to {}.",
-                conflict.remedies.iter().map(remedy).collect::<Vec<_>>().join(", or to ")
+                conflict
+                    .remedies
+                    .iter()
+                    .map(remedy)
+                    .collect::<Vec<_>>()
+                    .join(", or to ")
             );
         }
         if !conflict.rules.is_empty() && !matches!(self.scope, Scope::All | Scope::Repair) {

@@ -23,9 +23,15 @@ impl Plan<'_> {
     pub fn formula(&self, unknown: &Unknown, function: &Function) -> Result<String, Refusal> {
         let network = &self.project.network;
         let too_long = |_| {
-            Refusal::Impossible(format!("The fitted rule of `{}` is too long to write.", network.name(unknown.node)))
+            Refusal::Impossible(format!(
+                "The fitted rule of `{}` is too long to write.",
+                network.name(unknown.node)
+            ))
         };
-        Ok(function.short_formula().map_err(too_long)?.text(|at| network.name(unknown.regulators[at].0)))
+        Ok(function
+            .short_formula()
+            .map_err(too_long)?
+            .text(|at| network.name(unknown.regulators[at].0)))
     }
 
     /// A node without a rule keeps its value.
@@ -39,25 +45,46 @@ impl Plan<'_> {
 
     /// The wanted rules that a fit adds or changes.
     pub fn changes(&self, fit: &Fit) -> Result<Vec<(NodeId, String)>, Refusal> {
-        let fitted = self.wanted().map(|(_, unknown)| (unknown, &*fit.network.rule(unknown.node).function));
-        let changed = fitted.filter(|&(unknown, function)| unknown.written.as_ref() != Some(function));
-        changed.map(|(unknown, function)| Ok((unknown.node, self.expression(unknown, function)?))).collect()
+        let fitted = self
+            .wanted()
+            .map(|(_, unknown)| (unknown, &*fit.network.rule(unknown.node).function));
+        let changed =
+            fitted.filter(|&(unknown, function)| unknown.written.as_ref() != Some(function));
+        changed
+            .map(|(unknown, function)| Ok((unknown.node, self.expression(unknown, function)?)))
+            .collect()
     }
 
     /// What a calibration changed, and what that did to the fit.
-    pub fn verdict(&self, Fitted { calibration, before }: &Fitted) -> String {
+    pub fn verdict(
+        &self,
+        Fitted {
+            calibration,
+            before,
+        }: &Fitted,
+    ) -> String {
         let (network, fit) = (&self.project.network, &calibration.fit);
-        let is_changed =
-            |unknown: &&Unknown| unknown.written.as_ref() != Some(&fit.network.rule(unknown.node).function);
+        let is_changed = |unknown: &&Unknown| {
+            unknown.written.as_ref() != Some(&fit.network.rule(unknown.node).function)
+        };
         let wanted = || self.wanted().map(|(_, unknown)| unknown);
-        let changed: Vec<String> =
-            wanted().filter(is_changed).map(|unknown| quoted(network.name(unknown.node))).collect();
+        let changed: Vec<String> = wanted()
+            .filter(is_changed)
+            .map(|unknown| quoted(network.name(unknown.node)))
+            .collect();
         let action = match (&changed[..], &wanted().collect::<Vec<_>>()[..]) {
-            ([], _) if !calibration.optimal => "Nothing better than what is written was found in time".to_owned(),
+            ([], _) if !calibration.optimal => {
+                "Nothing better than what is written was found in time".to_owned()
+            }
             ([], _) if self.scope == Scope::Repair => "No rule needs to change".to_owned(),
-            ([], [only]) => format!("The rule of `{}` already fits best, so it is left alone", network.name(only.node)),
+            ([], [only]) => format!(
+                "The rule of `{}` already fits best, so it is left alone",
+                network.name(only.node)
+            ),
             ([], _) => "The written rules already fit best, so they are left alone".to_owned(),
-            _ if self.scope == Scope::Repair => format!("Repaired {}", listed(&changed, LISTED_NODES)),
+            _ if self.scope == Scope::Repair => {
+                format!("Repaired {}", listed(&changed, LISTED_NODES))
+            }
             _ => format!("Fitted {}", listed(&changed, LISTED_NODES)),
         };
         let earlier = before
@@ -72,7 +99,10 @@ impl Plan<'_> {
         let helpers = self.problem().unknowns.len() - wanted().count();
         let model = match helpers {
             0 => "the model".to_owned(),
-            _ => format!("with {} fitted too, the model", plural(helpers, "uncalibrated node")),
+            _ => format!(
+                "with {} fitted too, the model",
+                plural(helpers, "uncalibrated node")
+            ),
         };
         let proof = match calibration.optimal {
             true if changed.is_empty() => "",
@@ -80,28 +110,56 @@ impl Plan<'_> {
             true => " This fit is optimal.",
             false => " This is the best found, not proven optimal.",
         };
-        let constant =
-            wanted().filter(|unknown| fit.network.rule(unknown.node).function.as_constant().is_some()).count();
-        let is_mostly_constant =
-            self.problem().options.weights == Weights::Equal && constant > 1 && 2 * constant > wanted().count();
+        let constant = wanted()
+            .filter(|unknown| {
+                fit.network
+                    .rule(unknown.node)
+                    .function
+                    .as_constant()
+                    .is_some()
+            })
+            .count();
+        let is_mostly_constant = self.problem().options.weights == Weights::Equal
+            && constant > 1
+            && 2 * constant > wanted().count();
         let advice = if is_mostly_constant {
             " Most rules are constant; `weights=levels` counts that against a fit."
         } else {
             ""
         };
-        format!("{action}: {model} {}.{proof}{advice}", effects.into_iter().flatten().collect::<Vec<_>>().join(" and "))
+        format!(
+            "{action}: {model} {}.{proof}{advice}",
+            effects
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(" and ")
+        )
     }
 }
 
 /// The first terms of a fitted function's Zhegalkin polynomial.
 pub fn polynomial(network: &Network, unknown: &Unknown, function: &Function) -> Option<String> {
-    Some(function.zhegalkin(POLYNOMIAL_TERMS).ok()?.text(|at| network.name(unknown.regulators[at].0)))
+    Some(
+        function
+            .zhegalkin(POLYNOMIAL_TERMS)
+            .ok()?
+            .text(|at| network.name(unknown.regulators[at].0)),
+    )
 }
 
 /// The input combinations at which `open` is true, as in `A=1 B=0, C=1`. A regulator left out may have either value.
 pub fn open_combinations(network: &Network, unknown: &Unknown, open: &Function) -> String {
-    let Ok(cubes) = open.cover(true, MAX_COMBINATIONS) else { return "too many to list".to_owned() };
-    let value = |&(at, on): &(usize, bool)| format!("{}={}", network.name(unknown.regulators[at].0), u8::from(on));
+    let Ok(cubes) = open.cover(true, MAX_COMBINATIONS) else {
+        return "too many to list".to_owned();
+    };
+    let value = |&(at, on): &(usize, bool)| {
+        format!(
+            "{}={}",
+            network.name(unknown.regulators[at].0),
+            u8::from(on)
+        )
+    };
     let combination = |cube: &Vec<(usize, bool)>| match cube.as_slice() {
         [] => "all".to_owned(),
         values => values.iter().map(value).collect::<Vec<_>>().join(" "),

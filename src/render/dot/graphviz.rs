@@ -15,7 +15,9 @@ pub enum Format {
 
 #[derive(Debug, thiserror::Error)]
 pub enum GraphvizError {
-    #[error("Drawing needs Graphviz, and its `dot` program is not on the PATH. See https://graphviz.org/download/.")]
+    #[error(
+        "Drawing needs Graphviz, and its `dot` program is not on the PATH. See https://graphviz.org/download/."
+    )]
     Missing,
     #[error("Graphviz failed: {0}")]
     Failed(String),
@@ -35,11 +37,19 @@ pub fn draw(dot: &str, format: Format, budget: &Budget) -> Result<Vec<u8>, Graph
         Format::Pdf => &["-Tpdf"],
     };
     // Files cannot fill up and block as pipes do, which leaves this thread free to watch the budget.
-    let (mut input, mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    let (mut input, mut output, mut errors) = (
+        tempfile::tempfile()?,
+        tempfile::tempfile()?,
+        tempfile::tempfile()?,
+    );
     input.write_all(dot.as_bytes())?;
     input.rewind()?;
     let mut command = Command::new("dot");
-    command.args(arguments).stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
+    command
+        .args(arguments)
+        .stdin(input)
+        .stdout(output.try_clone()?)
+        .stderr(errors.try_clone()?);
     let mut child = command.spawn().map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => GraphvizError::Missing,
         _ => error.into(),
@@ -55,11 +65,21 @@ pub fn draw(dot: &str, format: Format, budget: &Budget) -> Result<Vec<u8>, Graph
         }
         std::thread::sleep(POLL_INTERVAL);
     };
-    let (written, mut bytes) = (if status.success() { &mut output } else { &mut errors }, Vec::new());
+    let (written, mut bytes) = (
+        if status.success() {
+            &mut output
+        } else {
+            &mut errors
+        },
+        Vec::new(),
+    );
     written.rewind()?;
     written.read_to_end(&mut bytes)?;
     match status.success() {
         true => Ok(bytes),
-        false => Err(GraphvizError::Failed(format!("{} ({status})", String::from_utf8_lossy(&bytes).trim()))),
+        false => Err(GraphvizError::Failed(format!(
+            "{} ({status})",
+            String::from_utf8_lossy(&bytes).trim()
+        ))),
     }
 }

@@ -7,8 +7,14 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 pub const BLUE: RGBColor = RGBColor(0, 114, 178);
 const ORANGE: RGBColor = RGBColor(230, 159, 0);
 pub const VERMILION: RGBColor = RGBColor(213, 94, 0);
-pub const SERIES: [RGBColor; 6] =
-    [BLUE, VERMILION, RGBColor(0, 158, 115), RGBColor(204, 121, 167), ORANGE, RGBColor(86, 180, 233)];
+pub const SERIES: [RGBColor; 6] = [
+    BLUE,
+    VERMILION,
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    ORANGE,
+    RGBColor(86, 180, 233),
+];
 pub const INK: RGBColor = RGBColor(34, 34, 34);
 pub const MUTED: RGBColor = RGBColor(102, 102, 102);
 pub const PALE: RGBColor = RGBColor(234, 238, 242);
@@ -24,14 +30,25 @@ pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 /// A white sheet, widened if the title or the remark under it needs that.
-pub fn document(title: &str, remark: &str, (width, height): (i32, i32), draw: impl FnOnce(&Area) -> Drawn) -> String {
-    let width = width.max(text_width(title) * 4 / 3 + 2 * MARGIN).max(text_width(remark) + 2 * MARGIN);
+pub fn document(
+    title: &str,
+    remark: &str,
+    (width, height): (i32, i32),
+    draw: impl FnOnce(&Area) -> Drawn,
+) -> String {
+    let width = width
+        .max(text_width(title) * 4 / 3 + 2 * MARGIN)
+        .max(text_width(remark) + 2 * MARGIN);
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
     let sheet = || {
         area.fill(&WHITE)?;
         let heading = FontDesc::new(FontFamily::SansSerif, 18.6, FontStyle::Bold).color(&INK);
-        area.draw_text(title, &heading.pos(Pos::new(HPos::Left, VPos::Center)), (MARGIN, 22))?;
+        area.draw_text(
+            title,
+            &heading.pos(Pos::new(HPos::Left, VPos::Center)),
+            (MARGIN, 22),
+        )?;
         area.draw_text(remark, &style(&MUTED, HPos::Left), (MARGIN, 42))?;
         draw(&area)?;
         area.present()
@@ -39,7 +56,10 @@ pub fn document(title: &str, remark: &str, (width, height): (i32, i32), draw: im
     sheet().expect("drawing into a string cannot fail");
     drop(area);
     // Plotters escapes markup, but lets through the characters that XML has no way to write.
-    svg.replace(|character| !crate::formats::exchange::is_xml_character(character), " ")
+    svg.replace(
+        |character| !crate::formats::exchange::is_xml_character(character),
+        " ",
+    )
 }
 
 /// The size of ordinary type, in pixels.
@@ -52,7 +72,10 @@ pub fn style(colour: &RGBColor, anchor: HPos) -> TextStyle<'static> {
 
 pub fn sized(pixels: i32, colour: &RGBColor, anchor: HPos) -> TextStyle<'static> {
     // Plotters divides sizes by 1.24.
-    ("sans-serif", 1.24 * f64::from(pixels)).into_font().color(colour).pos(Pos::new(anchor, VPos::Center))
+    ("sans-serif", 1.24 * f64::from(pixels))
+        .into_font()
+        .color(colour)
+        .pos(Pos::new(anchor, VPos::Center))
 }
 
 /// In ordinary type. A generous estimate, since the viewer chooses the font.
@@ -73,17 +96,28 @@ pub fn label(text: &str) -> String {
     if length <= LONGEST_LABEL {
         return text.to_owned();
     }
-    let (start, end) = (text.chars().take(LONGEST_LABEL / 2), text.chars().skip(length + 1 - LONGEST_LABEL / 2));
+    let (start, end) = (
+        text.chars().take(LONGEST_LABEL / 2),
+        text.chars().skip(length + 1 - LONGEST_LABEL / 2),
+    );
     start.chain(['…']).chain(end).collect()
 }
 
 pub fn widest(labels: impl IntoIterator<Item = impl AsRef<str>>) -> i32 {
-    labels.into_iter().map(|label| text_width(label.as_ref())).max().unwrap_or(0)
+    labels
+        .into_iter()
+        .map(|label| text_width(label.as_ref()))
+        .max()
+        .unwrap_or(0)
 }
 
 /// "The first 10 of 25 nodes. ", or nothing when all are shown.
 pub fn first_of(shown: usize, total: usize, nouns: &str) -> String {
-    if shown < total { format!("The first {shown} of {total} {nouns}. ") } else { String::new() }
+    if shown < total {
+        format!("The first {shown} of {total} {nouns}. ")
+    } else {
+        String::new()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -97,8 +131,14 @@ pub enum Mark {
 impl Mark {
     pub fn draw(self, area: &Area, (x, y): (i32, i32), colour: RGBColor) -> Drawn {
         match self {
-            Mark::Square => area.draw(&Rectangle::new([(x - 6, y - 6), (x + 6, y + 6)], colour.filled())),
-            Mark::Line => area.draw(&PathElement::new([(x - 7, y), (x + 7, y)], colour.stroke_width(2))),
+            Mark::Square => area.draw(&Rectangle::new(
+                [(x - 6, y - 6), (x + 6, y + 6)],
+                colour.filled(),
+            )),
+            Mark::Line => area.draw(&PathElement::new(
+                [(x - 7, y), (x + 7, y)],
+                colour.stroke_width(2),
+            )),
             Mark::Dot => area.draw(&Circle::new((x, y), 3, colour.filled())),
             Mark::Cross => area.draw(&Cross::new((x, y), 4, colour.stroke_width(2))),
         }
@@ -110,7 +150,11 @@ pub struct Legend<'a>(pub Vec<(Mark, RGBColor, &'a str)>);
 impl Legend<'_> {
     /// With the margins.
     pub fn width(&self) -> i32 {
-        self.0.iter().map(|(.., text)| text_width(text) + 36).sum::<i32>() + MARGIN
+        self.0
+            .iter()
+            .map(|(.., text)| text_width(text) + 36)
+            .sum::<i32>()
+            + MARGIN
     }
 
     /// In one row, at the top of the plot.

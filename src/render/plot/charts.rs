@@ -12,64 +12,104 @@ const MAX_DOTS: usize = 41;
 /// Named lines of values from 0 to 1, one value for each step from step 0.
 pub fn over_time(title: &str, quantity: &str, lines: &[(&str, &[f64])]) -> String {
     let coloured = || lines.iter().zip(SERIES);
-    let legend = Legend(coloured().map(|(&(name, _), colour)| (Mark::Line, colour, name)).collect());
+    let legend = Legend(
+        coloured()
+            .map(|(&(name, _), colour)| (Mark::Line, colour, name))
+            .collect(),
+    );
     let top = TOP + if lines.len() > 1 { canvas::LEGEND } else { 0 };
-    let last = lines.iter().map(|(_, values)| values.len()).max().unwrap_or(0).max(2) - 1;
+    let last = lines
+        .iter()
+        .map(|(_, values)| values.len())
+        .max()
+        .unwrap_or(0)
+        .max(2)
+        - 1;
     let remark = canvas::first_of(SERIES.len(), lines.len(), "lines");
-    canvas::document(title, &remark, (legend.width().max(640), top + 320), |area| {
-        if lines.len() > 1 {
-            legend.draw(area)?;
-        }
-        let mut chart = ChartBuilder::on(area)
-            .margin(MARGIN)
-            .margin_top(top)
-            .margin_right(2 * MARGIN)
-            .x_label_area_size(40)
-            .y_label_area_size(52)
-            .build_cartesian_2d(0..last, 0.0..1.0)?;
-        let text = canvas::style(&INK, HPos::Center);
-        chart
-            .configure_mesh()
-            .disable_x_mesh()
-            // Asked for no lines on an axis of whole numbers, plotters never returns.
-            .y_max_light_lines(0)
-            .bold_line_style(PALE)
-            .axis_style(MUTED)
-            .y_labels(6)
-            .label_style(text.clone())
-            .axis_desc_style(text)
-            .x_desc("step")
-            .y_desc(quantity)
-            .draw()?;
-        for ((_, values), colour) in coloured() {
-            let points = || values.iter().copied().enumerate();
-            chart.draw_series(LineSeries::new(points(), colour.stroke_width(2)))?;
-            if values.len() <= MAX_DOTS {
-                chart.draw_series(points().map(|point| Circle::new(point, 3, colour.filled())))?;
+    canvas::document(
+        title,
+        &remark,
+        (legend.width().max(640), top + 320),
+        |area| {
+            if lines.len() > 1 {
+                legend.draw(area)?;
             }
-        }
-        Ok(())
-    })
+            let mut chart = ChartBuilder::on(area)
+                .margin(MARGIN)
+                .margin_top(top)
+                .margin_right(2 * MARGIN)
+                .x_label_area_size(40)
+                .y_label_area_size(52)
+                .build_cartesian_2d(0..last, 0.0..1.0)?;
+            let text = canvas::style(&INK, HPos::Center);
+            chart
+                .configure_mesh()
+                .disable_x_mesh()
+                // Asked for no lines on an axis of whole numbers, plotters never returns.
+                .y_max_light_lines(0)
+                .bold_line_style(PALE)
+                .axis_style(MUTED)
+                .y_labels(6)
+                .label_style(text.clone())
+                .axis_desc_style(text)
+                .x_desc("step")
+                .y_desc(quantity)
+                .draw()?;
+            for ((_, values), colour) in coloured() {
+                let points = || values.iter().copied().enumerate();
+                chart.draw_series(LineSeries::new(points(), colour.stroke_width(2)))?;
+                if values.len() <= MAX_DOTS {
+                    chart.draw_series(
+                        points().map(|point| Circle::new(point, 3, colour.filled())),
+                    )?;
+                }
+            }
+            Ok(())
+        },
+    )
 }
 
 /// One labelled bar for each entry, from the top down. Values may be negative.
 pub fn ranking(title: &str, quantity: &str, entries: &[(String, f64)]) -> String {
     const ROW: i32 = 22;
     const LENGTH: i32 = 400;
-    let bars: Vec<_> = entries.iter().take(MAX_BARS).map(|(name, value)| (canvas::label(name), *value)).collect();
-    let (least, most) = bars.iter().fold((0.0f64, 0.0f64), |(least, most), bar| (least.min(bar.1), most.max(bar.1)));
+    let bars: Vec<_> = entries
+        .iter()
+        .take(MAX_BARS)
+        .map(|(name, value)| (canvas::label(name), *value))
+        .collect();
+    let (least, most) = bars.iter().fold((0.0f64, 0.0f64), |(least, most), bar| {
+        (least.min(bar.1), most.max(bar.1))
+    });
     let left = MARGIN + canvas::widest(bars.iter().map(|(name, _)| name)) + 10;
-    let x = |value: f64| left + ((value - least) / (most - least).max(1e-9) * f64::from(LENGTH)).round() as i32;
+    let x = |value: f64| {
+        left + ((value - least) / (most - least).max(1e-9) * f64::from(LENGTH)).round() as i32
+    };
     let bottom = TOP + ROW * bars.len() as i32;
-    let remark = format!("{}Bars show {quantity}.", canvas::first_of(bars.len(), entries.len(), "entries"));
-    canvas::document(title, &remark, (left + LENGTH + 64 + MARGIN, bottom + MARGIN), |area| {
-        for ((name, value), y) in bars.iter().zip((TOP + ROW / 2..).step_by(ROW as usize)) {
-            let colour = if *value < 0.0 { VERMILION } else { BLUE };
-            let (start, end) = (x(value.min(0.0)), x(value.max(0.0)));
-            area.draw_text(name, &canvas::style(&INK, HPos::Right), (left - 10, y))?;
-            area.draw(&Rectangle::new([(start, y - 8), (end, y + 8)], colour.filled()))?;
-            area.draw_text(&format!("{value:.3}"), &canvas::style(&MUTED, HPos::Left), (end + 6, y))?;
-        }
-        area.draw(&PathElement::new([(x(0.0), TOP), (x(0.0), bottom)], MUTED))
-    })
+    let remark = format!(
+        "{}Bars show {quantity}.",
+        canvas::first_of(bars.len(), entries.len(), "entries")
+    );
+    canvas::document(
+        title,
+        &remark,
+        (left + LENGTH + 64 + MARGIN, bottom + MARGIN),
+        |area| {
+            for ((name, value), y) in bars.iter().zip((TOP + ROW / 2..).step_by(ROW as usize)) {
+                let colour = if *value < 0.0 { VERMILION } else { BLUE };
+                let (start, end) = (x(value.min(0.0)), x(value.max(0.0)));
+                area.draw_text(name, &canvas::style(&INK, HPos::Right), (left - 10, y))?;
+                area.draw(&Rectangle::new(
+                    [(start, y - 8), (end, y + 8)],
+                    colour.filled(),
+                ))?;
+                area.draw_text(
+                    &format!("{value:.3}"),
+                    &canvas::style(&MUTED, HPos::Left),
+                    (end + 6, y),
+                )?;
+            }
+            area.draw(&PathElement::new([(x(0.0), TOP), (x(0.0), bottom)], MUTED))
+        },
+    )
 }

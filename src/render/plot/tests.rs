@@ -9,23 +9,40 @@ fn names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Names {
 
 fn texts(svg: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(svg).unwrap();
-    assert!(!document.descendants().any(|node| node.has_tag_name("script")));
-    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
-    texts.map(|node| node.text().unwrap().trim().to_owned()).collect()
+    assert!(
+        !document
+            .descendants()
+            .any(|node| node.has_tag_name("script"))
+    );
+    let texts = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"));
+    texts
+        .map(|node| node.text().unwrap().trim().to_owned())
+        .collect()
 }
 
 /// The width of each rectangle of a colour.
 fn widths(svg: &str, colour: &str) -> Vec<i32> {
     let document = roxmltree::Document::parse(svg).unwrap();
-    let filled = document.descendants().filter(|node| node.attribute("fill") == Some(colour));
-    filled.filter_map(|node| node.attribute("width")?.parse().ok()).collect()
+    let filled = document
+        .descendants()
+        .filter(|node| node.attribute("fill") == Some(colour));
+    filled
+        .filter_map(|node| node.attribute("width")?.parse().ok())
+        .collect()
 }
 
 #[test]
 fn names_stay_text_in_every_plot() {
     let network = Network::new(names([HOSTILE]), vec![Rule::constant(true)]);
     let samples = [Pins::from([(NodeId::new(0), true)])];
-    let course = Course { label: HOSTILE.into(), times: &[0.0], samples: &samples, run: &[vec![true]] };
+    let course = Course {
+        label: HOSTILE.into(),
+        times: &[0.0],
+        samples: &samples,
+        run: &[vec![true]],
+    };
     for svg in [
         over_time(HOSTILE, HOSTILE, &[(HOSTILE, &[0.5]), ("other", &[])]),
         ranking(HOSTILE, HOSTILE, &[(HOSTILE.into(), 0.0)]),
@@ -33,43 +50,79 @@ fn names_stay_text_in_every_plot() {
         grid(HOSTILE, network.names(), &[(HOSTILE.into(), vec![None])]),
         fit(HOSTILE, &network, &[course]),
     ] {
-        assert!(texts(&svg).iter().filter(|text| **text == HOSTILE.replace('\u{1}', " ")).count() >= 2);
+        assert!(
+            texts(&svg)
+                .iter()
+                .filter(|text| **text == HOSTILE.replace('\u{1}', " "))
+                .count()
+                >= 2
+        );
     }
 }
 
 #[test]
 fn nothing_to_show_still_makes_a_picture() {
     let none = Network::default();
-    let plots =
-        [over_time("T", "", &[]), ranking("T", "", &[]), heat_map("T", none.names(), &[]), fit("T", &none, &[])];
+    let plots = [
+        over_time("T", "", &[]),
+        ranking("T", "", &[]),
+        heat_map("T", none.names(), &[]),
+        fit("T", &none, &[]),
+    ];
     plots.iter().for_each(|svg| assert_eq!(texts(svg)[0], "T"));
     assert_eq!(texts(&grid("T", &names(["A"]), &[]))[1], "None.");
 }
 
 #[test]
 fn bars_are_in_proportion() {
-    let svg = ranking("T", "gain", &[("a".into(), 0.6), ("b".into(), 0.3), ("c".into(), -0.2)]);
-    assert_eq!((widths(&svg, "#0072B2"), widths(&svg, "#D55E00")), (vec![300, 150], vec![100]));
+    let svg = ranking(
+        "T",
+        "gain",
+        &[("a".into(), 0.6), ("b".into(), 0.3), ("c".into(), -0.2)],
+    );
+    assert_eq!(
+        (widths(&svg, "#0072B2"), widths(&svg, "#D55E00")),
+        (vec![300, 150], vec![100])
+    );
 }
 
 #[test]
 fn a_run_is_drawn_in_stretches() {
-    let svg = heat_map("T", &names(["A"]), &[1.0, 1.0, 0.0, 1.0].map(|value| vec![value]));
+    let svg = heat_map(
+        "T",
+        &names(["A"]),
+        &[1.0, 1.0, 0.0, 1.0].map(|value| vec![value]),
+    );
     assert_eq!(widths(&svg, "#DD8400")[1..], [52, 26]);
 }
 
 #[test]
 fn what_is_left_out_is_said() {
-    let svg = heat_map("T", &names((0..2500).map(|node| format!("n{node}"))), &vec![vec![0.25; 2500]; 60]);
-    assert_eq!(texts(&svg)[1], "The first 2000 of 2500 nodes. The first 50 of 60 steps.");
+    let svg = heat_map(
+        "T",
+        &names((0..2500).map(|node| format!("n{node}"))),
+        &vec![vec![0.25; 2500]; 60],
+    );
+    assert_eq!(
+        texts(&svg)[1],
+        "The first 2000 of 2500 nodes. The first 50 of 60 steps."
+    );
 }
 
 #[test]
 fn the_fit_counts_its_matches() {
     let network = Network::new(names(["A", "hidden"]), vec![Rule::constant(true); 2]);
     let samples = [false, true].map(|on| Pins::from([(NodeId::new(0), on)]));
-    let course = Course { label: "EGF".into(), times: &[0.0, 2.5], samples: &samples, run: &vec![vec![true; 2]; 2] };
+    let course = Course {
+        label: "EGF".into(),
+        times: &[0.0, 2.5],
+        samples: &samples,
+        run: &vec![vec![true; 2]; 2],
+    };
     let texts = texts(&fit("T", &network, &[course]));
-    assert_eq!(texts[1], "1 of 2 measurements match. Times, left to right: 0, 2.5.");
+    assert_eq!(
+        texts[1],
+        "1 of 2 measurements match. Times, left to right: 0, 2.5."
+    );
     assert!(!texts.contains(&"hidden".to_owned()));
 }

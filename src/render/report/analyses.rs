@@ -26,30 +26,59 @@ impl Report<'_> {
         let count = count_fixed_points(network, self.pins, &none, budget);
         let (summary, title) = match &count {
             Ok(count) if count.bits() == 0 => return (self.trap_spaces(budget), states),
-            Ok(count) if *count == states.len().into() => (plural(count, "fixed point"), "Fixed points".to_owned()),
-            Ok(count) => (plural(count, "fixed point"), format!("{} of the fixed points", states.len())),
-            Err(_) if states.is_empty() => return (Section::missing("Fixed points", "Unknown: out of time"), states),
-            Err(_) => (format!("At least {}; the count ran out of time", states.len()), "Some fixed points".to_owned()),
+            Ok(count) if *count == states.len().into() => {
+                (plural(count, "fixed point"), "Fixed points".to_owned())
+            }
+            Ok(count) => (
+                plural(count, "fixed point"),
+                format!("{} of the fixed points", states.len()),
+            ),
+            Err(_) if states.is_empty() => {
+                return (
+                    Section::missing("Fixed points", "Unknown: out of time"),
+                    states,
+                );
+            }
+            Err(_) => (
+                format!("At least {}; the count ran out of time", states.len()),
+                "Some fixed points".to_owned(),
+            ),
         };
-        let spaces = states.iter().map(|state| state.iter().copied().map(Some).collect()).collect();
-        let body = remark("A fixed point is a state that no rule changes, whatever the order of updates.")
-            + &grid(&title, network, spaces);
-        (Section::new("Fixed points", summary, body).flagged_if(count.is_err()), states)
+        let spaces = states
+            .iter()
+            .map(|state| state.iter().copied().map(Some).collect())
+            .collect();
+        let body =
+            remark("A fixed point is a state that no rule changes, whatever the order of updates.")
+                + &grid(&title, network, spaces);
+        (
+            Section::new("Fixed points", summary, body).flagged_if(count.is_err()),
+            states,
+        )
     }
 
     fn trap_spaces(&self, budget: &Budget) -> Section {
         let network = &self.project.network;
-        let mut spaces: Vec<_> =
-            minimal_trap_spaces(network, self.pins, budget).take(self.limit.saturating_add(1)).collect();
+        let mut spaces: Vec<_> = minimal_trap_spaces(network, self.pins, budget)
+            .take(self.limit.saturating_add(1))
+            .collect();
         let is_whole = spaces.len() <= self.limit && spaces.iter().all(Result::is_ok);
         spaces.truncate(self.limit);
-        let title = if is_whole { "Minimal trap spaces" } else { "Some minimal trap spaces" };
+        let title = if is_whole {
+            "Minimal trap spaces"
+        } else {
+            "Some minimal trap spaces"
+        };
         let body = grid(title, network, spaces.into_iter().flatten().collect());
         let why = "The network never comes to rest. A trap space is a set of values that, once reached, stay.";
         Section::new("Fixed points", "No fixed point", remark(why) + &body)
     }
 
-    pub(super) fn entropy(&self, estimate: Result<&Estimate, &MeanFieldError>, budget: &Budget) -> Section {
+    pub(super) fn entropy(
+        &self,
+        estimate: Result<&Estimate, &MeanFieldError>,
+        budget: &Budget,
+    ) -> Section {
         let estimate = match estimate {
             Ok(estimate) => estimate,
             Err(error) => return Section::missing("Entropy", format!("Unknown: {error}")),
@@ -59,28 +88,63 @@ impl Report<'_> {
             "Each node that is not pinned starts on or off with equal chance. The mean field follows its probability \
              as if its regulators were independent, so these are estimates. An entropy of 0 means a certain outcome.",
         );
-        body += &figure(&plot::over_time("Network entropy", "bits per node", &[("", &estimate.trajectory)]));
+        body += &figure(&plot::over_time(
+            "Network entropy",
+            "bits per node",
+            &[("", &estimate.trajectory)],
+        ));
 
-        let options = RankOptions { limit: RANKED_PINS, ..RankOptions::best_pin(network, self.pins) };
-        body += &match rank(network, self.pins, &self.project.mean_field(), &options, budget) {
+        let options = RankOptions {
+            limit: RANKED_PINS,
+            ..RankOptions::best_pin(network, self.pins)
+        };
+        body += &match rank(
+            network,
+            self.pins,
+            &self.project.mean_field(),
+            &options,
+            budget,
+        ) {
             Ok(ranking) if ranking.sets.is_empty() => String::new(),
             Ok(ranking) => {
-                let bars: Vec<_> = ranking.sets.iter().map(|set| (network.describe(&set.pins), set.effect)).collect();
-                let title = if ranking.complete { "Most influential pins" } else { "Best pins found in time" };
-                figure(&plot::ranking(title, "the drop in entropy, in bits per node", &bars))
+                let bars: Vec<_> = ranking
+                    .sets
+                    .iter()
+                    .map(|set| (network.describe(&set.pins), set.effect))
+                    .collect();
+                let title = if ranking.complete {
+                    "Most influential pins"
+                } else {
+                    "Best pins found in time"
+                };
+                figure(&plot::ranking(
+                    title,
+                    "the drop in entropy, in bits per node",
+                    &bars,
+                ))
             }
             Err(error) => remark(&format!("The most influential pins are unknown: {error}.")),
         };
-        body += &figure(&plot::heat_map("Probability of being on", network.names(), &estimate.probabilities));
+        body += &figure(&plot::heat_map(
+            "Probability of being on",
+            network.names(),
+            &estimate.probabilities,
+        ));
         Section::new("Entropy", estimate.summary(), body)
     }
 
     pub(super) fn drivers(&self, states: &[State], budget: &Budget) -> Section {
         let (project, network) = (self.project, &self.project.network);
-        let names = project.checks.iter().filter_map(|check| check.name.as_deref());
+        let names = project
+            .checks
+            .iter()
+            .filter_map(|check| check.name.as_deref());
         let named = names.filter_map(|name| Some((code(name), project.goal_named(name)?)));
-        let whole = |state: &State| Goal::Values(network.nodes().zip(state.iter().copied()).collect());
-        let shown = (1..).zip(states).map(|(number, state)| (format!("fixed point {number}"), whole(state)));
+        let whole =
+            |state: &State| Goal::Values(network.nodes().zip(state.iter().copied()).collect());
+        let shown = (1..)
+            .zip(states)
+            .map(|(number, state)| (format!("fixed point {number}"), whole(state)));
         let goals: Vec<(String, Goal)> = named.chain(shown).collect();
         let (mut rows, mut sizes) = (Vec::new(), Vec::new());
         for (done, (label, goal)) in goals.iter().enumerate() {
@@ -98,22 +162,37 @@ impl Report<'_> {
                     {
                         pins += &format!(", when {}", code(&network.describe(when)));
                     }
-                    let among = if found.complete { "" } else { ", among the matching fixed points tried" };
+                    let among = if found.complete {
+                        ""
+                    } else {
+                        ", among the matching fixed points tried"
+                    };
                     sizes.push(set.pins.len());
                     [label.clone(), text(&(set.size_text() + among)), pins]
                 }
-                Err(error) => [label.clone(), String::new(), message(&error.explanation(network, goal))],
+                Err(error) => [
+                    label.clone(),
+                    String::new(),
+                    message(&error.explanation(network, goal)),
+                ],
             });
         }
-        let found = format!("Found for {} of {}", sizes.len(), plural(goals.len(), "target"));
+        let found = format!(
+            "Found for {} of {}",
+            sizes.len(),
+            plural(goals.len(), "target")
+        );
         let summary = match (sizes.iter().min(), sizes.iter().max()) {
-            _ if goals.is_empty() => return Section::new("Driver sets", "No fixed point to aim at", ""),
-            (Some(least), Some(most)) if least < most => format!("{found}, with {least} to {most} pins"),
+            _ if goals.is_empty() => {
+                return Section::new("Driver sets", "No fixed point to aim at", "");
+            }
+            (Some(least), Some(most)) if least < most => {
+                format!("{found}, with {least} to {most} pins")
+            }
             (Some(size), _) => format!("{found}, with {}", plural(size, "pin")),
             (None, _) => found,
         };
-        let meaning =
-            "Holding these nodes takes the network to the target from every state, under every order of updates.";
+        let meaning = "Holding these nodes takes the network to the target from every state, under every order of updates.";
         let body = remark(meaning) + &table(["target", "size", "pins"], rows);
         Section::new("Driver sets", summary, body).flagged_if(sizes.len() < goals.len())
     }
@@ -127,18 +206,33 @@ impl Report<'_> {
             let Score { fit, optimal } = plan.fit(budget)?;
             let mut summary = format!("The model {}", plan.describe_fit(&fit));
             let fitted = plan.problem().unknowns.len();
-            summary.extend((fitted > 0).then(|| format!(", with {} fitted", plural(fitted, "uncalibrated node"))));
+            summary.extend(
+                (fitted > 0)
+                    .then(|| format!(", with {} fitted", plural(fitted, "uncalibrated node"))),
+            );
             summary.extend((!optimal).then_some(" (best found, not proven)"));
             let lifted = plan.lifted_period().unwrap_or_default();
-            let mut body =
-                remark(&format!("These are the model's best runs, with `{}`. {lifted}", plan.describe_settings()));
+            let mut body = remark(&format!(
+                "These are the model's best runs, with `{}`. {lifted}",
+                plan.describe_settings()
+            ));
             let mut rows = Vec::new();
             for unknown in &plan.problem().unknowns {
                 let rule = fit.network.rule(unknown.node);
-                rows.push([code(fit.network.name(unknown.node)), code(&plan.expression(unknown, &rule.function)?)]);
+                rows.push([
+                    code(fit.network.name(unknown.node)),
+                    code(&plan.expression(unknown, &rule.function)?),
+                ]);
             }
-            body += &table(["uncalibrated node", "rule fitted for this comparison"], rows);
-            body += &figure(&plot::fit("Data against the model", &fit.network, &Course::all(&plan.data, &fit.runs)));
+            body += &table(
+                ["uncalibrated node", "rule fitted for this comparison"],
+                rows,
+            );
+            body += &figure(&plot::fit(
+                "Data against the model",
+                &fit.network,
+                &Course::all(&plan.data, &fit.runs),
+            ));
             Ok(Section::new("Fit", summary, body))
         };
         section().unwrap_or_else(|refusal| Section::missing("Fit", refusal))
@@ -146,21 +240,47 @@ impl Report<'_> {
 }
 
 fn grid(title: &str, network: &Network, spaces: Vec<Space>) -> String {
-    let Some(first) = spaces.first() else { return String::new() };
-    let is_shared = |node: &NodeId| spaces.iter().all(|space| space[node.index()] == first[node.index()]);
+    let Some(first) = spaces.first() else {
+        return String::new();
+    };
+    let is_shared = |node: &NodeId| {
+        spaces
+            .iter()
+            .all(|space| space[node.index()] == first[node.index()])
+    };
     let is_selective = network.len() > WHOLE_GRID_NODES && spaces.len() > 1;
-    let (shared, shown): (Vec<NodeId>, Vec<NodeId>) = network.nodes().partition(|node| is_selective && is_shared(node));
-    let names: Names = shown.iter().map(|&node| network.name(node).into()).collect();
-    let column =
-        |(number, space): (usize, &Space)| (number.to_string(), shown.iter().map(|node| space[node.index()]).collect());
-    let mut html = figure(&plot::grid(title, &names, &Vec::from_iter((1..).zip(&spaces).map(column))));
+    let (shared, shown): (Vec<NodeId>, Vec<NodeId>) = network
+        .nodes()
+        .partition(|node| is_selective && is_shared(node));
+    let names: Names = shown
+        .iter()
+        .map(|&node| network.name(node).into())
+        .collect();
+    let column = |(number, space): (usize, &Space)| {
+        (
+            number.to_string(),
+            shown.iter().map(|node| space[node.index()]).collect(),
+        )
+    };
+    let mut html = figure(&plot::grid(
+        title,
+        &names,
+        &Vec::from_iter((1..).zip(&spaces).map(column)),
+    ));
     for (value, word) in [(Some(true), "on"), (Some(false), "off"), (None, "free")] {
-        let same: Vec<&str> =
-            shared.iter().filter(|node| first[node.index()] == value).map(|&node| network.name(node)).collect();
+        let same: Vec<&str> = shared
+            .iter()
+            .filter(|node| first[node.index()] == value)
+            .map(|&node| network.name(node))
+            .collect();
         if !same.is_empty() {
-            let (count, names) = (plural(same.len(), "more node"), text(&listed(same, LISTED_NODES)));
-            html +=
-                &format!("<details><summary>{count}, {word} in all of these</summary><code>{names}</code></details>\n");
+            let (count, names) = (
+                plural(same.len(), "more node"),
+                text(&listed(same, LISTED_NODES)),
+            );
+            html += &format!(
+                "<details><summary>{count}, {word} in all of these</summary><code>{names}</code></details>\n"
+            );
         }
     }
     html

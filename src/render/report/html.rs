@@ -12,10 +12,23 @@ const MAX_ROWS: usize = 2000;
 
 pub fn page(title: &str, introduction: &str, sections: &[Section]) -> String {
     let (mut overview, mut parts) = (String::new(), String::new());
-    for Section { title, summary, is_flagged, body } in sections {
+    for Section {
+        title,
+        summary,
+        is_flagged,
+        body,
+    } in sections
+    {
         let (id, summary) = (title.to_lowercase().replace(' ', "-"), message(summary));
-        let class = if *is_flagged { "summary flagged" } else { "summary" };
-        _ = writeln!(overview, r##"<tr><th><a href="#{id}">{title}</a></th><td class="{class}">{summary}</td></tr>"##);
+        let class = if *is_flagged {
+            "summary flagged"
+        } else {
+            "summary"
+        };
+        _ = writeln!(
+            overview,
+            r##"<tr><th><a href="#{id}">{title}</a></th><td class="{class}">{summary}</td></tr>"##
+        );
         _ = writeln!(
             parts,
             "<section id=\"{id}\">\n<h2>{title}</h2>\n<p class=\"{class}\">{summary}</p>\n{body}</section>"
@@ -42,11 +55,25 @@ pub fn code(source: &str) -> String {
 
 /// One of our messages, which quote in backticks.
 pub fn message(message: &str) -> String {
-    message.split('`').enumerate().map(|(place, part)| if place % 2 == 1 { code(part) } else { text(part) }).collect()
+    message
+        .split('`')
+        .enumerate()
+        .map(|(place, part)| {
+            if place % 2 == 1 {
+                code(part)
+            } else {
+                text(part)
+            }
+        })
+        .collect()
 }
 
 pub fn notes(lines: &[String]) -> String {
-    if lines.is_empty() { String::new() } else { format!("<div class=\"notes\">{}</div>\n", text(&lines.join("\n"))) }
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("<div class=\"notes\">{}</div>\n", text(&lines.join("\n")))
+    }
 }
 
 pub fn remark(sentences: &str) -> String {
@@ -55,17 +82,29 @@ pub fn remark(sentences: &str) -> String {
 
 /// Takes an SVG document. It is scaled down to the width of the page.
 pub fn figure(svg: &str) -> String {
-    format!("<figure>{}</figure>\n", &svg[svg.find("<svg").unwrap_or(0)..])
+    format!(
+        "<figure>{}</figure>\n",
+        &svg[svg.find("<svg").unwrap_or(0)..]
+    )
 }
 
 /// The cells are HTML already. Without rows there is no table.
-pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+pub fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
     let mut rows = rows.into_iter();
     let row = |cells: [String; N]| format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"));
     let shown: String = rows.by_ref().take(MAX_ROWS).map(row).collect();
     if shown.is_empty() {
         return shown;
     }
-    let cut = rows.next().map(|_| remark(&format!("Only the first {MAX_ROWS} rows are shown."))).unwrap_or_default();
-    format!("<table>\n<tr><th>{}</th></tr>\n{shown}</table>\n{cut}", header.join("</th><th>"))
+    let cut = rows
+        .next()
+        .map(|_| remark(&format!("Only the first {MAX_ROWS} rows are shown.")))
+        .unwrap_or_default();
+    format!(
+        "<table>\n<tr><th>{}</th></tr>\n{shown}</table>\n{cut}",
+        header.join("</th><th>")
+    )
 }

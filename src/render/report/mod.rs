@@ -35,7 +35,12 @@ pub struct Section {
 
 impl Section {
     fn new(title: &'static str, summary: impl Into<String>, body: impl Into<String>) -> Self {
-        Self { title, summary: summary.into(), is_flagged: false, body: body.into() }
+        Self {
+            title,
+            summary: summary.into(),
+            is_flagged: false,
+            body: body.into(),
+        }
     }
 
     fn flagged_if(self, is_flagged: bool) -> Self {
@@ -57,7 +62,11 @@ impl Report<'_> {
             left -= 1;
             budget.turn_among(left + 1)
         };
-        let estimate = self.project.mean_field().estimate(&self.project.network, self.pins, &turn("mean field"));
+        let estimate = self.project.mean_field().estimate(
+            &self.project.network,
+            self.pins,
+            &turn("mean field"),
+        );
         let checks = self.checks(&turn("checks"));
         let (fixed_points, states) = self.fixed_points(&turn("fixed points"));
         let entropy = self.entropy(estimate.as_ref(), &turn("entropy"));
@@ -65,36 +74,71 @@ impl Report<'_> {
         let fit = (!self.project.data.is_empty()).then(|| self.fit(&turn("fit")));
         let drivers = self.drivers(&states, &turn("driver sets"));
         let closing = [self.rules(estimate.as_ref().ok()), self.settings()];
-        [checks, self.lints(), graph, fixed_points, entropy, drivers].into_iter().chain(fit).chain(closing).collect()
+        [checks, self.lints(), graph, fixed_points, entropy, drivers]
+            .into_iter()
+            .chain(fit)
+            .chain(closing)
+            .collect()
     }
 
     pub fn page(&self, sections: &[Section]) -> String {
         let (project, network) = (self.project, &self.project.network);
         let mut introduction = html::notes(&project.comments().model);
-        let unpinned = project.uncalibrated().filter(|node| !self.pins.contains_key(node));
+        let unpinned = project
+            .uncalibrated()
+            .filter(|node| !self.pins.contains_key(node));
         let caveats = [
-            ("Pinned, in all but the checks and the fit", network.describe(self.pins)),
-            ("Uncalibrated, so analysed as inputs", listed(unpinned.map(|node| network.name(node)), 20)),
+            (
+                "Pinned, in all but the checks and the fit",
+                network.describe(self.pins),
+            ),
+            (
+                "Uncalibrated, so analysed as inputs",
+                listed(unpinned.map(|node| network.name(node)), 20),
+            ),
         ];
         for (caveat, nodes) in caveats.iter().filter(|(_, nodes)| !nodes.is_empty()) {
             introduction += &format!("<p class=\"caveat\">{caveat}: {}</p>\n", code(nodes));
         }
-        html::page(&project.source.path.file_stem().unwrap_or_default().to_string_lossy(), &introduction, sections)
+        html::page(
+            &project
+                .source
+                .path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy(),
+            &introduction,
+            sections,
+        )
     }
 
     fn settings(&self) -> Section {
         let (project, field) = (self.project, self.project.mean_field());
-        let files = project.findings().map(|(source, _)| model::file_name(source));
+        let files = project
+            .findings()
+            .map(|(source, _)| model::file_name(source));
         let rows = [
             ("files", listed(files, 20)),
-            ("pin", Some(project.network.describe(self.pins)).filter(|pins| !pins.is_empty()).unwrap_or("none".into())),
+            (
+                "pin",
+                Some(project.network.describe(self.pins))
+                    .filter(|pins| !pins.is_empty())
+                    .unwrap_or("none".into()),
+            ),
             ("steps", field.steps.to_string()),
             ("update", field.scheme.to_string()),
             ("seed", field.seed.to_string()),
             ("limit", plural(self.limit, "fixed point")),
             ("timeout", format!("{} s", self.timeout.as_secs_f64())),
         ];
-        let body = table(["setting", "value"], rows.map(|(name, value)| [text(name), code(&value)]));
-        Section::new("Settings", concat!("Made by bnet ", env!("CARGO_PKG_VERSION")), body)
+        let body = table(
+            ["setting", "value"],
+            rows.map(|(name, value)| [text(name), code(&value)]),
+        );
+        Section::new(
+            "Settings",
+            concat!("Made by bnet ", env!("CARGO_PKG_VERSION")),
+            body,
+        )
     }
 }

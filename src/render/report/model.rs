@@ -23,7 +23,12 @@ const ZOOM_NODES: usize = 20;
 
 /// Without its folder, which is no business of whoever gets the page.
 pub fn file_name(source: &Source) -> String {
-    source.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    source
+        .path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 impl Report<'_> {
@@ -32,39 +37,105 @@ impl Report<'_> {
         let (mut labels, mut doubts) = (BTreeMap::new(), BTreeMap::new());
         for stage in STAGES.iter().filter(|stage| stage.judges_checks) {
             let insight = (stage.producer)(project, budget);
-            labels.extend(insight.hints.into_iter().map(|hint| (hint.line, hint.label)));
+            labels.extend(
+                insight
+                    .hints
+                    .into_iter()
+                    .map(|hint| (hint.line, hint.label)),
+            );
             let line = |doubt: &Diagnostic| project.source.lines.line_of(doubt.span.start());
-            doubts.extend(insight.diagnostics.into_iter().map(|doubt| (line(&doubt), doubt)));
+            doubts.extend(
+                insight
+                    .diagnostics
+                    .into_iter()
+                    .map(|doubt| (line(&doubt), doubt)),
+            );
         }
         let row = |(line, label): (&usize, &String)| {
-            let class = if doubts.contains_key(line) { "verdict flagged" } else { "verdict" };
+            let class = if doubts.contains_key(line) {
+                "verdict flagged"
+            } else {
+                "verdict"
+            };
             [
                 format!("<span class=\"{class}\">{}</span>", text(label)),
-                code(project.code_span(*line).of(&project.source.text).trim_start_matches("#@").trim()),
-                doubts.get(line).map(|doubt| message(&doubt.message)).unwrap_or_default(),
+                code(
+                    project
+                        .code_span(*line)
+                        .of(&project.source.text)
+                        .trim_start_matches("#@")
+                        .trim(),
+                ),
+                doubts
+                    .get(line)
+                    .map(|doubt| message(&doubt.message))
+                    .unwrap_or_default(),
             ]
         };
-        let failed = doubts.values().filter(|doubt| *doubt.code == FAILED_CHECK).count();
-        let counts = [(labels.len() - doubts.len(), "passed"), (failed, "failed"), (doubts.len() - failed, "unknown")];
-        let summary = tally(labels.len(), "check", counts.map(|(count, word)| (count, format!("{count} {word}"))));
-        let body = table(["verdict", "check", if doubts.is_empty() { "" } else { "why" }], labels.iter().map(row));
+        let failed = doubts
+            .values()
+            .filter(|doubt| *doubt.code == FAILED_CHECK)
+            .count();
+        let counts = [
+            (labels.len() - doubts.len(), "passed"),
+            (failed, "failed"),
+            (doubts.len() - failed, "unknown"),
+        ];
+        let summary = tally(
+            labels.len(),
+            "check",
+            counts.map(|(count, word)| (count, format!("{count} {word}"))),
+        );
+        let body = table(
+            [
+                "verdict",
+                "check",
+                if doubts.is_empty() { "" } else { "why" },
+            ],
+            labels.iter().map(row),
+        );
         Section::new("Checks", summary, body).flagged_if(!doubts.is_empty())
     }
 
     pub(super) fn lints(&self) -> Section {
         let files = lint(&Document::Model(self.project.clone()));
-        let all = || files.iter().flat_map(|file| file.diagnostics.iter().map(move |found| (file, found)));
+        let all = || {
+            files
+                .iter()
+                .flat_map(|file| file.diagnostics.iter().map(move |found| (file, found)))
+        };
         let row = |(Findings { source, .. }, found): (&Findings, &Diagnostic)| {
             // The lines of an imported model are ours, and not those of its file.
-            let is_imported = Format::of(&source.path).is_some_and(|of| ![Format::Bnet, Format::Sif].contains(&of));
+            let is_imported = Format::of(&source.path)
+                .is_some_and(|of| ![Format::Bnet, Format::Sif].contains(&of));
             let line = source.line_and_column(found.span.start()).0;
-            let place = if is_imported { file_name(source) } else { format!("{}:{line}", file_name(source)) };
-            [text(&place), found.code.severity.name().to_owned(), message(&found.message), code(found.code.name)]
+            let place = if is_imported {
+                file_name(source)
+            } else {
+                format!("{}:{line}", file_name(source))
+            };
+            [
+                text(&place),
+                found.code.severity.name().to_owned(),
+                message(&found.message),
+                code(found.code.name),
+            ]
         };
-        let count = |severity: Severity| all().filter(|(_, found)| found.code.severity == severity).count();
-        let kinds = [(Severity::Warning, "warning"), (Severity::Info, "note"), (Severity::Hint, "hint")];
-        let summary =
-            tally(all().count(), "finding", kinds.map(|(kind, noun)| (count(kind), plural(count(kind), noun))));
+        let count = |severity: Severity| {
+            all()
+                .filter(|(_, found)| found.code.severity == severity)
+                .count()
+        };
+        let kinds = [
+            (Severity::Warning, "warning"),
+            (Severity::Info, "note"),
+            (Severity::Hint, "hint"),
+        ];
+        let summary = tally(
+            all().count(),
+            "finding",
+            kinds.map(|(kind, noun)| (count(kind), plural(count(kind), noun))),
+        );
         let body = table(["where", "severity", "finding", "code"], all().map(row));
         Section::new("Lints", summary, body).flagged_if(count(Severity::Warning) > 0)
     }
@@ -73,13 +144,29 @@ impl Report<'_> {
         let graph = Graph::new(self.project, self.pins, estimate, None);
         let undrawn = |reason: &str| {
             let body = remark("The table under Rules has each node's regulators.");
-            Section::new("Network", format!("{}; not drawn. {reason}", graph.summary()), body).flagged_if(true)
+            Section::new(
+                "Network",
+                format!("{}; not drawn. {reason}", graph.summary()),
+                body,
+            )
+            .flagged_if(true)
         };
         if graph.edges.len().max(graph.nodes.len()) > MAX_EDGES {
-            return undrawn("It is too large for one picture, but `bnet graph --around NODE` draws a part.");
+            return undrawn(
+                "It is too large for one picture, but `bnet graph --around NODE` draws a part.",
+            );
         }
-        let colouring = if estimate.is_some() { Colouring::Probability } else { Colouring::None };
-        let dot = Dot { graph: &graph, colouring, theme: Theme::Light }.to_string();
+        let colouring = if estimate.is_some() {
+            Colouring::Probability
+        } else {
+            Colouring::None
+        };
+        let dot = Dot {
+            graph: &graph,
+            colouring,
+            theme: Theme::Light,
+        }
+        .to_string();
         let svg = match graphviz::draw(&dot, graphviz::Format::Svg, budget) {
             Ok(svg) => svg,
             Err(GraphvizError::Interrupted(_)) => return undrawn("The time ran out."),
@@ -92,11 +179,19 @@ impl Report<'_> {
         if graph.nodes.len() > ZOOM_NODES {
             body += "<input type=\"checkbox\" id=\"zoom\"/> <label for=\"zoom\">Show at full size</label>\n";
         }
-        Section::new("Network", graph.summary(), body + &figure(&String::from_utf8_lossy(&svg)))
+        Section::new(
+            "Network",
+            graph.summary(),
+            body + &figure(&String::from_utf8_lossy(&svg)),
+        )
     }
 
     pub(super) fn rules(&self, estimate: Option<&Estimate>) -> Section {
-        let (project, network, notes) = (self.project, &self.project.network, self.project.comments().nodes);
+        let (project, network, notes) = (
+            self.project,
+            &self.project.network,
+            self.project.comments().nodes,
+        );
         let row = |node: NodeId| {
             let mut rule = match (project.node(node).rule_line, project.body(node)) {
                 _ if project.is_input(node) => "input".to_owned(),
@@ -104,13 +199,30 @@ impl Report<'_> {
                 _ => "uncalibrated".to_owned(),
             };
             rule += &html::notes(&notes[node.index()]);
-            let regulators = project.regulators(node).into_iter().filter(|_| !project.is_input(node));
-            let regulators = listed(regulators.map(|edge| signed_name(network.name(edge.source), edge.sign)), 100);
-            let probability =
-                |estimate: &Estimate| estimate.forcing_text(node).unwrap_or(estimate.probability_text(node, 2));
-            [code(network.name(node)), rule, code(&regulators), text(&estimate.map_or("unknown".into(), probability))]
+            let regulators = project
+                .regulators(node)
+                .into_iter()
+                .filter(|_| !project.is_input(node));
+            let regulators = listed(
+                regulators.map(|edge| signed_name(network.name(edge.source), edge.sign)),
+                100,
+            );
+            let probability = |estimate: &Estimate| {
+                estimate
+                    .forcing_text(node)
+                    .unwrap_or(estimate.probability_text(node, 2))
+            };
+            [
+                code(network.name(node)),
+                rule,
+                code(&regulators),
+                text(&estimate.map_or("unknown".into(), probability)),
+            ]
         };
-        let inputs = network.nodes().filter(|&node| project.is_input(node)).count();
+        let inputs = network
+            .nodes()
+            .filter(|&node| project.is_input(node))
+            .count();
         let uncalibrated = project.uncalibrated().count();
         let ruled = network.len() - inputs - uncalibrated;
         let parts = [
@@ -118,13 +230,24 @@ impl Report<'_> {
             (inputs, plural(inputs, "input")),
             (uncalibrated, format!("{uncalibrated} uncalibrated")),
         ];
-        let body = table(["node", "rule and comments", "regulators", "probability"], network.nodes().map(row));
+        let body = table(
+            ["node", "rule and comments", "regulators", "probability"],
+            network.nodes().map(row),
+        );
         Section::new("Rules", tally(network.len(), "node", parts), body)
     }
 }
 
 /// `3 checks: 2 passed, 1 failed`, without the parts that count nothing.
 fn tally(total: usize, noun: &str, parts: [(usize, String); 3]) -> String {
-    let parts: Vec<String> = parts.into_iter().filter(|&(count, _)| count > 0).map(|(_, part)| part).collect();
-    if total == 0 { format!("No {noun}s") } else { format!("{}: {}", plural(total, noun), parts.join(", ")) }
+    let parts: Vec<String> = parts
+        .into_iter()
+        .filter(|&(count, _)| count > 0)
+        .map(|(_, part)| part)
+        .collect();
+    if total == 0 {
+        format!("No {noun}s")
+    } else {
+        format!("{}: {}", plural(total, noun), parts.join(", "))
+    }
 }

@@ -33,10 +33,9 @@ struct Sum {
 impl Sum {
     fn plus(mut self, factor: f64, other: &Sum) -> Sum {
         self.constant += factor * other.constant;
-        other
-            .weights
-            .iter()
-            .for_each(|(&species, weight)| *self.weights.entry(species).or_default() += factor * weight);
+        other.weights.iter().for_each(|(&species, weight)| {
+            *self.weights.entry(species).or_default() += factor * weight
+        });
         self
     }
 }
@@ -72,7 +71,10 @@ impl<'a> Scope<'a> {
                 continue;
             }
             let (operator, operands) = application(element)?;
-            let (count, reads) = (operands.len() as u32, operands.iter().rev().copied().map(Step::Read));
+            let (count, reads) = (
+                operands.len() as u32,
+                operands.iter().rev().copied().map(Step::Read),
+            );
             match (xml::tag(operator), &operands[..]) {
                 ("and", _) => steps.extend([Step::Write(Op::And(count))].into_iter().chain(reads)),
                 ("or", _) => steps.extend([Step::Write(Op::Or(count))].into_iter().chain(reads)),
@@ -87,7 +89,11 @@ impl<'a> Scope<'a> {
                 }
                 ("xor", _) => {
                     ops.push(Op::Const(false));
-                    let differs = Op::Count { operands: 2, at_least: 1, below: 2 };
+                    let differs = Op::Count {
+                        operands: 2,
+                        at_least: 1,
+                        below: 2,
+                    };
                     steps.extend(reads.flat_map(|read| [Step::Write(differs), read]));
                 }
                 (relation @ ("eq" | "neq" | "geq" | "gt" | "leq" | "lt"), [_, _, ..]) => {
@@ -98,7 +104,10 @@ impl<'a> Scope<'a> {
                     ops.push(Op::And(count - 1));
                 }
                 (name @ ("not" | "implies" | "eq" | "neq" | "geq" | "gt" | "leq" | "lt"), _) => {
-                    return Err(bad(element, format!("`{name}` cannot take {}.", plural(count, "operand"))));
+                    return Err(bad(
+                        element,
+                        format!("`{name}` cannot take {}.", plural(count, "operand")),
+                    ));
                 }
                 _ => return Err(unsupported(operator)),
             }
@@ -107,31 +116,52 @@ impl<'a> Scope<'a> {
     }
 
     fn sum(&self, element: Element, depth: usize) -> Result<Sum, Diagnostic> {
-        let constant = |constant: f64| Sum { constant, ..Sum::default() };
-        let text = element.children().filter(Element::is_text).find_map(|part| part.text()?.split_whitespace().next());
+        let constant = |constant: f64| Sum {
+            constant,
+            ..Sum::default()
+        };
+        let text = element
+            .children()
+            .filter(Element::is_text)
+            .find_map(|part| part.text()?.split_whitespace().next());
         let text = text.unwrap_or_default();
         match xml::tag(element) {
             "true" => Ok(constant(1.0)),
             "false" => Ok(constant(0.0)),
             "cn" if xml::elements(element).next().is_none() => {
                 let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-                number.map(constant).ok_or_else(|| bad(element, format!("{} is not a number.", quoted(text))))
+                number
+                    .map(constant)
+                    .ok_or_else(|| bad(element, format!("{} is not a number.", quoted(text))))
             }
             "ci" => match (self.species.0.get_index_of(text), self.constants.get(text)) {
-                (Some(species), _) => Ok(Sum { constant: 0.0, weights: [(species, 1.0)].into() }),
+                (Some(species), _) => Ok(Sum {
+                    constant: 0.0,
+                    weights: [(species, 1.0)].into(),
+                }),
                 (None, Some(&level)) => Ok(constant(level as f64)),
-                (None, None) => Err(bad(element, format!("{} is neither a species nor a threshold.", quoted(text)))),
+                (None, None) => Err(bad(
+                    element,
+                    format!("{} is neither a species nor a threshold.", quoted(text)),
+                )),
             },
             "apply" if depth < MAX_ARITHMETIC_DEPTH => {
                 let (operator, operands) = application(element)?;
-                let sums: Vec<Sum> =
-                    operands.iter().map(|&part| self.sum(part, depth + 1)).collect::<Result<_, _>>()?;
-                let (numbers, levels): (Vec<&Sum>, Vec<&Sum>) = sums.iter().partition(|sum| sum.weights.is_empty());
+                let sums: Vec<Sum> = operands
+                    .iter()
+                    .map(|&part| self.sum(part, depth + 1))
+                    .collect::<Result<_, _>>()?;
+                let (numbers, levels): (Vec<&Sum>, Vec<&Sum>) =
+                    sums.iter().partition(|sum| sum.weights.is_empty());
                 let product = numbers.iter().map(|sum| sum.constant).product();
                 match (xml::tag(operator), &sums[..], &levels[..]) {
-                    ("plus", ..) => Ok(sums.iter().fold(Sum::default(), |total, sum| total.plus(1.0, sum))),
+                    ("plus", ..) => Ok(sums
+                        .iter()
+                        .fold(Sum::default(), |total, sum| total.plus(1.0, sum))),
                     ("minus", [only], _) => Ok(Sum::default().plus(-1.0, only)),
-                    ("minus", [left, right], _) => Ok(Sum::default().plus(1.0, left).plus(-1.0, right)),
+                    ("minus", [left, right], _) => {
+                        Ok(Sum::default().plus(1.0, left).plus(-1.0, right))
+                    }
                     ("times", _, []) => Ok(constant(product)),
                     ("times", _, [only]) => Ok(Sum::default().plus(product, only)),
                     _ => Err(unsupported(operator)),
@@ -142,18 +172,36 @@ impl<'a> Scope<'a> {
     }
 
     /// Writes `sum relation 0`. A level is the number of its nodes that are on, so this is a bound on a count.
-    fn compare(&self, element: Element, sum: &Sum, relation: &str, ops: &mut Vec<Op>) -> Result<(), Diagnostic> {
+    fn compare(
+        &self,
+        element: Element,
+        sum: &Sum,
+        relation: &str,
+        ops: &mut Vec<Op>,
+    ) -> Result<(), Diagnostic> {
         let species = |place: usize| &self.species.0[place];
-        let total: f64 = sum.weights.iter().map(|(&place, weight)| weight.abs() * species(place).highest as f64).sum();
-        if total > MAX_WEIGHT || !sum.constant.is_finite() || sum.weights.values().any(|weight| weight.fract() != 0.0) {
-            let message = format!("The weights of levels must be whole numbers that add up to at most {MAX_WEIGHT}.");
+        let total: f64 = sum
+            .weights
+            .iter()
+            .map(|(&place, weight)| weight.abs() * species(place).highest as f64)
+            .sum();
+        if total > MAX_WEIGHT
+            || !sum.constant.is_finite()
+            || sum.weights.values().any(|weight| weight.fract() != 0.0)
+        {
+            let message = format!(
+                "The weights of levels must be whole numbers that add up to at most {MAX_WEIGHT}."
+            );
             return Err(UNSUPPORTED_MODEL.at(xml::span(element), message));
         }
         // A node with a negative weight is counted when it is off, which shifts the bound.
         let (mut counted, mut bound) = (Vec::new(), -sum.constant);
         for (&place, &weight) in &sum.weights {
             for node in species(place).nodes().take(species(place).highest) {
-                counted.extend(std::iter::repeat_n((node, weight > 0.0), weight.abs() as usize));
+                counted.extend(std::iter::repeat_n(
+                    (node, weight > 0.0),
+                    weight.abs() as usize,
+                ));
                 bound -= weight.min(0.0);
             }
         }
@@ -167,13 +215,25 @@ impl<'a> Scope<'a> {
         };
         let [at_least, below] = range.map(|count| count.clamp(0.0, end) as u32);
         if sum.weights.len() > 1 {
-            ops.extend(counted.iter().flat_map(|&(node, positive)| literal(node, positive)));
-            ops.push(Op::Count { operands: counted.len() as u32, at_least, below });
+            ops.extend(
+                counted
+                    .iter()
+                    .flat_map(|&(node, positive)| literal(node, positive)),
+            );
+            ops.push(Op::Count {
+                operands: counted.len() as u32,
+                at_least,
+                below,
+            });
         } else {
             // The nodes of one species come on in order, so a single one tells whether a count is reached.
-            counted.sort_by_key(|&(node, positive)| if positive { node } else { usize::MAX - node });
+            counted
+                .sort_by_key(|&(node, positive)| if positive { node } else { usize::MAX - node });
             for (count, wanted) in [(at_least, true), (below, false)] {
-                match count.checked_sub(1).map(|place| counted.get(place as usize)) {
+                match count
+                    .checked_sub(1)
+                    .map(|place| counted.get(place as usize))
+                {
                     Some(Some(&(node, positive))) => ops.extend(literal(node, positive == wanted)),
                     beyond => ops.push(Op::Const(beyond.is_none() == wanted)),
                 }
@@ -188,11 +248,21 @@ impl<'a> Scope<'a> {
 /// The operator and the operands of an `apply`.
 fn application(element: Element) -> Result<(Element, Vec<Element>), Diagnostic> {
     let mut parts = xml::elements(element);
-    Ok((parts.next().ok_or_else(|| bad(element, "This `apply` is empty."))?, parts.collect()))
+    Ok((
+        parts
+            .next()
+            .ok_or_else(|| bad(element, "This `apply` is empty."))?,
+        parts.collect(),
+    ))
 }
 
 fn unsupported(element: Element) -> Diagnostic {
     let known = "Conditions may use logic, comparisons and weighted sums of levels.";
-    UNSUPPORTED_MODEL
-        .at(xml::span(element), format!("This use of {} cannot be read. {known}", quoted(xml::tag(element))))
+    UNSUPPORTED_MODEL.at(
+        xml::span(element),
+        format!(
+            "This use of {} cannot be read. {known}",
+            quoted(xml::tag(element))
+        ),
+    )
 }

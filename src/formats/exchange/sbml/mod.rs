@@ -26,18 +26,36 @@ fn bad(element: Element, message: impl Into<String>) -> Diagnostic {
 }
 
 fn missing(element: Element, attribute: &str) -> Diagnostic {
-    bad(element, format!("This {} has no `{attribute}`.", quoted(xml::tag(element))))
+    bad(
+        element,
+        format!("This {} has no `{attribute}`.", quoted(xml::tag(element))),
+    )
 }
 
 fn required<'a>(element: Element<'a>, attribute: &str) -> Result<&'a str, Diagnostic> {
-    element.attribute(attribute).map(str::trim).ok_or_else(|| missing(element, attribute))
+    element
+        .attribute(attribute)
+        .map(str::trim)
+        .ok_or_else(|| missing(element, attribute))
 }
 
 fn level(element: Element, attribute: &str) -> Result<Option<usize>, Diagnostic> {
     let parse = |text: &str| {
         let most = species::MAX_LEVEL;
-        let error = || bad(element, format!("`{attribute}` is {}, not a level from 0 to {most}.", quoted(text)));
-        text.trim().parse().ok().filter(|&level| level <= most).ok_or_else(error)
+        let error = || {
+            bad(
+                element,
+                format!(
+                    "`{attribute}` is {}, not a level from 0 to {most}.",
+                    quoted(text)
+                ),
+            )
+        };
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|&level| level <= most)
+            .ok_or_else(error)
     };
     element.attribute(attribute).map(parse).transpose()
 }

@@ -3,8 +3,24 @@
 use super::{Element, xml};
 use crate::formats::exchange::listing::wrapped;
 
-const BLOCKS: [&str; 16] =
-    ["p", "div", "br", "li", "tr", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6", "title", "table", "blockquote"];
+const BLOCKS: [&str; 16] = [
+    "p",
+    "div",
+    "br",
+    "li",
+    "tr",
+    "dt",
+    "dd",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "title",
+    "table",
+    "blockquote",
+];
 
 /// The notes of an element. Preformatted text keeps its lines, and other text is wrapped.
 pub fn read(owner: Element) -> Vec<String> {
@@ -12,8 +28,17 @@ pub fn read(owner: Element) -> Vec<String> {
     let mut flush = |paragraph: &mut String, verbatim: Option<Element>| {
         let text = without_markup(std::mem::take(paragraph));
         lines.extend(text.split("\n\n").flat_map(wrapped));
-        let parts = verbatim.iter().flat_map(Element::descendants).filter(Element::is_text);
-        lines.extend(parts.filter_map(|part| part.text()).collect::<String>().lines().map(str::to_owned));
+        let parts = verbatim
+            .iter()
+            .flat_map(Element::descendants)
+            .filter(Element::is_text);
+        lines.extend(
+            parts
+                .filter_map(|part| part.text())
+                .collect::<String>()
+                .lines()
+                .map(str::to_owned),
+        );
     };
     // `None` stands for the end of a block.
     let mut pending: Vec<Option<Element>> = xml::children(owner, "notes").map(Some).collect();
@@ -40,16 +65,29 @@ pub fn read(owner: Element) -> Vec<String> {
 /// Cell Collective escapes the HTML of its notes, so that the tags arrive as text.
 fn without_markup(text: String) -> String {
     let text = text.replace("\\r\\n", " ");
-    if !["</div>", "</span>", "</a>", "</p>", "</i>", "</font>", "<br", "&nbsp;"].iter().any(|sign| text.contains(sign))
+    if ![
+        "</div>", "</span>", "</a>", "</p>", "</i>", "</font>", "<br", "&nbsp;",
+    ]
+    .iter()
+    .any(|sign| text.contains(sign))
     {
         return text;
     }
     let mut pieces = text.split('<');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let name = piece.trim_start_matches('/').split([' ', '/', '>']).next().unwrap_or_default();
-        match piece.split_once('>').filter(|_| name.starts_with(|first: char| first.is_ascii_lowercase())) {
-            Some((_, rest)) => plain.extend([if BLOCKS.contains(&name) { "\n\n" } else { "" }, rest]),
+        let name = piece
+            .trim_start_matches('/')
+            .split([' ', '/', '>'])
+            .next()
+            .unwrap_or_default();
+        match piece
+            .split_once('>')
+            .filter(|_| name.starts_with(|first: char| first.is_ascii_lowercase()))
+        {
+            Some((_, rest)) => {
+                plain.extend([if BLOCKS.contains(&name) { "\n\n" } else { "" }, rest])
+            }
             None => plain.extend(["<", piece]),
         }
     }
@@ -63,5 +101,7 @@ pub fn write(indent: &str, lines: &[&str]) -> String {
         return String::new();
     }
     let text = xml::escaped(&lines.join("\n"));
-    format!("{indent}<notes><body xmlns=\"http://www.w3.org/1999/xhtml\"><pre>{text}</pre></body></notes>\n")
+    format!(
+        "{indent}<notes><body xmlns=\"http://www.w3.org/1999/xhtml\"><pre>{text}</pre></body></notes>\n"
+    )
 }

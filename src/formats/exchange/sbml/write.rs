@@ -15,27 +15,63 @@ const MAX_INDENT: usize = 40;
 
 pub fn write(model: &Model, losses: &mut Vec<String>) -> String {
     // Everything in a model shares one space of ids, so ours get a start that no node has.
-    let longest = model.nodes.iter().filter_map(|node| node.name.strip_prefix("tr")).map(underscores).max();
+    let longest = model
+        .nodes
+        .iter()
+        .filter_map(|node| node.name.strip_prefix("tr"))
+        .map(underscores)
+        .max();
     let prefix = format!("tr{}", "_".repeat(longest.unwrap_or(0) + 1));
     let [model_id, compartment] = ["model", "cell"].map(|id| {
         let is_taken = model.nodes.iter().any(|node| node.name == id);
-        if is_taken { format!("{prefix}0{id}") } else { id.to_owned() }
+        if is_taken {
+            format!("{prefix}0{id}")
+        } else {
+            id.to_owned()
+        }
     });
     let (name, about) = name_and_notes(&model.notes);
-    let name = name.map(|name| format!(" name=\"{}\"", xml::escaped(name))).unwrap_or_default();
-    let mut out = format!("{}\n{ROOT}\n  <model id=\"{model_id}\"{name}>\n", xml::DECLARATION);
+    let name = name
+        .map(|name| format!(" name=\"{}\"", xml::escaped(name)))
+        .unwrap_or_default();
+    let mut out = format!(
+        "{}\n{ROOT}\n  <model id=\"{model_id}\"{name}>\n",
+        xml::DECLARATION
+    );
     out += &notes::write("    ", &about);
-    let only = format!(r#"<compartment id="{compartment}" size="1" units="dimensionless" constant="true"/>"#);
-    list(&mut out, "    ", "listOfCompartments", [format!("      {only}\n")]);
-    list(&mut out, "    ", "qual:listOfQualitativeSpecies", model.nodes.iter().map(|node| species(node, &compartment)));
+    let only = format!(
+        r#"<compartment id="{compartment}" size="1" units="dimensionless" constant="true"/>"#
+    );
+    list(
+        &mut out,
+        "    ",
+        "listOfCompartments",
+        [format!("      {only}\n")],
+    );
+    list(
+        &mut out,
+        "    ",
+        "qual:listOfQualitativeSpecies",
+        model.nodes.iter().map(|node| species(node, &compartment)),
+    );
     let ruled = model.nodes.iter().filter(|node| node.rule.is_some());
-    list(&mut out, "    ", "qual:listOfTransitions", ruled.map(|node| transition(model, node, &prefix)));
+    list(
+        &mut out,
+        "    ",
+        "qual:listOfTransitions",
+        ruled.map(|node| transition(model, node, &prefix)),
+    );
     if let Some(names) = model.names_where(Node::is_uncalibrated) {
-        losses.push(format!("SBML has no edges without a rule, so these nodes become inputs: {names}."));
+        losses.push(format!(
+            "SBML has no edges without a rule, so these nodes become inputs: {names}."
+        ));
     }
-    if let Some(names) = model.names_where(|node| node.rule.is_some() && node.regulators.iter().any(|edge| !edge.acts))
+    if let Some(names) = model
+        .names_where(|node| node.rule.is_some() && node.regulators.iter().any(|edge| !edge.acts))
     {
-        losses.push(format!("Regulators that have no effect are left out for {names}."));
+        losses.push(format!(
+            "Regulators that have no effect are left out for {names}."
+        ));
     }
     out + "  </model>\n</sbml>\n"
 }
@@ -47,7 +83,10 @@ fn underscores(text: &str) -> usize {
 fn name_and_notes(notes: &[String]) -> (Option<&str>, Vec<&str>) {
     let mut lines: Vec<&str> = notes.iter().map(String::as_str).collect();
     let place = lines.iter().position(|line| line.starts_with(FULL_NAME));
-    (place.map(|place| &lines.remove(place)[FULL_NAME.len()..]), lines)
+    (
+        place.map(|place| &lines.remove(place)[FULL_NAME.len()..]),
+        lines,
+    )
 }
 
 /// SBML forbids an empty list.
@@ -63,7 +102,11 @@ fn list(out: &mut String, indent: &str, tag: &str, members: impl IntoIterator<It
 /// An input is a constant species with no initial level: it keeps whichever level it is given.
 fn species(node: &Node, compartment: &str) -> String {
     let (name, about) = name_and_notes(&node.notes);
-    let (id, name, constant) = (&node.name, xml::escaped(name.unwrap_or(&node.name)), node.rule.is_none());
+    let (id, name, constant) = (
+        &node.name,
+        xml::escaped(name.unwrap_or(&node.name)),
+        node.rule.is_none(),
+    );
     let opening = format!(
         "      <qual:qualitativeSpecies qual:id=\"{id}\" qual:name=\"{name}\" qual:compartment=\"{compartment}\" \
          qual:constant=\"{constant}\" qual:maxLevel=\"1\""
@@ -78,27 +121,53 @@ fn species(node: &Node, compartment: &str) -> String {
 fn transition(model: &Model, node: &Node, prefix: &str) -> String {
     const INDENT: &str = "        ";
     let arc = |kind: &str, species: &str, rest: &str| {
-        format!("{INDENT}  <qual:{kind} qual:qualitativeSpecies=\"{species}\" qual:transitionEffect={rest}/>\n")
+        format!(
+            "{INDENT}  <qual:{kind} qual:qualitativeSpecies=\"{species}\" qual:transitionEffect={rest}/>\n"
+        )
     };
-    let inputs = node.regulators.iter().filter(|regulator| regulator.acts).map(|regulator| {
-        let sign = match regulator.sign {
-            Sign::Activates => "positive",
-            Sign::Inhibits => "negative",
-            Sign::Unknown => "dual",
-        };
-        arc("input", model.name(regulator.source), &format!("\"none\" qual:sign=\"{sign}\""))
-    });
-    let mut terms =
-        format!("{INDENT}  <qual:defaultTerm qual:resultLevel=\"{}\"/>\n", u8::from(node.constant() == Some(true)));
+    let inputs = node
+        .regulators
+        .iter()
+        .filter(|regulator| regulator.acts)
+        .map(|regulator| {
+            let sign = match regulator.sign {
+                Sign::Activates => "positive",
+                Sign::Inhibits => "negative",
+                Sign::Unknown => "dual",
+            };
+            arc(
+                "input",
+                model.name(regulator.source),
+                &format!("\"none\" qual:sign=\"{sign}\""),
+            )
+        });
+    let mut terms = format!(
+        "{INDENT}  <qual:defaultTerm qual:resultLevel=\"{}\"/>\n",
+        u8::from(node.constant() == Some(true))
+    );
     if let Some(rule) = node.rule.as_ref().filter(|_| node.constant().is_none()) {
-        _ = writeln!(terms, "{INDENT}  <qual:functionTerm qual:resultLevel=\"1\">");
-        _ = writeln!(terms, "{INDENT}    <math xmlns=\"http://www.w3.org/1998/Math/MathML\">");
+        _ = writeln!(
+            terms,
+            "{INDENT}  <qual:functionTerm qual:resultLevel=\"1\">"
+        );
+        _ = writeln!(
+            terms,
+            "{INDENT}    <math xmlns=\"http://www.w3.org/1998/Math/MathML\">"
+        );
         condition(&mut terms, model, rule, INDENT.len() + 6);
         _ = writeln!(terms, "{INDENT}    </math>\n{INDENT}  </qual:functionTerm>");
     }
-    let mut out = format!("      <qual:transition qual:id=\"{prefix}{}\">\n", node.name);
+    let mut out = format!(
+        "      <qual:transition qual:id=\"{prefix}{}\">\n",
+        node.name
+    );
     list(&mut out, INDENT, "qual:listOfInputs", inputs);
-    list(&mut out, INDENT, "qual:listOfOutputs", [arc("output", &node.name, "\"assignmentLevel\"")]);
+    list(
+        &mut out,
+        INDENT,
+        "qual:listOfOutputs",
+        [arc("output", &node.name, "\"assignmentLevel\"")],
+    );
     list(&mut out, INDENT, "qual:listOfFunctionTerms", [terms]);
     out + "      </qual:transition>\n"
 }
@@ -116,7 +185,10 @@ fn condition(out: &mut String, model: &Model, rule: &Formula, indent: usize) {
         let gate = match rule.0[starts[step]..=step] {
             [Op::Var(node), ref negation @ ..] if matches!(negation, [] | [Op::Not]) => {
                 let (name, level) = (model.name(node as usize), u8::from(negation.is_empty()));
-                _ = writeln!(out, "<apply><eq/><ci>{name}</ci><cn type=\"integer\">{level}</cn></apply>");
+                _ = writeln!(
+                    out,
+                    "<apply><eq/><ci>{name}</ci><cn type=\"integer\">{level}</cn></apply>"
+                );
                 continue;
             }
             [.., Op::Not] => "not",
@@ -126,6 +198,9 @@ fn condition(out: &mut String, model: &Model, rule: &Formula, indent: usize) {
         };
         _ = writeln!(out, "<apply><{gate}/>");
         pending.push((None, indent));
-        pending.extend(rule.operands_of(step, &starts).map(|operand| (Some(operand), indent + 2)));
+        pending.extend(
+            rule.operands_of(step, &starts)
+                .map(|operand| (Some(operand), indent + 2)),
+        );
     }
 }

@@ -36,7 +36,14 @@ fn booleannet_is_never_misread() {
 #[test]
 fn aeon_keeps_the_edges_that_no_rule_shows() {
     let text = "#position:A:1,2\nA -> B\nC-|?B\n4E -?? C\n$B: A => false\n$4E: (A ^ B) <=> true\n";
-    let expected = ["A, A", "#@ _4E -? C", "#@ C -| B", "B, !A", "# Full name: 4E", "_4E, (A & !B) | (!A & B)"];
+    let expected = [
+        "A, A",
+        "#@ _4E -? C",
+        "#@ C -| B",
+        "B, !A",
+        "# Full name: 4E",
+        "_4E, (A & !B) | (!A & B)",
+    ];
     assert_eq!(body(Format::Aeon, text), expected);
     assert!(read(Format::Aeon, text).losses[1].ends_with("left to calibrate: C."));
 }
@@ -44,12 +51,22 @@ fn aeon_keeps_the_edges_that_no_rule_shows() {
 #[test]
 fn aeon_parameters_are_refused() {
     let found = errors(Format::Aeon, "A -> B\n$B: A & p\n$A: any(B)\nA ~> B\n");
-    assert_eq!(found, [(2, "unsupported-model"), (3, "unsupported-model"), (4, "bad-foreign-line")]);
+    assert_eq!(
+        found,
+        [
+            (2, "unsupported-model"),
+            (3, "unsupported-model"),
+            (4, "bad-foreign-line")
+        ]
+    );
 }
 
 #[test]
 fn aeon_gets_true_signs_and_whole_inputs() {
-    let (text, _) = write(Format::Aeon, "#! not an annotation\nX, A & !B | !A & B & X | C & !C\nB, 0\n#@ B -> X\n");
+    let (text, _) = write(
+        Format::Aeon,
+        "#! not an annotation\nX, A & !B | !A & B & X | C & !C\nB, 0\n#@ B -> X\n",
+    );
     let expected = "A -? X\nB -? X\nX -> X\nC -?? X\n# ! not an annotation\n$X: (A & !B) | (!A & B & X)\n\n$B: false\n\n\
         A -> A\n$A: A\n\nC -> C\n$C: C\n";
     assert_eq!(text, expected);
@@ -57,8 +74,18 @@ fn aeon_gets_true_signs_and_whole_inputs() {
 
 #[test]
 fn a_sif_keeps_its_gates_and_has_default_rules_elsewhere() {
-    let text = "A 1 and1\nB -1 and1\nand1 1 X\nC -1 X\nA 1 Y\nB 1 Y\nC -1 Y\nX ? Y\nC -1 Z\nA ? U\n";
-    let expected = ["A, A", "B, B", "X, !C | (A & !B)", "C, C", "#@ X -? Y", "Y, (A | B) & !C", "Z, !C", "#@ A -? U"];
+    let text =
+        "A 1 and1\nB -1 and1\nand1 1 X\nC -1 X\nA 1 Y\nB 1 Y\nC -1 Y\nX ? Y\nC -1 Z\nA ? U\n";
+    let expected = [
+        "A, A",
+        "B, B",
+        "X, !C | (A & !B)",
+        "C, C",
+        "#@ X -? Y",
+        "Y, (A | B) & !C",
+        "Z, !C",
+        "#@ A -? U",
+    ];
     assert_eq!(body(Format::Sif, text), expected);
     assert_eq!(read(Format::Sif, text).losses.len(), 2);
 }
@@ -72,7 +99,10 @@ fn a_written_sif_has_every_node_and_no_accidental_gate() {
 
 #[test]
 fn graphml_holds_rules_and_comments_as_text() {
-    let (text, _) = write(Format::GraphMl, "B, !A & B # <script>\"=1+1\"</script> ]]>\n");
+    let (text, _) = write(
+        Format::GraphMl,
+        "B, !A & B # <script>\"=1+1\"</script> ]]>\n",
+    );
     let document = roxmltree::Document::parse(&text).unwrap();
     let values = |key: &str| -> Vec<&str> {
         document
