@@ -2,19 +2,6 @@
 //!
 //! Each module imports only those listed before it; `docs/architecture.md` has the map.
 
-pub mod budget;
-pub mod limits;
-
-pub mod logic;
-
-pub mod network;
-pub mod sat;
-
-pub mod dynamics;
-
-pub mod calibration;
-pub mod influence;
-
 pub mod text;
 
 pub mod syntax;

@@ -5,11 +5,11 @@ mod common;
 use std::process::Command;
 use std::sync::Arc;
 
-use bnet::budget::Budget;
 use bnet::ide::actions::{Outcome, offers};
 use bnet::ide::{catalogue, diagnose, fixes};
 use bnet::project::{Document, FileKind, Memory, Project};
 use bnet::text::{Source, apply_edits};
+use bnet_engine::budget::Budget;
 use common::{Folder, Run};
 
 const MODEL: &str = "targets, factors\nEGF, EGF\nDrug, Drug\nRas, EGF & !Drug | EGF & Drug & ERK\nAkt, !Ras\n#@ Ras -> ERK\n#@ Ras -? Akt\n\

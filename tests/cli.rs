@@ -172,7 +172,7 @@ fn oversized_and_binary_files_are_refused_in_a_line() {
     let folder = Folder::with("#@ data \"huge.csv\"\n");
     File::create(folder.path("huge.csv"))
         .unwrap()
-        .set_len(bnet::limits::FILE_BYTES + 1)
+        .set_len(bnet_engine::limits::FILE_BYTES + 1)
         .unwrap();
     assert!(
         folder

@@ -222,14 +222,14 @@ fn a_generated_model_reads_back_as_the_same_network() {
             .status,
         0
     );
-    let network = bnet::influence::Family {
+    let network = bnet_engine::influence::Family {
         size: 30,
         in_degree: 4,
         bias: 0.3,
     }
     .generate(5)
     .unwrap();
-    let settings = bnet::influence::MeanField::default();
+    let settings = bnet_engine::influence::MeanField::default();
     let direct = settings
         .estimate(&network, &Default::default(), &Default::default())
         .unwrap()

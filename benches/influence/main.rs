@@ -4,11 +4,11 @@
 
 use std::time::{Duration, Instant};
 
-use bnet::budget::Budget;
-use bnet::dynamics::Scheme;
-use bnet::influence::{DriverOptions, DriverSet, Family, Goal, MeanField, Method, drivers};
-use bnet::logic::Function;
-use bnet::network::{Network, Pins, Rule};
+use bnet_engine::budget::Budget;
+use bnet_engine::dynamics::Scheme;
+use bnet_engine::influence::{DriverOptions, DriverSet, Family, Goal, MeanField, Method, drivers};
+use bnet_engine::logic::Function;
+use bnet_engine::network::{Network, Pins, Rule};
 
 const NO_PINS: &Pins = &Pins::new();
 

@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::console::{Console, Timeout, write_file};
 use super::{Failure, Outcome, load, reports};
-use crate::budget::Budget;
 use crate::formats::midas::Midas;
 use crate::ide::{Findings, UNDECIDED_CHECK, diagnose, fixes};
 use crate::project::{Disk, Document, FileKind, Files, import};
 use crate::text::{Severity, plural};
+use bnet_engine::budget::Budget;
 
 /// Report errors, lints and failed checks in models, SIF and MIDAS files
 #[derive(clap::Args)]

@@ -10,9 +10,9 @@ use serde_json::json;
 use super::console::{Console, Timeout, write_file};
 use super::{Failure, Outcome, load};
 use crate::ide::graph::{Colouring, Graph, Neighbourhood, READABLE_NODES};
-use crate::influence::MeanFieldError;
 use crate::render::dot::graphviz::{self, Format, GraphvizError};
 use crate::render::dot::{Dot, Theme};
+use bnet_engine::influence::MeanFieldError;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -9,9 +9,9 @@ use super::console::Console;
 use super::{Outcome, load};
 use crate::formats::midas::Midas;
 use crate::ide::signed_name;
-use crate::network::NodeId;
 use crate::project::{FileKind, Project};
 use crate::text::{Diagnostic, listed, plural};
+use bnet_engine::network::NodeId;
 
 /// Show the nodes and edges of a model or SIF, or the design of a MIDAS table
 #[derive(clap::Args)]

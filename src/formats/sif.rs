@@ -5,8 +5,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::codes::*;
 use super::spellings::Spellings;
-use crate::logic::Sign;
 use crate::text::{Diagnostic, Source, Span, names, quoted};
+use bnet_engine::logic::Sign;
 
 /// Nodes are indices into `nodes`.
 #[derive(Debug, Default)]

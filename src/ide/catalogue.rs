@@ -54,10 +54,10 @@ pub fn page(code: &Code) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Budget;
     use crate::ide::insight::STAGES;
     use crate::ide::testing::document;
     use crate::project::import;
+    use bnet_engine::budget::Budget;
 
     fn codes(example: &str) -> Vec<&'static str> {
         let first = &Memory::from_example(example).0[0];

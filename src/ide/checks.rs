@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::insight::{Hint, Insight};
-use crate::budget::{Budget, Interrupted};
-use crate::dynamics::{Check, Claim, Judge, Verdict};
-use crate::network::{Edge, NodeId, Pins};
 use crate::project::{CheckLine, Project};
 use crate::text::{Code, Diagnostic, Edit, Severity, listed, plural};
+use bnet_engine::budget::{Budget, Interrupted};
+use bnet_engine::dynamics::{Check, Claim, Judge, Verdict};
+use bnet_engine::network::{Edge, NodeId, Pins};
 
 pub const FAILED_CHECK: Code = Code {
     name: "failed-check",

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::insight::STAGES;
 use super::lints;
-use crate::budget::Budget;
 use crate::project::{Document, Project};
 use crate::syntax::Directive;
 use crate::text::{Diagnostic, Source};
+use bnet_engine::budget::Budget;
 
 /// The diagnostics of one file.
 #[derive(Clone, Debug)]

@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::actions::{self, Choice, Cursor, Offer, Outcome};
 use super::insight::{Insight, Lens};
-use crate::budget::{Budget, Interrupted};
-use crate::dynamics::{self, Claim, Space, count_fixed_points, minimal_trap_spaces, percentage};
-use crate::network::{NodeId, Pins, State};
 use crate::project::Project;
 use crate::text::{listed, plural};
+use bnet_engine::budget::{Budget, Interrupted};
+use bnet_engine::dynamics::{
+    self, Claim, Space, count_fixed_points, minimal_trap_spaces, percentage,
+};
+use bnet_engine::network::{NodeId, Pins, State};
 
 /// The most states that a page shows, or that become checks.
 const MAX_STATES: usize = 20;
@@ -318,9 +320,9 @@ fn record(project: &Project, budget: &Budget) -> Result<Outcome, Interrupted> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dynamics::{Verdict, judge};
     use crate::project::tests::project;
     use crate::text::apply_edits;
+    use bnet_engine::dynamics::{Verdict, judge};
 
     const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & D\n";
 

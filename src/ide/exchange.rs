@@ -66,9 +66,9 @@ pub fn offers(sif: &Sif) -> Vec<Offer> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Budget;
     use crate::project::tests::project;
     use crate::project::{Document, FileKind, Memory};
+    use bnet_engine::budget::Budget;
 
     const PRIOR: &str = "EGF 1 and1\nPTEN -1 and1\nand1 1 Akt\nAkt 1 NF-kB\nPTEN -1 NF-kB\n";
 

@@ -102,10 +102,10 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::logic::tests::random_formula;
     use crate::project::Memory;
     use crate::project::tests::project;
     use crate::syntax;
+    use bnet_engine::logic::testing::random_formula;
 
     const NAMES: [&str; 5] = ["Ras", "Raf", "IL_2", "ERK", "Input"];
 

@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::navigation::name_at;
-use crate::budget::Budget;
-use crate::influence::{Estimate, MeanFieldError};
-use crate::network::{Edge, NodeId, Pins};
 use crate::project::{Document, Project};
 use crate::text::{Span, plural};
+use bnet_engine::budget::Budget;
+use bnet_engine::influence::{Estimate, MeanFieldError};
+use bnet_engine::network::{Edge, NodeId, Pins};
 
 /// The most nodes that stay readable in a pane beside the editor.
 pub const READABLE_NODES: usize = 40;

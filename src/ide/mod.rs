@@ -27,7 +27,7 @@ pub use navigation::{Place, Scope, name_at, occurrences};
 pub use rename::FileEdits;
 pub use results::Results;
 
-use crate::logic::Sign;
+use bnet_engine::logic::Sign;
 
 /// `+A`, `-A` or `?A`.
 pub fn signed_name(name: &str, sign: Sign) -> String {

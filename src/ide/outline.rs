@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::navigation::on_line;
-use crate::logic::Sign;
-use crate::network::NodeId;
 use crate::project::{Document, Project};
 use crate::syntax::{ClaimSyntax, Directive};
 use crate::text::Span;
+use bnet_engine::logic::Sign;
+use bnet_engine::network::NodeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -111,7 +111,7 @@ pub fn neighbours(project: &Project, node: NodeId, upstream: bool) -> Vec<Neighb
     } else {
         project.targets(node)
     };
-    let neighbour = |edge: crate::network::Edge| {
+    let neighbour = |edge: bnet_engine::network::Edge| {
         let target = project.node(edge.target);
         let in_rule = target
             .rule_line

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::Allowances;
 use super::insight::{Hint, Insight, Lens, STAGES, Stage};
-use crate::budget::Budget;
-use crate::network::NodeId;
 use crate::project::Project;
 use crate::text::Diagnostic;
+use bnet_engine::budget::Budget;
+use bnet_engine::network::NodeId;
 
 const OUT_OF_DATE: &str = " (out of date)";
 

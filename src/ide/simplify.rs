@@ -2,10 +2,10 @@
 
 use super::actions::{Choice, Cursor, Offer, Outcome, Task};
 use super::lints::LONGEST_REWRITTEN;
-use crate::logic::{Formula, Op};
 use crate::project::Project;
 use crate::syntax::Expression;
 use crate::text::Edit;
+use bnet_engine::logic::{Formula, Op};
 
 pub fn offer(&Cursor { project, line, .. }: &Cursor) -> Option<Offer> {
     let rule = project.rule_on(line)?;

@@ -14,9 +14,9 @@ use tower_lsp_server::ls_types::*;
 
 use super::revision::Revision;
 use super::{CancelOnDrop, Server};
-use crate::budget::Budget;
 use crate::ide::actions::{Choice, Outcome, Task};
 use crate::project::write_atomically;
+use bnet_engine::budget::Budget;
 
 pub const RUN: &str = "bnet.run";
 

@@ -6,12 +6,12 @@ use std::path::Path;
 use tower_lsp_server::ls_types::*;
 
 use super::{Context, Server};
-use crate::budget::Budget;
 use crate::ide::outline::{self, Role, Symbol};
 use crate::ide::{Place, Scope, name_at, occurrences, signed_name};
-use crate::network::NodeId;
 use crate::project::{Document, FileKind, Files, Project};
 use crate::text::{Source, Span};
+use bnet_engine::budget::Budget;
+use bnet_engine::network::NodeId;
 
 const MOST_SYMBOLS: usize = 500;
 

@@ -8,11 +8,11 @@ use tokio::sync::watch;
 use tower_lsp_server::ls_types::Uri;
 
 use super::workspace::Workspace;
-use crate::budget::Budget;
 use crate::formats::midas::Midas;
 use crate::ide::{Findings, Results, lint};
 use crate::project::{Document, FileKind, Files, Project};
 use crate::text::{Diagnostic, Source};
+use bnet_engine::budget::Budget;
 
 /// A change to a file that a model names makes a new revision of the model, with the same version.
 pub struct Revision {

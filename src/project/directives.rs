@@ -6,10 +6,10 @@ use super::codes::{
     BAD_SETTING, CONTRADICTORY_VALUES, DUPLICATE_CHECK, REPEATED_SETTING, UNKNOWN_NODE,
 };
 use super::{CheckLine, Project, SETTINGS, Settings};
-use crate::dynamics::{Check, Claim};
-use crate::network::{NodeId, Pins, Rule};
 use crate::syntax::{Assignment, ClaimSyntax, Directive, Quantifier};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
+use bnet_engine::dynamics::{Check, Claim};
+use bnet_engine::network::{NodeId, Pins, Rule};
 
 #[derive(Default)]
 struct Lowering<'a> {

@@ -1,9 +1,9 @@
 //! Changes to a model's text. They keep its comments, order and line ends.
 
 use super::Project;
-use crate::network::NodeId;
 use crate::syntax::{Directive, HEADER};
 use crate::text::{Edit, Span};
+use bnet_engine::network::NodeId;
 
 impl Project {
     /// New lines below `line`.

@@ -5,8 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::limits;
 use crate::text::Source;
+use bnet_engine::limits;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {

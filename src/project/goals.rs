@@ -1,8 +1,8 @@
 //! What a model's settings and `fixed` lines ask of the mean field and the driver search.
 
 use super::{CheckLine, Project};
-use crate::dynamics::Claim;
-use crate::influence::{Goal, MeanField};
+use bnet_engine::dynamics::Claim;
+use bnet_engine::influence::{Goal, MeanField};
 
 impl Project {
     /// The mean field as the `set` lines have it.

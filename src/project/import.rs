@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Project, path_from};
 use crate::formats::exchange::{self, Format, Model, Regulator, rules};
-use crate::logic::Formula;
-use crate::network::{Edge, NodeId};
 use crate::syntax::{Directive, HEADER, Statement};
 use crate::text::{Diagnostic, Source, listed};
+use bnet_engine::logic::Formula;
+use bnet_engine::network::{Edge, NodeId};
 
 /// libxml2 stops at 256 open elements, and other readers recurse once for each operator.
 const MAX_DEPTH: usize = 100;

@@ -23,13 +23,13 @@ pub use files::{Disk, Files, Memory, ReadError, path_from, read_stream, write_at
 pub use links::Linked;
 pub use settings::{SETTINGS, Setting, Settings};
 
-use crate::dynamics::Check;
 use crate::formats::midas::Midas;
 use crate::formats::sif::Sif;
-use crate::logic::Sign;
-use crate::network::{Edge, Network, NodeId, Pins};
 use crate::syntax::{self, Directive, Expression, Line};
 use crate::text::{Diagnostic, Source, Span};
+use bnet_engine::dynamics::Check;
+use bnet_engine::logic::Sign;
+use bnet_engine::network::{Edge, Network, NodeId, Pins};
 
 #[derive(Debug)]
 pub struct Project {

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use super::codes::DUPLICATE_RULE;
 use super::{Declared, Node, Project};
 use crate::formats::sif::conflicting_signs;
-use crate::limits;
-use crate::logic::Sign;
-use crate::network::{Names, Network, NodeId, Rule};
 use crate::syntax::codes::TOO_LARGE;
 use crate::syntax::{Directive, Kind, RuleLine, tokens};
 use crate::text::{Diagnostic, Span, listed};
+use bnet_engine::limits;
+use bnet_engine::logic::Sign;
+use bnet_engine::network::{Names, Network, NodeId, Rule};
 
 #[derive(Default)]
 struct Table {

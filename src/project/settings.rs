@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::calibration::{Start, Weights};
-use crate::dynamics::Scheme;
 use crate::formats::midas::Binarise;
-use crate::network::Network;
+use bnet_engine::calibration::{Start, Weights};
+use bnet_engine::dynamics::Scheme;
+use bnet_engine::network::Network;
 
 /// A setting's entry in the manual and in completions.
 pub struct Setting {

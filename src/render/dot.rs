@@ -7,9 +7,9 @@ use std::fmt::{self, Display, Formatter};
 use serde::Deserialize;
 
 use crate::ide::graph::{Colouring, Graph, Node};
-use crate::influence::binary_entropy;
-use crate::logic::Sign;
-use crate::network::Edge;
+use bnet_engine::influence::binary_entropy;
+use bnet_engine::logic::Sign;
+use bnet_engine::network::Edge;
 
 /// Past this many edges, layers take minutes to arrange, so springs place the nodes instead.
 const MOST_LAYERED_EDGES: usize = 600;

@@ -8,8 +8,8 @@ use super::expression::is_number;
 use super::lexer::extent;
 use super::line::Reading;
 use super::{Assignment, ClaimSyntax, Directive, Kind, Quantifier, Token};
-use crate::logic::Sign;
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
+use bnet_engine::logic::Sign;
 
 pub struct Keyword {
     pub word: &'static str,

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codes::{REPEATED_ARGUMENT, SYNTAX_ERROR, TOO_LARGE};
 use super::{Kind, Token};
-use crate::limits;
-use crate::logic::{Formula, Op};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
+use bnet_engine::limits;
+use bnet_engine::logic::{Formula, Op};
 
 /// A formula with its spans, not yet compiled.
 #[derive(Default)]

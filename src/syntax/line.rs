@@ -10,9 +10,9 @@ use super::expression::{self, Parsed, constant, is_number, unexpected};
 use super::foreign::{Translation, join_names};
 use super::lexer::extent;
 use super::{Expression, Kind, Line, Meaning, RuleLine, Statement, Token, directive, tokens};
-use crate::limits;
-use crate::logic::{Compiled, Formula, TooLarge};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
+use bnet_engine::limits;
+use bnet_engine::logic::{Compiled, Formula, TooLarge};
 
 /// Parses lines, compiling each short formula once however many rules have its shape.
 #[derive(Default)]

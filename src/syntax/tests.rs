@@ -1,6 +1,6 @@
 use super::*;
-use crate::logic::tests::random_formula;
 use crate::text::apply_edits;
+use bnet_engine::logic::testing::random_formula;
 
 fn line(text: &str) -> Arc<Line> {
     Parser::default().line(text)
@@ -179,9 +179,9 @@ fn broken_lines_keep_their_names() {
 #[test]
 fn nesting_is_limited_but_never_by_the_stack() {
     let nested = |depth: usize| format!("X, {}A{}", "!(B & ".repeat(depth), ")".repeat(depth));
-    assert_eq!(findings(&nested(crate::limits::NESTING)), []);
+    assert_eq!(findings(&nested(bnet_engine::limits::NESTING)), []);
     assert_eq!(
-        findings(&nested(crate::limits::NESTING + 1)),
+        findings(&nested(bnet_engine::limits::NESTING + 1)),
         [("too-large", "(")]
     );
 }

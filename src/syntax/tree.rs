@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use crate::logic::{Effect, Formula, Function, Sign};
 use crate::text::{Diagnostic, Span};
+use bnet_engine::logic::{Effect, Formula, Function, Sign};
 
 #[derive(Debug, Default)]
 pub struct Line {

@@ -12,15 +12,15 @@ use serde_json::{Map, Value, json};
 
 use super::inputs::{Inputs, settings_json};
 use super::save::Template;
-use crate::budget::Budget;
-use crate::calibration::{self, Calibration, Decision, Solutions, Unknown, Weights};
 use crate::cli::console::{Console, Values, make_folder, write_file};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::{Failure, Outcome, load};
-use crate::logic::Function;
 use crate::project::fitting::{Fitted, Plan, Scope, open_combinations, polynomial};
 use crate::render::plot;
 use crate::text::plural;
+use bnet_engine::budget::Budget;
+use bnet_engine::calibration::{self, Calibration, Decision, Solutions, Unknown, Weights};
+use bnet_engine::logic::Function;
 
 /// Alternatives of one rule are counted up to this many.
 const ALTERNATIVES: usize = 100;

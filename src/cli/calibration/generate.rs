@@ -7,11 +7,11 @@ use std::time::Duration;
 use clap::value_parser;
 use serde_json::json;
 
-use crate::calibration::{Condition, Recipe, Toy};
 use crate::cli::console::{Console, Timeout, write_new_files};
 use crate::cli::{Failure, Outcome};
-use crate::network::NodeId;
 use crate::syntax::HEADER;
+use bnet_engine::calibration::{Condition, Recipe, Toy};
+use bnet_engine::network::NodeId;
 
 /// A network that never settles in time would otherwise be sought for ever.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
-use crate::budget::Budget;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::{Failure, Outcome, load};
 use crate::formats::midas::Midas;
 use crate::project::fitting::{Data, Plan, Scope, Table};
 use crate::project::{Project, Settings};
 use crate::text::{Diagnostic, Span, quoted};
+use bnet_engine::budget::Budget;
 
 /// A fit of noisy data may never be proven, so these commands always have a limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::inputs::{Inputs, settings_json, table};
-use crate::calibration::{Matches, Prediction, Start, Weights, cross_validate, predict};
 use crate::cli::console::Console;
 use crate::cli::exchange::plot::Plot;
 use crate::cli::{Failure, Outcome};
@@ -14,6 +13,7 @@ use crate::project::fitting::{Data, Plan, Refusal, Scope, Table};
 use crate::project::{Project, Settings};
 use crate::render::plot;
 use crate::text::{listed, plural};
+use bnet_engine::calibration::{Matches, Prediction, Start, Weights, cross_validate, predict};
 
 /// Score a model on conditions that it was not fitted to, beside three predictors that need no model
 #[derive(clap::Args)]

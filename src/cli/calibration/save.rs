@@ -6,10 +6,10 @@ use super::inputs::Inputs;
 use crate::cli::console::write_file;
 use crate::cli::{Failure, Outcome, load};
 use crate::formats::exchange::Format;
-use crate::network::NodeId;
 use crate::project::FileKind;
 use crate::project::fitting::Plan;
 use crate::text::{Edit, apply_edits};
+use bnet_engine::network::NodeId;
 
 /// What a model needs, besides its rules, to stand in another folder and be fitted there in the same way.
 pub struct Template<'a> {

@@ -6,12 +6,12 @@ use std::num::NonZeroUsize;
 use serde_json::json;
 
 use super::inputs::{Inputs, settings_json};
-use crate::calibration::{Calibration, Condition, Suggestion, suggest};
 use crate::cli::console::{Console, Values};
 use crate::cli::{Failure, Outcome, load};
-use crate::network::{Network, NodeId};
 use crate::project::fitting::{Refusal, Scope};
 use crate::text::{listed, plural};
+use bnet_engine::calibration::{Calibration, Condition, Suggestion, suggest};
+use bnet_engine::network::{Network, NodeId};
 
 /// The most optimal networks that are compared.
 const COMMITTEE: usize = 64;

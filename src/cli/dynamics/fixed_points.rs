@@ -8,16 +8,16 @@ use serde_json::json;
 
 use super::grid::{COLUMNS, Grid, shared_values};
 use super::listing::{Form, FormFlag, Limit, Listing, finish, write_data};
-use crate::budget::{Budget, Interrupted};
 use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::Model;
-use crate::dynamics::{
+use crate::text::plural;
+use bnet_engine::budget::{Budget, Interrupted};
+use bnet_engine::dynamics::{
     common_values, count_fixed_points, counts_by_node, fixed_points, percentage, share,
 };
-use crate::network::{Network, Pins, State};
-use crate::text::plural;
+use bnet_engine::network::{Network, Pins, State};
 
 /// What the count, and the search for nodes that never vary, may each add to a table.
 const SUMMARY_TIME: Duration = Duration::from_secs(2);

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::budget::{Budget, Interrupted};
 use crate::cli::console::Console;
 use crate::cli::{Failure, Outcome};
-use crate::dynamics::Cut;
-use crate::network::Network;
 use crate::render::plot;
+use bnet_engine::budget::{Budget, Interrupted};
+use bnet_engine::dynamics::Cut;
+use bnet_engine::network::Network;
 
 const TABLE_LIMIT: usize = 20;
 const DATA_LIMIT: usize = 1000;

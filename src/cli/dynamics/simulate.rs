@@ -6,16 +6,16 @@ use serde_json::{Value, json};
 
 use super::grid::{COLUMNS, write_block};
 use super::listing::{Form, FormFlag, csv_header, finish, json_array};
-use crate::budget::{Budget, Interrupted};
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
-use crate::dynamics::{Cut, Scheme, Simulation};
-use crate::network::{Network, NodeId};
 use crate::project::Project;
 use crate::render::plot;
 use crate::text::{plural, quoted};
+use bnet_engine::budget::{Budget, Interrupted};
+use bnet_engine::dynamics::{Cut, Scheme, Simulation};
+use bnet_engine::network::{Network, NodeId};
 
 const DEFAULT_STEPS: usize = 10;
 const PLOT_STEPS: usize = 200;

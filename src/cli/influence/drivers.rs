@@ -10,10 +10,10 @@ use super::state;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
-use crate::influence::{self, DriverError, DriverOptions, DriverSet, Forced, Goal, Pick};
-use crate::network::{Network, Pins};
 use crate::project::Project;
 use crate::text::{listed, quoted};
+use bnet_engine::influence::{self, DriverError, DriverOptions, DriverSet, Forced, Goal, Pick};
+use bnet_engine::network::{Network, Pins};
 
 /// Find the fewest pins that take the network to a target from every initial state
 #[derive(clap::Args)]

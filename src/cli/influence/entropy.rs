@@ -10,10 +10,10 @@ use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout, write_file};
 use crate::cli::exchange::plot::{Plot, svg_path};
 use crate::cli::load::Model;
-use crate::influence::{Comparison, Estimate};
-use crate::network::{Network, NodeId};
 use crate::render::plot;
 use crate::text::plural;
+use bnet_engine::influence::{Comparison, Estimate};
+use bnet_engine::network::{Network, NodeId};
 
 /// Estimate how likely each node is to be on, and how much doubt is left in the network
 #[derive(clap::Args)]

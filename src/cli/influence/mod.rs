@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::console::{Console, Values};
 use super::{Failure, Outcome};
-use crate::influence::MeanFieldError;
-use crate::network::{Network, Pins};
+use bnet_engine::influence::MeanFieldError;
+use bnet_engine::network::{Network, Pins};
 
 #[derive(Subcommand)]
 pub enum Command {

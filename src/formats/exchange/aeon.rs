@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::codes::{BAD_FOREIGN_LINE, UNSUPPORTED_MODEL};
 use super::listing::{ARROWS, Listing, arrow, comments};
 use super::{FULL_NAME, Model, Regulator};
-use crate::logic::{Formula, Sign};
 use crate::syntax::{self, Kind};
 use crate::text::{Diagnostic, Source, quoted};
+use bnet_engine::logic::{Formula, Sign};
 
 pub fn read(source: &Source) -> Result<Model, Vec<Diagnostic>> {
     let mut listing = Listing::new(source)?;

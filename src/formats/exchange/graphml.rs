@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::xml::{DECLARATION, escaped};
 use super::{Model, Node};
-use crate::logic::Sign;
+use bnet_engine::logic::Sign;
 
 const NAMESPACE: &str = "http://graphml.graphdrawing.org/xmlns";
 /// Each key's id, domain, name and type.

@@ -6,9 +6,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::codes::BAD_FOREIGN_LINE;
 use super::{Model, Node, rules};
 use crate::formats::spellings::Spellings;
-use crate::logic::{Formula, Op, Sign};
 use crate::syntax::codes::TOO_LARGE;
 use crate::text::{Diagnostic, Source, Span, quoted};
+use bnet_engine::logic::{Formula, Op, Sign};
 
 pub const ARROWS: [(&str, Sign); 3] = [
     ("->", Sign::Activates),

@@ -21,8 +21,8 @@ pub use sif::{Ungated, from_sif};
 pub use xml::{escaped, is_xml_character};
 
 use crate::formats::sif::Sif;
-use crate::logic::{Formula, Op, Sign};
 use crate::text::{Diagnostic, Source, listed};
+use bnet_engine::logic::{Formula, Op, Sign};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

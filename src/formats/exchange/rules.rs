@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::logic::{Formula, Op, TooLarge};
+use bnet_engine::logic::{Formula, Op, TooLarge};
 
 /// The same function in `!`, `&` and `|`, with no constant unless it is one.
 pub fn plain(formula: &Formula) -> Result<Formula, TooLarge> {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::rules::{folded, literal, shortened};
 use super::{Model, Node, Regulator};
 use crate::formats::sif::{Sif, Term, is_gate};
-use crate::logic::{Formula, Op, Sign};
 use crate::text::{Diagnostic, Source};
+use bnet_engine::logic::{Formula, Op, Sign};
 
 /// What a node gets when no gate leads into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

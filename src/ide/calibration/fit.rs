@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::Task;
-use crate::budget::Budget;
-use crate::calibration::{Fit, Score};
 use crate::ide::actions::{self, Outcome};
 use crate::ide::insight::{Insight, Lens};
-use crate::network::{Network, NodeId};
 use crate::project::Project;
 use crate::project::fitting::{Contradiction, Data, Plan, Refusal, Scope};
 use crate::text::{Code, Diagnostic, Related, Severity, listed, plural, quoted};
+use bnet_engine::budget::Budget;
+use bnet_engine::calibration::{Fit, Score};
+use bnet_engine::network::{Network, NodeId};
 
 const LINKED_CELLS: usize = 20;
 const HOVER_CONDITIONS: usize = 12;

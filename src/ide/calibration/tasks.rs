@@ -6,13 +6,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::fit::{CONTRADICTED_RULE, page};
-use crate::budget::Budget;
-use crate::calibration::{Calibration, Decision, Unknown};
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
-use crate::logic::Function;
 use crate::project::Project;
 use crate::project::fitting::{Fitted, Plan, Refusal, Scope, open_combinations};
 use crate::text::plural;
+use bnet_engine::budget::Budget;
+use bnet_engine::calibration::{Calibration, Decision, Unknown};
+use bnet_engine::logic::Function;
 
 /// A fit of noisy data may never be proven; the command line can be given longer.
 const TIME_LIMIT: Duration = Duration::from_secs(20);

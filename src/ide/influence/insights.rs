@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::tasks::Task;
-use crate::budget::Budget;
 use crate::ide::actions;
 use crate::ide::insight::{Hint, Insight, Lens};
-use crate::influence::{self, DriverOptions, Estimate, MeanField, MeanFieldError};
-use crate::network::NodeId;
 use crate::project::{CheckLine, Project};
+use bnet_engine::budget::Budget;
+use bnet_engine::influence::{self, DriverOptions, Estimate, MeanField, MeanFieldError};
+use bnet_engine::network::NodeId;
 
 /// With this many runs, chance alone moves a share by 0.016 at most, as a standard deviation.
 const HOVER_RUNS: usize = 1024;

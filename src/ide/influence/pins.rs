@@ -1,10 +1,10 @@
 //! Changes to a model's `pin` lines.
 
 use super::wording::pin_text;
-use crate::network::Pins;
 use crate::project::Project;
 use crate::syntax::Directive;
 use crate::text::Edit;
+use bnet_engine::network::Pins;
 
 /// Edits after which the model has exactly the pins `wanted`. Each stays on its line, and new ones join the last.
 pub fn rewrite(project: &Project, wanted: &Pins) -> Vec<Edit> {

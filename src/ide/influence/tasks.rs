@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::insights::any_caveat;
 use super::pins::rewrite;
-use crate::budget::Budget;
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
-use crate::influence::{
-    DriverOptions, DriverSet, Drivers, Forced, Goal, Method, RankOptions, Ranking, drivers, rank,
-};
-use crate::network::Pins;
 use crate::project::Project;
 use crate::syntax::Directive;
+use bnet_engine::budget::Budget;
+use bnet_engine::influence::{
+    DriverOptions, DriverSet, Drivers, Forced, Goal, Method, RankOptions, Ranking, drivers, rank,
+};
+use bnet_engine::network::Pins;
 
 /// After this long, an action takes the best set found.
 const SEARCH_TIME: Duration = Duration::from_secs(20);

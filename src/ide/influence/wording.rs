@@ -1,8 +1,8 @@
 //! What the editor and the command line both say about results.
 
-use crate::influence::{DriverError, DriverSet, Estimate, Forced, Goal, Obstruction, Pin};
-use crate::network::{Network, NodeId, Pins};
 use crate::text::{listed, plural};
+use bnet_engine::influence::{DriverError, DriverSet, Estimate, Forced, Goal, Obstruction, Pin};
+use bnet_engine::network::{Network, NodeId, Pins};
 
 const SPARKLINE_WIDTH: usize = 24;
 

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rustc_hash::FxBuildHasher;
 
 use super::{LONGEST_REWRITTEN, RuleText};
-use crate::logic::{Formula, Op};
 use crate::text::{Code, Diagnostic, Edit, Severity, quoted};
+use bnet_engine::logic::{Formula, Op};
 
 pub const REPEATED_OPERAND: Code = Code {
     name: "repeated-operand",

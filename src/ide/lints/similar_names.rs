@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, Hasher};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ide::navigation::on_line;
-use crate::network::NodeId;
 use crate::project::Project;
 use crate::text::{Code, Diagnostic, Edit, Severity, Span};
+use bnet_engine::network::NodeId;
 
 pub const LIKELY_TYPO: Code = Code {
     name: "likely-typo",

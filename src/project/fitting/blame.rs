@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Plan, unknown};
-use crate::budget::Budget;
-use crate::calibration::{Fit, Problem, Unknown, calibrate};
-use crate::network::{NodeId, Pins};
+use bnet_engine::budget::Budget;
+use bnet_engine::calibration::{Fit, Problem, Unknown, calibrate};
+use bnet_engine::network::{NodeId, Pins};
 
 /// Measurements of one node that its rule misses, although the measured nodes that feed it are matched.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

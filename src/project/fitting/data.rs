@@ -6,11 +6,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Refusal;
-use crate::calibration::Condition;
 use crate::formats::midas::{self, Measurement, Midas};
-use crate::network::{NodeId, Pins};
 use crate::project::{Project, Settings};
 use crate::text::{Source, listed, quoted};
+use bnet_engine::calibration::Condition;
+use bnet_engine::network::{NodeId, Pins};
 
 #[derive(Clone, Debug)]
 pub struct Table {

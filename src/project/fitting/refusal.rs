@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::{Data, Plan, Scope, Table};
-use crate::budget::Budget;
-use crate::calibration::{Conflict, Failure, MAX_REGULATORS, Remedy, explain};
 use crate::project::Project;
 use crate::text::{Span, listed, quoted};
+use bnet_engine::budget::Budget;
+use bnet_engine::calibration::{Conflict, Failure, MAX_REGULATORS, Remedy, explain};
 
 /// The most names in one list of a message.
 const LISTED: usize = 8;

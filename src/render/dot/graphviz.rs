@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, Write};
 use std::process::Command;
 use std::time::Duration;
 
-use crate::budget::{Budget, Interrupted};
+use bnet_engine::budget::{Budget, Interrupted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -8,8 +8,8 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{
     self, Area, BLUE, Drawn, INK, Legend, MARGIN, MUTED, Mark, PALE, TOP, VERMILION,
 };
-use crate::network::{Network, NodeId, Pins, State};
 use crate::project::fitting::Data;
+use bnet_engine::network::{Network, NodeId, Pins, State};
 
 const MAX_NODES: usize = 100;
 const MAX_POINTS: usize = 50_000;

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{self, Area, Drawn, INK, Legend, MARGIN, MUTED, Mark, PALE, TOP, TYPE};
-use crate::network::Names;
+use bnet_engine::network::Names;
 
 /// The hues of the network view, but apart in lightness too, for print.
 const ON: RGBColor = RGBColor(221, 132, 0);

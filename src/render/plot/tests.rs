@@ -1,5 +1,5 @@
 use super::*;
-use crate::network::{Names, Network, NodeId, Pins, Rule};
+use bnet_engine::network::{Names, Network, NodeId, Pins, Rule};
 
 const HOSTILE: &str = "<script>\"a\" & 'b'\u{1}</script>";
 

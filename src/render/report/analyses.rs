@@ -2,14 +2,16 @@
 
 use super::html::{code, figure, message, remark, table, text};
 use super::{Report, Section};
-use crate::budget::Budget;
-use crate::calibration::Score;
-use crate::dynamics::{Space, count_fixed_points, fixed_points, minimal_trap_spaces};
-use crate::influence::{DriverOptions, Estimate, Goal, MeanFieldError, RankOptions, drivers, rank};
-use crate::network::{Names, Network, NodeId, Pins, State};
 use crate::project::fitting::{Plan, Refusal, Scope};
 use crate::render::plot::{self, Course};
 use crate::text::{listed, plural};
+use bnet_engine::budget::Budget;
+use bnet_engine::calibration::Score;
+use bnet_engine::dynamics::{Space, count_fixed_points, fixed_points, minimal_trap_spaces};
+use bnet_engine::influence::{
+    DriverOptions, Estimate, Goal, MeanFieldError, RankOptions, drivers, rank,
+};
+use bnet_engine::network::{Names, Network, NodeId, Pins, State};
 
 const RANKED_PINS: usize = 12;
 const LISTED_NODES: usize = 200;

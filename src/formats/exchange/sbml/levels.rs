@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::species::{Species, Table};
 use crate::formats::exchange::rules::{folded, plain, renumbered};
-use crate::limits;
-use crate::logic::{Builder, Formula, Op, TRUE, TooLarge};
+use bnet_engine::limits;
+use bnet_engine::logic::{Builder, Formula, Op, TRUE, TooLarge};
 
 const MAX_VERTICES: usize = 1 << 18;
 const MAX_CUBES: usize = 1 << 12;

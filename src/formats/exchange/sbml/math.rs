@@ -8,8 +8,8 @@ use super::species::Table;
 use super::{Element, INPUTS, OUTPUTS, bad, level, xml};
 use crate::formats::exchange::codes::UNSUPPORTED_MODEL;
 use crate::formats::exchange::rules::literal;
-use crate::logic::{Formula, Op};
 use crate::text::{Diagnostic, plural, quoted};
+use bnet_engine::logic::{Formula, Op};
 
 /// Arithmetic is read by recursion, and real models nest it two or three deep.
 const MAX_ARITHMETIC_DEPTH: usize = 64;

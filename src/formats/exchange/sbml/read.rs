@@ -7,8 +7,8 @@ use super::{DEFAULT_TERMS, Element, INPUTS, OUTPUTS, TERMS, bad, level, missing,
 use crate::formats::exchange::codes::UNSUPPORTED_MODEL;
 use crate::formats::exchange::listing::too_large;
 use crate::formats::exchange::{FULL_NAME, Model, Node, Regulator};
-use crate::logic::{Formula, Op, Sign};
 use crate::text::{Diagnostic, Source, listed, quoted};
+use bnet_engine::logic::{Formula, Op, Sign};
 
 /// Ten times the input must not make a hundred times the output, as many outputs or levels of one transition could.
 const STEPS_PER_BYTE: usize = 4;

@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{DEFAULT_TERMS, Element, INPUTS, OUTPUTS, TERMS, bad, level, required, xml};
-use crate::limits;
 use crate::syntax::codes::TOO_LARGE;
 use crate::text::names::legalised;
 use crate::text::{Diagnostic, quoted};
+use bnet_engine::limits;
 
 pub const MAX_LEVEL: usize = 100;
 

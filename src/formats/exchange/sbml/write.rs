@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{notes, xml};
 use crate::formats::exchange::{FULL_NAME, Model, Node};
-use crate::logic::{Formula, Op, Sign};
+use bnet_engine::logic::{Formula, Op, Sign};
 
 const ROOT: &str = concat!(
     r#"<sbml xmlns="http://www.sbml.org/sbml/level3/version1/core" level="3" version="1""#,

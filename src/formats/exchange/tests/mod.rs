@@ -5,10 +5,10 @@ use fastrand::Rng;
 
 use super::rules::{folded, plain};
 use super::*;
-use crate::logic::tests::random_formula;
-use crate::network::Network;
-use crate::network::testing::all_states;
 use crate::project::tests::project;
+use bnet_engine::logic::testing::random_formula;
+use bnet_engine::network::Network;
+use bnet_engine::network::testing::all_states;
 
 fn read(format: Format, text: &str) -> Model {
     format.reader().unwrap()(&Source::new("model", text))

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::*;
 use crate::budget::Budget;
 use crate::dynamics::{Check, Claim};
-use crate::logic::tests::random_function;
+use crate::logic::testing::random_function;
 use crate::logic::{Function, Sign};
 use crate::network::testing::{random_network, random_pins, random_rule};
 use crate::network::{NodeId, Pins};

@@ -16,5 +16,7 @@ pub use shorten::Cube;
 pub use signs::{Effect, Sign};
 pub use zhegalkin::Polynomial;
 
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;

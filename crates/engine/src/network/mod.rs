@@ -1,8 +1,8 @@
 //! A Boolean network: named nodes, one rule for each, and pins.
 
 mod percolation;
-#[cfg(test)]
-pub(crate) mod testing;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};

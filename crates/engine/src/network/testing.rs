@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{Names, Network, NodeId, Pins, Rule, State};
-use crate::logic::tests::random_function;
+use crate::logic::testing::random_function;
 
 /// Nodes `n0`, `n1`, ...; some are inputs and some constant.
 pub fn random_network(rng: &mut Rng, size: usize, max_regulators: usize) -> Network {

@@ -76,7 +76,7 @@ impl Solver {
 mod tests {
     use super::*;
     use crate::budget::Budget;
-    use crate::logic::tests::random_function;
+    use crate::logic::testing::random_function;
 
     #[test]
     fn the_literal_has_the_function_s_value_and_no_other() {

@@ -1,0 +1,16 @@
+//! The algorithms of `bnet`: networks in, plain values out. Nothing here knows of text or files.
+//!
+//! Each module imports only those listed before it; `docs/architecture.md` has the map.
+
+pub mod budget;
+pub mod limits;
+
+pub mod logic;
+
+pub mod network;
+pub mod sat;
+
+pub mod dynamics;
+
+pub mod calibration;
+pub mod influence;
