@@ -2,14 +2,6 @@
 //!
 //! Each module imports only those listed before it; `docs/architecture.md` has the map.
 
-pub mod text;
-
-pub mod syntax;
-
-pub mod formats;
-
-pub mod project;
-
 pub mod ide;
 pub mod render;
 

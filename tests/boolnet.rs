@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use bnet::ide::actions::{Outcome, offers};
 use bnet::ide::{catalogue, diagnose, fixes};
-use bnet::project::{Document, FileKind, Memory, Project};
-use bnet::text::{Source, apply_edits};
 use bnet_engine::budget::Budget;
+use bnet_model::project::{Document, FileKind, Memory, Project};
+use bnet_model::text::{Source, apply_edits};
 use common::{Folder, Run};
 
 const MODEL: &str = "targets, factors\nEGF, EGF\nDrug, Drug\nRas, EGF & !Drug | EGF & Drug & ERK\nAkt, !Ras\n#@ Ras -> ERK\n#@ Ras -? Akt\n\

@@ -195,7 +195,7 @@ fn init_writes_every_example_and_replaces_nothing() {
     let folder = Folder::with("");
     assert_eq!(folder.run("init").status, 0);
     let examples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
-    for path in bnet::project::FileKind::find_in(&examples).map(Result::unwrap) {
+    for path in bnet_model::project::FileKind::find_in(&examples).map(Result::unwrap) {
         let copy = folder
             .path("examples")
             .join(path.strip_prefix(&examples).unwrap());

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bnet::ide::catalogue;
-use bnet::project::SETTINGS;
+use bnet_model::project::SETTINGS;
 use common::{Folder, Run};
 
 fn root() -> &'static Path {

@@ -11,7 +11,7 @@ mod soak;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use bnet::text::Span;
+use bnet_model::text::Span;
 use client::{Client, full_capabilities};
 
 const REPEATS: usize = 7;
@@ -125,7 +125,7 @@ fn measure(model: &str) -> Vec<Duration> {
     }
     soak::settled_state(&mut client, &uri);
     // Each request is about another node, so that none is answered from a cache.
-    let rules: Vec<Span> = bnet::text::lines(&text)
+    let rules: Vec<Span> = bnet_model::text::lines(&text)
         .filter(|line| line.of(&text).contains(',') && !line.of(&text).starts_with('#'))
         .skip(1)
         .collect();

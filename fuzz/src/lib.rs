@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use bnet::ide::{self, Results, Scope, completion, fixes};
-use bnet::project::{Document, FileKind, Memory, Project, import};
-use bnet::syntax;
-use bnet::text::{Source, apply_edits};
 use bnet_engine::budget::Budget;
+use bnet_model::project::{Document, FileKind, Memory, Project, import};
+use bnet_model::syntax;
+use bnet_model::text::{Source, apply_edits};
 
 /// Reads the bytes as a file of this name. Every span must lie in the text, and every fix must apply.
 pub fn read(name: &str, bytes: &[u8]) -> Document {

@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::console::{Console, Timeout, write_file};
 use super::{Failure, Outcome, load, reports};
-use crate::formats::midas::Midas;
 use crate::ide::{Findings, UNDECIDED_CHECK, diagnose, fixes};
-use crate::project::{Disk, Document, FileKind, Files, import};
-use crate::text::{Severity, plural};
 use bnet_engine::budget::Budget;
+use bnet_model::formats::midas::Midas;
+use bnet_model::project::{Disk, Document, FileKind, Files, import};
+use bnet_model::text::{Severity, plural};
 
 /// Report errors, lints and failed checks in models, SIF and MIDAS files
 #[derive(clap::Args)]

@@ -10,9 +10,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Failure, Outcome, reports};
-use crate::project::write_atomically;
 use bnet_engine::budget::Budget;
 use bnet_engine::network::{Network, NodeId};
+use bnet_model::project::write_atomically;
 
 /// Writing to it writes to standard output, through a buffer.
 pub struct Console {

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::console::{Console, write_file};
 use super::{Failure, Outcome, load};
-use crate::project::{FileKind, import};
-use crate::syntax;
-use crate::text::{apply_edits, plural};
+use bnet_model::project::{FileKind, import};
+use bnet_model::syntax;
+use bnet_model::text::{apply_edits, plural};
 
 /// Tidy the blanks in models; lines with errors stay as they are
 #[derive(clap::Args)]

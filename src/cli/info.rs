@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::console::Console;
 use super::{Outcome, load};
-use crate::formats::midas::Midas;
 use crate::ide::signed_name;
-use crate::project::{FileKind, Project};
-use crate::text::{Diagnostic, listed, plural};
 use bnet_engine::network::NodeId;
+use bnet_model::formats::midas::Midas;
+use bnet_model::project::{FileKind, Project};
+use bnet_model::text::{Diagnostic, listed, plural};
 
 /// Show the nodes and edges of a model or SIF, or the design of a MIDAS table
 #[derive(clap::Args)]

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use super::console::Console;
 use super::{Failure, Outcome};
 use crate::ide::Findings;
-use crate::project::{Disk, FileKind, Files, Project, ReadError, import, read_stream};
-use crate::text::{Diagnostic, Source, listed, quoted};
 use bnet_engine::network::{NodeId, Pins};
+use bnet_model::project::{Disk, FileKind, Files, Project, ReadError, import, read_stream};
+use bnet_model::text::{Diagnostic, Source, listed, quoted};
 
 #[derive(clap::Args)]
 pub struct Model {

@@ -6,7 +6,7 @@ use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use serde_json::{Value, json};
 
 use crate::ide::{Findings, catalogue};
-use crate::text::{Diagnostic, Severity, Source, Span};
+use bnet_model::text::{Diagnostic, Severity, Source, Span};
 
 /// Past this many, findings are listed one to a line.
 const MOST_FULL_REPORTS: usize = 100;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{calibration, dynamics, exchange, influence, name_at, simplify};
-use crate::project::{Document, Project};
-use crate::syntax::Directive;
-use crate::text::{Diagnostic, Edit};
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
+use bnet_model::project::{Document, Project};
+use bnet_model::syntax::Directive;
+use bnet_model::text::{Diagnostic, Edit};
 
 /// Where the user asks for actions.
 pub struct Cursor<'a> {

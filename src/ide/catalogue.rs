@@ -1,9 +1,9 @@
 //! Every diagnostic code, and its page of the manual.
 
 use super::{FAILED_CHECK, UNDECIDED_CHECK, calibration, lints};
-use crate::project::Memory;
-use crate::text::{Code, NOT_TEXT};
-use crate::{formats, project, syntax};
+use bnet_model::project::Memory;
+use bnet_model::text::{Code, NOT_TEXT};
+use bnet_model::{formats, project, syntax};
 
 pub fn all() -> impl Iterator<Item = &'static Code> + Clone {
     let general: &[&Code] = &[&NOT_TEXT, &FAILED_CHECK, &UNDECIDED_CHECK];
@@ -56,8 +56,8 @@ mod tests {
     use super::*;
     use crate::ide::insight::STAGES;
     use crate::ide::testing::document;
-    use crate::project::import;
     use bnet_engine::budget::Budget;
+    use bnet_model::project::import;
 
     fn codes(example: &str) -> Vec<&'static str> {
         let first = &Memory::from_example(example).0[0];

@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::insight::{Hint, Insight};
-use crate::project::{CheckLine, Project};
-use crate::text::{Code, Diagnostic, Edit, Severity, listed, plural};
 use bnet_engine::budget::{Budget, Interrupted};
 use bnet_engine::dynamics::{Check, Claim, Judge, Verdict};
 use bnet_engine::network::{Edge, NodeId, Pins};
+use bnet_model::project::{CheckLine, Project};
+use bnet_model::text::{Code, Diagnostic, Edit, Severity, listed, plural};
 
 pub const FAILED_CHECK: Code = Code {
     name: "failed-check",
@@ -182,8 +182,8 @@ fn failure(project: &Project, line: &CheckLine, verdict: Verdict) -> Diagnostic 
                 format!("The model has {}.", plural(&count, "fixed point")),
             );
             match project.lines[line.line].directive() {
-                Some(crate::syntax::Directive::Check {
-                    claim: crate::syntax::ClaimSyntax::Count(written, _),
+                Some(bnet_model::syntax::Directive::Check {
+                    claim: bnet_model::syntax::ClaimSyntax::Count(written, _),
                     ..
                 }) => error.with_fix(
                     format!("Expect {count}"),
@@ -226,7 +226,7 @@ fn counterexample(project: &Project, line: &CheckLine, state: &[bool]) -> String
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::tests::project;
+    use bnet_model::project::testing::project;
 
     const CASCADE: &str = "targets, factors\nRas, EGF\nRaf, Ras\nAkt, EGF\n";
 

@@ -1,9 +1,9 @@
 //! What could be typed at the cursor. It reads tokens, not the parsed line, which is usually broken.
 
 use super::catalogue;
-use crate::project::{Project, SETTINGS};
-use crate::syntax::{HEADER, KEYWORDS, Kind, Token, tokens};
-use crate::text::{Severity, Span};
+use bnet_model::project::{Project, SETTINGS};
+use bnet_model::syntax::{HEADER, KEYWORDS, Kind, Token, tokens};
+use bnet_model::text::{Severity, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {

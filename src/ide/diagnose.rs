@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::insight::STAGES;
 use super::lints;
-use crate::project::{Document, Project};
-use crate::syntax::Directive;
-use crate::text::{Diagnostic, Source};
 use bnet_engine::budget::Budget;
+use bnet_model::project::{Document, Project};
+use bnet_model::syntax::Directive;
+use bnet_model::text::{Diagnostic, Source};
 
 /// The diagnostics of one file.
 #[derive(Clone, Debug)]

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::actions::{self, Choice, Cursor, Offer, Outcome};
 use super::insight::{Insight, Lens};
-use crate::project::Project;
-use crate::text::{listed, plural};
 use bnet_engine::budget::{Budget, Interrupted};
 use bnet_engine::dynamics::{
     self, Claim, Space, count_fixed_points, minimal_trap_spaces, percentage,
 };
 use bnet_engine::network::{NodeId, Pins, State};
+use bnet_model::project::Project;
+use bnet_model::text::{listed, plural};
 
 /// The most states that a page shows, or that become checks.
 const MAX_STATES: usize = 20;
@@ -320,9 +320,9 @@ fn record(project: &Project, budget: &Budget) -> Result<Outcome, Interrupted> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::tests::project;
-    use crate::text::apply_edits;
     use bnet_engine::dynamics::{Verdict, judge};
+    use bnet_model::project::testing::project;
+    use bnet_model::text::apply_edits;
 
     const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & D\n";
 

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::actions::{self, Offer, Outcome};
-use crate::formats::exchange::{Ungated, from_sif};
-use crate::formats::sif::Sif;
-use crate::text::{Diagnostic, Source};
+use bnet_model::formats::exchange::{Ungated, from_sif};
+use bnet_model::formats::sif::Sif;
+use bnet_model::text::{Diagnostic, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,9 +66,9 @@ pub fn offers(sif: &Sif) -> Vec<Offer> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::tests::project;
-    use crate::project::{Document, FileKind, Memory};
     use bnet_engine::budget::Budget;
+    use bnet_model::project::testing::project;
+    use bnet_model::project::{Document, FileKind, Memory};
 
     const PRIOR: &str = "EGF 1 and1\nPTEN -1 and1\nand1 1 Akt\nAkt 1 NF-kB\nPTEN -1 NF-kB\n";
 

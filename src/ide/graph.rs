@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 
 use super::navigation::name_at;
-use crate::project::{Document, Project};
-use crate::text::{Span, plural};
 use bnet_engine::budget::Budget;
 use bnet_engine::influence::{Estimate, MeanFieldError};
 use bnet_engine::network::{Edge, NodeId, Pins};
+use bnet_model::project::{Document, Project};
+use bnet_model::text::{Span, plural};
 
 /// The most nodes that stay readable in a pane beside the editor.
 pub const READABLE_NODES: usize = 40;
@@ -243,7 +243,7 @@ impl Neighbourhood {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::tests::project;
+    use bnet_model::project::testing::project;
 
     /// The nodes shown, each with a `+` for every hidden neighbour.
     fn shown(model: &str, centre: &str, max_nodes: usize) -> String {

@@ -1,13 +1,13 @@
 //! What a node, a keyword, a setting or a lint's code is, in Markdown.
 
 use super::{Results, catalogue, name_at, signed_name};
-use crate::formats::sif::Sif;
-use crate::project::{Document, Project, SETTINGS};
-use crate::syntax::{KEYWORDS, Kind, tokens};
-use crate::text::{Span, listed, plural};
 use bnet_engine::budget::Budget;
 use bnet_engine::logic::Sign;
 use bnet_engine::network::NodeId;
+use bnet_model::formats::sif::Sif;
+use bnet_model::project::{Document, Project, SETTINGS};
+use bnet_model::syntax::{KEYWORDS, Kind, tokens};
+use bnet_model::text::{Span, listed, plural};
 
 const MOST_NEIGHBOURS: usize = 16;
 const MOST_TERMS: usize = 8;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::actions::Task;
 use super::{calibration, checks, dynamics, influence};
-use crate::project::Project;
-use crate::text::Diagnostic;
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
+use bnet_model::project::Project;
+use bnet_model::text::Diagnostic;
 
 /// One background analysis of a project. When its budget ends it says "unknown" or "best found".
 pub type Producer = fn(&Arc<Project>, &Budget) -> Insight;

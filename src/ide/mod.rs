@@ -11,7 +11,7 @@ mod exchange;
 pub mod fixes;
 pub mod graph;
 mod hover;
-mod influence;
+pub mod influence;
 pub mod insight;
 mod lints;
 mod navigation;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::project::{Document, Project};
-use crate::syntax::Directive;
-use crate::text::{Source, Span};
+use bnet_model::project::{Document, Project};
+use bnet_model::syntax::Directive;
+use bnet_model::text::{Source, Span};
 
 #[derive(Clone, Debug)]
 pub struct Place {

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::navigation::on_line;
-use crate::project::{Document, Project};
-use crate::syntax::{ClaimSyntax, Directive};
-use crate::text::Span;
 use bnet_engine::logic::Sign;
 use bnet_engine::network::NodeId;
+use bnet_model::project::{Document, Project};
+use bnet_model::syntax::{ClaimSyntax, Directive};
+use bnet_model::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -200,7 +200,7 @@ mod tests {
 
     #[test]
     fn neighbours_come_from_rules_and_edges() {
-        let project = crate::project::tests::project(MODEL);
+        let project = bnet_model::project::testing::project(MODEL);
         let show = |upstream| {
             let found = neighbours(&project, project.network.find("Ras").unwrap(), upstream);
             found

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Scope, occurrences};
-use crate::formats::midas::Midas;
-use crate::formats::sif::Sif;
-use crate::project::Document;
-use crate::text::{Edit, Source, apply_edits, names, quoted};
+use bnet_model::formats::midas::Midas;
+use bnet_model::formats::sif::Sif;
+use bnet_model::project::Document;
+use bnet_model::text::{Edit, Source, apply_edits, names, quoted};
 
 pub type FileEdits = (Arc<Source>, Vec<Edit>);
 

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::Allowances;
 use super::insight::{Hint, Insight, Lens, STAGES, Stage};
-use crate::project::Project;
-use crate::text::Diagnostic;
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
+use bnet_model::project::Project;
+use bnet_model::text::Diagnostic;
 
 const OUT_OF_DATE: &str = " (out of date)";
 
@@ -208,7 +208,7 @@ impl Seen<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::tests::project;
+    use bnet_model::project::testing::project;
 
     #[test]
     fn a_hover_section_is_kept_only_once_it_had_time() {

@@ -2,10 +2,10 @@
 
 use super::actions::{Choice, Cursor, Offer, Outcome, Task};
 use super::lints::LONGEST_REWRITTEN;
-use crate::project::Project;
-use crate::syntax::Expression;
-use crate::text::Edit;
 use bnet_engine::logic::{Formula, Op};
+use bnet_model::project::Project;
+use bnet_model::syntax::Expression;
+use bnet_model::text::Edit;
 
 pub fn offer(&Cursor { project, line, .. }: &Cursor) -> Option<Offer> {
     let rule = project.rule_on(line)?;
@@ -75,8 +75,8 @@ pub fn run(project: &Project, name: &str) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::tests::project;
-    use crate::text::apply_edits;
+    use bnet_model::project::testing::project;
+    use bnet_model::text::apply_edits;
 
     fn simplified(text: &str) -> Option<String> {
         let Outcome::Edits(choices) = run(&project(text), "X") else {

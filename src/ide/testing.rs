@@ -1,7 +1,7 @@
 //! Fixtures: an example (see [`Memory::from_example`]) in which `$0` marks the cursor.
 
-use crate::project::{Document, FileKind, Memory};
-use crate::text::{Diagnostic, apply_edits};
+use bnet_model::project::{Document, FileKind, Memory};
+use bnet_model::text::{Diagnostic, apply_edits};
 
 pub fn document(example: &str) -> Document {
     let files = Memory::from_example(example);

@@ -8,7 +8,7 @@ use super::Context;
 use super::commands::Arguments;
 use crate::ide::actions::offers;
 use crate::ide::fixes;
-use crate::text::{Diagnostic, Fix};
+use bnet_model::text::{Diagnostic, Fix};
 
 /// A `network` line can hold hundreds of findings.
 const MOST_FIXED: usize = 12;

@@ -11,7 +11,7 @@ use tower_lsp_server::ls_types::notification::Notification;
 use super::Server;
 use super::revision::{Phase, Revision};
 use crate::ide::insight::STAGES;
-use crate::project::Project;
+use bnet_model::project::Project;
 
 /// How long lints wait for new verdicts while a check is failing, so that its error does not blink at each keystroke.
 const VERDICT_GRACE: Duration = Duration::from_millis(30);

@@ -15,8 +15,8 @@ use tower_lsp_server::ls_types::*;
 use super::revision::Revision;
 use super::{CancelOnDrop, Server};
 use crate::ide::actions::{Choice, Outcome, Task};
-use crate::project::write_atomically;
 use bnet_engine::budget::Budget;
+use bnet_model::project::write_atomically;
 
 pub const RUN: &str = "bnet.run";
 

@@ -6,8 +6,8 @@ use tower_lsp_server::ls_types as lsp;
 
 use super::{Context, Server};
 use crate::ide::{FileEdits, Place};
-use crate::project::Files;
-use crate::text::{Diagnostic, Edit, Severity, Source, Span};
+use bnet_model::project::Files;
+use bnet_model::text::{Diagnostic, Edit, Severity, Source, Span};
 
 /// Editors stall on more, and nobody reads them. Errors go first.
 const MOST_DIAGNOSTICS: usize = 1000;

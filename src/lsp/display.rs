@@ -7,10 +7,11 @@ use tower_lsp_server::ls_types::*;
 
 use super::Context;
 use super::commands::Arguments;
+use crate::ide;
 use crate::ide::completion::{ItemKind, complete};
 use crate::ide::outline::{Role, highlights};
-use crate::text::Span;
-use crate::{ide, syntax};
+use bnet_model::syntax;
+use bnet_model::text::Span;
 
 pub fn hover(context: &Context, position: Position, is_hasty: bool) -> Option<Hover> {
     let budget = context.budget.within(if is_hasty {

@@ -6,8 +6,8 @@ use tower_lsp_server::ls_types::{Position, Range, TextDocumentIdentifier};
 
 use super::{Context, Server};
 use crate::ide::graph::{self, Colouring, Graph, Neighbourhood, READABLE_NODES};
-use crate::project::{Document, Memory, Project};
 use crate::render::dot::{Dot, Theme};
+use bnet_model::project::{Document, Memory, Project};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -13,9 +13,9 @@ use super::options::{Abilities, Options};
 use super::revision::{Phase, Revision};
 use super::workspace::path_of;
 use super::{CancelOnDrop, Server, actions, display, navigation};
-use crate::project::FileKind;
-use crate::text::{Edit, Source, apply_edits};
 use bnet_engine::budget::Budget;
+use bnet_model::project::FileKind;
+use bnet_model::text::{Edit, Source, apply_edits};
 
 /// How long a request waits for fresh results before it shows old ones.
 const HOVER_PATIENCE: Duration = Duration::from_millis(100);

@@ -24,8 +24,8 @@ use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::{ProgressToken, Uri};
 use tower_lsp_server::{Client, LspService};
 
-use crate::project::Document;
 use bnet_engine::budget::Budget;
+use bnet_model::project::Document;
 use options::{Abilities, Options};
 use revision::Revision;
 use workspace::Workspace;

@@ -8,10 +8,10 @@ use tower_lsp_server::ls_types::*;
 use super::{Context, Server};
 use crate::ide::outline::{self, Role, Symbol};
 use crate::ide::{Place, Scope, name_at, occurrences, signed_name};
-use crate::project::{Document, FileKind, Files, Project};
-use crate::text::{Source, Span};
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
+use bnet_model::project::{Document, FileKind, Files, Project};
+use bnet_model::text::{Source, Span};
 
 const MOST_SYMBOLS: usize = 500;
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tower_lsp_server::ls_types::*;
 
 use super::{commands, display};
-use crate::text::Columns;
+use bnet_model::text::Columns;
 
 pub struct Abilities {
     pub columns: Columns,

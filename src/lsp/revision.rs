@@ -8,11 +8,11 @@ use tokio::sync::watch;
 use tower_lsp_server::ls_types::Uri;
 
 use super::workspace::Workspace;
-use crate::formats::midas::Midas;
 use crate::ide::{Findings, Results, lint};
-use crate::project::{Document, FileKind, Files, Project};
-use crate::text::{Diagnostic, Source};
 use bnet_engine::budget::Budget;
+use bnet_model::formats::midas::Midas;
+use bnet_model::project::{Document, FileKind, Files, Project};
+use bnet_model::text::{Diagnostic, Source};
 
 /// A change to a file that a model names makes a new revision of the model, with the same version.
 pub struct Revision {

@@ -10,8 +10,8 @@ use tower_lsp_server::ls_types::Uri;
 
 use super::revision::Revision;
 use crate::ide::Findings;
-use crate::project::{Disk, Files, Project, ReadError};
-use crate::text::Source;
+use bnet_model::project::{Disk, Files, Project, ReadError};
+use bnet_model::text::Source;
 
 #[derive(Default)]
 pub struct Workspace {

@@ -16,7 +16,7 @@ impl Folder {
     /// `model.bnet`, and a further file after each line `--- NAME`.
     pub fn with(example: &str) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        for source in bnet::project::Memory::from_example(example).0 {
+        for source in bnet_model::project::Memory::from_example(example).0 {
             folder.write(&source.path, &source.text);
         }
         folder

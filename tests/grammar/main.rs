@@ -2,9 +2,9 @@
 
 mod ebnf;
 
-use bnet::formats::sif::Sif;
-use bnet::syntax::{ClaimSyntax, Directive, Kind, Parser, tokens};
-use bnet::text::{Source, Span};
+use bnet_model::formats::sif::Sif;
+use bnet_model::syntax::{ClaimSyntax, Directive, Kind, Parser, tokens};
+use bnet_model::text::{Source, Span};
 use ebnf::Grammar;
 
 const MODEL: &str = include_str!("../../grammar/examples/bnet.txt");

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use bnet::text::{Columns, Edit, LineIndex, Span, apply_edits};
+use bnet_model::text::{Columns, Edit, LineIndex, Span, apply_edits};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::Uri;
 

@@ -1,6 +1,6 @@
 //! Random edits, requests and cancellations, after which the server must agree with a fresh one.
 
-use bnet::text::Span;
+use bnet_model::text::Span;
 use fastrand::Rng;
 use serde_json::{Value, json};
 

@@ -15,12 +15,12 @@ use super::save::Template;
 use crate::cli::console::{Console, Values, make_folder, write_file};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::{Failure, Outcome, load};
-use crate::project::fitting::{Fitted, Plan, Scope, open_combinations, polynomial};
 use crate::render::plot;
-use crate::text::plural;
+use bnet_api::fitting::{Fitted, Plan, Scope, open_combinations, polynomial};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{self, Calibration, Decision, Solutions, Unknown, Weights};
 use bnet_engine::logic::Function;
+use bnet_model::text::plural;
 
 /// Alternatives of one rule are counted up to this many.
 const ALTERNATIVES: usize = 100;
@@ -432,7 +432,7 @@ impl<'a> Answer<'a> {
             "rules": self.shown().map(rule).collect::<Map<_, _>>(),
             "complete": self.solutions.complete,
         });
-        let start = |(course, run): (&crate::project::fitting::Course, &Vec<Vec<bool>>)| json!({"condition": course.label, "state": Values(network, network.nodes().zip(run[0].iter().copied()))});
+        let start = |(course, run): (&bnet_api::fitting::Course, &Vec<Vec<bool>>)| json!({"condition": course.label, "state": Values(network, network.nodes().zip(run[0].iter().copied()))});
         let starts = plan
             .data
             .courses

@@ -9,9 +9,9 @@ use serde_json::json;
 
 use crate::cli::console::{Console, Timeout, write_new_files};
 use crate::cli::{Failure, Outcome};
-use crate::syntax::HEADER;
 use bnet_engine::calibration::{Condition, Recipe, Toy};
 use bnet_engine::network::NodeId;
+use bnet_model::syntax::HEADER;
 
 /// A network that never settles in time would otherwise be sought for ever.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);

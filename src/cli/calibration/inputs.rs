@@ -8,11 +8,11 @@ use serde_json::{Map, Value};
 
 use crate::cli::console::{Console, Timeout};
 use crate::cli::{Failure, Outcome, load};
-use crate::formats::midas::Midas;
-use crate::project::fitting::{Data, Plan, Scope, Table};
-use crate::project::{Project, Settings};
-use crate::text::{Diagnostic, Span, quoted};
+use bnet_api::fitting::{Data, Plan, Scope, Table};
 use bnet_engine::budget::Budget;
+use bnet_model::formats::midas::Midas;
+use bnet_model::project::{Project, Settings};
+use bnet_model::text::{Diagnostic, Span, quoted};
 
 /// A fit of noisy data may never be proven, so these commands always have a limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);

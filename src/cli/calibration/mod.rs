@@ -11,7 +11,7 @@ use clap::Subcommand;
 
 use super::console::Console;
 use super::{Failure, Outcome};
-use crate::project::fitting::Refusal;
+use bnet_api::fitting::Refusal;
 
 #[derive(Subcommand)]
 pub enum Command {

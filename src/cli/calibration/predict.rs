@@ -9,11 +9,11 @@ use super::inputs::{Inputs, settings_json, table};
 use crate::cli::console::Console;
 use crate::cli::exchange::plot::Plot;
 use crate::cli::{Failure, Outcome};
-use crate::project::fitting::{Data, Plan, Refusal, Scope, Table};
-use crate::project::{Project, Settings};
 use crate::render::plot;
-use crate::text::{listed, plural};
+use bnet_api::fitting::{Data, Plan, Refusal, Scope, Table};
 use bnet_engine::calibration::{Matches, Prediction, Start, Weights, cross_validate, predict};
+use bnet_model::project::{Project, Settings};
+use bnet_model::text::{listed, plural};
 
 /// Score a model on conditions that it was not fitted to, beside three predictors that need no model
 #[derive(clap::Args)]

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use super::inputs::Inputs;
 use crate::cli::console::write_file;
 use crate::cli::{Failure, Outcome, load};
-use crate::formats::exchange::Format;
-use crate::project::FileKind;
-use crate::project::fitting::Plan;
-use crate::text::{Edit, apply_edits};
+use bnet_api::fitting::Plan;
 use bnet_engine::network::NodeId;
+use bnet_model::formats::exchange::Format;
+use bnet_model::project::FileKind;
+use bnet_model::text::{Edit, apply_edits};
 
 /// What a model needs, besides its rules, to stand in another folder and be fitted there in the same way.
 pub struct Template<'a> {
@@ -102,6 +102,6 @@ fn folder_of(file: &Path) -> Outcome<PathBuf> {
 }
 
 fn path_from(folder: &Path, file: &Path) -> Outcome<String> {
-    crate::project::path_from(folder, file)
+    bnet_model::project::path_from(folder, file)
         .ok_or_else(|| Failure::Usage(format!("A model cannot name the file {}.", file.display())))
 }

@@ -8,10 +8,10 @@ use serde_json::json;
 use super::inputs::{Inputs, settings_json};
 use crate::cli::console::{Console, Values};
 use crate::cli::{Failure, Outcome, load};
-use crate::project::fitting::{Refusal, Scope};
-use crate::text::{listed, plural};
+use bnet_api::fitting::{Refusal, Scope};
 use bnet_engine::calibration::{Calibration, Condition, Suggestion, suggest};
 use bnet_engine::network::{Network, NodeId};
+use bnet_model::text::{listed, plural};
 
 /// The most optimal networks that are compared.
 const COMMITTEE: usize = 64;

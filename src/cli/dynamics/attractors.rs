@@ -11,9 +11,9 @@ use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::Model;
 use crate::cli::{Failure, Outcome};
-use crate::text::plural;
 use bnet_engine::dynamics::{self, Attractor, AttractorOptions, Cut, Space, Starts, percentage};
 use bnet_engine::network::{Network, State};
+use bnet_model::text::plural;
 
 /// The cycles that a brief view shows step by step.
 const BRIEF_CYCLES: usize = 3;

@@ -12,12 +12,12 @@ use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::Model;
-use crate::text::plural;
 use bnet_engine::budget::{Budget, Interrupted};
 use bnet_engine::dynamics::{
     common_values, count_fixed_points, counts_by_node, fixed_points, percentage, share,
 };
 use bnet_engine::network::{Network, Pins, State};
+use bnet_model::text::plural;
 
 /// What the count, and the search for nodes that never vary, may each add to a table.
 const SUMMARY_TIME: Duration = Duration::from_secs(2);

@@ -5,8 +5,8 @@ use std::io::Write;
 use super::listing::Cell;
 use crate::cli::Outcome;
 use crate::cli::console::Console;
-use crate::text::{listed, plural};
 use bnet_engine::network::{Network, NodeId};
+use bnet_model::text::{listed, plural};
 
 /// The columns of one block. Further ones go into further blocks below it.
 pub const COLUMNS: usize = 20;

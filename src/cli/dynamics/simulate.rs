@@ -10,12 +10,12 @@ use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
-use crate::project::Project;
 use crate::render::plot;
-use crate::text::{plural, quoted};
 use bnet_engine::budget::{Budget, Interrupted};
 use bnet_engine::dynamics::{Cut, Scheme, Simulation};
 use bnet_engine::network::{Network, NodeId};
+use bnet_model::project::Project;
+use bnet_model::text::{plural, quoted};
 
 const DEFAULT_STEPS: usize = 10;
 const PLOT_STEPS: usize = 200;

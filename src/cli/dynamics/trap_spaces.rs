@@ -10,8 +10,8 @@ use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::Model;
-use crate::text::plural;
 use bnet_engine::dynamics::minimal_trap_spaces;
+use bnet_model::text::plural;
 
 /// List the smallest subspaces that no update can leave, fixed points first
 #[derive(clap::Args)]

@@ -9,9 +9,9 @@ use serde_json::json;
 
 use crate::cli::console::{Console, write_file};
 use crate::cli::{Failure, Outcome, load};
-use crate::formats::exchange::Format;
-use crate::project::{Disk, FileKind, Project};
-use crate::text::{Source, plural};
+use bnet_model::formats::exchange::Format;
+use bnet_model::project::{Disk, FileKind, Project};
+use bnet_model::text::{Source, plural};
 
 /// Convert a model to or from SBML-qual, AEON, BooleanNet, SIF or GraphML
 #[derive(clap::Args)]

@@ -10,8 +10,8 @@ use serde_json::json;
 
 use crate::cli::console::{Console, Timeout, write_file};
 use crate::cli::{Failure, Outcome, load};
-use crate::project::{Disk, Project};
 use crate::render::report::{self, Section};
+use bnet_model::project::{Disk, Project};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 

@@ -1,5 +1,6 @@
 //! `bnet drivers`.
 
+use crate::ide::influence::wording::*;
 use std::io::Write;
 
 use clap::ValueEnum;
@@ -10,10 +11,10 @@ use super::state;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
-use crate::project::Project;
-use crate::text::{listed, quoted};
 use bnet_engine::influence::{self, DriverError, DriverOptions, DriverSet, Forced, Goal, Pick};
 use bnet_engine::network::{Network, Pins};
+use bnet_model::project::Project;
+use bnet_model::text::{listed, quoted};
 
 /// Find the fewest pins that take the network to a target from every initial state
 #[derive(clap::Args)]

@@ -1,5 +1,6 @@
 //! `bnet entropy`.
 
+use crate::ide::influence::wording::*;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -11,9 +12,9 @@ use crate::cli::console::{Console, Timeout, write_file};
 use crate::cli::exchange::plot::{Plot, svg_path};
 use crate::cli::load::Model;
 use crate::render::plot;
-use crate::text::plural;
 use bnet_engine::influence::{Comparison, Estimate};
 use bnet_engine::network::{Network, NodeId};
+use bnet_model::text::plural;
 
 /// Estimate how likely each node is to be on, and how much doubt is left in the network
 #[derive(clap::Args)]

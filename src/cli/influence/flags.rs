@@ -4,9 +4,9 @@ use clap::builder::RangedU64ValueParser;
 
 use crate::cli::dynamics::simulate::initial_probabilities;
 use crate::cli::{Outcome, load};
-use crate::project::Project;
 use bnet_engine::dynamics::Scheme;
 use bnet_engine::influence::MeanField;
+use bnet_model::project::Project;
 
 pub fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use crate::cli::console::{Console, write_file};
 use crate::cli::{Failure, Outcome};
-use crate::syntax::HEADER;
 use bnet_engine::influence::Family;
+use bnet_model::syntax::HEADER;
 
 /// A network with random truth tables, in which every node has the same number of regulators
 #[derive(clap::Args)]

@@ -11,9 +11,9 @@ use crate::cli::exchange::plot::Plot;
 use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
 use crate::render::plot;
-use crate::text::plural;
 use bnet_engine::influence::{self, RankOptions, Ranked, Ranking};
 use bnet_engine::network::{Network, Pins};
+use bnet_model::text::plural;
 
 /// Rank single pins, pairs or triples by the drop in entropy or by their effect on readouts
 #[derive(clap::Args)]

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::Task;
 use crate::ide::actions::{self, Outcome};
 use crate::ide::insight::{Insight, Lens};
-use crate::project::Project;
-use crate::project::fitting::{Contradiction, Data, Plan, Refusal, Scope};
-use crate::text::{Code, Diagnostic, Related, Severity, listed, plural, quoted};
+use bnet_api::fitting::{Contradiction, Data, Plan, Refusal, Scope};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Fit, Score};
 use bnet_engine::network::{Network, NodeId};
+use bnet_model::project::Project;
+use bnet_model::text::{Code, Diagnostic, Related, Severity, listed, plural, quoted};
 
 const LINKED_CELLS: usize = 20;
 const HOVER_CONDITIONS: usize = 12;

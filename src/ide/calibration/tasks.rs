@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::fit::{CONTRADICTED_RULE, page};
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
-use crate::project::Project;
-use crate::project::fitting::{Fitted, Plan, Refusal, Scope, open_combinations};
-use crate::text::plural;
+use bnet_api::fitting::{Fitted, Plan, Refusal, Scope, open_combinations};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Calibration, Decision, Unknown};
 use bnet_engine::logic::Function;
+use bnet_model::project::Project;
+use bnet_model::text::plural;
 
 /// A fit of noisy data may never be proven; the command line can be given longer.
 const TIME_LIMIT: Duration = Duration::from_secs(20);

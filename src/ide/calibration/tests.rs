@@ -1,8 +1,8 @@
 use super::*;
 use crate::ide::actions::{Cursor, Outcome};
-use crate::project::tests::project;
-use crate::text::apply_edits;
 use bnet_engine::budget::Budget;
+use bnet_model::project::testing::project;
+use bnet_model::text::apply_edits;
 
 /// `Out` comes on under `A` without `B`.
 const GATE: &str = "--- d.csv\nTR:A,TR:B,DA:ALL,DV:Out\n0,0,0,0\n0,0,5,0\n1,0,0,0\n1,0,5,1\n0,1,0,0\n0,1,5,0\n1,1,0,0\n1,1,5,0\n";

@@ -1,14 +1,15 @@
 //! Hints, lenses and hovers.
 
+use crate::ide::influence::wording::*;
 use std::sync::{Arc, OnceLock};
 
 use super::tasks::Task;
 use crate::ide::actions;
 use crate::ide::insight::{Hint, Insight, Lens};
-use crate::project::{CheckLine, Project};
 use bnet_engine::budget::Budget;
 use bnet_engine::influence::{self, DriverOptions, Estimate, MeanField, MeanFieldError};
 use bnet_engine::network::NodeId;
+use bnet_model::project::{CheckLine, Project};
 
 /// With this many runs, chance alone moves a share by 0.016 at most, as a standard deviation.
 const HOVER_RUNS: usize = 1024;

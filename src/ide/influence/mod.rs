@@ -5,7 +5,7 @@ mod pins;
 mod tasks;
 #[cfg(test)]
 mod tests;
-mod wording;
+pub mod wording;
 
 pub use insights::{drivers, entropy};
 pub use tasks::{Task, offers};

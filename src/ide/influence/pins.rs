@@ -1,10 +1,10 @@
 //! Changes to a model's `pin` lines.
 
 use super::wording::pin_text;
-use crate::project::Project;
-use crate::syntax::Directive;
-use crate::text::Edit;
 use bnet_engine::network::Pins;
+use bnet_model::project::Project;
+use bnet_model::syntax::Directive;
+use bnet_model::text::Edit;
 
 /// Edits after which the model has exactly the pins `wanted`. Each stays on its line, and new ones join the last.
 pub fn rewrite(project: &Project, wanted: &Pins) -> Vec<Edit> {

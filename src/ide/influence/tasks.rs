@@ -1,5 +1,6 @@
 //! The actions that pin, unpin and explain.
 
+use crate::ide::influence::wording::*;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::insights::any_caveat;
 use super::pins::rewrite;
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
-use crate::project::Project;
-use crate::syntax::Directive;
 use bnet_engine::budget::Budget;
 use bnet_engine::influence::{
     DriverOptions, DriverSet, Drivers, Forced, Goal, Method, RankOptions, Ranking, drivers, rank,
 };
 use bnet_engine::network::Pins;
+use bnet_model::project::Project;
+use bnet_model::syntax::Directive;
 
 /// After this long, an action takes the best set found.
 const SEARCH_TIME: Duration = Duration::from_secs(20);
@@ -304,7 +305,7 @@ fn influence_page(project: &Project, ranking: &Ranking) -> Outcome {
             format!("{:.3}", set.outcome.entropy),
         ]
     });
-    let best = crate::text::listed(
+    let best = bnet_model::text::listed(
         rows.clone()
             .take(3)
             .map(|[pin, entropy]| format!("{pin} ({entropy})")),

@@ -1,8 +1,8 @@
 use super::*;
 use crate::ide::actions::{self, Cursor, Outcome};
-use crate::project::tests::project;
-use crate::text::apply_edits;
 use bnet_engine::budget::Budget;
+use bnet_model::project::testing::project;
+use bnet_model::text::apply_edits;
 
 const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & In\nIn, In\n";
 

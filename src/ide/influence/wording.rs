@@ -1,18 +1,28 @@
 //! What the editor and the command line both say about results.
 
-use crate::text::{listed, plural};
 use bnet_engine::influence::{DriverError, DriverSet, Estimate, Forced, Goal, Obstruction, Pin};
 use bnet_engine::network::{Network, NodeId, Pins};
+use bnet_model::text::{listed, plural};
 
 const SPARKLINE_WIDTH: usize = 24;
 
-impl Estimate {
-    pub(super) fn steps(&self) -> usize {
+pub trait EstimateText {
+    fn steps(&self) -> usize;
+    fn summary(&self) -> String;
+    fn headline(&self) -> String;
+    fn entropy_text(&self) -> String;
+    fn probability_text(&self, node: NodeId, digits: usize) -> String;
+    fn forcing_text(&self, node: NodeId) -> Option<String>;
+    fn sparkline(&self, node: NodeId) -> String;
+}
+
+impl EstimateText for Estimate {
+    fn steps(&self) -> usize {
         self.trajectory.len() - 1
     }
 
     /// `Entropy 0.412 bits per node at step 10; 5 of 17 nodes forced`.
-    pub fn summary(&self) -> String {
+    fn summary(&self) -> String {
         let (forced, nodes) = (
             self.forced.iter().flatten().count(),
             plural(self.forced.len(), "node"),
@@ -25,7 +35,7 @@ impl Estimate {
     }
 
     /// `Entropy 0.412, 5 of 17 forced`.
-    pub(super) fn headline(&self) -> String {
+    fn headline(&self) -> String {
         match self.forced.iter().flatten().count() {
             0 => format!("Entropy {}", self.entropy_text()),
             forced => format!(
@@ -45,7 +55,7 @@ impl Estimate {
     }
 
     /// Only a forced node is shown as 0 or 1.
-    pub fn probability_text(&self, node: NodeId, digits: usize) -> String {
+    fn probability_text(&self, node: NodeId, digits: usize) -> String {
         let (probability, unit) = (self.probability(node), 0.1f64.powi(digits as i32));
         match self.forced[node.index()] {
             Some((value, _)) if probability == f64::from(value) => u8::from(value).to_string(),
@@ -56,7 +66,7 @@ impl Estimate {
     }
 
     /// `pinned to 1`, `forced to 0`, or `forced to 0 in round 14` if that is past the last step.
-    pub fn forcing_text(&self, node: NodeId) -> Option<String> {
+    fn forcing_text(&self, node: NodeId) -> Option<String> {
         let (value, round) = self.forced[node.index()]?;
         let value = u8::from(value);
         Some(match round {
@@ -67,7 +77,7 @@ impl Estimate {
     }
 
     /// The probability from step 0 to the last, sampled evenly if there are many.
-    pub fn sparkline(&self, node: NodeId) -> String {
+    fn sparkline(&self, node: NodeId) -> String {
         const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
         let gaps = self.steps().min(SPARKLINE_WIDTH - 1);
         let probability =
@@ -92,8 +102,16 @@ pub(super) fn pin_text(network: &Network, pin: Pin) -> String {
     network.describe(&Pins::from([pin]))
 }
 
-impl DriverSet {
-    pub fn pins_text(&self, network: &Network, at_most: usize) -> String {
+pub trait DriverSetText {
+    fn pins_text(&self, network: &Network, at_most: usize) -> String;
+    fn size_text(&self) -> String;
+    fn claim(&self) -> String;
+    fn headline(&self, network: &Network, scope: &str, at_most: usize) -> String;
+    fn remarks(&self, network: &Network, rounds: &[Vec<Forced>]) -> Vec<String>;
+}
+
+impl DriverSetText for DriverSet {
+    fn pins_text(&self, network: &Network, at_most: usize) -> String {
         if self.pins.is_empty() {
             "none needed".to_owned()
         } else {
@@ -102,7 +120,7 @@ impl DriverSet {
     }
 
     /// The number of pins, and what is proven of it.
-    pub fn size_text(&self) -> String {
+    fn size_text(&self) -> String {
         format!("{} ({})", self.pins.len(), self.claim())
     }
 
@@ -116,7 +134,7 @@ impl DriverSet {
     }
 
     /// `Driver set: A=1, B=0, in place of B=1 (minimum)`, with `scope` last in the brackets.
-    pub(super) fn headline(&self, network: &Network, scope: &str, at_most: usize) -> String {
+    fn headline(&self, network: &Network, scope: &str, at_most: usize) -> String {
         let aside = values_text(network, &self.set_aside, at_most);
         let aside = if aside.is_empty() {
             aside
@@ -131,7 +149,7 @@ impl DriverSet {
     }
 
     /// Sentences on how the set works, given its rounds.
-    pub fn remarks(&self, network: &Network, rounds: &[Vec<Forced>]) -> Vec<String> {
+    fn remarks(&self, network: &Network, rounds: &[Vec<Forced>]) -> Vec<String> {
         let mut remarks = Vec::new();
         for (pins, what) in [
             (&self.kept, "Already pinned"),
@@ -161,10 +179,15 @@ impl DriverSet {
     }
 }
 
-impl Forced {
-    pub const COLUMNS: [&str; 4] = ["round", "forces", "because of", "from the pins"];
+pub trait ForcedText {
+    const COLUMNS: [&str; 4];
+    fn rows(network: &Network, rounds: &[Vec<Forced>]) -> impl Iterator<Item = [String; 4]>;
+}
 
-    pub fn rows(network: &Network, rounds: &[Vec<Forced>]) -> impl Iterator<Item = [String; 4]> {
+impl ForcedText for Forced {
+    const COLUMNS: [&str; 4] = ["round", "forces", "because of", "from the pins"];
+
+    fn rows(network: &Network, rounds: &[Vec<Forced>]) -> impl Iterator<Item = [String; 4]> {
         let numbered = (1usize..)
             .zip(rounds)
             .flat_map(|(number, round)| round.iter().map(move |forced| (number, forced)));
@@ -198,8 +221,12 @@ impl Forced {
     }
 }
 
-impl Obstruction {
-    pub fn reason(&self, network: &Network) -> String {
+pub trait ObstructionText {
+    fn reason(&self, network: &Network) -> String;
+}
+
+impl ObstructionText for Obstruction {
+    fn reason(&self, network: &Network) -> String {
         match self {
             Self::OutOfReach(values) => format!(
                 "no allowed pins can force {}",
@@ -215,9 +242,13 @@ impl Obstruction {
     }
 }
 
-impl DriverError {
+pub trait DriverErrorText {
+    fn explanation(&self, network: &Network, goal: &Goal) -> String;
+}
+
+impl DriverErrorText for DriverError {
     /// One or two sentences.
-    pub fn explanation(&self, network: &Network, goal: &Goal) -> String {
+    fn explanation(&self, network: &Network, goal: &Goal) -> String {
         match (self, goal) {
             (Self::Obstructed(why), _) => format!("No driver set exists: {}.", why.reason(network)),
             (Self::NoFixedPoint, Goal::Matching { .. }) => "No driver set: no fixed point has these values.".into(),

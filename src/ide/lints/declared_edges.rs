@@ -1,11 +1,11 @@
 //! Rules against the edges that the model declares.
 
 use super::circumstances;
-use crate::project::{Declared, Project};
-use crate::syntax::{Expression, Kind, tokens};
-use crate::text::{Code, Diagnostic, Edit, Severity, Span, listed};
 use bnet_engine::logic::Sign;
 use bnet_engine::network::NodeId;
+use bnet_model::project::{Declared, Project};
+use bnet_model::syntax::{Expression, Kind, tokens};
+use bnet_model::text::{Code, Diagnostic, Edit, Severity, Span, listed};
 
 pub const UNCALIBRATED: Code = Code {
     name: "uncalibrated",

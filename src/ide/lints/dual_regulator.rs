@@ -1,8 +1,8 @@
 //! Regulators that both activate and inhibit one node.
 
 use super::{RuleText, circumstances};
-use crate::project::Project;
-use crate::text::{Code, Diagnostic, Severity};
+use bnet_model::project::Project;
+use bnet_model::text::{Code, Diagnostic, Severity};
 
 pub const DUAL_REGULATOR: Code = Code {
     name: "dual-regulator",

@@ -1,7 +1,7 @@
 //! Nodes that have nothing to do with the others.
 
-use crate::project::Project;
-use crate::text::{Code, Diagnostic, Severity};
+use bnet_model::project::Project;
+use bnet_model::text::{Code, Diagnostic, Severity};
 
 pub const ISOLATED_NODE: Code = Code {
     name: "isolated-node",

@@ -9,9 +9,9 @@ mod repeated_operand;
 mod similar_names;
 mod unknown_code;
 
-use crate::project::Project;
-use crate::syntax::Expression;
-use crate::text::{Code, Diagnostic};
+use bnet_model::project::Project;
+use bnet_model::syntax::Expression;
+use bnet_model::text::{Code, Diagnostic};
 
 pub const CODES: &[&Code] = &[
     &similar_names::LIKELY_TYPO,
@@ -94,7 +94,7 @@ fn circumstances<'a>(values: &[(usize, bool)], name: impl Fn(usize) -> &'a str) 
     let values = values
         .iter()
         .map(|&(variable, on)| format!("{}={}", name(variable), u8::from(on)));
-    Some(crate::text::listed(values, 12))
+    Some(bnet_model::text::listed(values, 12))
         .filter(|list| !list.is_empty())
         .map(|list| format!(" when {list}"))
         .unwrap_or_default()

@@ -1,8 +1,8 @@
 //! What we and BoolNet read, but other common tools refuse or misread.
 
-use crate::project::Project;
-use crate::syntax::{HEADER, RuleLine, Statement};
-use crate::text::{Code, Diagnostic, Edit, Severity, Span, quoted};
+use bnet_model::project::Project;
+use bnet_model::syntax::{HEADER, RuleLine, Statement};
+use bnet_model::text::{Code, Diagnostic, Edit, Severity, Span, quoted};
 
 pub const UNUSUAL_HEADER: Code = Code {
     name: "unusual-header",

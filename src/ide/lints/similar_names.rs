@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, Hasher};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ide::navigation::on_line;
-use crate::project::Project;
-use crate::text::{Code, Diagnostic, Edit, Severity, Span};
 use bnet_engine::network::NodeId;
+use bnet_model::project::Project;
+use bnet_model::text::{Code, Diagnostic, Edit, Severity, Span};
 
 pub const LIKELY_TYPO: Code = Code {
     name: "likely-typo",

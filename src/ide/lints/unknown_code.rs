@@ -1,9 +1,9 @@
 //! `allow` lines that silence nothing.
 
 use crate::ide::catalogue;
-use crate::project::Project;
-use crate::syntax::Directive;
-use crate::text::{Code, Diagnostic, Edit, Severity, names, quoted};
+use bnet_model::project::Project;
+use bnet_model::syntax::Directive;
+use bnet_model::text::{Code, Diagnostic, Edit, Severity, names, quoted};
 
 pub const UNKNOWN_CODE: Code = Code {
     name: "unknown-code",

@@ -57,7 +57,7 @@ pub fn document(
     drop(area);
     // Plotters escapes markup, but lets through the characters that XML has no way to write.
     svg.replace(
-        |character| !crate::formats::exchange::is_xml_character(character),
+        |character| !bnet_model::formats::exchange::is_xml_character(character),
         " ",
     )
 }

@@ -8,7 +8,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{
     self, Area, BLUE, Drawn, INK, Legend, MARGIN, MUTED, Mark, PALE, TOP, VERMILION,
 };
-use crate::project::fitting::Data;
+use bnet_api::fitting::Data;
 use bnet_engine::network::{Network, NodeId, Pins, State};
 
 const MAX_NODES: usize = 100;
@@ -55,7 +55,7 @@ pub fn fit(title: &str, network: &Network, courses: &[Course]) -> String {
     let measured: BTreeSet<NodeId> = courses
         .iter()
         .flat_map(|c| c.samples)
-        .flat_map(Pins::keys)
+        .flat_map(|values| values.keys())
         .copied()
         .collect();
     let nodes: Vec<NodeId> = measured.iter().copied().take(MAX_NODES).collect();
@@ -137,7 +137,7 @@ fn summary(courses: &[Course]) -> String {
         Some(first) if courses.iter().all(|course| course.times == first.times) => {
             format!(
                 "Times, left to right: {}.",
-                crate::text::listed(first.times.iter().map(f64::to_string), 12)
+                bnet_model::text::listed(first.times.iter().map(f64::to_string), 12)
             )
         }
         _ => "Each condition's own time points run from left to right.".to_owned(),

@@ -2,9 +2,9 @@
 
 use super::html::{code, figure, message, remark, table, text};
 use super::{Report, Section};
-use crate::project::fitting::{Plan, Refusal, Scope};
+use crate::ide::influence::wording::*;
 use crate::render::plot::{self, Course};
-use crate::text::{listed, plural};
+use bnet_api::fitting::{Plan, Refusal, Scope};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::Score;
 use bnet_engine::dynamics::{Space, count_fixed_points, fixed_points, minimal_trap_spaces};
@@ -12,6 +12,7 @@ use bnet_engine::influence::{
     DriverOptions, Estimate, Goal, MeanFieldError, RankOptions, drivers, rank,
 };
 use bnet_engine::network::{Names, Network, NodeId, Pins, State};
+use bnet_model::text::{listed, plural};
 
 const RANKED_PINS: usize = 12;
 const LISTED_NODES: usize = 200;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Section;
-pub use crate::formats::exchange::escaped as text;
+pub use bnet_model::formats::exchange::escaped as text;
 
 const STYLE: &str = include_str!("style.css");
 /// A second guard, beside escaping: the browser itself runs and fetches nothing.

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use html::{code, table, text};
 
-use crate::project::Project;
-use crate::text::{listed, plural};
 use bnet_engine::budget::Budget;
 use bnet_engine::network::Pins;
+use bnet_model::project::Project;
+use bnet_model::text::{listed, plural};
 
 pub struct Report<'a> {
     /// Without errors.

@@ -1,20 +1,21 @@
 //! The sections on what the model says: its checks, lints, graph and rules.
 
+use crate::ide::influence::wording::*;
 use std::collections::BTreeMap;
 
 use super::html::{self, code, figure, message, remark, table, text};
 use super::{Report, Section};
-use crate::formats::exchange::Format;
 use crate::ide::graph::{Colouring, Graph};
 use crate::ide::insight::STAGES;
 use crate::ide::{FAILED_CHECK, Findings, lint, signed_name};
-use crate::project::Document;
 use crate::render::dot::graphviz::{self, GraphvizError};
 use crate::render::dot::{Dot, Theme};
-use crate::text::{Diagnostic, Severity, Source, listed, plural};
 use bnet_engine::budget::Budget;
 use bnet_engine::influence::Estimate;
 use bnet_engine::network::NodeId;
+use bnet_model::formats::exchange::Format;
+use bnet_model::project::Document;
+use bnet_model::text::{Diagnostic, Severity, Source, listed, plural};
 
 /// A picture of more edges shows nothing, and takes minutes to lay out.
 const MAX_EDGES: usize = 5000;

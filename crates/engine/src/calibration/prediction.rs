@@ -108,8 +108,11 @@ pub fn predict(training: &Problem, fit: &Fit, test: &Condition) -> Prediction {
                 usize::from(((lead(&alike), lead(&everywhere)) > (0, 0)) == value);
         }
     }
-    let measured: std::collections::BTreeSet<&NodeId> =
-        test.samples.iter().flat_map(Pins::keys).collect();
+    let measured: std::collections::BTreeSet<&NodeId> = test
+        .samples
+        .iter()
+        .flat_map(|values| values.keys())
+        .collect();
     matches.distance = test.mismatches(&run).count() as f64 / measured.len().max(1) as f64;
     Prediction { run, matches }
 }

@@ -141,7 +141,7 @@ impl Condition {
 
     /// The number of measured values.
     pub fn size(&self) -> usize {
-        self.samples.iter().map(Pins::len).sum()
+        self.samples.iter().map(|sample| sample.len()).sum()
     }
 
     /// The time points and nodes at which a run contradicts the measurements.

@@ -42,7 +42,7 @@ pub fn suggest(
 ) -> Result<Suggestions, Interrupted> {
     let conditions = || problem.conditions.iter();
     let measured: BTreeSet<NodeId> = conditions()
-        .flat_map(|tried| tried.samples.iter().flat_map(Pins::keys))
+        .flat_map(|tried| tried.samples.iter().flat_map(|values| values.keys()))
         .copied()
         .collect();
     let gaps = conditions()

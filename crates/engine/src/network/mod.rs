@@ -3,8 +3,8 @@
 mod percolation;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
+mod values;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use indexmap::IndexSet;
@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 pub use percolation::Percolation;
+pub use values::{NodeValues, Pins, Sample, Subspace, Target};
 
 use crate::logic::{Function, Sign};
 
@@ -31,8 +32,6 @@ impl NodeId {
     }
 }
 
-/// Values for some nodes: pins, a target, or a subspace.
-pub type Pins = BTreeMap<NodeId, bool>;
 /// A value for every node, by index.
 pub type State = Vec<bool>;
 /// Node names, by index.
@@ -184,7 +183,7 @@ impl Network {
     }
 
     /// `A=1, B=0`.
-    pub fn describe(&self, values: &Pins) -> String {
+    pub fn describe(&self, values: &NodeValues) -> String {
         let parts = values
             .iter()
             .map(|(&node, &value)| format!("{}={}", self.name(node), u8::from(value)));

@@ -5,7 +5,7 @@
 
 use super::Encoding;
 use crate::logic::Sign;
-use crate::network::{NodeId, Pins};
+use crate::network::NodeId;
 use crate::sat::Lit;
 
 impl Encoding<'_> {
@@ -28,7 +28,7 @@ impl Encoding<'_> {
                 .samples
                 .iter()
                 .chain([&condition.clamps()])
-                .flat_map(Pins::keys)
+                .flat_map(|values| values.keys())
                 .copied()
                 .for_each(&mut mark);
         }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Refusal;
-use crate::formats::midas::{self, Measurement, Midas};
-use crate::project::{Project, Settings};
-use crate::text::{Source, listed, quoted};
 use bnet_engine::calibration::Condition;
 use bnet_engine::network::{NodeId, Pins};
+use bnet_model::formats::midas::{self, Measurement, Midas};
+use bnet_model::project::{Project, Settings};
+use bnet_model::text::{Source, listed, quoted};
 
 #[derive(Clone, Debug)]
 pub struct Table {

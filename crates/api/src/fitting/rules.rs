@@ -1,10 +1,10 @@
 //! Fitted functions as the text of rules.
 
 use super::{Fitted, Plan, Refusal, Scope};
-use crate::text::{listed, plural, quoted};
 use bnet_engine::calibration::{Fit, Unknown, Weights};
 use bnet_engine::logic::Function;
 use bnet_engine::network::{Network, NodeId};
+use bnet_model::text::{listed, plural, quoted};
 
 const LISTED_NODES: usize = 5;
 const POLYNOMIAL_TERMS: usize = 8;

@@ -7,7 +7,6 @@ mod directives;
 mod document;
 mod edit;
 mod files;
-pub mod fitting;
 mod goals;
 pub mod import;
 mod links;
@@ -264,5 +263,7 @@ impl Project {
     }
 }
 
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Plan, unknown};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Fit, Problem, Unknown, calibrate};
-use bnet_engine::network::{NodeId, Pins};
+use bnet_engine::network::NodeId;
 
 /// Measurements of one node that its rule misses, although the measured nodes that feed it are matched.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,7 +66,7 @@ impl Plan<'_> {
                 .samples
                 .iter()
                 .chain([&clamps])
-                .flat_map(Pins::keys)
+                .flat_map(|values| values.keys())
                 .copied()
                 .collect();
             let missed: BTreeSet<(usize, NodeId)> = condition.mismatches(run).collect();

@@ -1,11 +1,6 @@
+use super::testing::project;
 use super::*;
 use crate::text::{Edit, apply_edits};
-
-/// The model of an example, in which a line `--- NAME` starts a further file.
-pub fn project(example: &str) -> Arc<Project> {
-    let files = Memory::from_example(example);
-    Project::new(files.0[0].clone(), &files, None).into()
-}
 
 fn findings(example: &str) -> Vec<(usize, &'static str)> {
     let project = project(example);

@@ -13,14 +13,14 @@ pub use data::{Course, Data, Table};
 pub use refusal::Refusal;
 pub use rules::{open_combinations, polynomial};
 
-use super::{Project, Settings};
-use crate::text::plural;
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{
     self, Calibration, Failure, Fit, MAX_REGULATORS, Options, Problem, Start, Unknown, Weights,
 };
 use bnet_engine::logic::{Builder, Function, Sign};
 use bnet_engine::network::NodeId;
+use bnet_model::project::{Project, Settings};
+use bnet_model::text::plural;
 
 /// The most time spent on the fit of the written rules, which a new fit is compared with.
 const COMPARISON_TIME: Duration = Duration::from_secs(2);

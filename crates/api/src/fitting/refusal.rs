@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::{Data, Plan, Scope, Table};
-use crate::project::Project;
-use crate::text::{Span, listed, quoted};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Conflict, Failure, MAX_REGULATORS, Remedy, explain};
+use bnet_model::project::Project;
+use bnet_model::text::{Span, listed, quoted};
 
 /// The most names in one list of a message.
 const LISTED: usize = 8;

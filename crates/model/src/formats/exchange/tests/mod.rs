@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::rules::{folded, plain};
 use super::*;
-use crate::project::tests::project;
+use crate::project::testing::project;
 use bnet_engine::logic::testing::random_formula;
 use bnet_engine::network::Network;
 use bnet_engine::network::testing::all_states;

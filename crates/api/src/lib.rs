@@ -1,0 +1,3 @@
+//! The questions that `bnet` answers, for every front alike.
+
+pub mod fitting;
