@@ -6,10 +6,11 @@ use std::process::Command;
 use std::sync::Arc;
 
 use bnet::ide::actions::{Outcome, offers};
-use bnet::ide::{catalogue, diagnose, fixes};
+use bnet::ide::diagnose;
 use bnet_engine::budget::Budget;
 use bnet_model::project::{Document, FileKind, Memory, Project};
 use bnet_model::text::{Source, apply_edits};
+use bnet_model::{catalogue, fixes};
 use common::{Folder, Run};
 
 const MODEL: &str = "targets, factors\nEGF, EGF\nDrug, Drug\nRas, EGF & !Drug | EGF & Drug & ERK\nAkt, !Ras\n#@ Ras -> ERK\n#@ Ras -? Akt\n\

@@ -8,7 +8,7 @@ mod common;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use bnet::ide::catalogue;
+use bnet_model::catalogue;
 use bnet_model::project::SETTINGS;
 use common::{Folder, Run};
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use bnet::ide::{self, Results, Scope, completion, fixes};
+use bnet::ide::{self, Results, Scope, completion};
 use bnet_engine::budget::Budget;
+use bnet_model::fixes;
 use bnet_model::project::{Document, FileKind, Memory, Project, import};
 use bnet_model::syntax;
 use bnet_model::text::{Source, apply_edits};
@@ -17,7 +18,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Document {
         &Memory(Vec::new()),
         None,
     );
-    for diagnostic in &ide::lint(&document)[0].diagnostics {
+    for diagnostic in &bnet_model::findings::lint(&document)[0].diagnostics {
         diagnostic.span.of(&source.text);
         diagnostic
             .fixes

@@ -8,8 +8,11 @@ use serde_json::json;
 
 use super::console::{Console, Timeout, write_file};
 use super::{Failure, Outcome, load, reports};
-use crate::ide::{Findings, UNDECIDED_CHECK, diagnose, fixes};
+use crate::ide::diagnose;
 use bnet_engine::budget::Budget;
+use bnet_model::analysis_codes::UNDECIDED_CHECK;
+use bnet_model::findings::Findings;
+use bnet_model::fixes;
 use bnet_model::formats::midas::Midas;
 use bnet_model::project::{Disk, Document, FileKind, Files, import};
 use bnet_model::text::{Severity, plural};

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::console::Console;
 use super::{Failure, Outcome};
-use crate::ide::catalogue;
+use bnet_model::catalogue;
 use bnet_model::text::{Code, names, quoted};
 
 /// Explain a finding's code, or list all codes

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::console::Console;
 use super::{Failure, Outcome};
-use crate::ide::Findings;
 use bnet_engine::network::{NodeId, Pins};
+use bnet_model::findings::Findings;
 use bnet_model::project::{Disk, FileKind, Files, Project, ReadError, import, read_stream};
 use bnet_model::text::{Diagnostic, Source, listed, quoted};
 

@@ -19,8 +19,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::ide::Findings;
 use bnet_engine::budget::Interrupted;
+use bnet_model::findings::Findings;
 use console::Console;
 
 /// Check, analyse, fit and control Boolean network models.

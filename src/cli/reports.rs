@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use serde_json::{Value, json};
 
-use crate::ide::{Findings, catalogue};
+use bnet_model::catalogue;
+use bnet_model::findings::Findings;
 use bnet_model::text::{Diagnostic, Severity, Source, Span};
 
 /// Past this many, findings are listed one to a line.

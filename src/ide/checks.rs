@@ -7,27 +7,9 @@ use super::insight::{Hint, Insight};
 use bnet_engine::budget::{Budget, Interrupted};
 use bnet_engine::dynamics::{Check, Claim, Judge, Verdict};
 use bnet_engine::network::{Edge, NodeId, Pins};
+use bnet_model::analysis_codes::{FAILED_CHECK, UNDECIDED_CHECK};
 use bnet_model::project::{CheckLine, Project};
-use bnet_model::text::{Code, Diagnostic, Edit, Severity, listed, plural};
-
-pub const FAILED_CHECK: Code = Code {
-    name: "failed-check",
-    severity: Severity::Error,
-    explanation: "The rules do not do what a `fixed` or `expect` line says. Where a wanted state is impossible, the \
-        finding names rules that together rule it out, none of which can be left out. Where an unwanted one exists, it \
-        shows that state. Checks ignore `pin` lines, and a failed one stops no analysis.",
-    before: "targets, factors\nRas, EGF\nERK, !Ras\n#@ expect all ERK when EGF=1\n",
-    after: "targets, factors\nRas, EGF\nERK, Ras\n#@ expect all ERK when EGF=1\n",
-};
-
-pub const UNDECIDED_CHECK: Code = Code {
-    name: "undecided-check",
-    severity: Severity::Info,
-    explanation: "The time ran out before the check was decided, so it is unknown whether it holds. `bnet check` has no \
-        time limit unless you give it one.",
-    before: "",
-    after: "",
-};
+use bnet_model::text::{Diagnostic, Edit, listed, plural};
 
 /// The checks that look for one fixed point.
 pub fn searches(project: &Arc<Project>, budget: &Budget) -> Insight {

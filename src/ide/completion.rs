@@ -1,6 +1,6 @@
 //! What could be typed at the cursor. It reads tokens, not the parsed line, which is usually broken.
 
-use super::catalogue;
+use bnet_model::catalogue;
 use bnet_model::project::{Project, SETTINGS};
 use bnet_model::syntax::{HEADER, KEYWORDS, Kind, Token, tokens};
 use bnet_model::text::{Severity, Span};

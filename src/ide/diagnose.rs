@@ -1,53 +1,9 @@
-//! All findings about a document, less those that `#@ allow` silences.
-
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
+//! All findings about a document, including those that take a solver.
 
 use super::insight::STAGES;
-use super::lints;
 use bnet_engine::budget::Budget;
-use bnet_model::project::{Document, Project};
-use bnet_model::syntax::Directive;
-use bnet_model::text::{Diagnostic, Source};
-
-/// The diagnostics of one file.
-#[derive(Clone, Debug)]
-pub struct Findings {
-    pub source: Arc<Source>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-/// Everything that needs no solver: for the document, then for each file that it names.
-pub fn lint(document: &Document) -> Vec<Findings> {
-    let findings = |source: &Arc<Source>, found: &[Diagnostic]| Findings {
-        source: source.clone(),
-        diagnostics: found.to_vec(),
-    };
-    let project = match document {
-        Document::Model(project) => project,
-        Document::Sif(source, sif) => return vec![findings(source, &sif.diagnostics)],
-        Document::Midas(source, midas) => return vec![findings(source, &midas.diagnostics)],
-    };
-    let mut all: Vec<Findings> = project
-        .findings()
-        .map(|(source, found)| findings(source, found))
-        .collect();
-    let allowances = Allowances::of(project);
-    all[0].diagnostics.extend(lints::run(project));
-    all[0]
-        .diagnostics
-        .retain(|diagnostic| !allowances.silence(diagnostic));
-    all[0]
-        .diagnostics
-        .sort_by_key(|diagnostic| diagnostic.span.start());
-    for linked in &mut all[1..] {
-        linked.diagnostics.retain(|diagnostic| {
-            diagnostic.is_error() || !allowances.everywhere.contains(&diagnostic.code.name)
-        });
-    }
-    all
-}
+use bnet_model::findings::{Findings, lint};
+use bnet_model::project::Document;
 
 /// [`lint`], and the verdicts of the checks.
 pub fn diagnose(document: &Document, budget: &Budget) -> Vec<Findings> {
@@ -68,83 +24,49 @@ pub fn diagnose(document: &Document, budget: &Budget) -> Vec<Findings> {
     all
 }
 
-/// What a model's `allow` lines cover.
-pub struct Allowances<'a> {
-    project: &'a Project,
-    everywhere: Vec<&'a str>,
-    /// By code, in order: from an `allow` line through the next rule.
-    lines: FxHashMap<&'a str, Vec<(usize, usize)>>,
-}
-
-impl<'a> Allowances<'a> {
-    pub fn of(project: &'a Project) -> Self {
-        let mut allowances = Self {
-            project,
-            everywhere: Vec::new(),
-            lines: FxHashMap::default(),
-        };
-        let mut next_rule = 0;
-        for (line, directive) in project.directives() {
-            let Directive::Allow(codes) = directive else {
-                continue;
-            };
-            let codes = codes.iter().map(|code| code.of(project.source.line(line)));
-            if project.header.is_some_and(|header| line < header) {
-                allowances.everywhere.extend(codes);
-                continue;
-            }
-            next_rule = (next_rule.max(line)..project.lines.len())
-                .find(|&next| project.rule_on(next).is_some())
-                .unwrap_or(usize::MAX);
-            codes.for_each(|code| {
-                allowances
-                    .lines
-                    .entry(code)
-                    .or_default()
-                    .push((line, next_rule))
-            });
-        }
-        allowances
-    }
-
-    /// Errors cannot be silenced.
-    pub fn silence(&self, diagnostic: &Diagnostic) -> bool {
-        let covers = |ranges: &Vec<(usize, usize)>| {
-            let line = self.project.source.lines.line_of(diagnostic.span.start());
-            ranges[..ranges.partition_point(|&(first, _)| first <= line)]
-                .last()
-                .is_some_and(|&(_, last)| line <= last)
-        };
-        let code = diagnostic.code.name;
-        !diagnostic.is_error()
-            && (self.everywhere.contains(&code) || self.lines.get(code).is_some_and(covers))
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::ide::testing::document;
+    use bnet_model::catalogue;
+    use bnet_model::project::{Memory, import};
 
-    fn lines(example: &str) -> Vec<usize> {
-        let findings = &super::lint(&document(example))[0];
-        findings
-            .diagnostics
+    fn codes(example: &str) -> Vec<&'static str> {
+        let first = &Memory::from_example(example).0[0];
+        if let Err(errors) = import::as_model(first) {
+            return errors.iter().map(|error| error.code.name).collect();
+        }
+        let document = document(example);
+        let mut found: Vec<_> = lint(&document)
+            .into_iter()
+            .flat_map(|file| file.diagnostics)
+            .collect();
+        for (stage, project) in STAGES.iter().filter_map(|stage| {
+            Some((
+                stage,
+                document
+                    .project()
+                    .filter(|project| stage.applies_to(project))?,
+            ))
+        }) {
+            found.extend((stage.producer)(project, &Budget::unlimited()).diagnostics);
+        }
+        found
             .iter()
-            .map(|found| findings.source.line_and_column(found.span.start()).0)
+            .map(|diagnostic| diagnostic.code.name)
             .collect()
     }
 
     #[test]
-    fn allow_covers_the_next_rule_or_the_whole_file() {
-        assert_eq!(
-            lines("targets, factors\nA, !!B\n#@ allow double-negation\n# why\nB, !!C\nC, !!A\n"),
-            [2, 6]
-        );
-        assert_eq!(
-            lines(
-                "#@ allow double-negation, syntax-error\ntargets, factors\nA, !!B\nB, !!A\nC, A &\n"
-            ),
-            [1, 5]
-        );
+    fn each_example_shows_its_code_and_then_the_cure() {
+        for code in catalogue::all().filter(|code| !code.before.is_empty()) {
+            assert!(
+                codes(code.before).contains(&code.name),
+                "{}: {:?}",
+                code.name,
+                codes(code.before)
+            );
+            assert!(!codes(code.after).contains(&code.name), "{}", code.name);
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! What a node, a keyword, a setting or a lint's code is, in Markdown.
 
-use super::{Results, catalogue, name_at, signed_name};
+use super::{Results, name_at, signed_name};
 use bnet_engine::budget::Budget;
 use bnet_engine::logic::Sign;
 use bnet_engine::network::NodeId;
+use bnet_model::catalogue;
 use bnet_model::formats::sif::Sif;
 use bnet_model::project::{Document, Project, SETTINGS};
 use bnet_model::syntax::{KEYWORDS, Kind, tokens};

@@ -2,26 +2,22 @@
 
 pub mod actions;
 mod calibration;
-pub mod catalogue;
 mod checks;
 pub mod completion;
 mod diagnose;
 mod dynamics;
 mod exchange;
-pub mod fixes;
 pub mod graph;
 mod hover;
 pub mod influence;
 pub mod insight;
-mod lints;
 mod navigation;
 pub mod outline;
 mod rename;
 mod results;
 mod simplify;
 
-pub use checks::{FAILED_CHECK, UNDECIDED_CHECK};
-pub use diagnose::{Allowances, Findings, diagnose, lint};
+pub use diagnose::diagnose;
 pub use hover::hover;
 pub use navigation::{Place, Scope, name_at, occurrences};
 pub use rename::FileEdits;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bnet_model::project::{Document, Project};
-use bnet_model::syntax::Directive;
 use bnet_model::text::{Source, Span};
 
 #[derive(Clone, Debug)]
@@ -16,7 +15,7 @@ pub struct Place {
 pub fn occurrences(document: &Document) -> Box<dyn Iterator<Item = (&str, Span)> + '_> {
     match document {
         Document::Model(project) => {
-            Box::new((0..project.lines.len()).flat_map(|line| on_line(project, line)))
+            Box::new((0..project.lines.len()).flat_map(|line| project.names_on_line(line)))
         }
         Document::Sif(_, sif) => Box::new(
             sif.mentions
@@ -31,37 +30,12 @@ pub fn occurrences(document: &Document) -> Box<dyn Iterator<Item = (&str, Span)>
     }
 }
 
-pub(super) fn on_line(project: &Project, line: usize) -> impl Iterator<Item = (&str, Span)> {
-    let text = project.source.line(line);
-    let mentions = if project.header == Some(line) {
-        &[][..]
-    } else {
-        &project.lines[line].mentions
-    };
-    let settings = if let Some(Directive::Set(pairs)) = project.lines[line].directive() {
-        &pairs[..]
-    } else {
-        &[]
-    };
-    let blocks = settings
-        .iter()
-        .filter_map(move |(_, value)| value.of(text).strip_prefix("block:"));
-    let in_blocks = blocks
-        .flat_map(|blocks| blocks.split(['+', '/']))
-        .map(move |name| Span::within(text, name.trim()));
-    mentions
-        .iter()
-        .copied()
-        .chain(in_blocks)
-        .map(move |span| (span.of(text), project.locate(line, span)))
-}
-
 pub fn name_at(document: &Document, offset: usize) -> Option<(&str, Span)> {
     let is_here = |(_, span): &(&str, Span)| span.touches(Span::at(offset));
     match document {
-        Document::Model(project) => {
-            on_line(project, project.source.lines.line_of(offset)).find(is_here)
-        }
+        Document::Model(project) => project
+            .names_on_line(project.source.lines.line_of(offset))
+            .find(is_here),
         _ => occurrences(document).find(is_here),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::navigation::on_line;
 use bnet_engine::logic::Sign;
 use bnet_engine::network::NodeId;
 use bnet_model::project::{Document, Project};
@@ -116,7 +115,7 @@ pub fn neighbours(project: &Project, node: NodeId, upstream: bool) -> Vec<Neighb
         let in_rule = target
             .rule_line
             .into_iter()
-            .flat_map(|line| on_line(project, line).skip(1));
+            .flat_map(|line| project.names_on_line(line).skip(1));
         let in_rule = in_rule
             .filter(|&(name, _)| name == project.network.name(edge.source))
             .map(|(_, span)| span);
@@ -153,7 +152,7 @@ pub fn highlights(
     lines: RangeInclusive<usize>,
 ) -> impl Iterator<Item = Highlight> {
     lines
-        .flat_map(|line| on_line(project, line))
+        .flat_map(|line| project.names_on_line(line))
         .filter_map(|(name, span)| {
             let node = project.network.find(name)?;
             let is_definition =

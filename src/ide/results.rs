@@ -6,10 +6,10 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::Allowances;
 use super::insight::{Hint, Insight, Lens, STAGES, Stage};
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
+use bnet_model::findings::Allowances;
 use bnet_model::project::Project;
 use bnet_model::text::Diagnostic;
 

@@ -1,8 +1,8 @@
 //! "Simplify rule": the same truth table in fewer names.
 
 use super::actions::{Choice, Cursor, Offer, Outcome, Task};
-use super::lints::LONGEST_REWRITTEN;
 use bnet_engine::logic::{Formula, Op};
+use bnet_model::lints::LONGEST_REWRITTEN;
 use bnet_model::project::Project;
 use bnet_model::syntax::Expression;
 use bnet_model::text::Edit;

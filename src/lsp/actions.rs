@@ -7,7 +7,7 @@ use tower_lsp_server::ls_types::{
 use super::Context;
 use super::commands::Arguments;
 use crate::ide::actions::offers;
-use crate::ide::fixes;
+use bnet_model::fixes;
 use bnet_model::text::{Diagnostic, Fix};
 
 /// A `network` line can hold hundreds of findings.

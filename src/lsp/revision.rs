@@ -8,8 +8,9 @@ use tokio::sync::watch;
 use tower_lsp_server::ls_types::Uri;
 
 use super::workspace::Workspace;
-use crate::ide::{Findings, Results, lint};
+use crate::ide::Results;
 use bnet_engine::budget::Budget;
+use bnet_model::findings::{Findings, lint};
 use bnet_model::formats::midas::Midas;
 use bnet_model::project::{Document, FileKind, Files, Project};
 use bnet_model::text::{Diagnostic, Source};

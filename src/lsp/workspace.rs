@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use tower_lsp_server::ls_types::Uri;
 
 use super::revision::Revision;
-use crate::ide::Findings;
+use bnet_model::findings::Findings;
 use bnet_model::project::{Disk, Files, Project, ReadError};
 use bnet_model::text::Source;
 

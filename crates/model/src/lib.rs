@@ -9,3 +9,13 @@ pub mod syntax;
 pub mod formats;
 
 pub mod project;
+
+pub mod lints;
+
+pub mod analysis_codes;
+
+pub mod catalogue;
+
+pub mod findings;
+
+pub mod fixes;

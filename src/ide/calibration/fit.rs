@@ -9,32 +9,12 @@ use bnet_api::fitting::{Contradiction, Data, Plan, Refusal, Scope};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Fit, Score};
 use bnet_engine::network::{Network, NodeId};
+use bnet_model::analysis_codes::{CONTRADICTED_RULE, UNUSABLE_DATA};
 use bnet_model::project::Project;
-use bnet_model::text::{Code, Diagnostic, Related, Severity, listed, plural, quoted};
+use bnet_model::text::{Diagnostic, Related, listed, plural, quoted};
 
 const LINKED_CELLS: usize = 20;
 const HOVER_CONDITIONS: usize = 12;
-
-pub const CODES: &[&Code] = &[&CONTRADICTED_RULE, &UNUSABLE_DATA];
-
-pub const CONTRADICTED_RULE: Code = Code {
-    name: "contradicted-rule",
-    severity: Severity::Warning,
-    explanation: "Even the model's best runs miss measurements of this node, while the measured nodes that feed it are \
-        matched. The finding links to the cells. A lone miss before the last time point passes for noise. \"Calibrate\" \
-        looks for a better rule; if it finds none, a regulator may be missing or the data noisy.",
-    before: "targets, factors\nA, A\nB, !A\n#@ data \"d.csv\"\n--- d.csv\nTR:A,DA:ALL,DV:B\n1,0,0\n1,5,1\n0,0,0\n0,5,0\n",
-    after: "targets, factors\nA, A\nB, A\n#@ data \"d.csv\"\n--- d.csv\nTR:A,DA:ALL,DV:B\n1,0,0\n1,5,1\n0,0,0\n0,5,0\n",
-};
-
-pub const UNUSABLE_DATA: Code = Code {
-    name: "unusable-data",
-    severity: Severity::Warning,
-    explanation: "The data cannot be fitted until a setting says how to read them: `binarise` for raw values, or \
-        `cell-line` for a table of several cell lines. There is a fix for each choice.",
-    before: "targets, factors\nB, 1\n#@ data \"d.csv\"\n--- d.csv\nDA:ALL,DV:B\n0,210\n5,1800\n",
-    after: "targets, factors\nB, 1\n#@ data \"d.csv\"\n#@ set binarise=half-max\n--- d.csv\nDA:ALL,DV:B\n0,210\n5,1800\n",
-};
 
 pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
     let mut insight = Insight::default();

@@ -3,7 +3,7 @@
 mod fit;
 mod tasks;
 
-pub use fit::{CODES, fit};
+pub use fit::fit;
 pub use tasks::{Task, offers};
 
 #[cfg(test)]

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::fit::{CONTRADICTED_RULE, page};
+use super::fit::page;
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
 use bnet_api::fitting::{Fitted, Plan, Refusal, Scope, open_combinations};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Calibration, Decision, Unknown};
 use bnet_engine::logic::Function;
+use bnet_model::analysis_codes::CONTRADICTED_RULE;
 use bnet_model::project::Project;
 use bnet_model::text::plural;
 

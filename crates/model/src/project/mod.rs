@@ -10,6 +10,7 @@ mod files;
 mod goals;
 pub mod import;
 mod links;
+mod mentions;
 mod nodes;
 mod settings;
 mod structure;

@@ -1,9 +1,8 @@
 //! `allow` lines that silence nothing.
 
-use crate::ide::catalogue;
-use bnet_model::project::Project;
-use bnet_model::syntax::Directive;
-use bnet_model::text::{Code, Diagnostic, Edit, Severity, names, quoted};
+use crate::project::Project;
+use crate::syntax::Directive;
+use crate::text::{Code, Diagnostic, Edit, Severity, names, quoted};
 
 pub const UNKNOWN_CODE: Code = Code {
     name: "unknown-code",
@@ -13,20 +12,20 @@ pub const UNKNOWN_CODE: Code = Code {
     after: "targets, factors\n#@ allow constant-rule\nRaf, Ras | !Ras\n",
 };
 
-pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
+pub(super) fn check(project: &Project, known_codes: &[&Code], found: &mut Vec<Diagnostic>) {
     for (line, directive) in project.directives() {
         let Directive::Allow(codes) = directive else {
             continue;
         };
         for span in codes.iter().map(|&code| project.locate(line, code)) {
             let name = span.of(&project.source.text);
-            found.push(match catalogue::find(name) {
+            found.push(match known_codes.iter().find(|code| code.name == name) {
                 Some(code) if code.severity != Severity::Error => continue,
                 Some(_) => UNKNOWN_CODE.at(
                     span,
                     format!("`{name}` is an error, and errors cannot be silenced."),
                 ),
-                None => match names::closest(name, catalogue::all().map(|code| code.name)) {
+                None => match names::closest(name, known_codes.iter().map(|code| code.name)) {
                     Some(code) => UNKNOWN_CODE
                         .at(
                             span,

@@ -7,11 +7,13 @@ mod isolated_node;
 mod portability;
 mod repeated_operand;
 mod similar_names;
+#[cfg(test)]
+mod testing;
 mod unknown_code;
 
-use bnet_model::project::Project;
-use bnet_model::syntax::Expression;
-use bnet_model::text::{Code, Diagnostic};
+use crate::project::Project;
+use crate::syntax::Expression;
+use crate::text::{Code, Diagnostic};
 
 pub const CODES: &[&Code] = &[
     &similar_names::LIKELY_TYPO,
@@ -42,7 +44,8 @@ struct RuleText<'a> {
     body: &'a Expression,
 }
 
-pub fn run(project: &Project) -> Vec<Diagnostic> {
+/// `known_codes` are the codes that an `allow` line may name.
+pub fn run(project: &Project, known_codes: &[&Code]) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (number, line) in project.lines.iter().enumerate() {
         let Some((target, body)) = project
@@ -82,10 +85,10 @@ pub fn run(project: &Project) -> Vec<Diagnostic> {
         declared_edges::check,
         isolated_node::check,
         portability::check,
-        unknown_code::check,
     ] {
         check(project, &mut found);
     }
+    unknown_code::check(project, known_codes, &mut found);
     found
 }
 
@@ -94,7 +97,7 @@ fn circumstances<'a>(values: &[(usize, bool)], name: impl Fn(usize) -> &'a str) 
     let values = values
         .iter()
         .map(|&(variable, on)| format!("{}={}", name(variable), u8::from(on)));
-    Some(bnet_model::text::listed(values, 12))
+    Some(crate::text::listed(values, 12))
         .filter(|list| !list.is_empty())
         .map(|list| format!(" when {list}"))
         .unwrap_or_default()

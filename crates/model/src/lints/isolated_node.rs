@@ -1,7 +1,7 @@
 //! Nodes that have nothing to do with the others.
 
-use bnet_model::project::Project;
-use bnet_model::text::{Code, Diagnostic, Severity};
+use crate::project::Project;
+use crate::text::{Code, Diagnostic, Severity};
 
 pub const ISOLATED_NODE: Code = Code {
     name: "isolated-node",
@@ -50,7 +50,7 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::testing::{fixed, messages};
+    use crate::lints::testing::{fixed, messages};
 
     #[test]
     fn edges_connect_and_broken_rules_give_the_benefit_of_the_doubt() {

@@ -1,8 +1,8 @@
 //! Regulators that both activate and inhibit one node.
 
 use super::{RuleText, circumstances};
-use bnet_model::project::Project;
-use bnet_model::text::{Code, Diagnostic, Severity};
+use crate::project::Project;
+use crate::text::{Code, Diagnostic, Severity};
 
 pub const DUAL_REGULATOR: Code = Code {
     name: "dual-regulator",
@@ -52,7 +52,7 @@ pub(super) fn is_declared(project: &Project, line: usize, diagnostic: &Diagnosti
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::testing::messages;
+    use crate::lints::testing::messages;
 
     #[test]
     fn it_shows_both_contexts_unless_declared() {

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use rustc_hash::FxBuildHasher;
 
 use super::{LONGEST_REWRITTEN, RuleText};
+use crate::text::{Code, Diagnostic, Edit, Severity, quoted};
 use bnet_engine::logic::{Formula, Op};
-use bnet_model::text::{Code, Diagnostic, Edit, Severity, quoted};
 
 pub const REPEATED_OPERAND: Code = Code {
     name: "repeated-operand",
@@ -85,7 +85,7 @@ fn first_repeat(formula: &Formula) -> Option<(usize, std::ops::Range<usize>)> {
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::testing::{fixed, messages};
+    use crate::lints::testing::{fixed, messages};
 
     #[test]
     fn repeats_are_found_through_brackets() {

@@ -1,8 +1,8 @@
 //! What we and BoolNet read, but other common tools refuse or misread.
 
-use bnet_model::project::Project;
-use bnet_model::syntax::{HEADER, RuleLine, Statement};
-use bnet_model::text::{Code, Diagnostic, Edit, Severity, Span, quoted};
+use crate::project::Project;
+use crate::syntax::{HEADER, RuleLine, Statement};
+use crate::text::{Code, Diagnostic, Edit, Severity, Span, quoted};
 
 pub const UNUSUAL_HEADER: Code = Code {
     name: "unusual-header",
@@ -183,7 +183,7 @@ fn trailing_comments(project: &Project, commented: &[(usize, Span)]) -> Option<D
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::testing::{fixed, messages};
+    use crate::lints::testing::{fixed, messages};
 
     #[test]
     fn fixes_leave_what_every_tool_reads() {

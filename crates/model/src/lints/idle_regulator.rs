@@ -1,9 +1,9 @@
 //! Names in a rule that make no difference to it.
 
 use super::{LONGEST_REWRITTEN, RuleText};
+use crate::project::Project;
+use crate::text::{Code, Diagnostic, Edit, Severity, listed, quoted};
 use bnet_engine::logic::{Builder, Formula, Op};
-use bnet_model::project::Project;
-use bnet_model::text::{Code, Diagnostic, Edit, Severity, listed, quoted};
 
 pub const CONSTANT_RULE: Code = Code {
     name: "constant-rule",
@@ -129,7 +129,7 @@ pub(super) fn distrust_if_a_node_would_go(
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::testing::{fixed, messages};
+    use crate::lints::testing::{fixed, messages};
 
     #[test]
     fn it_shows_the_absorbing_term() {

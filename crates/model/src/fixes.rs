@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::lint;
-use bnet_model::project::{Document, Files, Project};
-use bnet_model::syntax::codes::ILLEGAL_NAME;
-use bnet_model::text::{Diagnostic, Edit, Fix, Source, Span, apply_edits};
+use crate::findings::lint;
+use crate::project::{Document, Files, Project};
+use crate::syntax::codes::ILLEGAL_NAME;
+use crate::text::{Diagnostic, Edit, Fix, Source, Span, apply_edits};
 
 /// The edits of as many of the fixes as leave each other alone.
 fn combine<'a>(fixes: impl IntoIterator<Item = &'a Fix>) -> Vec<Edit> {
@@ -102,10 +102,10 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
+    use crate::project::Memory;
+    use crate::project::testing::project;
+    use crate::syntax;
     use bnet_engine::logic::testing::random_formula;
-    use bnet_model::project::Memory;
-    use bnet_model::project::testing::project;
-    use bnet_model::syntax;
 
     const NAMES: [&str; 5] = ["Ras", "Raf", "IL_2", "ERK", "Input"];
 

@@ -1,11 +1,11 @@
 //! Rules against the edges that the model declares.
 
 use super::circumstances;
+use crate::project::{Declared, Project};
+use crate::syntax::{Expression, Kind, tokens};
+use crate::text::{Code, Diagnostic, Edit, Severity, Span, listed};
 use bnet_engine::logic::Sign;
 use bnet_engine::network::NodeId;
-use bnet_model::project::{Declared, Project};
-use bnet_model::syntax::{Expression, Kind, tokens};
-use bnet_model::text::{Code, Diagnostic, Edit, Severity, Span, listed};
 
 pub const UNCALIBRATED: Code = Code {
     name: "uncalibrated",
@@ -145,7 +145,7 @@ fn arrow(project: &Project, edge: &Declared) -> Option<Span> {
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::testing::{fixed, messages};
+    use crate::lints::testing::{fixed, messages};
 
     #[test]
     fn signs_are_judged_on_the_function_with_a_witness() {

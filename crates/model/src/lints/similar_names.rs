@@ -4,10 +4,9 @@ use std::hash::{BuildHasher, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::ide::navigation::on_line;
+use crate::project::Project;
+use crate::text::{Code, Diagnostic, Edit, Severity, Span};
 use bnet_engine::network::NodeId;
-use bnet_model::project::Project;
-use bnet_model::text::{Code, Diagnostic, Edit, Severity, Span};
 
 pub const LIKELY_TYPO: Code = Code {
     name: "likely-typo",
@@ -41,7 +40,7 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         .collect();
     for (name, span) in (0..project.lines.len())
         .take_while(|_| !typos.is_empty())
-        .flat_map(|line| on_line(project, line))
+        .flat_map(|line| project.names_on_line(line))
     {
         mentions.entry(name).and_modify(|spans| spans.push(span));
     }
@@ -229,7 +228,7 @@ fn is_slip(wrong: &[u8], right: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::testing::{fixed, messages};
+    use crate::lints::testing::{fixed, messages};
 
     fn is_flagged(typed: &str, node: &str) -> bool {
         !messages("likely-typo", &format!("{node}, Signal\nOutput, {typed}")).is_empty()
