@@ -2,9 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::FileKind;
+use crate::formats::midas::Midas;
 use crate::text::Source;
 use bnet_engine::limits;
 
@@ -14,12 +16,75 @@ pub enum ReadError {
     TooLarge,
     #[error("it is not a plain file")]
     NotAFile,
+    #[error(
+        "it is hidden or outside the project's folders, and it is not named `.sif` and has no \
+        MIDAS header"
+    )]
+    Unrelated,
     #[error(transparent)]
     Io(#[from] io::Error),
 }
 
 pub trait Files {
     fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError>;
+
+    /// The folders in which the model at this path may name a file of any kind.
+    fn trusted_folders(&self, model: &Path) -> Vec<PathBuf> {
+        default_trusted_folders(model)
+    }
+}
+
+/// The working folder and the model's own folder.
+pub fn default_trusted_folders(model: &Path) -> Vec<PathBuf> {
+    let mut folders = vec![PathBuf::from(".")];
+    if let Some(own_folder) = model.parent() {
+        folders.push(own_folder.to_owned());
+    }
+    folders
+}
+
+/// Reads a file that a model names. Findings quote such a file, and its words become node names,
+/// so a model from someone else must not be able to name just any file of the user's.
+pub(super) fn read_linked(
+    files: &dyn Files,
+    model: &Path,
+    path: &Path,
+) -> Result<Arc<Source>, ReadError> {
+    let source = files.read(path)?;
+    // Text that is not on the disk was handed in by the user, as an unsaved buffer is.
+    if !source.path.exists() {
+        return Ok(source);
+    }
+    let real_path = source.path.canonicalize()?;
+    if FileKind::of(&real_path) == FileKind::Sif
+        || is_visible_in(&real_path, &files.trusted_folders(model))
+        || Midas::is_midas(&source)
+    {
+        return Ok(source);
+    }
+    Err(ReadError::Unrelated)
+}
+
+/// Whether a path without symbolic links lies in one of these folders, and is not hidden there
+/// as `.env` and `.git/config` are.
+pub fn is_visible_in(real_path: &Path, folders: &[PathBuf]) -> bool {
+    for folder in folders {
+        let Ok(folder) = folder.canonicalize() else {
+            continue;
+        };
+        let Ok(rest) = real_path.strip_prefix(&folder) else {
+            continue;
+        };
+        // Editors and containers often start programs in the root, which is nobody's project.
+        let is_below_root = folder.parent().is_none() && rest.iter().count() > 1;
+        let is_hidden = rest
+            .iter()
+            .any(|name| name.as_encoded_bytes().starts_with(b"."));
+        if !is_below_root && !is_hidden {
+            return true;
+        }
+    }
+    false
 }
 
 pub struct Disk;

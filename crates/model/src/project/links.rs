@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::codes::{BROKEN_FILE, UNMATCHED_COLUMN, UNREADABLE_FILE};
+use super::files::read_linked;
 use super::{Files, Project};
 use crate::formats::midas::Midas;
 use crate::formats::sif::Sif;
@@ -45,7 +46,7 @@ impl Project {
         self.written_paths().all(|written| {
             let path = self.resolve(written);
             let mut linked = self.findings().skip(1).map(|(source, _)| source);
-            match files.read(&path) {
+            match read_linked(files, &self.source.path, &path) {
                 Ok(now) => linked.any(|source| Arc::ptr_eq(source, &now)),
                 Err(_) => self
                     .diagnostics
@@ -66,7 +67,7 @@ impl Project {
                 _ => continue,
             };
             let path = self.resolve(span);
-            match files.read(&path) {
+            match read_linked(files, &self.source.path, &path) {
                 Ok(source) if seen.insert(path_clean::clean(path)) => linked.push(Linked {
                     line,
                     span,

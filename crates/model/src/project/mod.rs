@@ -19,7 +19,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use document::{Document, FileKind};
-pub use files::{Disk, Files, Memory, ReadError, path_from, read_stream, write_atomically};
+pub use files::{
+    Disk, Files, Memory, ReadError, default_trusted_folders, is_visible_in, path_from, read_stream,
+    write_atomically,
+};
 pub use links::Linked;
 pub use settings::{SETTINGS, Setting, Settings};
 
