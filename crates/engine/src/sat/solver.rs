@@ -19,6 +19,8 @@ pub struct Solver {
     variables: u32,
     clause: Vec<Lit>,
     bytes: usize,
+    /// The literals of the clauses added since the last search, which counts them as work.
+    uncounted_literals: u64,
     transcript: Option<Vec<Vec<Lit>>>,
 }
 
@@ -48,6 +50,10 @@ impl Assignment {
 const VARIABLE_BYTES: usize = 200;
 const CLAUSE_BYTES: usize = 64;
 
+/// The least units of work that a conflict and a call count for. A propagation counts for one.
+const WORK_PER_CONFLICT: u64 = 500;
+const WORK_PER_CALL: u64 = 50;
+
 impl Solver {
     /// A literal that every solver makes true. `!Solver::TRUE` is false.
     pub const TRUE: Lit = Lit::positive(0);
@@ -69,6 +75,7 @@ impl Solver {
             variables: 1,
             clause: Vec::new(),
             bytes: 0,
+            uncounted_literals: 0,
             transcript: None,
         };
         solver.set_budget(budget);
@@ -114,6 +121,7 @@ impl Solver {
                 .add_clause_ref(Cl::new(&self.clause))
                 .expect("memory for a clause");
             self.bytes += CLAUSE_BYTES + size_of_val(self.clause.as_slice());
+            self.uncounted_literals += self.clause.len() as u64;
             if let Some(transcript) = &mut self.transcript {
                 transcript.push(self.clause.clone());
             }
@@ -153,35 +161,58 @@ impl Solver {
 
     /// Whether the clauses and assumptions can all be true.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Interrupted> {
-        self.budget.check()?;
-        match self
-            .cadical
-            .solve_assumps(assumptions)
-            .expect("memory for solving")
-        {
-            SolverResult::Sat => Ok(true),
-            SolverResult::Unsat => Ok(false),
-            SolverResult::Interrupted => Err(Interrupted),
-        }
+        self.search(assumptions, None, None)?.ok_or(Interrupted)
     }
 
-    /// Like `solve`, but gives up with `None` after some conflicts.
+    /// Like `solve`, but gives up with `None` after so many conflicts.
     pub fn solve_briefly(
         &mut self,
         assumptions: &[Lit],
         conflicts: u32,
     ) -> Result<Option<bool>, Interrupted> {
+        self.search(assumptions, Some(conflicts), None)
+    }
+
+    /// One call of CaDiCaL, counted against the budget. `None` means that a given limit was met.
+    fn search(
+        &mut self,
+        assumptions: &[Lit],
+        max_conflicts: Option<u32>,
+        max_decisions: Option<u32>,
+    ) -> Result<Option<bool>, Interrupted> {
         self.budget.check()?;
+        // The counters cannot be read during a call, so the work left becomes a conflict limit.
+        let affordable = self.budget.work_left().map(|work| {
+            let conflicts = work.div_ceil(WORK_PER_CONFLICT);
+            conflicts.min(i32::MAX as u64) as u32
+        });
+        let max_conflicts = [max_conflicts, affordable].into_iter().flatten().min();
         self.cadical
-            .limit_conflicts(Some(conflicts))
+            .limit_conflicts(max_conflicts)
             .expect("a valid limit");
-        match self
+        self.cadical
+            .limit_decisions(max_decisions)
+            .expect("a valid limit");
+
+        let conflicts_before = self.conflicts();
+        let propagations_before = self.cadical.propagations();
+        let result = self
             .cadical
             .solve_assumps(assumptions)
-            .expect("memory for solving")
-        {
-            SolverResult::Interrupted => self.budget.check().map(|()| None),
-            result => Ok(Some(result == SolverResult::Sat)),
+            .expect("memory for solving");
+        let conflicts = (self.conflicts() - conflicts_before) as u64;
+        let propagations = (self.cadical.propagations() - propagations_before) as u64;
+        let searching = propagations.max(conflicts * WORK_PER_CONFLICT);
+        let loading = std::mem::take(&mut self.uncounted_literals) + assumptions.len() as u64;
+        self.budget.count_work(WORK_PER_CALL + loading + searching);
+
+        match result {
+            SolverResult::Sat => Ok(Some(true)),
+            SolverResult::Unsat => Ok(Some(false)),
+            SolverResult::Interrupted => {
+                self.budget.check()?;
+                Ok(None)
+            }
         }
     }
 
@@ -218,10 +249,7 @@ impl Solver {
         conflicts: u32,
         decisions: u32,
     ) -> Result<bool, Interrupted> {
-        self.cadical
-            .limit_decisions(Some(decisions))
-            .expect("a valid limit");
-        Ok(self.solve_briefly(assumptions, conflicts)? == Some(false))
+        Ok(self.search(assumptions, Some(conflicts), Some(decisions))? == Some(false))
     }
 
     /// Drops from a core each literal that is shown, with so much `effort`, not to be needed beside `given`.
@@ -260,5 +288,52 @@ impl Solver {
         // Neighbouring variables tend to be related, and then count well together.
         needed.sort_unstable();
         Ok(needed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::StopReason;
+
+    /// Clauses that put each pigeon in a hole of its own, with one hole too few.
+    fn pigeonhole_problem(holes: usize, budget: &Budget) -> Solver {
+        let mut solver = Solver::new(budget);
+        let mut pigeons: Vec<Vec<Lit>> = Vec::new();
+        for _ in 0..=holes {
+            let places: Vec<Lit> = (0..holes).map(|_| solver.fresh()).collect();
+            solver.add(places.iter().copied());
+            for other in &pigeons {
+                for (&place, &other_place) in places.iter().zip(other) {
+                    solver.add([!place, !other_place]);
+                }
+            }
+            pigeons.push(places);
+        }
+        solver
+    }
+
+    #[test]
+    fn a_work_limit_stops_the_search_at_a_fixed_point_and_a_new_budget_resumes_it() {
+        let mut conflicts = Vec::new();
+        for _ in 0..2 {
+            let budget = Budget::unlimited().with_work_limit(50 * WORK_PER_CONFLICT);
+            let mut solver = pigeonhole_problem(7, &budget);
+            assert_eq!(solver.solve(&[]), Err(Interrupted));
+            assert_eq!(budget.stop_reason(), Some(StopReason::WorkLimit));
+            conflicts.push(solver.conflicts());
+            // The limits of a call that never started must not bind the next one.
+            assert_eq!(solver.refutes_quickly(&[], 1, 1), Err(Interrupted));
+            solver.set_budget(&Budget::unlimited());
+            assert_eq!(solver.solve(&[]), Ok(false));
+        }
+        assert_eq!(conflicts[0], conflicts[1]);
+        assert!((50..100).contains(&conflicts[0]));
+    }
+
+    #[test]
+    fn calls_without_conflicts_use_up_a_work_limit_too() {
+        let mut solver = Solver::new(&Budget::unlimited().with_work_limit(10 * WORK_PER_CALL));
+        assert!((0..11).any(|_| solver.solve(&[]).is_err()));
     }
 }
