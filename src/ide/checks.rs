@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::insight::{Hint, Insight};
 use bnet_engine::budget::{Budget, Interrupted};
-use bnet_engine::dynamics::{Check, Claim, Judge, Verdict};
-use bnet_engine::network::{Edge, NodeId, Pins};
+use bnet_engine::dynamics::{Blame, Check, Claim, Judge, Verdict};
+use bnet_engine::network::{Edge, NodeId, Subspace};
 use bnet_model::analysis_codes::{FAILED_CHECK, UNDECIDED_CHECK};
 use bnet_model::project::{CheckLine, Project};
 use bnet_model::text::{Diagnostic, Edit, listed, plural};
@@ -124,7 +124,7 @@ fn uncalibrated_behind(
 fn failure(project: &Project, line: &CheckLine, verdict: Verdict) -> Diagnostic {
     let (network, span) = (&project.network, project.code_span(line.line));
     match verdict {
-        Verdict::RuledOut { rules } => {
+        Verdict::RuledOut(Blame { rules, .. }) => {
             let names = listed(
                 rules
                     .iter()
@@ -185,13 +185,13 @@ fn failure(project: &Project, line: &CheckLine, verdict: Verdict) -> Diagnostic 
 fn counterexample(project: &Project, line: &CheckLine, state: &[bool]) -> String {
     const MOST_NODES: usize = 24;
     let network = &project.network;
-    let named: Pins = match &line.check.claim {
+    let named: Subspace = match &line.check.claim {
         Claim::All(expression) | Claim::No(expression) => expression
             .regulators
             .iter()
             .map(|&node| (node, state[node.index()]))
             .collect(),
-        _ => Pins::new(),
+        _ => Subspace::new(),
     };
     let mut others: Vec<NodeId> = network
         .nodes()

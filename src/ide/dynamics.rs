@@ -8,10 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::actions::{self, Choice, Cursor, Offer, Outcome};
 use super::insight::{Insight, Lens};
 use bnet_engine::budget::{Budget, Interrupted};
-use bnet_engine::dynamics::{
-    self, Claim, Space, count_fixed_points, minimal_trap_spaces, percentage,
-};
-use bnet_engine::network::{NodeId, Pins, State};
+use bnet_engine::dynamics::{self, Claim, count_fixed_points, minimal_trap_spaces, percentage};
+use bnet_engine::network::{NodeId, PartialState, State, Subspace};
 use bnet_model::project::Project;
 use bnet_model::text::{listed, plural};
 
@@ -59,7 +57,7 @@ pub fn fixed_points(project: &Arc<Project>, budget: &Budget) -> Insight {
     if project.network.is_empty() {
         return Insight::default();
     }
-    let total = count_fixed_points(&project.network, &project.pins, &Pins::new(), budget);
+    let total = count_fixed_points(&project.network, &project.pins, &Subspace::new(), budget);
     let conditions = conditions(project);
     let (title, task) = match &total {
         Ok(total) if total.bits() == 0 => (
@@ -87,7 +85,7 @@ pub fn fixed_points(project: &Arc<Project>, budget: &Budget) -> Insight {
             count_fixed_points(
                 &project.network,
                 &project.pins,
-                &Pins::from([(node, true)]),
+                &Subspace::from([(node, true)]),
                 budget,
             )
         });
@@ -160,7 +158,7 @@ fn first_fixed_points(
     first_few(dynamics::fixed_points(
         &project.network,
         &project.pins,
-        &Pins::new(),
+        &Subspace::new(),
         budget,
     ))
 }
@@ -170,7 +168,7 @@ fn show_fixed_points(project: &Project, budget: &Budget) -> Result<Outcome, Inte
     if states.is_empty() {
         return show_trap_spaces(project, budget);
     }
-    let spaces: Vec<Space> = states
+    let spaces: Vec<PartialState> = states
         .into_iter()
         .map(|state| state.into_iter().map(Some).collect())
         .collect();
@@ -196,7 +194,7 @@ fn show_trap_spaces(project: &Project, budget: &Budget) -> Result<Outcome, Inter
 fn page(
     project: &Project,
     (noun, command): (&str, &str),
-    spaces: &[Space],
+    spaces: &[PartialState],
     is_complete: bool,
 ) -> Outcome {
     let extent = if is_complete { "" } else { "The first " };
@@ -221,7 +219,7 @@ fn page(
     );
     markdown += &row("---", vec!["---".to_owned(); spaces.len()]);
     for node in project.network.nodes() {
-        let cell = |space: &Space| {
+        let cell = |space: &PartialState| {
             space[node.index()].map_or("`*`".to_owned(), |value| u8::from(value).to_string())
         };
         markdown += &row(
@@ -254,7 +252,7 @@ fn record(project: &Project, budget: &Budget) -> Result<Outcome, Interrupted> {
         let count = if is_complete {
             Ok(states.len().into())
         } else {
-            count_fixed_points(network, pins, &Pins::new(), budget)
+            count_fixed_points(network, pins, &Subspace::new(), budget)
         };
         lines
             .extend(count.map(|count| format!("#@ expect {}{when}", plural(count, "fixed point"))));
@@ -287,7 +285,7 @@ fn record(project: &Project, budget: &Budget) -> Result<Outcome, Interrupted> {
         .filter(|state| !claims().any(|claim| singles_out(claim, state)))
         .zip(names)
     {
-        let mut values: Pins = network.nodes().zip(state.iter().copied()).collect();
+        let mut values: Subspace = network.nodes().zip(state.iter().copied()).collect();
         // A `fixed` line needs at least one value.
         values.retain(|node, _| !pins.contains_key(node) || pins.len() == network.len());
         lines.push(format!(

@@ -11,8 +11,9 @@ use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::Model;
 use crate::cli::{Failure, Outcome};
-use bnet_engine::dynamics::{self, Attractor, AttractorOptions, Cut, Space, Starts, percentage};
-use bnet_engine::network::{Network, State};
+use bnet_engine::completeness::Completeness;
+use bnet_engine::dynamics::{self, Attractor, AttractorOptions, Starts, percentage};
+use bnet_engine::network::{Network, PartialState, State};
 use bnet_model::text::plural;
 
 /// The cycles that a brief view shows step by step.
@@ -50,11 +51,14 @@ impl Attractors {
             samples: self.samples,
             seed,
         };
-        let dynamics::Attractors { found, starts, cut } =
-            dynamics::attractors(network, &pins, options, &budget);
-        match cut {
-            Some(Cut::Time) if found.is_empty() => return Err(Failure::OutOfTime),
-            Some(Cut::Size) if found.is_empty() => {
+        let dynamics::Attractors {
+            found,
+            starts,
+            completeness,
+        } = dynamics::attractors(network, &pins, options, &budget);
+        match completeness {
+            Completeness::Time if found.is_empty() => return Err(Failure::OutOfTime),
+            Completeness::Size if found.is_empty() => {
                 let reason = "This model's cycles are too long to list. `bnet trap-spaces` shows where they lie.";
                 return Err(Failure::NoAnswer(reason.to_owned()));
             }
@@ -63,7 +67,7 @@ impl Attractors {
         self.plot.save(|| {
             draw(
                 "Synchronous attractors",
-                cut.is_none(),
+                completeness.is_complete(),
                 network,
                 labelled_states(&found),
             )
@@ -77,7 +81,11 @@ impl Attractors {
                 writeln!(
                     console,
                     "{}{count} of the synchronous update",
-                    if cut.is_some() { "At least " } else { "" }
+                    if completeness.is_complete() {
+                        ""
+                    } else {
+                        "At least "
+                    }
                 )?;
                 write_basins(console, &found, starts)?;
                 write_states(
@@ -87,11 +95,11 @@ impl Attractors {
                         is_brief: self.limit.is_brief(),
                     },
                     &found,
-                    cut.is_none(),
+                    completeness.is_complete(),
                 )?;
             }
         }
-        finish(console, form, cut, rest)
+        finish(console, form, completeness, rest)
     }
 }
 
@@ -205,7 +213,7 @@ fn write_states(
 ) -> Outcome {
     let network = grid.network;
     let steady = |attractor: &Attractor| shared_values(network, &attractor.states);
-    let spaces: Vec<Space> = found
+    let spaces: Vec<PartialState> = found
         .iter()
         .map(|found| steady(found).into_iter().map(Option::flatten).collect())
         .collect();

@@ -16,7 +16,7 @@ use bnet_engine::budget::{Budget, Interrupted};
 use bnet_engine::dynamics::{
     common_values, count_fixed_points, counts_by_node, fixed_points, percentage, share,
 };
-use bnet_engine::network::{Network, Pins, State};
+use bnet_engine::network::{Network, Pins, State, Subspace};
 use bnet_model::text::plural;
 
 /// What the count, and the search for nodes that never vary, may each add to a table.
@@ -55,14 +55,14 @@ impl FixedPoints {
             return write_shares(console, form, network, &pins, &budget);
         }
         if self.count {
-            let count = count_fixed_points(network, &pins, &Pins::new(), &budget)?.to_string();
+            let count = count_fixed_points(network, &pins, &Subspace::new(), &budget)?.to_string();
             return match form {
                 Form::Json => console.json(json!({"count": count})),
                 Form::Csv => Ok(writeln!(console, "count\n{count}")?),
                 Form::Table => Ok(writeln!(console, "{count}")?),
             };
         }
-        let states = fixed_points(network, &pins, &Pins::new(), &budget);
+        let states = fixed_points(network, &pins, &Subspace::new(), &budget);
         let mut listing = Listing::start(states, self.limit.of(form), &budget)?;
         self.plot.save(|| listing.draw("Fixed points", network))?;
         match form {
@@ -93,7 +93,12 @@ fn summarise(
     let (count, shared) = if is_complete {
         (Ok(first.len().into()), shared_values(network, first))
     } else {
-        let count = count_fixed_points(network, pins, &Pins::new(), &budget.within(SUMMARY_TIME));
+        let count = count_fixed_points(
+            network,
+            pins,
+            &Subspace::new(),
+            &budget.within(SUMMARY_TIME),
+        );
         let common = common_values(network, pins, &budget.within(SUMMARY_TIME))
             .ok()
             .flatten()
@@ -124,7 +129,7 @@ fn summarise(
     }
     grid.write_shared(console, &shared)?;
     grid.write(console, ("state", 1), &shared, &mut listing)?;
-    finish(console, Form::Table, listing.cut, json!({}))
+    finish(console, Form::Table, listing.completeness, json!({}))
 }
 
 fn write_shares(
@@ -134,7 +139,7 @@ fn write_shares(
     pins: &Pins,
     budget: &Budget,
 ) -> Outcome {
-    let total = count_fixed_points(network, pins, &Pins::new(), budget)?;
+    let total = count_fixed_points(network, pins, &Subspace::new(), budget)?;
     // Without fixed points there is nothing to take a share of.
     let counts = if total.bits() == 0 {
         Vec::new()

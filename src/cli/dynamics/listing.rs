@@ -10,7 +10,7 @@ use crate::cli::console::Console;
 use crate::cli::{Failure, Outcome};
 use crate::render::plot;
 use bnet_engine::budget::{Budget, Interrupted};
-use bnet_engine::dynamics::Cut;
+use bnet_engine::completeness::Completeness;
 use bnet_engine::network::Network;
 
 const TABLE_LIMIT: usize = 20;
@@ -85,7 +85,7 @@ impl Limit {
     }
 }
 
-/// Results up to a limit. Once it has ended, `cut` tells whether any are missing.
+/// Results up to a limit. Once it has ended, `completeness` tells whether any are missing.
 pub struct Listing<T> {
     results: Box<dyn Iterator<Item = Result<T, Interrupted>>>,
     /// Found, and not yet handed out.
@@ -94,7 +94,7 @@ pub struct Listing<T> {
     limit: usize,
     budget: Budget,
     has_ended: bool,
-    pub cut: Option<Cut>,
+    pub completeness: Completeness,
 }
 
 impl<T> Listing<T> {
@@ -112,10 +112,10 @@ impl<T> Listing<T> {
             limit,
             budget,
             has_ended: false,
-            cut: None,
+            completeness: Completeness::Complete,
         };
         listing.find(1);
-        if listing.cut == Some(Cut::Time) {
+        if listing.completeness == Completeness::Time {
             Err(Failure::OutOfTime)
         } else {
             Ok(listing)
@@ -128,7 +128,7 @@ impl<T> Listing<T> {
         let ahead = self.ahead.make_contiguous();
         (
             &ahead[..ahead.len().min(at_most)],
-            ahead.len() <= at_most && self.cut.is_none(),
+            ahead.len() <= at_most && self.completeness.is_complete(),
         )
     }
 
@@ -143,9 +143,13 @@ impl<T> Listing<T> {
                     }
                 }
                 last => {
-                    (self.has_ended, self.cut) = (
+                    (self.has_ended, self.completeness) = (
                         true,
-                        last.map(|last| last.map_or(Cut::Time, |_| Cut::Limit)),
+                        match last {
+                            None => Completeness::Complete,
+                            Some(Ok(_)) => Completeness::Limit,
+                            Some(Err(_)) => Completeness::Time,
+                        },
                     )
                 }
             }
@@ -298,7 +302,7 @@ pub fn write_data<V: Cell>(
             rows.write(console, &values)
         })?;
     }
-    finish(console, form, listing.cut, json!({}))
+    finish(console, form, listing.completeness, json!({}))
 }
 
 pub fn json_array<T>(
@@ -317,18 +321,25 @@ pub fn json_array<T>(
 }
 
 /// Says whether the list is complete. In JSON, this also adds the keys of `rest` and closes the object.
-pub fn finish(console: &mut Console, form: Form, cut: Option<Cut>, mut rest: Value) -> Outcome {
-    let reason = cut.map(|cut| match cut {
-        Cut::Limit => ("limit", "there are more. Raise --limit to list them."),
-        Cut::Time => ("time", "time ran out, and there may be more."),
-        Cut::Size => (
+pub fn finish(
+    console: &mut Console,
+    form: Form,
+    completeness: Completeness,
+    mut rest: Value,
+) -> Outcome {
+    let reason = match completeness {
+        Completeness::Complete => None,
+        Completeness::Limit => Some(("limit", "there are more. Raise --limit to list them.")),
+        Completeness::Time => Some(("time", "time ran out, and there may be more.")),
+        Completeness::Work => Some(("work", "the search gave up, and there may be more.")),
+        Completeness::Size => Some((
             "size",
             "a cycle, or the way into one, is too long to follow, and there may be more.",
-        ),
-    });
+        )),
+    };
     match (form, reason) {
         (Form::Json, _) => {
-            rest["complete"] = cut.is_none().into();
+            rest["complete"] = completeness.is_complete().into();
             if let Some((word, _)) = reason {
                 rest["cut"] = word.into();
             }
@@ -358,8 +369,8 @@ mod tests {
             .unwrap();
         assert_eq!(listing.preview(5), (&['a', 'b'][..], false));
         assert_eq!(
-            (listing.by_ref().count(), listing.cut),
-            (2, Some(Cut::Time))
+            (listing.by_ref().count(), listing.completeness),
+            (2, Completeness::Time)
         );
     }
 }

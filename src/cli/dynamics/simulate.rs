@@ -12,7 +12,8 @@ use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
 use crate::render::plot;
 use bnet_engine::budget::{Budget, Interrupted};
-use bnet_engine::dynamics::{Cut, Scheme, Simulation};
+use bnet_engine::completeness::Completeness;
+use bnet_engine::dynamics::{Scheme, Simulation};
 use bnet_engine::network::{Network, NodeId};
 use bnet_model::project::Project;
 use bnet_model::text::{plural, quoted};
@@ -107,7 +108,7 @@ impl Simulate {
         let title = format!("{} ({scheme}, seed {seed})", plural(runs, "run"));
         self.plot
             .save(|| heat_map(&title, &simulation, last_step, &budget))?;
-        let mut cut = None;
+        let mut completeness = Completeness::Complete;
         let mut steps =
             (0..=last_step)
                 .zip(simulation.steps(&budget))
@@ -115,7 +116,9 @@ impl Simulate {
                     budget.report(|| format!("step {step} of {last_step}"));
                     Some((
                         step,
-                        counts.map_err(|Interrupted| cut = Some(Cut::Time)).ok()?,
+                        counts
+                            .map_err(|Interrupted| completeness = Completeness::Time)
+                            .ok()?,
                     ))
                 });
         // A single run has whole values, as states do elsewhere.
@@ -161,7 +164,7 @@ impl Simulate {
         finish(
             console,
             form,
-            cut,
+            completeness,
             json!({"runs": runs, "update": scheme.to_string(), "seed": seed}),
         )
     }

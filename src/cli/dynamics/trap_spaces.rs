@@ -64,6 +64,6 @@ impl TrapSpaces {
         };
         grid.write_shared(console, &shared)?;
         grid.write(console, ("space", 1), &shared, &mut listing)?;
-        finish(console, form, listing.cut, json!({}))
+        finish(console, form, listing.completeness, json!({}))
     }
 }

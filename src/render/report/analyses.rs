@@ -7,11 +7,11 @@ use crate::render::plot::{self, Course};
 use bnet_api::fitting::{Plan, Refusal, Scope};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::Score;
-use bnet_engine::dynamics::{Space, count_fixed_points, fixed_points, minimal_trap_spaces};
+use bnet_engine::dynamics::{count_fixed_points, fixed_points, minimal_trap_spaces};
 use bnet_engine::influence::{
     DriverOptions, Estimate, Goal, MeanFieldError, RankOptions, drivers, rank,
 };
-use bnet_engine::network::{Names, Network, NodeId, Pins, State};
+use bnet_engine::network::{Names, Network, NodeId, PartialState, State, Subspace};
 use bnet_model::text::{listed, plural};
 
 const RANKED_PINS: usize = 12;
@@ -22,7 +22,7 @@ const WHOLE_GRID_NODES: usize = 50;
 impl Report<'_> {
     /// Also returns the states that the section shows, in its order.
     pub(super) fn fixed_points(&self, budget: &Budget) -> (Section, Vec<State>) {
-        let (network, none) = (&self.project.network, Pins::new());
+        let (network, none) = (&self.project.network, Subspace::new());
         let listing = fixed_points(network, self.pins, &none, &budget.turn_among(3));
         let mut states: Vec<State> = listing.map_while(Result::ok).take(self.limit).collect();
         states.sort();
@@ -242,7 +242,7 @@ impl Report<'_> {
     }
 }
 
-fn grid(title: &str, network: &Network, spaces: Vec<Space>) -> String {
+fn grid(title: &str, network: &Network, spaces: Vec<PartialState>) -> String {
     let Some(first) = spaces.first() else {
         return String::new();
     };
@@ -259,7 +259,7 @@ fn grid(title: &str, network: &Network, spaces: Vec<Space>) -> String {
         .iter()
         .map(|&node| network.name(node).into())
         .collect();
-    let column = |(number, space): (usize, &Space)| {
+    let column = |(number, space): (usize, &PartialState)| {
         (
             number.to_string(),
             shown.iter().map(|node| space[node.index()]).collect(),

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::count_fixed_points;
 use crate::budget::{Budget, Interrupted};
-use crate::network::{Network, NodeId, Pins, Rule, State};
+use crate::completeness::Completeness;
+use crate::network::{Network, NodeId, Pins, Rule, State, Subspace};
 use crate::sat::{Lit, Solver};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +22,7 @@ pub struct Check {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Claim {
     /// Some fixed point has these values.
-    Fixed(Pins),
+    Fixed(Subspace),
     Some(Rule),
     /// There is a fixed point, and each one satisfies the expression.
     All(Rule),
@@ -32,17 +33,24 @@ pub enum Claim {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Holds,
-    /// No wanted state satisfies these rules, and none of them can be left out. They come nearest first. There are
-    /// none when the claim contradicts itself or its pins.
-    RuledOut {
-        rules: Vec<NodeId>,
-    },
+    /// No fixed point is as a `Fixed` or `Some` claim wants it.
+    RuledOut(Blame),
     /// A fixed point that breaks an `All` or `No` claim.
     Counterexample(State),
     /// An `All` claim has no fixed point to speak of.
     NoFixedPoint,
     /// The true number of fixed points.
     WrongCount(BigUint),
+}
+
+/// Why no fixed point is as a claim wants it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Blame {
+    /// No wanted state satisfies all of these rules. They come nearest first. There are none when
+    /// the claim contradicts itself or its pins.
+    pub rules: Vec<NodeId>,
+    /// If complete, none of the rules can be left out. Otherwise some may be needless.
+    pub completeness: Completeness,
 }
 
 /// Judges one check. For several, a [`Judge`] encodes the network only once.
@@ -92,13 +100,13 @@ impl<'a> Judge<'a> {
             }
             Claim::No(expression) => self.forbid(expression, true, when),
             Claim::All(expression) => match self.forbid(expression, false, when)? {
-                Verdict::Holds if !self.exists(&self.having(&Pins::new(), when))? => {
+                Verdict::Holds if !self.exists(&self.having(&Subspace::new(), when))? => {
                     Ok(Verdict::NoFixedPoint)
                 }
                 verdict => Ok(verdict),
             },
             Claim::Count(expected) => {
-                let count = count_fixed_points(self.network, when, &Pins::new(), budget)?;
+                let count = count_fixed_points(self.network, when, &Subspace::new(), budget)?;
                 Ok(if count == *expected {
                     Verdict::Holds
                 } else {
@@ -108,7 +116,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn having<'q>(&self, values: &Pins, when: &'q Pins) -> Query<'q> {
+    fn having<'q>(&self, values: &Subspace, when: &'q Pins) -> Query<'q> {
         let literal =
             |(node, &value): (&NodeId, &bool)| Solver::signed(self.state[node.index()], value);
         let assumptions = when.iter().chain(values).map(literal).collect();
@@ -120,7 +128,7 @@ impl<'a> Judge<'a> {
     }
 
     fn satisfying<'q>(&mut self, expression: &Rule, value: bool, when: &'q Pins) -> Query<'q> {
-        let mut query = self.having(&Pins::new(), when);
+        let mut query = self.having(&Subspace::new(), when);
         query.assumptions.push(Solver::signed(
             self.solver.rule(expression, &self.state),
             value,
@@ -133,9 +141,7 @@ impl<'a> Judge<'a> {
         Ok(if self.exists(query)? {
             Verdict::Holds
         } else {
-            Verdict::RuledOut {
-                rules: self.blame(query)?,
-            }
+            Verdict::RuledOut(self.blame(query))
         })
     }
 
@@ -195,25 +201,44 @@ impl<'a> Judge<'a> {
             .collect()
     }
 
-    /// A minimal set of rules under which a failed query still fails.
-    fn blame(&mut self, query: &Query) -> Result<Vec<NodeId>, Interrupted> {
+    /// The rules to blame for the query that has just failed. An interruption cannot undo that
+    /// failure: it only leaves more rules than are needed.
+    fn blame(&mut self, query: &Query) -> Blame {
         let nearest = self.nearest_first(query);
+        let mut rules = self.used(&nearest);
+        let completeness = match self.minimise(query, &nearest, &mut rules) {
+            Ok(()) => Completeness::Complete,
+            Err(interrupted) => interrupted.into(),
+        };
+        Blame {
+            rules,
+            completeness,
+        }
+    }
+
+    /// Makes `rules` a minimal set under which the query fails. It fails under them at every step.
+    fn minimise(
+        &mut self,
+        query: &Query,
+        nearest: &[NodeId],
+        rules: &mut Vec<NodeId>,
+    ) -> Result<(), Interrupted> {
         let mut taken = 1.min(nearest.len());
         while self.solve(query, &nearest[..taken])? {
             taken = nearest.len().min(2 * taken);
         }
-        let mut rules = self.used(&nearest[..taken]);
+        *rules = self.used(&nearest[..taken]);
         let mut needed = FxHashSet::default();
         while let Some(place) = rules.iter().rposition(|node| !needed.contains(node)) {
-            let node = rules.remove(place);
-            if self.solve(query, &rules)? {
-                rules.insert(place, node);
-                self.mark_needed(node, query, &rules, &mut needed);
+            let mut others = rules.clone();
+            let node = others.remove(place);
+            if self.solve(query, &others)? {
+                self.mark_needed(node, query, rules, &mut needed);
             } else {
-                rules = self.used(&rules);
+                *rules = self.used(&others);
             }
         }
-        Ok(rules)
+        Ok(())
     }
 
     /// The solution just found breaks the rule of `first` alone, so that rule is needed. Where flipping one node mends

@@ -2,7 +2,7 @@
 
 use super::search::{Phase, Rails, Search, rails_of};
 use crate::budget::{Budget, Interrupted};
-use crate::network::{Network, NodeId, Pins, State};
+use crate::network::{Network, NodeId, Pins, State, Subspace};
 use crate::sat::{Lit, Solver};
 
 /// Lists the fixed points lazily, in memory that does not grow with their number. `pins` replace rules, while
@@ -10,7 +10,7 @@ use crate::sat::{Lit, Solver};
 pub fn fixed_points(
     network: &Network,
     pins: &Pins,
-    matching: &Pins,
+    matching: &Subspace,
     budget: &Budget,
 ) -> impl Iterator<Item = Result<State, Interrupted>> + use<> {
     let (mut search, state) = encode(network, pins, matching);
@@ -32,12 +32,12 @@ pub fn common_values(
     network: &Network,
     pins: &Pins,
     budget: &Budget,
-) -> Result<Option<Pins>, Interrupted> {
-    let (mut search, state) = encode(network, pins, &Pins::new());
+) -> Result<Option<Subspace>, Interrupted> {
+    let (mut search, state) = encode(network, pins, &Subspace::new());
     if !search.solve(budget)? {
         return Ok(None);
     }
-    let mut common: Pins = network
+    let mut common: Subspace = network
         .nodes()
         .zip(&state)
         .map(|(node, &on)| (node, search.is_true(on)))
@@ -56,7 +56,7 @@ pub fn common_values(
 }
 
 /// A search with one solution for each fixed point, and each node's literal in it.
-pub(super) fn encode(network: &Network, pins: &Pins, matching: &Pins) -> (Search, Vec<Lit>) {
+pub(super) fn encode(network: &Network, pins: &Pins, matching: &Subspace) -> (Search, Vec<Lit>) {
     let mut search = Search::new(Phase::Saved);
     let state: Vec<Lit> = network.nodes().map(|_| search.fresh()).collect();
     let space: Vec<Rails> = state.iter().copied().map(rails_of).collect();

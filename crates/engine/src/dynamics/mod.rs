@@ -10,22 +10,12 @@ mod simulation;
 mod trap_spaces;
 
 pub use attractors::{Attractor, AttractorOptions, Attractors, Starts, attractors};
-pub use check::{Check, Claim, Judge, Verdict, judge};
+pub use check::{Blame, Check, Claim, Judge, Verdict, judge};
 pub use count::{count_fixed_points, counts_by_node, percentage, share};
 pub use fixed_points::{common_values, fixed_points};
 pub use scheme::{Schedule, Scheme, SchemeError};
 pub use simulation::Simulation;
-pub use trap_spaces::{Space, minimal_trap_spaces};
-
-/// Why a list of results may lack some.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cut {
-    /// There are more than were asked for.
-    Limit,
-    Time,
-    /// A cycle, or the way into one, is too long to hold in memory.
-    Size,
-}
+pub use trap_spaces::minimal_trap_spaces;
 
 #[cfg(test)]
 mod tests;

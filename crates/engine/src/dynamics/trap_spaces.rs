@@ -5,21 +5,18 @@
 use super::fixed_points::{fixed_points, until_error};
 use super::search::{Phase, Rails, Search, rails_of};
 use crate::budget::{Budget, Interrupted};
-use crate::network::{Network, NodeId, Pins};
+use crate::network::{Network, NodeId, PartialState, Pins, Subspace};
 use crate::sat::Lit;
-
-/// By node, its value, or `None` where it is free.
-pub type Space = Vec<Option<bool>>;
 
 /// Lists the minimal trap spaces lazily, fixed points first. An error is the last item.
 pub fn minimal_trap_spaces(
     network: &Network,
     pins: &Pins,
     budget: &Budget,
-) -> impl Iterator<Item = Result<Space, Interrupted>> + use<> {
+) -> impl Iterator<Item = Result<PartialState, Interrupted>> + use<> {
     let (network, budget) = (network.pinned(pins), budget.clone());
     let list_fixed = |network: &Network, budget: &Budget| {
-        fixed_points(network, &Pins::new(), &Pins::new(), budget)
+        fixed_points(network, &Pins::new(), &Subspace::new(), budget)
     };
     // Fixed points are far cheaper to list, and often more than the caller wants.
     let mut fixed = list_fixed(&network, &budget);
@@ -77,7 +74,7 @@ impl Others {
         }
     }
 
-    fn next(&mut self, budget: &Budget) -> Result<Option<Space>, Interrupted> {
+    fn next(&mut self, budget: &Budget) -> Result<Option<PartialState>, Interrupted> {
         if !self.search.solve(budget)? {
             return Ok(None);
         }
@@ -87,7 +84,7 @@ impl Others {
                 .position(|&rail| self.search.is_true(rail))
                 .map(|value| value == 1)
         };
-        let found: Space = self.space.iter().map(value).collect();
+        let found: PartialState = self.space.iter().map(value).collect();
         self.search
             .reject(&self.apart_from(|node| found[node.index()]));
         Ok(Some(found))

@@ -34,6 +34,8 @@ impl NodeId {
 
 /// A value for every node, by index.
 pub type State = Vec<bool>;
+/// For every node, by index, its value or `None` where it is free or unknown.
+pub type PartialState = Vec<Option<bool>>;
 /// Node names, by index.
 pub type Names = IndexSet<Arc<str>, FxBuildHasher>;
 

@@ -9,7 +9,7 @@ use super::{CheckLine, Project, SETTINGS, Settings};
 use crate::syntax::{Assignment, ClaimSyntax, Directive, Quantifier};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
 use bnet_engine::dynamics::{Check, Claim};
-use bnet_engine::network::{NodeId, Pins, Rule};
+use bnet_engine::network::{NodeId, Pins, Rule, Subspace};
 
 #[derive(Default)]
 struct Lowering<'a> {
@@ -178,7 +178,7 @@ impl<'a> Lowering<'a> {
         let (name, claim) = match claim {
             ClaimSyntax::Fixed { name, values } => (
                 Some(name.of(project.source.line(line)).to_owned()),
-                Claim::Fixed(pins(values)),
+                Claim::Fixed(Subspace(pins(values).0)),
             ),
             ClaimSyntax::Count(_, count) => (None, Claim::Count(count.clone())),
             ClaimSyntax::Expect(quantifier, expression) => {

@@ -31,7 +31,7 @@ impl CheckLine {
             return None;
         };
         Some(Goal::Matching {
-            values: values.clone(),
+            values: values.clone().into_iter().collect(),
             when: self.check.when.clone(),
         })
     }

@@ -9,7 +9,7 @@ use super::{Constraint, Encoding};
 use crate::calibration::Failure;
 use crate::dynamics::{Claim, Judge, Verdict, fixed_points};
 use crate::logic::Function;
-use crate::network::{Network, Pins, State};
+use crate::network::{Network, Pins, State, Subspace};
 use crate::sat::{Assignment, Lit, Solver};
 
 /// A wrong count is refuted through its fixed points while they are this few, and otherwise network by network.
@@ -115,7 +115,8 @@ impl Encoding<'_> {
                 .flat_map(|(rule, function)| rule.differing(&mut self.solver, function))
                 .collect());
         };
-        let listed = fixed_points(network, &check.when, &Pins::new(), &self.budget).take(fewer + 1);
+        let listed =
+            fixed_points(network, &check.when, &Subspace::new(), &self.budget).take(fewer + 1);
         let states: Vec<State> = listed.collect::<Result<_, _>>()?;
         if count > expected {
             return Ok(states

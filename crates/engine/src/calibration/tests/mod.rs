@@ -75,7 +75,9 @@ fn with_checks(rng: &mut Rng) -> Problem {
     for _ in 0..rng.usize(1..=2) {
         let expression = random_rule(rng, 4, 2);
         let claim = match rng.u8(..5) {
-            0 => Claim::Fixed(random_pins(rng, &problem.network, 3)),
+            0 => Claim::Fixed(crate::network::Subspace(
+                random_pins(rng, &problem.network, 3).0,
+            )),
             1 => Claim::Some(expression),
             2 => Claim::All(expression),
             3 => Claim::No(expression),

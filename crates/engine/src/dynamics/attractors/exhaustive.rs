@@ -1,7 +1,8 @@
 //! Exact basins, from a table of every state's successor. Bit `i` of a state's number is node `i`.
 
-use super::{Cut, Cycles};
+use super::Cycles;
 use crate::budget::{Budget, Interrupted};
+use crate::completeness::Completeness;
 use crate::dynamics::simulation::LANES;
 use crate::network::Network;
 
@@ -12,7 +13,7 @@ const UNVISITED: u32 = 0;
 const ON_PATH: u32 = u32::MAX;
 
 impl Cycles<'_> {
-    pub(super) fn walk_all_states(&mut self) -> Result<(), Cut> {
+    pub(super) fn walk_all_states(&mut self) -> Result<(), Completeness> {
         let successors = successors(self.core, self.budget)?;
         // By state, one more than the place of its cycle in `basins`, which has a state of each and its basin.
         let mut labels = vec![UNVISITED; successors.len()];

@@ -12,9 +12,10 @@ mod unrolling;
 use rustc_hash::FxHashMap;
 
 use self::reduction::Reduction;
-use super::{Cut, fixed_points};
+use super::fixed_points;
 use crate::budget::{Budget, Interrupted};
-use crate::network::{Network, Pins, State};
+use crate::completeness::Completeness;
+use crate::network::{Network, Pins, State, Subspace};
 
 /// Networks with at most this many nodes in or upstream of a feedback loop are always walked in full.
 const ALWAYS_EXACT: usize = 20;
@@ -36,7 +37,7 @@ pub struct Attractors {
     /// Largest basin first.
     pub found: Vec<Attractor>,
     pub starts: Starts,
-    pub cut: Option<Cut>,
+    pub completeness: Completeness,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,9 +68,9 @@ impl Starts {
     }
 }
 
-impl From<Interrupted> for Cut {
+impl From<Interrupted> for Completeness {
     fn from(_: Interrupted) -> Self {
-        Cut::Time
+        Completeness::Time
     }
 }
 
@@ -134,7 +135,7 @@ pub(super) fn attractors_walking_up_to(
     Attractors {
         found,
         starts,
-        cut: outcome.err(),
+        completeness: outcome.err().unwrap_or_default(),
     }
 }
 
@@ -150,7 +151,7 @@ struct Cycles<'a> {
 
 impl Cycles<'_> {
     /// The place in `found` of the cycle through `state`, which is added if new.
-    fn record(&mut self, mut state: State) -> Result<usize, Cut> {
+    fn record(&mut self, mut state: State) -> Result<usize, Completeness> {
         if let Some(&known) = self.by_state.get(&state) {
             return Ok(known);
         }
@@ -158,7 +159,7 @@ impl Cycles<'_> {
         while states.first() != Some(&state) {
             self.budget.check()?;
             if self.by_state.len() + states.len() >= self.max_states {
-                return Err(Cut::Size);
+                return Err(Completeness::Size);
             }
             let next = self.core.step(&state);
             states.push(std::mem::replace(&mut state, next));
@@ -169,17 +170,17 @@ impl Cycles<'_> {
         Ok(self.found.len() - 1)
     }
 
-    fn check_limit(&self) -> Result<(), Cut> {
+    fn check_limit(&self) -> Result<(), Completeness> {
         if self.found.len() > self.options.limit {
-            Err(Cut::Limit)
+            Err(Completeness::Limit)
         } else {
             Ok(())
         }
     }
 
-    fn add_fixed_points(&mut self) -> Result<(), Cut> {
+    fn add_fixed_points(&mut self) -> Result<(), Completeness> {
         self.check_limit()?;
-        fixed_points(self.core, &Pins::new(), &Pins::new(), self.budget).try_for_each(|state| {
+        fixed_points(self.core, &Pins::new(), &Subspace::new(), self.budget).try_for_each(|state| {
             self.record(state?)?;
             self.check_limit()
         })

@@ -2,13 +2,14 @@
 
 use fastrand::Rng;
 
-use super::{Cut, Cycles};
+use super::Cycles;
 use crate::budget::Interrupted;
+use crate::completeness::Completeness;
 use crate::dynamics::simulation::LANES;
 
 impl Cycles<'_> {
     /// Adds random starts to the basins, and counts them. It stops after the first batch in which some do not settle.
-    pub(super) fn sample(&mut self, count: &mut u64) -> Result<(), Cut> {
+    pub(super) fn sample(&mut self, count: &mut u64) -> Result<(), Completeness> {
         let mut rng = Rng::with_seed(self.options.seed);
         while *count < self.options.samples {
             self.budget
@@ -25,7 +26,7 @@ impl Cycles<'_> {
                 *count += 1;
             }
             if unsettled != 0 {
-                return Err(Cut::Size);
+                return Err(Completeness::Size);
             }
         }
         Ok(())

@@ -4,8 +4,9 @@
 //! The solver looks for a path that ends outside the known cycles. Followed further, such a path leads either to a
 //! new cycle or to a known one, in which case paths must be longer. When there is no such path, no cycle is missing.
 
+use super::Cycles;
 use super::reduction::Reduction;
-use super::{Cut, Cycles};
+use crate::completeness::Completeness;
 use crate::dynamics::search::{Phase, Rails, Search, rails_of};
 use crate::network::{Network, NodeId, Pins, State};
 use crate::sat::{Lit, Solver};
@@ -14,7 +15,7 @@ use crate::sat::{Lit, Solver};
 const MAX_SIZE: usize = 8 << 20;
 
 impl Cycles<'_> {
-    pub(super) fn unroll(&mut self) -> Result<(), Cut> {
+    pub(super) fn unroll(&mut self) -> Result<(), Completeness> {
         // Constants have spread as far as they can on every cycle, though not on the way there.
         let reduction = Reduction::new(
             self.core,
@@ -52,7 +53,7 @@ impl Cycles<'_> {
                     .collect(),
             )?
             else {
-                return Err(Cut::Size);
+                return Err(Completeness::Size);
             };
             if self.record(words.iter().map(|&word| word != 0).collect())? < excluded {
                 for _ in 0..paths.steps.max(2) {
@@ -96,9 +97,9 @@ impl<'a> Paths<'a> {
         self.search.add(&differs.collect::<Vec<_>>());
     }
 
-    fn lengthen(&mut self) -> Result<(), Cut> {
+    fn lengthen(&mut self) -> Result<(), Completeness> {
         if self.search.size() > MAX_SIZE {
-            return Err(Cut::Size);
+            return Err(Completeness::Size);
         }
         let network = self.network;
         let is_input = |node| network.rule(node).is_copy_of(node);

@@ -8,7 +8,7 @@ use super::order::Graph;
 use super::residuals::{Residual, Residuals};
 use crate::budget::{Budget, Interrupted};
 use crate::logic::{FALSE, TRUE, Vertex};
-use crate::network::{Network, NodeId, Pins};
+use crate::network::{Network, NodeId, Pins, Subspace};
 
 /// In place of a residual: the rule holds whatever else happens.
 const SATISFIED: Residual = u32::MAX;
@@ -65,7 +65,7 @@ impl<'a> Counter<'a> {
     pub fn new(
         network: &'a Network,
         pins: &Pins,
-        matching: &Pins,
+        matching: &Subspace,
         max_bytes: usize,
         budget: &Budget,
     ) -> Result<Self, Interrupted> {

@@ -15,7 +15,7 @@ use self::counter::Counter;
 use super::fixed_points::{encode, fixed_points};
 use super::search::Progress;
 use crate::budget::{Budget, Interrupted};
-use crate::network::{Network, NodeId, Pins};
+use crate::network::{Network, NodeId, Pins, Subspace};
 
 const MAX_BYTES: usize = 256 << 20;
 /// Up to this many fixed points, listing them beats counting once for each node.
@@ -25,7 +25,7 @@ const FEW: u32 = 1 << 14;
 pub fn count_fixed_points(
     network: &Network,
     pins: &Pins,
-    matching: &Pins,
+    matching: &Subspace,
     budget: &Budget,
 ) -> Result<BigUint, Interrupted> {
     let mut counter = Counter::new(network, pins, matching, MAX_BYTES, budget)?;
@@ -71,14 +71,14 @@ pub fn counts_by_node(
             count_fixed_points(
                 network,
                 pins,
-                &Pins::from([(NodeId::new(index), true)]),
+                &Subspace::from([(NodeId::new(index), true)]),
                 budget,
             )
         };
         return (0..network.len()).into_par_iter().map(count).collect();
     }
     let mut counts = vec![0u32; network.len()];
-    for state in fixed_points(network, pins, &Pins::new(), budget) {
+    for state in fixed_points(network, pins, &Subspace::new(), budget) {
         counts
             .iter_mut()
             .zip(state?)

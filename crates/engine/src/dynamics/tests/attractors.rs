@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use super::*;
+use crate::completeness::Completeness;
 use crate::dynamics::attractors::attractors_walking_up_to;
-use crate::dynamics::{AttractorOptions, Cut, Starts, attractors};
+use crate::dynamics::{AttractorOptions, Starts, attractors};
 use crate::network::testing::{random_network, random_pins};
 
 const ALL: AttractorOptions = AttractorOptions {
@@ -47,8 +48,8 @@ fn walking_and_sat_agree_with_brute_force() {
             panic!("sampled")
         };
         assert_eq!(
-            (count << ignored, walked.cut),
-            (expected.values().sum(), None)
+            (count << ignored, walked.completeness),
+            (expected.values().sum(), Completeness::Complete)
         );
         assert!(walked.found.is_sorted_by_key(|attractor| !attractor.basin));
         let basins = walked
@@ -59,8 +60,8 @@ fn walking_and_sat_agree_with_brute_force() {
 
         for nodes in [0, 20] {
             for (limit, cut) in [
-                (expected.len(), None),
-                (expected.len() - 1, Some(Cut::Limit)),
+                (expected.len(), Completeness::Complete),
+                (expected.len() - 1, Completeness::Limit),
             ] {
                 let options = AttractorOptions {
                     limit,
@@ -73,7 +74,7 @@ fn walking_and_sat_agree_with_brute_force() {
                     .into_iter()
                     .map(|found| (found.states, ()))
                     .collect();
-                assert_eq!((cycles.len(), result.cut), (limit, cut));
+                assert_eq!((cycles.len(), result.completeness), (limit, cut));
                 assert!(cycles.keys().all(|cycle| expected.contains_key(cycle)));
             }
         }
@@ -131,9 +132,12 @@ fn a_cycle_too_long_to_hold_is_reported_and_fixed_points_are_still_found() {
         AttractorOptions { samples: 10, ..ALL },
         &Budget::unlimited(),
     );
-    assert_eq!((result.found.len(), result.cut), (1, Some(Cut::Size)));
     assert_eq!(
-        attractors(&network, &Pins::new(), ALL, &spent()).cut,
-        Some(Cut::Time)
+        (result.found.len(), result.completeness),
+        (1, Completeness::Size)
+    );
+    assert_eq!(
+        attractors(&network, &Pins::new(), ALL, &spent()).completeness,
+        Completeness::Time
     );
 }

@@ -2,7 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::budget::{Budget, Interrupted};
-use crate::dynamics::{Check, Claim, Judge, Verdict, judge};
+use crate::dynamics::{Blame, Check, Claim, Judge, Verdict, judge};
 use crate::network::testing::{random_network, random_pins, random_rule};
 
 #[test]
@@ -19,7 +19,7 @@ fn verdicts_agree_with_brute_force_and_blame_is_minimal() {
                 random_rule(&mut rng, 7, 3),
             );
             let claim = match rng.u32(..5) {
-                0 => Claim::Fixed(values),
+                0 => Claim::Fixed(Subspace(values.0)),
                 1 => Claim::Some(expression),
                 2 => Claim::All(expression),
                 3 => Claim::No(expression),
@@ -60,7 +60,7 @@ fn verdicts_agree_with_brute_force_and_blame_is_minimal() {
                 (Verdict::Counterexample(state), Claim::All(_) | Claim::No(_)) => {
                     assert!(fixed.contains(&state) && sought(&state));
                 }
-                (Verdict::RuledOut { rules }, Claim::Fixed(_) | Claim::Some(_)) => {
+                (Verdict::RuledOut(Blame { rules, .. }), Claim::Fixed(_) | Claim::Some(_)) => {
                     assert!(!allows(&rules) && !rules.iter().any(|node| when.contains_key(node)));
                     assert!((0..rules.len()).all(|left_out| allows(
                         &[&rules[..left_out], &rules[left_out + 1..]].concat()
@@ -78,13 +78,16 @@ fn verdicts_agree_with_brute_force_and_blame_is_minimal() {
 fn a_long_cascade_is_blamed_link_by_link() {
     let network = network_of((0..20_000usize).map(|index| copy(index.saturating_sub(1))));
     let check = Check {
-        claim: Claim::Fixed(pins_of([(19_999, true)])),
+        claim: Claim::Fixed(Subspace(pins_of([(19_999, true)]).0)),
         when: pins_of([(0, false)]),
     };
     let rules = network.nodes().skip(1).rev().collect();
     assert_eq!(
         judge(&network, &check, &Budget::unlimited()),
-        Ok(Verdict::RuledOut { rules })
+        Ok(Verdict::RuledOut(Blame {
+            rules,
+            completeness: Default::default()
+        }))
     );
 }
 

@@ -8,14 +8,20 @@ use crate::dynamics::{common_values, count_fixed_points, counts_by_node, fixed_p
 use crate::network::testing::{random_network, random_pins};
 
 fn count(network: &Network) -> BigUint {
-    count_fixed_points(network, &Pins::new(), &Pins::new(), &Budget::unlimited()).unwrap()
+    count_fixed_points(
+        network,
+        &Pins::new(),
+        &Subspace::new(),
+        &Budget::unlimited(),
+    )
+    .unwrap()
 }
 
 fn count_by_parts(network: &Network, max_bytes: usize) -> BigUint {
     let mut counter = Counter::new(
         network,
         &Pins::new(),
-        &Pins::new(),
+        &Subspace::new(),
         max_bytes,
         &Budget::unlimited(),
     )
@@ -24,9 +30,14 @@ fn count_by_parts(network: &Network, max_bytes: usize) -> BigUint {
 }
 
 fn listed(network: &Network) -> Vec<State> {
-    fixed_points(network, &Pins::new(), &Pins::new(), &Budget::unlimited())
-        .map(Result::unwrap)
-        .collect()
+    fixed_points(
+        network,
+        &Pins::new(),
+        &Subspace::new(),
+        &Budget::unlimited(),
+    )
+    .map(Result::unwrap)
+    .collect()
 }
 
 #[test]
@@ -36,7 +47,7 @@ fn lists_counts_and_common_values_agree_with_brute_force() {
         let network = &random_network(&mut rng, 1 + round % 10, 1 + round % 7);
         let (pins, matching) = (
             &random_pins(&mut rng, network, 2),
-            &random_pins(&mut rng, network, 1),
+            &Subspace(random_pins(&mut rng, network, 1).0),
         );
         let all = naive_fixed_points(network, pins);
         let expected = sorted(all.iter().filter(|state| has(state, matching)).cloned());
@@ -142,11 +153,11 @@ fn counts_and_shares_outgrow_floats() {
 fn an_interruption_ends_the_list() {
     let (network, none) = (&network_of([copy(0)]), &Pins::new());
     assert_eq!(
-        fixed_points(network, none, none, &spent()).collect::<Vec<_>>(),
+        fixed_points(network, none, &Subspace::new(), &spent()).collect::<Vec<_>>(),
         [Err(Interrupted)]
     );
     assert_eq!(
-        count_fixed_points(network, none, none, &spent()),
+        count_fixed_points(network, none, &Subspace::new(), &spent()),
         Err(Interrupted)
     );
 }

@@ -9,9 +9,9 @@ mod trap_spaces;
 use crate::budget::Budget;
 use crate::logic::Function;
 use crate::network::testing::all_states;
-use crate::network::{Names, Network, NodeId, Pins, Rule, State};
+use crate::network::{Names, Network, NodeId, NodeValues, Pins, Rule, State, Subspace};
 
-fn has(state: &[bool], values: &Pins) -> bool {
+fn has(state: &[bool], values: &NodeValues) -> bool {
     values
         .iter()
         .all(|(node, &value)| state[node.index()] == value)

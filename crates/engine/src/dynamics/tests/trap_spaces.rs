@@ -1,13 +1,14 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::dynamics::{Space, minimal_trap_spaces};
+use crate::dynamics::minimal_trap_spaces;
+use crate::network::PartialState;
 use crate::network::testing::{random_network, random_pins};
 
 /// The least trap space around a state.
-fn closure(network: &Network, state: State) -> Space {
-    let mut space: Space = state.into_iter().map(Some).collect();
-    let leaks = |space: &Space, index: usize| {
+fn closure(network: &Network, state: State) -> PartialState {
+    let mut space: PartialState = state.into_iter().map(Some).collect();
+    let leaks = |space: &PartialState, index: usize| {
         space[index].is_some() && network.rules()[index].evaluate_partial(space) != space[index]
     };
     while let Some(index) = (0..space.len()).find(|&index| leaks(&space, index)) {
@@ -26,15 +27,15 @@ fn agrees_with_the_least_closures_of_all_states() {
         let pinned = network.pinned(&pins);
         let mut closures = sorted(all_states(network.len()).map(|state| closure(&pinned, state)));
         closures.dedup();
-        let contains = |outer: &Space, inner: &Space| {
+        let contains = |outer: &PartialState, inner: &PartialState| {
             outer.iter().zip(inner).all(|(a, b)| a.is_none() || a == b)
         };
-        let is_minimal = |space: &&Space| {
+        let is_minimal = |space: &&PartialState| {
             closures
                 .iter()
                 .all(|other| other == *space || !contains(space, other))
         };
-        let expected: Vec<Space> = closures.iter().filter(is_minimal).cloned().collect();
+        let expected: Vec<PartialState> = closures.iter().filter(is_minimal).cloned().collect();
         assert_eq!(
             sorted(minimal_trap_spaces(&network, &pins, &Budget::unlimited()).map(Result::unwrap)),
             expected

@@ -11,7 +11,7 @@ use crate::influence::mean_field::mean;
 use crate::influence::rank::TIE;
 use crate::influence::screen::Screen;
 use crate::influence::{MeanField, Pin};
-use crate::network::{Network, NodeId, Pins};
+use crate::network::{Network, NodeId, Pins, Subspace};
 
 /// The random sequences of pins that each pick is compared with.
 const RANDOM_SEQUENCES: usize = 16;
@@ -88,9 +88,14 @@ pub(super) fn constrained(
             .map(|node| held.get(&node) == Some(&true))
             .collect()
     } else {
-        fixed_points(network, &problem.kept, problem.target, budget)
-            .next()
-            .ok_or(DriverError::GreedyFailed)??
+        fixed_points(
+            network,
+            &problem.kept,
+            &Subspace(problem.target.0.clone()),
+            budget,
+        )
+        .next()
+        .ok_or(DriverError::GreedyFailed)??
     };
     let candidates: Vec<Pin> = problem
         .candidates

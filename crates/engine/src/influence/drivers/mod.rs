@@ -17,7 +17,7 @@ use problem::Problem;
 use super::{MeanField, MeanFieldError};
 use crate::budget::{Budget, Interrupted};
 use crate::dynamics::fixed_points;
-use crate::network::{Network, NodeId, Pins, State};
+use crate::network::{Network, NodeId, Pins, State, Subspace};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -237,7 +237,8 @@ fn targets(
     limit: usize,
     budget: &Budget,
 ) -> Result<(Vec<State>, bool), Interrupted> {
-    let found = fixed_points(network, pins, matching, budget).take(limit.saturating_add(1));
+    let found = fixed_points(network, pins, &Subspace(matching.0.clone()), budget)
+        .take(limit.saturating_add(1));
     let mut states: Vec<State> = found.collect::<Result<_, _>>()?;
     let complete = states.len() <= limit;
     states.truncate(limit);

@@ -219,7 +219,7 @@ fn the_greedy_search_picks_as_the_paper_does() {
             ..DriverOptions::default()
         };
         let none = Pins::new();
-        let fixed = fixed_points(&network, &none, &none, &Budget::unlimited()).next();
+        let fixed = fixed_points(&network, &none, &Default::default(), &Budget::unlimited()).next();
         let target: Option<Pins> = fixed
             .map(|state| network.nodes().zip(state.unwrap()).collect())
             .filter(|_| rng.bool());
