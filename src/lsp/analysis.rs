@@ -31,6 +31,7 @@ impl Server {
     /// Makes `revision` the current one, before any `await` could let a later edit overtake it.
     pub(super) fn advance(&self, revision: Arc<Revision>) {
         self.workspace.store(revision.clone());
+        self.update_pages(&revision);
         let server = self.clone();
         tokio::spawn(async move {
             server.analyse(&revision).await;

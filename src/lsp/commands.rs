@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tower_lsp_server::jsonrpc::{Error, Result};
-use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::request::Request;
 use tower_lsp_server::ls_types::*;
 
@@ -51,13 +50,6 @@ impl Request for Pick {
     const METHOD: &'static str = "bnet/pick";
 }
 
-enum Show {}
-
-impl Notification for Show {
-    type Params = Value;
-    const METHOD: &'static str = "bnet/show";
-}
-
 impl Server {
     pub(super) async fn execute(&self, params: ExecuteCommandParams) -> Result<()> {
         let argument = params
@@ -97,8 +89,9 @@ impl Server {
             params.work_done_progress_params.work_done_token,
         );
         let analysed = revision.clone();
+        let running = task.clone();
         let outcome = self
-            .off_thread(move |server| task.run(analysed.document(&server.workspace), &budget))
+            .off_thread(move |server| running.run(analysed.document(&server.workspace), &budget))
             .await?;
         let told = match outcome {
             _ if revision.budget.is_cancelled() => Err(CHANGED.to_owned()),
@@ -115,9 +108,7 @@ impl Server {
             Outcome::Message(message) => Ok(Some(message)),
             Outcome::Refusal(reason) => Err(reason),
             Outcome::Page { title, markdown } if self.abilities().shows_pages => {
-                self.client
-                    .send_notification::<Show>(json!({"title": title, "markdown": markdown}))
-                    .await;
+                self.show_page(&uri, task, title, markdown).await;
                 Ok(None)
             }
             Outcome::Page { title, .. } => Ok(Some(title)),

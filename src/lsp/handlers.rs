@@ -161,6 +161,7 @@ impl LanguageServer for Server {
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.workspace.close(&params.text_document.uri);
+        self.mark_pages_of_closed(&params.text_document.uri).await;
         self.client
             .publish_diagnostics(params.text_document.uri, Vec::new(), None)
             .await;

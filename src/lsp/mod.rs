@@ -11,6 +11,7 @@ mod graph;
 mod handlers;
 mod navigation;
 mod options;
+mod pages;
 mod revision;
 mod workspace;
 
@@ -27,6 +28,7 @@ use tower_lsp_server::{Client, LspService};
 use bnet_engine::budget::Budget;
 use bnet_model::project::Document;
 use options::{Abilities, Options};
+use pages::Pages;
 use revision::Revision;
 use workspace::Workspace;
 
@@ -43,6 +45,7 @@ pub fn serve() -> ! {
     let (service, socket) = LspService::build(Server::new)
         .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
         .custom_method("bnet/graph", Server::graph)
+        .custom_method("bnet/pageClosed", Server::page_closed)
         .finish();
     let server = service.inner().clone();
     let transport = tower_lsp_server::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
@@ -67,6 +70,7 @@ struct State {
     abilities: OnceLock<Abilities>,
     options: Mutex<Options>,
     workspace: Workspace,
+    pages: Pages,
     /// The actions that show progress, for the client's Cancel button.
     running: Mutex<HashMap<ProgressToken, Budget>>,
     /// The last hover that may still be at work.
@@ -107,6 +111,7 @@ impl Server {
             abilities: OnceLock::new(),
             options: Mutex::default(),
             workspace: Workspace::default(),
+            pages: Pages::default(),
             running: Mutex::default(),
             hovering: Mutex::default(),
             is_shut_down: AtomicBool::new(false),

@@ -24,6 +24,7 @@ pub struct Abilities {
     /// Our own extensions: `bnet/pick`, `bnet/show` and `bnet/status`.
     pub picks: bool,
     pub shows_pages: bool,
+    pub updates_pages: bool,
     pub shows_status: bool,
 }
 
@@ -67,6 +68,7 @@ impl Abilities {
             shows_documents: has("/window/showDocument/support"),
             picks: has("/experimental/bnet/pick"),
             shows_pages: has("/experimental/bnet/show"),
+            updates_pages: has("/experimental/bnet/page"),
             shows_status: has("/experimental/bnet/status"),
         }
     }

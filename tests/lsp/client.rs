@@ -177,6 +177,26 @@ impl Client {
         );
     }
 
+    pub fn close(&mut self, uri: &str) {
+        self.buffers.remove(uri);
+        let params = json!({"textDocument": {"uri": uri}});
+        self.notify("textDocument/didClose", params);
+    }
+
+    pub fn has_heard(&self, method: &str) -> bool {
+        self.heard.iter().any(|message| message["method"] == method)
+    }
+
+    /// Waits for a message from the server, takes it out of `heard`, and returns its parameters.
+    pub fn next(&mut self, method: &str) -> Value {
+        self.until(|client| client.has_heard(method));
+        let index = self
+            .heard
+            .iter()
+            .position(|message| message["method"] == method);
+        self.heard.remove(index.unwrap())["params"].take()
+    }
+
     pub fn text(&self, uri: &str) -> &str {
         &self.buffers[uri].1
     }

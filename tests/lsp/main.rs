@@ -3,6 +3,7 @@
 mod client;
 #[path = "../common/mod.rs"]
 mod common;
+mod pages;
 mod soak;
 
 use client::{Client, full_capabilities, uri};

@@ -1,0 +1,71 @@
+//! An open page follows its files, or says that it is out of date.
+
+use serde_json::{Value, json};
+
+use super::client::Client;
+use super::editing_with;
+
+const FITTED: &str = "targets, factors\nS, S\nX, S\n#@ data \"d.csv\"\n\
+    --- d.csv\nTR:S,DA:ALL,DV:X\n0,0,0\n0,5,0\n1,0,0\n1,5,1\n";
+const CONTRARY_TABLE: &str = "TR:S,DA:ALL,DV:X\n0,0,0\n0,5,0\n1,0,0\n1,5,0.0\n";
+
+/// Clicks the lens on the `data` line, and returns the parameters of `bnet/show`.
+fn open_fit_page(client: &mut Client, model: &str) -> Value {
+    loop {
+        let lenses = client.ask("codeLens", model, "");
+        for lens in lenses.as_array().unwrap() {
+            let title = lens["command"]["title"].as_str().unwrap();
+            if title.starts_with("Fit:") && !title.contains("out of date") {
+                client.run(lens);
+                return client.next("bnet/show");
+            }
+        }
+    }
+}
+
+fn next_text(client: &mut Client, page: &Value) -> String {
+    let update = client.next("bnet/page");
+    assert_eq!(update["id"], page["id"]);
+    update["markdown"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_page_follows_its_table_and_its_model() {
+    let capabilities = json!({"experimental": {"bnet": {"show": true, "page": true}}});
+    let (folder, mut client, model) = editing_with(FITTED, capabilities);
+    let page = open_fit_page(&mut client, &model);
+    let first = page["markdown"].as_str().unwrap();
+    assert!(first.starts_with("# The model matches all"), "{first}");
+
+    folder.write("d.csv", CONTRARY_TABLE);
+    let marked = next_text(&mut client, &page);
+    assert!(marked.starts_with("> **This page is out of date.**"));
+    assert!(marked.ends_with(first));
+    let fresh = next_text(&mut client, &page);
+    assert!(fresh.starts_with("# The model") && !fresh.contains("matches all"));
+
+    client.replace(&model, "X, S", "X, (S");
+    assert!(next_text(&mut client, &page).contains("Updating"));
+    let stuck = next_text(&mut client, &page);
+    assert!(stuck.contains("Fix the errors") && stuck.ends_with(&fresh));
+
+    client.close(&model);
+    assert!(next_text(&mut client, &page).contains("The model was closed"));
+    client.open(&model, &folder.read("model.bnet"));
+    assert!(next_text(&mut client, &page).contains("Updating"));
+    assert_eq!(next_text(&mut client, &page), fresh);
+
+    client.notify("bnet/pageClosed", json!({"id": page["id"]}));
+    client.replace(&model, "X, S", "X,  S");
+    assert_eq!(open_fit_page(&mut client, &model)["id"], page["id"]);
+    assert!(!client.has_heard("bnet/page"));
+}
+
+#[test]
+fn a_page_that_cannot_be_updated_says_that_it_is_a_snapshot() {
+    let capabilities = json!({"experimental": {"bnet": {"show": true}}});
+    let (_folder, mut client, model) = editing_with(FITTED, capabilities);
+    let page = open_fit_page(&mut client, &model);
+    let text = page["markdown"].as_str().unwrap();
+    assert!(text.starts_with("> **Snapshot.**"), "{text}");
+}
