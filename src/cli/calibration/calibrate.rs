@@ -353,7 +353,7 @@ impl<'a> Answer<'a> {
         let (plan, Fitted { calibration, .. }) = (self.plan, &self.fitted);
         writeln!(console, "{}", plan.verdict(&self.fitted))?;
         if plan.data.size() > 0 {
-            let [last, first, between, constants] = calibration.fit.cost.0;
+            let [last, first, between, constants] = calibration.fit.cost.levels();
             let constants = plural(constants, "constant rule");
             writeln!(
                 console,
@@ -422,10 +422,10 @@ impl<'a> Answer<'a> {
             (network.name(unknown.node).to_owned(), entry)
         };
         let facts = json!({
-            "cost": calibration.fit.cost.0,
+            "cost": calibration.fit.cost.levels(),
             "optimal": calibration.optimal,
             "bound": calibration.bound,
-            "cost_before": before.as_ref().map(|before| before.cost.0),
+            "cost_before": before.as_ref().map(|before| before.cost.levels()),
             "measurements": plan.data.size(),
             "settings": settings_json(plan),
             "period_lifted": plan.lifted_period().is_some(),

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::cli::console::{Console, Timeout};
 use crate::cli::{Failure, Outcome, load};
-use bnet_api::fitting::{Data, Plan, Scope, Table};
+use bnet_api::fitting::{Data, DataTable, Plan, Scope};
 use bnet_engine::budget::Budget;
 use bnet_model::formats::midas::Midas;
 use bnet_model::project::{Project, Settings};
@@ -51,6 +51,9 @@ pub struct Inputs {
     /// Whether the last and first time points outrank the others [default: equal]
     #[arg(long, value_name = "levels|equal", help_heading = "Settings")]
     pub weights: Option<String>,
+    /// Whether a stimulus that is not given follows its rule, or is held at 0 [default: rule]
+    #[arg(long, value_name = "rule|clamp", help_heading = "Settings")]
+    stimuli: Option<String>,
     /// Where a raw measurement starts to count as on
     #[arg(
         long,
@@ -89,6 +92,7 @@ impl Inputs {
             ("ignore-signs", self.ignore_signs.then_some("true")),
             ("start", self.start.as_deref()),
             ("weights", self.weights.as_deref()),
+            ("stimuli", self.stimuli.as_deref()),
             ("binarise", self.binarise.as_deref()),
             ("cell-line", self.cell_line.as_deref()),
         ];
@@ -124,14 +128,26 @@ impl Inputs {
     }
 
     /// The model's own tables, then those of `--data` that are not among them.
-    pub fn tables(&self, project: &Project, console: &mut Console) -> Outcome<Vec<Table>> {
-        let mut tables = Table::all_of(project);
+    pub fn tables(&self, project: &Project, console: &mut Console) -> Outcome<Vec<DataTable>> {
+        let mut tables = DataTable::all_of(project);
         for path in &self.data {
             if !tables
                 .iter()
                 .any(|known| load::is_same_file(&known.source.path, path))
             {
                 tables.push(table(project, path, console)?);
+            }
+        }
+        let chosen = self.settings(project)?.cell_line;
+        if let Some(name) = chosen.filter(|name| name != "all") {
+            for table in &tables {
+                if table.midas.cell_lines.is_empty() {
+                    console.note(format_args!(
+                        "note: {} names no cell line, so it is no part of {}",
+                        table.source.path.display(),
+                        quoted(&name)
+                    ));
+                }
             }
         }
         Ok(tables)
@@ -165,7 +181,7 @@ impl Inputs {
 }
 
 /// A table named on the command line, without errors.
-pub fn table(project: &Project, path: &Path, console: &mut Console) -> Outcome<Table> {
+pub fn table(project: &Project, path: &Path, console: &mut Console) -> Outcome<DataTable> {
     let source = load::source(path)?;
     let midas = Midas::parse(&source, &|name| project.network.find(name).is_some());
     if midas.diagnostics.iter().any(Diagnostic::is_error) {
@@ -178,10 +194,9 @@ pub fn table(project: &Project, path: &Path, console: &mut Console) -> Outcome<T
             warning.message
         ));
     }
-    Ok(Table {
+    Ok(DataTable {
         source,
         midas: midas.into(),
-        is_held_out: false,
     })
 }
 

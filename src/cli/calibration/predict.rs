@@ -10,7 +10,7 @@ use crate::cli::console::Console;
 use crate::cli::exchange::plot::Plot;
 use crate::cli::{Failure, Outcome};
 use crate::render::plot;
-use bnet_api::fitting::{Data, Plan, Refusal, Scope, Table};
+use bnet_api::fitting::{Data, Plan, Refusal, Scope};
 use bnet_engine::calibration::{Matches, Prediction, Start, Weights, cross_validate, predict};
 use bnet_model::project::{Project, Settings};
 use bnet_model::text::{listed, plural};
@@ -57,13 +57,9 @@ impl Predict {
         );
         let first_test = tables.len();
         for path in &self.test {
-            tables.push(Table {
-                is_held_out: true,
-                ..table(project, path, console)?
-            });
+            tables.push(table(project, path, console)?);
         }
-        let mut training = Data::read(project, tables, &settings)?;
-        let tests = training.split_off(first_test);
+        let (training, tests) = Data::read_apart(project, tables, &settings, first_test)?;
         if !tests
             .conditions
             .iter()

@@ -9,7 +9,7 @@ use super::canvas::{
     self, Area, BLUE, Drawn, INK, Legend, MARGIN, MUTED, Mark, PALE, TOP, VERMILION,
 };
 use bnet_api::fitting::Data;
-use bnet_engine::network::{Network, NodeId, Pins, State};
+use bnet_engine::network::{Network, NodeId, Sample, State};
 
 const MAX_NODES: usize = 100;
 const MAX_POINTS: usize = 50_000;
@@ -21,7 +21,7 @@ const TINT: RGBColor = RGBColor(251, 229, 213);
 pub struct Course<'a> {
     pub label: String,
     pub times: &'a [f64],
-    pub samples: &'a [Pins],
+    pub samples: &'a [Sample],
     pub run: &'a [State],
 }
 

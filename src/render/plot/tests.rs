@@ -1,5 +1,5 @@
 use super::*;
-use bnet_engine::network::{Names, Network, NodeId, Pins, Rule};
+use bnet_engine::network::{Names, Network, NodeId, Rule, Sample};
 
 const HOSTILE: &str = "<script>\"a\" & 'b'\u{1}</script>";
 
@@ -36,7 +36,7 @@ fn widths(svg: &str, colour: &str) -> Vec<i32> {
 #[test]
 fn names_stay_text_in_every_plot() {
     let network = Network::new(names([HOSTILE]), vec![Rule::constant(true)]);
-    let samples = [Pins::from([(NodeId::new(0), true)])];
+    let samples = [Sample::from([(NodeId::new(0), true)])];
     let course = Course {
         label: HOSTILE.into(),
         times: &[0.0],
@@ -112,7 +112,7 @@ fn what_is_left_out_is_said() {
 #[test]
 fn the_fit_counts_its_matches() {
     let network = Network::new(names(["A", "hidden"]), vec![Rule::constant(true); 2]);
-    let samples = [false, true].map(|on| Pins::from([(NodeId::new(0), on)]));
+    let samples = [false, true].map(|on| Sample::from([(NodeId::new(0), on)]));
     let course = Course {
         label: "EGF".into(),
         times: &[0.0, 2.5],

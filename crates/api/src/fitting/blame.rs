@@ -65,8 +65,8 @@ impl Plan<'_> {
             let known: BTreeSet<NodeId> = condition
                 .samples
                 .iter()
-                .chain([&clamps])
-                .flat_map(|values| values.keys())
+                .flat_map(|sample| sample.keys())
+                .chain(clamps.keys())
                 .copied()
                 .collect();
             let missed: BTreeSet<(usize, NodeId)> = condition.mismatches(run).collect();

@@ -1,28 +1,28 @@
 //! MIDAS tables as conditions on a project's nodes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::Refusal;
 use bnet_engine::calibration::Condition;
-use bnet_engine::network::{NodeId, Pins};
-use bnet_model::formats::midas::{self, Measurement, Midas};
-use bnet_model::project::{Project, Settings};
+use bnet_engine::network::{NodeId, Sample};
+use bnet_model::formats::midas::{self, Binarise, Measurement, Midas};
+use bnet_model::project::{Project, Settings, Stimuli};
 use bnet_model::text::{Source, listed, quoted};
 
+/// A MIDAS file and its content.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct DataTable {
     pub source: Arc<Source>,
     pub midas: Arc<Midas>,
-    /// Its values are then split where those of the training tables are.
-    pub is_held_out: bool,
 }
 
+/// The conditions of some tables, with every measurement read as on or off.
 #[derive(Clone, Debug, Default)]
 pub struct Data {
-    pub tables: Vec<Table>,
+    pub tables: Vec<DataTable>,
     pub conditions: Vec<Condition>,
     /// One for each condition.
     pub courses: Vec<Course>,
@@ -34,120 +34,71 @@ pub struct Course {
     pub table: usize,
     /// Its place among the table's conditions.
     place: usize,
-    /// The treatments, as in `EGF + MEKi`. It may hold a cell line's name, which is the user's own text.
+    /// The treatments, as in `EGF + MEKi`. It may hold a cell line's name, which is the user's own
+    /// text.
     pub label: String,
+    pub(super) experiment: Experiment,
 }
 
-impl Table {
-    pub fn all_of(project: &Project) -> Vec<Table> {
-        project
-            .data
-            .iter()
-            .map(|linked| Table {
+/// What was done to which cells. It is the same in any table, whatever the order of its columns.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Experiment {
+    /// The number of the cell line among those of all tables.
+    culture: usize,
+    /// The treatments that were given, as in `MEKi` or `EGF at 10`.
+    treatments: BTreeSet<String>,
+}
+
+/// Data in two parts, of which the first owes nothing to the values of the second.
+pub(super) struct Split {
+    pub training: Data,
+    pub held_out: Data,
+    /// Nodes whose held-out values are left out, as no training value gives them a threshold.
+    pub without_threshold: BTreeSet<NodeId>,
+}
+
+impl DataTable {
+    /// The tables of a model's `data` lines.
+    pub fn all_of(project: &Project) -> Vec<DataTable> {
+        let mut tables = Vec::new();
+        for linked in &project.data {
+            tables.push(DataTable {
                 source: linked.source.clone(),
                 midas: linked.content.clone(),
-                is_held_out: false,
-            })
-            .collect()
+            });
+        }
+        tables
     }
 }
 
 impl Data {
-    /// Columns that match no node are left out.
+    /// Reads the rows of the chosen cell line. Columns that match no node are left out.
     pub fn read(
         project: &Project,
-        tables: Vec<Table>,
+        tables: Vec<DataTable>,
         settings: &Settings,
     ) -> Result<Data, Refusal> {
-        let chosen = settings.cell_line.as_deref().filter(|&name| name != "all");
-        let named: IndexSet<&str> = tables
-            .iter()
-            .flat_map(|table| &table.midas.cell_lines)
-            .map(String::as_str)
-            .collect();
-        if let Some(name) = chosen.filter(|name| !named.is_empty() && !named.contains(name)) {
-            return Err(Refusal::unknown_cell_line(name, named));
+        let courses = courses(&tables, settings)?;
+        Ok(Split::new(project, &tables, settings, courses, Vec::new()).training)
+    }
+
+    /// The data of the tables before `first_test`, and those of the rest.
+    pub fn read_apart(
+        project: &Project,
+        tables: Vec<DataTable>,
+        settings: &Settings,
+        first_test: usize,
+    ) -> Result<(Data, Data), Refusal> {
+        let (training, held_out) = courses(&tables, settings)?
+            .into_iter()
+            .partition(|course| course.table < first_test);
+        let split = Split::new(project, &tables, settings, training, held_out);
+        if !split.without_threshold.is_empty() {
+            return Err(Refusal::Impossible(
+                "No training value gives the held-out values a threshold.".to_owned(),
+            ));
         }
-        let (mut conditions, mut courses, mut thresholds) =
-            (Vec::new(), Vec::new(), BTreeMap::new());
-        for (index, table @ Table { midas, .. }) in tables.iter().enumerate() {
-            if let (Some(cell), None) = (midas.raw_cell, settings.binarise) {
-                return Err(Refusal::raw_values(table, cell));
-            }
-            if midas.cell_lines.len() > 1 && settings.cell_line.is_none() {
-                return Err(Refusal::several_cell_lines(table));
-            }
-            if named.len() > 1 && settings.cell_line.is_none() && midas.cell_lines.len() == 1 {
-                let names = listed(named.iter().map(|name| quoted(name)), 6);
-                return Err(Refusal::Impossible(format!(
-                    "The tables are of several cell lines: {names}. Set `cell-line` to one, or to `all`."
-                )));
-            }
-            let is_chosen = |read: &&midas::Condition| {
-                chosen
-                    .zip(read.cell_line)
-                    .is_none_or(|(chosen, own)| chosen == midas.cell_lines[own])
-            };
-            let binarise = settings.binarise.unwrap_or_default();
-            let column = |(place, column): (usize, &midas::Column)| {
-                let node = project.network.find(&column.name)?;
-                let threshold = if midas.conditions.iter().all(|read| is_chosen(&read)) {
-                    binarise.threshold(&midas.values[place])
-                } else {
-                    // Another cell line's values may be on another scale.
-                    let samples = midas
-                        .conditions
-                        .iter()
-                        .filter(is_chosen)
-                        .flat_map(|read| &read.samples);
-                    binarise.threshold(
-                        &samples
-                            .filter_map(|sample| Some(sample.measurements[place].as_ref()?.value))
-                            .collect::<Vec<_>>(),
-                    )
-                };
-                let is_used = midas.conditions.iter().any(|read| is_chosen(&read));
-                let first = if is_used {
-                    *thresholds.entry(node).or_insert(threshold)
-                } else {
-                    threshold
-                };
-                Some((node, if table.is_held_out { first } else { threshold }))
-            };
-            let columns: Vec<Option<(NodeId, f64)>> =
-                midas.measured.iter().enumerate().map(column).collect();
-            for (place, read) in midas
-                .conditions
-                .iter()
-                .enumerate()
-                .filter(|(_, read)| is_chosen(read))
-            {
-                let cell_line = read.cell_line.map(|line| midas.cell_lines[line].as_str());
-                let culture = cell_line
-                    .or(chosen)
-                    .and_then(|name| named.get_index_of(name))
-                    .unwrap_or(0);
-                conditions.push(Condition {
-                    culture,
-                    ..condition(project, midas, read, &columns)
-                });
-                let label = label(
-                    midas,
-                    read,
-                    cell_line.filter(|_| chosen.is_none() && named.len() > 1),
-                );
-                courses.push(Course {
-                    table: index,
-                    place,
-                    label,
-                });
-            }
-        }
-        Ok(Data {
-            tables,
-            conditions,
-            courses,
-        })
+        Ok((split.training, split.held_out))
     }
 
     /// The number of measurements.
@@ -155,16 +106,11 @@ impl Data {
         self.conditions.iter().map(Condition::size).sum()
     }
 
-    /// Takes away the conditions of the tables from this one on.
-    pub fn split_off(&mut self, first_table: usize) -> Data {
-        let first = self
-            .courses
-            .partition_point(|course| course.table < first_table);
-        Data {
-            tables: self.tables.clone(),
-            conditions: self.conditions.split_off(first),
-            courses: self.courses.split_off(first),
-        }
+    /// Whether some stimulus follows its rule where it is not given.
+    pub fn has_regulated_stimuli(&self) -> bool {
+        self.conditions
+            .iter()
+            .any(|condition| !condition.regulated_stimuli.is_empty())
     }
 
     /// What a table says of a node at one time point of a condition, before binarisation.
@@ -174,71 +120,244 @@ impl Data {
         time: usize,
         name: &str,
     ) -> Option<(&Source, &Measurement)> {
-        let Course { table, place, .. } = self.courses[condition];
-        let Table { source, midas, .. } = &self.tables[table];
+        let course = &self.courses[condition];
+        let DataTable { source, midas } = &self.tables[course.table];
         let column = midas
             .measured
             .iter()
             .position(|column| column.name == name)?;
-        Some((
-            source,
-            midas.conditions[place].samples[time].measurements[column].as_ref()?,
-        ))
+        let sample = &midas.conditions[course.place].samples[time];
+        Some((source, sample.measurements[column].as_ref()?))
     }
 }
 
-/// `columns` has the node and threshold of each measured column.
+impl Split {
+    /// Each training table has thresholds of its own, since tables may differ in scale. Held-out
+    /// values take those of their table's training rows, or else of the first training table that
+    /// measures the node.
+    pub fn new(
+        project: &Project,
+        tables: &[DataTable],
+        settings: &Settings,
+        training: Vec<Course>,
+        held_out: Vec<Course>,
+    ) -> Split {
+        let binarise = settings.binarise.unwrap_or_default();
+        let mut thresholds = Vec::new();
+        for (index, table) in tables.iter().enumerate() {
+            let own_courses = training.iter().filter(|course| course.table == index);
+            let places = own_courses.map(|course| course.place).collect();
+            thresholds.push(table_thresholds(project, &table.midas, &places, binarise));
+        }
+
+        let mut without_threshold = BTreeSet::new();
+        let mut columns_by_table = Vec::new();
+        for (index, table) in tables.iter().enumerate() {
+            let mut columns = Vec::new();
+            for (place, column) in table.midas.measured.iter().enumerate() {
+                let Some(node) = project.network.find(&column.name) else {
+                    continue;
+                };
+                let mut candidates = [&thresholds[index]].into_iter().chain(&thresholds);
+                if let Some(&threshold) = candidates.find_map(|known| known.get(&node)) {
+                    columns.push(MeasuredColumn {
+                        place,
+                        node,
+                        threshold,
+                    });
+                } else if held_out.iter().any(|course| course.table == index) {
+                    without_threshold.insert(node);
+                }
+            }
+            columns_by_table.push(columns);
+        }
+
+        let stimuli = settings.stimuli.unwrap_or_default();
+        let [training, held_out] = [training, held_out].map(|courses| {
+            let mut conditions = Vec::new();
+            for course in &courses {
+                let midas = &tables[course.table].midas;
+                let columns = &columns_by_table[course.table];
+                conditions.push(condition(project, midas, course, columns, stimuli));
+            }
+            Data {
+                tables: tables.to_vec(),
+                conditions,
+                courses,
+            }
+        });
+        Split {
+            training,
+            held_out,
+            without_threshold,
+        }
+    }
+}
+
+/// The conditions of the chosen cell line in all tables. Refuses when a setting is needed first.
+pub(super) fn courses(tables: &[DataTable], settings: &Settings) -> Result<Vec<Course>, Refusal> {
+    let mut named: IndexSet<&str> = IndexSet::new();
+    for table in tables {
+        named.extend(table.midas.cell_lines.iter().map(String::as_str));
+    }
+    let chosen = settings.cell_line.as_deref().filter(|&name| name != "all");
+    if let Some(name) = chosen
+        && !tables.is_empty()
+        && !named.contains(name)
+    {
+        return Err(Refusal::unknown_cell_line(name, named));
+    }
+    for table in tables {
+        if let (Some(cell), None) = (table.midas.raw_cell, settings.binarise) {
+            return Err(Refusal::raw_values(table, cell));
+        }
+        if table.midas.cell_lines.len() > 1 && settings.cell_line.is_none() {
+            return Err(Refusal::several_cell_lines(table));
+        }
+    }
+    if named.len() > 1 && settings.cell_line.is_none() {
+        let names = listed(named.iter().map(|name| quoted(name)), 6);
+        return Err(Refusal::Impossible(format!(
+            "The tables are of several cell lines: {names}. Set `cell-line` to one, or to `all`."
+        )));
+    }
+
+    let mut courses = Vec::new();
+    for (table, DataTable { midas, .. }) in tables.iter().enumerate() {
+        for (place, rows) in midas.conditions.iter().enumerate() {
+            let cell_line = rows.cell_line.map(|line| midas.cell_lines[line].as_str());
+            if chosen.is_some() && cell_line != chosen {
+                continue;
+            }
+            let culture = match cell_line {
+                Some(name) => named.get_index_of(name).expect("every name is listed"),
+                // A table that says nothing of cell lines goes with the only line that is named.
+                None if midas.cell_lines.is_empty() && named.len() == 1 => 0,
+                None => named.len(),
+            };
+            let treatments = given_treatments(midas, rows);
+            let mut label = treatments.join(" + ");
+            if treatments.is_empty() {
+                label = "untreated".to_owned();
+            }
+            if chosen.is_none() && (named.len() > 1 || culture > 0) {
+                label = format!("{}: {label}", cell_line.unwrap_or("no cell line"));
+            }
+            courses.push(Course {
+                table,
+                place,
+                label,
+                experiment: Experiment {
+                    culture,
+                    treatments: treatments.into_iter().collect(),
+                },
+            });
+        }
+    }
+    Ok(courses)
+}
+
+/// The threshold of each node that a table measures. It comes from the rows of the conditions at
+/// `places`, and from the controls of their cell lines. Without such a value a node gets none.
+fn table_thresholds(
+    project: &Project,
+    midas: &Midas,
+    places: &BTreeSet<usize>,
+    binarise: Binarise,
+) -> BTreeMap<NodeId, f64> {
+    let cell_lines: BTreeSet<Option<usize>> = places
+        .iter()
+        .map(|&place| midas.conditions[place].cell_line)
+        .collect();
+    let mut values = vec![Vec::new(); midas.measured.len()];
+    for readings in &midas.readings {
+        let is_used = match readings.condition {
+            Some(place) => places.contains(&place),
+            None => cell_lines.contains(&readings.cell_line),
+        };
+        if is_used {
+            for &(column, value) in &readings.values {
+                values[column].push(value);
+            }
+        }
+    }
+    let needs_no_values = matches!(binarise, Binarise::Threshold(_));
+    let mut thresholds = BTreeMap::new();
+    for (column, values) in midas.measured.iter().zip(values) {
+        if let Some(node) = project.network.find(&column.name)
+            && (needs_no_values || !values.is_empty())
+        {
+            thresholds.insert(node, binarise.threshold(&values));
+        }
+    }
+    thresholds
+}
+
+/// A `DV:` column that measures a node of the model.
+struct MeasuredColumn {
+    /// Its place among the table's measured columns.
+    place: usize,
+    node: NodeId,
+    threshold: f64,
+}
+
 fn condition(
     project: &Project,
     midas: &Midas,
-    read: &midas::Condition,
-    columns: &[Option<(NodeId, f64)>],
+    course: &Course,
+    columns: &[MeasuredColumn],
+    stimuli: Stimuli,
 ) -> Condition {
-    let mut condition = Condition::default();
-    for (treatment, &dose) in midas.treatments.iter().zip(&read.doses) {
-        match project.network.find(&treatment.column.name) {
-            Some(node) if !treatment.is_inhibitor => {
-                _ = condition.stimuli.insert(node, dose != 0.0)
+    let rows = &midas.conditions[course.place];
+    let mut condition = Condition {
+        culture: course.experiment.culture,
+        ..Condition::default()
+    };
+    for (treatment, &dose) in midas.treatments.iter().zip(&rows.doses) {
+        let Some(node) = project.network.find(&treatment.column.name) else {
+            continue;
+        };
+        let is_given = dose != 0.0;
+        if !treatment.is_inhibitor {
+            condition.stimuli.insert(node, is_given);
+            if stimuli == Stimuli::Rule && !project.is_input(node) {
+                condition.regulated_stimuli.insert(node);
             }
-            Some(node) if dose != 0.0 => _ = condition.inhibited.insert(node),
-            _ => {}
+        } else if is_given {
+            condition.inhibited.insert(node);
         }
     }
-    let sample = |sample: &midas::Sample| -> Pins {
-        let cells = columns.iter().zip(&sample.measurements);
-        cells
-            .filter_map(|(column, cell)| column.zip(cell.as_ref()))
-            .map(|((node, threshold), cell)| (node, cell.is_on(threshold)))
-            .collect()
-    };
-    condition.times = read.samples.iter().map(|sample| sample.time).collect();
-    condition.samples = read.samples.iter().map(sample).collect();
+    let clamps = condition.clamps();
+    for row in &rows.samples {
+        let mut sample = Sample::new();
+        for column in columns {
+            if let Some(measurement) = &row.measurements[column.place]
+                && !clamps.contains_key(&column.node)
+            {
+                sample.insert(column.node, measurement.is_on(column.threshold));
+            }
+        }
+        condition.times.push(row.time);
+        condition.samples.push(sample);
+    }
     condition
 }
 
-fn label(midas: &Midas, condition: &midas::Condition, cell_line: Option<&str>) -> String {
-    let given = midas
-        .treatments
-        .iter()
-        .zip(&condition.doses)
-        .filter(|&(_, &dose)| dose != 0.0);
-    let name = |(treatment, &dose): (&midas::Treatment, &f64)| {
-        let dose = if dose == 1.0 {
-            String::new()
-        } else {
-            format!(" at {dose}")
-        };
-        format!(
-            "{}{}{dose}",
-            treatment.column.name,
-            if treatment.is_inhibitor { "i" } else { "" }
-        )
-    };
-    let names: Vec<String> = given.map(name).collect();
-    let treatments = if names.is_empty() {
-        "untreated".to_owned()
-    } else {
-        names.join(" + ")
-    };
-    cell_line.map_or(treatments.clone(), |name| format!("{name}: {treatments}"))
+/// The treatments that a condition gets, in the order of the columns.
+fn given_treatments(midas: &Midas, rows: &midas::Condition) -> Vec<String> {
+    let mut given = Vec::new();
+    for (treatment, &dose) in midas.treatments.iter().zip(&rows.doses) {
+        if dose == 0.0 {
+            continue;
+        }
+        let mut text = treatment.column.name.clone();
+        if treatment.is_inhibitor {
+            text.push('i');
+        }
+        if dose != 1.0 {
+            text += &format!(" at {dose}");
+        }
+        given.push(text);
+    }
+    given
 }

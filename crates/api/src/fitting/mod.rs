@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use blame::Contradiction;
-pub use data::{Course, Data, Table};
+pub use data::{Course, Data, DataTable};
 pub use refusal::Refusal;
 pub use rules::{open_combinations, polynomial};
 
@@ -59,7 +59,7 @@ pub struct Fitted<'a> {
 impl<'a> Plan<'a> {
     /// With the project's own data and settings.
     pub fn of(project: &'a Project, scope: Scope) -> Result<Self, Refusal> {
-        let data = Data::read(project, Table::all_of(project), &project.settings)?;
+        let data = Data::read(project, DataTable::all_of(project), &project.settings)?;
         Self::new(project, data, project.settings.clone(), scope)
     }
 
@@ -257,6 +257,10 @@ impl<'a> Plan<'a> {
                 .clone()
                 .map(|name| ("cell-line", name)),
         );
+        if self.settings.stimuli.is_some() || self.data.has_regulated_stimuli() {
+            let stimuli = self.settings.stimuli.unwrap_or_default();
+            pairs.push(("stimuli", stimuli.to_string()));
+        }
         pairs
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Data, Plan, Scope, Table};
+use super::{Data, DataTable, Plan, Scope};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Conflict, Failure, MAX_REGULATORS, Remedy, explain};
 use bnet_model::project::Project;
@@ -67,7 +67,7 @@ impl Refusal {
         })
     }
 
-    pub(super) fn raw_values(Table { source, midas, .. }: &Table, cell: Span) -> Self {
+    pub(super) fn raw_values(DataTable { source, midas, .. }: &DataTable, cell: Span) -> Self {
         let (line, column) = source.line_and_column(cell.start());
         let place = format!("{}:{line}:{column}", source.path.display());
         let reason = format!(
@@ -93,7 +93,7 @@ impl Refusal {
         }
     }
 
-    pub(super) fn several_cell_lines(Table { source, midas, .. }: &Table) -> Self {
+    pub(super) fn several_cell_lines(DataTable { source, midas, .. }: &DataTable) -> Self {
         let reason = format!("{} holds several cell lines.", source.path.display());
         Self::cell_lines(reason, midas.cell_lines.iter().map(String::as_str))
     }

@@ -1,15 +1,16 @@
 //! What is to be fitted to what, and what a fit costs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 
-use super::{Options, Start, Weights};
+use super::options::{Options, Start, Weights};
 use crate::budget::Interrupted;
 use crate::dynamics::Check;
 use crate::logic::{Function, Sign, TooLarge};
-use crate::network::{Network, NodeId, Pins, Rule, State};
+use crate::network::{Network, NodeId, Pins, Rule, Sample, State};
 
+/// A network with some unknown rules, and the evidence that they must explain.
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// Holds the rules that are kept. Those of the unknowns are not read.
@@ -33,15 +34,19 @@ pub struct Unknown {
     pub wanted: bool,
 }
 
-/// One experiment.
+/// One experiment: its treatments, and what was measured under them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Condition {
     /// Conditions of different cultures (cell lines) never share a start.
     pub culture: usize,
+    /// Each stimulus, and whether it is given.
     pub stimuli: Pins,
+    /// The stimuli that follow their rules when they are not given. Any other is then held at 0.
+    pub regulated_stimuli: BTreeSet<NodeId>,
     pub inhibited: BTreeSet<NodeId>,
-    /// What was measured at each time point, in order. There is at least one, and none names a clamped node.
-    pub samples: Vec<Pins>,
+    /// What was measured at each time point, in order. There is at least one sample, and none
+    /// names a clamped node.
+    pub samples: Vec<Sample>,
     /// When each sample was taken. Without these, all conditions are taken to be sampled alike.
     pub times: Vec<f64>,
 }
@@ -55,10 +60,27 @@ pub struct Fit {
     pub cost: Cost,
 }
 
-/// Mismatches at the last time point, at the first and at all others; then the number of constant rules.
+/// What counts against a fit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cost(pub [usize; 4]);
+pub struct Cost {
+    /// Mismatches at the last time point of each condition.
+    pub last: usize,
+    /// Mismatches at the first time point.
+    pub first: usize,
+    /// Mismatches at all other time points.
+    pub between: usize,
+    pub constant_rules: usize,
+}
 
+/// Where a time point lies in its time course, which decides where a mismatch counts in a [`Cost`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    Last,
+    First,
+    Between,
+}
+
+/// Why there is no fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     /// Out of time before any network was found.
@@ -93,28 +115,32 @@ impl Problem {
 
     /// The problem of finding only the runs of one network.
     pub fn runs_of(&self, network: Network) -> Problem {
-        let conditions = self.conditions.clone();
         Problem {
             network,
             unknowns: Vec::new(),
-            conditions,
+            conditions: self.conditions.clone(),
             checks: Vec::new(),
             options: self.options,
         }
     }
 
+    /// Counts what a network costs with these runs, one for each condition.
     pub(super) fn fit(&self, network: Network, runs: Vec<Vec<State>>) -> Fit {
         let mut cost = Cost::default();
         for (condition, run) in self.conditions.iter().zip(&runs) {
-            condition
-                .mismatches(run)
-                .for_each(|(time, _)| cost.0[condition.level(time)] += 1);
+            for (time, _) in condition.mismatches(run) {
+                match condition.stage(time) {
+                    Stage::Last => cost.last += 1,
+                    Stage::First => cost.first += 1,
+                    Stage::Between => cost.between += 1,
+                }
+            }
         }
-        cost.0[3] = network
-            .rules()
-            .iter()
-            .filter(|rule| rule.function.as_constant().is_some())
-            .count();
+        for rule in network.rules() {
+            if rule.function.as_constant().is_some() {
+                cost.constant_rules += 1;
+            }
+        }
         Fit {
             network,
             runs,
@@ -124,19 +150,25 @@ impl Problem {
 }
 
 impl Unknown {
+    /// The rule that applies `function` to the regulators.
     pub fn rule(&self, function: Function) -> Rule {
         Rule::new(self.regulators.iter().map(|&(node, _)| node), function)
     }
 }
 
 impl Condition {
-    /// The nodes held throughout. An inhibitor wins over a stimulus.
+    /// The nodes that are held throughout. An inhibitor wins over a stimulus.
     pub fn clamps(&self) -> Pins {
-        self.stimuli
-            .clone()
-            .into_iter()
-            .chain(self.inhibited.iter().map(|&node| (node, false)))
-            .collect()
+        let mut clamps = Pins::new();
+        for (&node, &is_given) in &self.stimuli {
+            if is_given || !self.regulated_stimuli.contains(&node) {
+                clamps.insert(node, is_given);
+            }
+        }
+        for &node in &self.inhibited {
+            clamps.insert(node, false);
+        }
+        clamps
     }
 
     /// The number of measured values.
@@ -145,74 +177,113 @@ impl Condition {
     }
 
     /// The time points and nodes at which a run contradicts the measurements.
-    pub fn mismatches(&self, run: &[State]) -> impl Iterator<Item = (usize, NodeId)> {
-        self.samples
-            .iter()
-            .zip(run)
-            .enumerate()
-            .flat_map(|(time, (sample, state))| {
-                sample
-                    .iter()
-                    .filter(|&(node, &value)| state[node.index()] != value)
-                    .map(move |(&node, _)| (time, node))
-            })
+    pub fn mismatches(&self, run: &[State]) -> impl Iterator<Item = (usize, NodeId)> + use<> {
+        let mut mismatches = Vec::new();
+        for (time, (sample, state)) in self.samples.iter().zip(run).enumerate() {
+            for (&node, &value) in sample {
+                if state[node.index()] != value {
+                    mismatches.push((time, node));
+                }
+            }
+        }
+        mismatches.into_iter()
     }
 
-    /// The entry of the cost in which a mismatch at this time point counts.
+    /// A lone time point counts as the last.
+    fn stage(&self, time: usize) -> Stage {
+        if time + 1 == self.samples.len() {
+            Stage::Last
+        } else if time == 0 {
+            Stage::First
+        } else {
+            Stage::Between
+        }
+    }
+
+    /// The place in [`Cost::levels`] at which a mismatch at this time point counts.
     pub(super) fn level(&self, time: usize) -> usize {
-        match time {
-            _ if time + 1 == self.samples.len() => 0,
-            0 => 1,
-            _ => 2,
+        match self.stage(time) {
+            Stage::Last => 0,
+            Stage::First => 1,
+            Stage::Between => 2,
         }
     }
 }
 
 impl Cost {
     pub fn mismatches(self) -> usize {
-        self.0[..3].iter().sum()
+        self.last + self.first + self.between
+    }
+
+    /// The four counts in the order in which [`Weights::Levels`] ranks them.
+    pub fn levels(self) -> [usize; 4] {
+        [self.last, self.first, self.between, self.constant_rules]
     }
 
     /// What is minimised, most important first.
     pub fn objective(self, weights: Weights) -> Vec<usize> {
         match weights {
-            Weights::Levels => self.0.to_vec(),
+            Weights::Levels => self.levels().to_vec(),
             Weights::Equal => vec![self.mismatches()],
         }
     }
 }
 
-/// Conditions whose first samples contradict their groups' majorities more often than this did not start alike.
-const TOLERATED_DISSENT: f64 = 0.2;
+/// Conditions did not start alike when a larger share than this of their repeated first
+/// measurements goes against the majority.
+const TOLERATED_DISAGREEMENT: f64 = 0.2;
+
+/// How often a node was measured off, and how often on.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Votes {
+    pub off: usize,
+    pub on: usize,
+}
+
+impl Votes {
+    pub fn count(&mut self, value: bool) {
+        if value {
+            self.on += 1;
+        } else {
+            self.off += 1;
+        }
+    }
+}
 
 impl Start {
-    /// For each condition, the number of the start that it shares. Numbers first appear in increasing order.
+    /// For each condition, the number of the start that it shares. Numbers first appear in
+    /// increasing order.
     pub fn groups(self, conditions: &[Condition]) -> Vec<usize> {
         let mut keys = IndexSet::new();
-        let key = |(index, condition): (usize, &Condition)| match self {
-            Start::Free => (index, BTreeSet::new()),
-            Start::Shared => (condition.culture, BTreeSet::new()),
-            Start::Inhibitors => (condition.culture, condition.inhibited.clone()),
-        };
-        conditions
-            .iter()
-            .enumerate()
-            .map(key)
-            .map(|key| keys.insert_full(key).0)
-            .collect()
+        let mut groups = Vec::new();
+        for (index, condition) in conditions.iter().enumerate() {
+            let key = match self {
+                Start::Free => (index, None),
+                Start::Shared => (condition.culture, None),
+                Start::Inhibitors => (condition.culture, Some(&condition.inhibited)),
+            };
+            let (group, _) = keys.insert_full(key);
+            groups.push(group);
+        }
+        groups
     }
 
-    /// One start for each set of inhibitors, as in a real experiment, unless the first samples say otherwise.
+    /// One start for each set of inhibitors, as in a real experiment, unless the first samples say
+    /// otherwise.
     pub fn suited_to(conditions: &[Condition]) -> Start {
-        let mut votes = std::collections::BTreeMap::<(usize, NodeId), [usize; 2]>::new();
+        let mut first_values: BTreeMap<(usize, NodeId), Votes> = BTreeMap::new();
         for (condition, group) in conditions.iter().zip(Start::Inhibitors.groups(conditions)) {
             for (&node, &value) in &condition.samples[0] {
-                votes.entry((group, node)).or_default()[usize::from(value)] += 1;
+                first_values.entry((group, node)).or_default().count(value);
             }
         }
-        let dissent: usize = votes.values().map(|&[off, on]| off.min(on)).sum();
-        let repeats: usize = votes.values().map(|&[off, on]| off + on - 1).sum();
-        if dissent as f64 > TOLERATED_DISSENT * repeats as f64 {
+        let mut disagreements = 0;
+        let mut repeats = 0;
+        for votes in first_values.values() {
+            disagreements += votes.off.min(votes.on);
+            repeats += votes.off + votes.on - 1;
+        }
+        if disagreements as f64 > TOLERATED_DISAGREEMENT * repeats as f64 {
             Start::Free
         } else {
             Start::Inhibitors

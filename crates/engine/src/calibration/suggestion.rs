@@ -155,6 +155,10 @@ fn untried(problem: &Problem, inhibitable: &[NodeId]) -> (Vec<Condition>, bool) 
             times: Vec::new(),
             culture,
             stimuli: stimuli.clone(),
+            regulated_stimuli: conditions()
+                .flat_map(|tried| &tried.regulated_stimuli)
+                .copied()
+                .collect(),
             inhibited: inhibited.clone(),
             samples: Vec::new(),
         })

@@ -8,7 +8,7 @@ use super::Condition;
 use super::prediction::simulate;
 use crate::budget::{Budget, Interrupted};
 use crate::logic::{Formula, Op};
-use crate::network::{Names, Network, NodeId, Pins, Rule};
+use crate::network::{Names, Network, NodeId, Pins, Rule, Sample};
 
 /// The nodes that may be inhibited, besides the stimuli that may be given.
 const INHIBITORS: usize = 2;
@@ -163,7 +163,7 @@ impl Recipe {
         noisy: bool,
         rng: &mut Rng,
         budget: &Budget,
-    ) -> Result<Option<Vec<Pins>>, Interrupted> {
+    ) -> Result<Option<Vec<Sample>>, Interrupted> {
         for _ in 0..STARTS {
             budget.check()?;
             let steps: Vec<usize> =

@@ -24,7 +24,7 @@ pub use files::{
     write_atomically,
 };
 pub use links::Linked;
-pub use settings::{SETTINGS, Setting, Settings};
+pub use settings::{SETTINGS, Setting, Settings, Stimuli};
 
 use crate::formats::midas::Midas;
 use crate::formats::sif::Sif;

@@ -1,6 +1,6 @@
 //! What `#@ set` lines can say. `None` means unset; a flag of the same name overrides each.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -57,10 +57,43 @@ settings! {
         "Which conditions share their initial state in calibration.";
     weights: Weights = parsed, "weights", ["levels", "equal"],
         "Whether mismatches at the last and first time points outrank the others.";
+    stimuli: Stimuli = parsed, "stimuli", ["rule", "clamp"],
+        "Whether a stimulus that is not given follows its rule in calibration, or is held at 0. An input is 0 either way.";
     binarise: Binarise = parsed, "binarise", ["0.5", "half-max", "kmeans"],
         "Where a measurement starts to count as on: a threshold, or a rule for each column.";
     cell_line: String = parsed, "cell-line", ["all"],
         "The cell line whose rows are fitted, or `all`.";
+}
+
+/// What a stimulated node does in the conditions that do not give the stimulus.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stimuli {
+    /// An input is 0, and any other node follows its rule, as in CellNOptR.
+    #[default]
+    Rule,
+    /// It is held at 0, as in the problem of Deman and others.
+    Clamp,
+}
+
+impl Display for Stimuli {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Stimuli::Rule => "rule",
+            Stimuli::Clamp => "clamp",
+        })
+    }
+}
+
+impl FromStr for Stimuli {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "rule" => Ok(Stimuli::Rule),
+            "clamp" => Ok(Stimuli::Clamp),
+            _ => Err("expected `rule` or `clamp`"),
+        }
+    }
 }
 
 fn parsed<T: FromStr<Err: Display>>(value: &str, _: &Network) -> Result<T, String> {

@@ -27,8 +27,8 @@ impl Encoding<'_> {
             condition
                 .samples
                 .iter()
-                .chain([&condition.clamps()])
-                .flat_map(|values| values.keys())
+                .flat_map(|sample| sample.keys())
+                .chain(condition.clamps().keys())
                 .copied()
                 .for_each(&mut mark);
         }

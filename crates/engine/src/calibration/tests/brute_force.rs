@@ -74,18 +74,18 @@ pub fn feasible(problem: &Problem) -> Vec<(Vec<Function>, Cost)> {
 pub fn cost(problem: &Problem, network: &Network) -> Option<Cost> {
     let groups = problem.options.start.groups(&problem.conditions);
     let rank = |cost: &Cost| cost.objective(problem.options.weights);
-    let add =
-        |left: Cost, right: Cost| Cost(std::array::from_fn(|level| left.0[level] + right.0[level]));
-    let mut total = Cost([
-        0,
-        0,
-        0,
-        network
-            .rules()
-            .iter()
-            .filter(|rule| rule.function.as_constant().is_some())
-            .count(),
-    ]);
+    let add = |left: Cost, right: Cost| Cost {
+        last: left.last + right.last,
+        first: left.first + right.first,
+        between: left.between + right.between,
+        constant_rules: left.constant_rules + right.constant_rules,
+    };
+    let mut total = Cost::default();
+    for rule in network.rules() {
+        if rule.function.as_constant().is_some() {
+            total.constant_rules += 1;
+        }
+    }
     for group in 0..groups.iter().max().map_or(0, |last| last + 1) {
         let from = |start: State| {
             let mut members = problem
@@ -132,12 +132,14 @@ fn walk(
     costs: &mut Vec<Cost>,
 ) {
     let is_last = time + 1 == condition.samples.len();
-    let level = if is_last {
-        0
+    let count = if is_last {
+        &mut cost.last
+    } else if time == 0 {
+        &mut cost.first
     } else {
-        1 + usize::from(time > 0)
+        &mut cost.between
     };
-    cost.0[level] += condition.samples[time]
+    *count += condition.samples[time]
         .iter()
         .filter(|&(node, &value)| state[node.index()] != value)
         .count();

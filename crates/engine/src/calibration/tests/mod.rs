@@ -13,7 +13,7 @@ use crate::dynamics::{Check, Claim};
 use crate::logic::testing::random_function;
 use crate::logic::{Function, Sign};
 use crate::network::testing::{random_network, random_pins, random_rule};
-use crate::network::{NodeId, Pins};
+use crate::network::{NodeId, Sample};
 
 fn random_problem(rng: &mut Rng) -> Problem {
     let network = random_network(rng, 4, 2);
@@ -45,7 +45,7 @@ fn random_problem(rng: &mut Rng) -> Problem {
             .inhibited
             .extend((rng.u8(..4) == 0).then(|| NodeId::new(rng.usize(..4))));
         for _ in 0..rng.usize(1..=4) {
-            let mut sample = random_pins(rng, &network, 5);
+            let mut sample = Sample(random_pins(rng, &network, 5).0);
             sample.retain(|node, _| !condition.clamps().contains_key(node));
             condition.samples.push(sample);
         }
@@ -264,11 +264,11 @@ fn the_optimum_and_the_optimal_networks_are_those_of_the_published_encoding() {
             .count();
         let expected = paper::optima(&problem).map(|(mut cost, networks)| {
             cost[3] += kept_constants;
-            (Cost(cost), HashSet::from_iter(networks))
+            (cost, HashSet::from_iter(networks))
         });
         let found = calibrate(&problem, &Budget::unlimited()).ok();
         assert_eq!(
-            found.map(|mut found| (found.fit.cost, all_networks(&mut found))),
+            found.map(|mut found| (found.fit.cost.levels(), all_networks(&mut found))),
             expected
         );
     }
@@ -332,7 +332,7 @@ fn one_rule_is_the_nearest_to_the_written_one_and_then_has_the_fewest_regulators
                     .filter(|&row| at(written, row) != at(function, row))
                     .count()
             });
-            (cost.0, distance, function.support().len())
+            (cost.levels(), distance, function.support().len())
         };
         let expected = brute_force::feasible(&problem)
             .iter()
@@ -496,7 +496,7 @@ fn the_true_network_fits_and_predicts_its_toy_exactly() {
         Start::Free
     );
     let fit = score(&problem, &toy.truth, &budget).unwrap().fit;
-    assert_eq!(fit.cost, Cost([0; 4]));
+    assert_eq!(fit.cost, Cost::default());
     for test in &toy.held_out {
         let matches = predict(&problem, &fit, test).matches;
         assert_eq!(
@@ -511,7 +511,7 @@ fn the_trivial_predictors_count_as_defined() {
     let [node, drug] = [0, 1].map(NodeId::new);
     let course = |values: [bool; 3], inhibited: bool| Condition {
         inhibited: inhibited.then_some(drug).into_iter().collect(),
-        samples: values.map(|value| Pins::from([(node, value)])).into(),
+        samples: values.map(|value| Sample::from([(node, value)])).into(),
         ..Condition::default()
     };
     let mut problem = random_problem(&mut Rng::with_seed(1));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::rows::Group;
-use super::{Condition, Measurement, Midas, Sample};
+use super::{Condition, Measurement, Midas, Readings, Sample};
 use crate::text::Span;
 
 const TIME_ZERO: u64 = 0;
@@ -27,7 +27,6 @@ pub(super) fn assemble(midas: &Midas, groups: Vec<Group>) -> Vec<Condition> {
                 .extend(cells);
         }
     }
-    let is_condition = |group: &Group| group.cells.keys().any(|&time| time != TIME_ZERO);
     let condition = |mut group: Group| {
         let lenders = [
             (group.cell_line, switched_on(&group, true)),
@@ -70,6 +69,30 @@ pub(super) fn assemble(midas: &Midas, groups: Vec<Group>) -> Vec<Condition> {
         .filter(is_condition)
         .map(condition)
         .collect()
+}
+
+/// A group with rows at time 0 only is a control.
+fn is_condition(group: &Group) -> bool {
+    group.cells.keys().any(|&time| time != TIME_ZERO)
+}
+
+pub(super) fn readings(groups: &[Group]) -> Vec<Readings> {
+    let mut readings = Vec::new();
+    let mut conditions = 0;
+    for group in groups {
+        let mut condition = None;
+        if is_condition(group) {
+            condition = Some(conditions);
+            conditions += 1;
+        }
+        let cells = group.cells.values().flatten();
+        readings.push(Readings {
+            cell_line: group.cell_line,
+            condition,
+            values: cells.map(|&(column, value, _)| (column, value)).collect(),
+        });
+    }
+    readings
 }
 
 fn average(time: f64, mut cells: Vec<(usize, f64, Span)>, is_held: &[bool]) -> Sample {

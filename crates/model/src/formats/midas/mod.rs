@@ -26,6 +26,8 @@ pub struct Midas {
     pub conditions: Vec<Condition>,
     /// For each measured column, every number in it.
     pub values: Vec<Vec<f64>>,
+    /// The same numbers by condition or control.
+    pub readings: Vec<Readings>,
     /// The first measurement outside -0.1..1.1. With one, no threshold is right by default.
     pub raw_cell: Option<Span>,
     /// The names ending in `i` whose reading depended on the model, and whether it had them.
@@ -57,6 +59,16 @@ pub struct Condition {
     pub row: Span,
     /// In time order. The first is at time 0: its own, borrowed from a control, or else empty.
     pub samples: Vec<Sample>,
+}
+
+/// Every number in the rows of one condition or control, from which thresholds are found.
+#[derive(Clone, Debug)]
+pub struct Readings {
+    pub cell_line: Option<usize>,
+    /// An index into `conditions`, or `None` for a control.
+    pub condition: Option<usize>,
+    /// Each number with its measured column.
+    pub values: Vec<(usize, f64)>,
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +122,7 @@ impl Midas {
             is_node,
         );
         let groups = rows::read(&mut midas, text, &layout, records);
+        midas.readings = conditions::readings(&groups);
         midas.conditions = conditions::assemble(&midas, groups);
         if midas.cell_lines.len() > 1 {
             let names = listed(midas.cell_lines.iter().map(|name| quoted(name)), 6);
@@ -144,14 +157,13 @@ impl Midas {
             .chain(&self.timed)
     }
 
-    /// The nodes that a condition holds, and their values. An inhibitor wins over a stimulus.
+    /// The nodes that the given treatments hold, and their values. An inhibitor wins over a stimulus.
     pub fn held(&self, condition: &Condition) -> indexmap::IndexMap<&str, bool> {
         let mut held = indexmap::IndexMap::new();
         for (treatment, &dose) in self.treatments.iter().zip(&condition.doses) {
-            match (treatment.is_inhibitor, dose != 0.0) {
-                (true, true) => *held.entry(treatment.column.name.as_str()).or_default() = false,
-                (true, false) => {}
-                (false, on) => _ = held.entry(treatment.column.name.as_str()).or_insert(on),
+            if dose != 0.0 {
+                let value = held.entry(treatment.column.name.as_str()).or_insert(true);
+                *value &= !treatment.is_inhibitor;
             }
         }
         held
