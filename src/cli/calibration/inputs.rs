@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::cli::console::{Console, Timeout};
 use crate::cli::{Failure, Outcome, load};
-use bnet_api::fitting::{Data, DataTable, Plan, Scope};
+use bnet_api::fitting::{Checks, Data, DataTable, Plan, Scope, Training};
 use bnet_engine::budget::Budget;
 use bnet_model::formats::midas::Midas;
 use bnet_model::project::{Project, Settings};
@@ -161,21 +161,24 @@ impl Inputs {
     ) -> Outcome<Plan<'a>> {
         let settings = self.settings(project)?;
         let data = Data::read(project, self.tables(project, console)?, &settings)?;
-        self.plan_with(project, data, settings, scope)
-    }
-
-    pub fn plan_with<'a>(
-        &self,
-        project: &'a Project,
-        data: Data,
-        settings: Settings,
-        scope: Scope,
-    ) -> Outcome<Plan<'a>> {
         let plan = Plan::new(project, data, settings, scope)?;
         Ok(if self.ignore_checks {
             plan.without_checks()
         } else {
             plan
+        })
+    }
+
+    pub fn training(&self, project: &Project, console: &mut Console) -> Outcome<Training> {
+        Ok(Training {
+            scope: self.scope(project)?,
+            settings: self.settings(project)?,
+            tables: self.tables(project, console)?,
+            checks: if self.ignore_checks {
+                Checks::Ignored
+            } else {
+                Checks::Kept
+            },
         })
     }
 }
@@ -202,15 +205,17 @@ pub fn table(project: &Project, path: &Path, console: &mut Console) -> Outcome<D
 
 /// The settings in force as a JSON object, with numbers and switches as such.
 pub fn settings_json(plan: &Plan) -> Map<String, Value> {
-    let typed = |name: &str, value: String| {
-        value
-            .parse()
-            .ok()
-            .filter(|_| name != "cell-line")
-            .unwrap_or(Value::String(value))
-    };
-    plan.settings()
-        .into_iter()
-        .map(|(name, value)| (name.to_owned(), typed(name, value)))
-        .collect()
+    typed_settings(&plan.settings())
+}
+
+pub fn typed_settings(settings: &[(&str, String)]) -> Map<String, Value> {
+    let mut object = Map::new();
+    for (name, text) in settings {
+        let value = match text.parse() {
+            Ok(value) if *name != "cell-line" => value,
+            _ => Value::String(text.clone()),
+        };
+        object.insert((*name).to_owned(), value);
+    }
+    object
 }

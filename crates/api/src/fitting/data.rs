@@ -82,25 +82,6 @@ impl Data {
         Ok(Split::new(project, &tables, settings, courses, Vec::new()).training)
     }
 
-    /// The data of the tables before `first_test`, and those of the rest.
-    pub fn read_apart(
-        project: &Project,
-        tables: Vec<DataTable>,
-        settings: &Settings,
-        first_test: usize,
-    ) -> Result<(Data, Data), Refusal> {
-        let (training, held_out) = courses(&tables, settings)?
-            .into_iter()
-            .partition(|course| course.table < first_test);
-        let split = Split::new(project, &tables, settings, training, held_out);
-        if !split.without_threshold.is_empty() {
-            return Err(Refusal::Impossible(
-                "No training value gives the held-out values a threshold.".to_owned(),
-            ));
-        }
-        Ok((split.training, split.held_out))
-    }
-
     /// The number of measurements.
     pub fn size(&self) -> usize {
         self.conditions.iter().map(Condition::size).sum()

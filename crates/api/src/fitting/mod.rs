@@ -2,16 +2,20 @@
 
 mod blame;
 mod data;
+mod prediction;
 mod refusal;
 mod rules;
+mod validation;
 
 use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use blame::Contradiction;
 pub use data::{Course, Data, DataTable};
+pub use prediction::{Accuracy, Checks, HeldOutScore, Repeats, Training, predict};
 pub use refusal::Refusal;
 pub use rules::{open_combinations, polynomial};
+pub use validation::{KeptRules, Validation, ValidationQuestion, Variant, cross_validate};
 
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{

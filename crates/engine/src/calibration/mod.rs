@@ -22,7 +22,7 @@ pub use conflict::{Conflict, Remedy, explain};
 pub use optima::{Decision, Optima, Solutions};
 pub use options::{Options, Start, Weights};
 pub use partial::MAX_REGULATORS;
-pub use prediction::{Matches, Prediction, Validation, cross_validate, predict};
+pub use prediction::{Matches, Prediction, Predictor};
 pub use problem::{Condition, Cost, Failure, Fit, Problem, Unknown};
 pub use search::{Calibration, Score, calibrate, repair, score};
 pub use suggestion::{Suggestion, Suggestions, suggest};

@@ -176,6 +176,18 @@ impl Condition {
         self.samples.iter().map(|sample| sample.len()).sum()
     }
 
+    /// When a sample was taken, or else its number.
+    pub(super) fn time(&self, sample: usize) -> f64 {
+        self.times.get(sample).copied().unwrap_or(sample as f64)
+    }
+
+    /// [`Self::time`] for each sample.
+    pub(super) fn sample_times(&self) -> Vec<f64> {
+        (0..self.samples.len())
+            .map(|sample| self.time(sample))
+            .collect()
+    }
+
     /// The time points and nodes at which a run contradicts the measurements.
     pub fn mismatches(&self, run: &[State]) -> impl Iterator<Item = (usize, NodeId)> + use<> {
         let mut mismatches = Vec::new();

@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod paper;
+mod prediction;
 
 use std::collections::HashSet;
 
@@ -467,71 +468,4 @@ fn the_wcnf_file_has_the_same_optimum() {
                 .map(|found| weighted(found.bound))
         );
     }
-}
-
-#[test]
-fn the_true_network_fits_and_predicts_its_toy_exactly() {
-    let budget = Budget::unlimited();
-    let recipe = Recipe {
-        nodes: 10,
-        stimuli: 3,
-        regulators: 2,
-        training: 5,
-        held_out: 4,
-        times: 8,
-        noise: 0.0,
-        hidden: 0.0,
-        seed: 1,
-    };
-    let toy = recipe.generate(&budget).unwrap();
-    let problem = Problem {
-        network: toy.truth.clone(),
-        unknowns: Vec::new(),
-        conditions: toy.training,
-        checks: Vec::new(),
-        options: Options::PUBLISHED,
-    };
-    assert_eq!(
-        Start::suited_to(&[problem.conditions.clone(), toy.held_out.clone()].concat()),
-        Start::Free
-    );
-    let fit = score(&problem, &toy.truth, &budget).unwrap().fit;
-    assert_eq!(fit.cost, Cost::default());
-    for test in &toy.held_out {
-        let matches = predict(&problem, &fit, test).matches;
-        assert_eq!(
-            (matches.network, matches.distance),
-            (test.size() - test.samples[0].len(), 0.0)
-        );
-    }
-}
-
-#[test]
-fn the_trivial_predictors_count_as_defined() {
-    let [node, drug] = [0, 1].map(NodeId::new);
-    let course = |values: [bool; 3], inhibited: bool| Condition {
-        inhibited: inhibited.then_some(drug).into_iter().collect(),
-        samples: values.map(|value| Sample::from([(node, value)])).into(),
-        ..Condition::default()
-    };
-    let mut problem = random_problem(&mut Rng::with_seed(1));
-    problem.options.max_period = 0;
-    problem.conditions = vec![
-        course([false, true, true], false),
-        course([false, true, true], false),
-        course([false, false, true], true),
-    ];
-    let fit = score(&problem, &problem.network, &Budget::unlimited())
-        .unwrap()
-        .fit;
-    let matches = predict(&problem, &fit, &course([true, false, false], true)).matches;
-    assert_eq!(
-        (
-            matches.values,
-            matches.unchanged,
-            matches.majority,
-            matches.inhibitor_majority
-        ),
-        (2, 0, 0, 1)
-    );
 }
