@@ -8,6 +8,7 @@ pub mod syntax;
 
 pub mod formats;
 
+pub mod output;
 pub mod project;
 
 pub mod lints;

@@ -1,7 +1,7 @@
-//! Reading and writing files. Access is handed in, so that open buffers can stand in for the disk.
+//! Reading files. Access is handed in, so that open buffers can stand in for the disk.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -158,27 +158,4 @@ pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
             .filter(|text| !text.contains(['"', '\n', '\r']))?
             .replace(std::path::MAIN_SEPARATOR, "/"),
     )
-}
-
-/// Replaces a file whole or not at all, through any symbolic link, and keeps its permissions.
-pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    let target = match &existing {
-        // Renaming over a pipe or a device would remove it.
-        Some(metadata) if !metadata.is_file() => return fs::write(path, content),
-        Some(metadata) if metadata.permissions().readonly() => {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        Some(_) => fs::canonicalize(path)?,
-        None => std::path::absolute(path)?,
-    };
-    let folder = target.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(metadata) = existing {
-        file.as_file().set_permissions(metadata.permissions())?;
-    }
-    file.write_all(content)?;
-    file.as_file().sync_data()?;
-    file.persist(target)?;
-    Ok(())
 }

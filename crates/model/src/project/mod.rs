@@ -18,10 +18,10 @@ mod structure;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use crate::output::write_atomically;
 pub use document::{Document, FileKind};
 pub use files::{
     Disk, Files, Memory, ReadError, default_trusted_folders, is_visible_in, path_from, read_stream,
-    write_atomically,
 };
 pub use links::Linked;
 pub use settings::{SETTINGS, Setting, Settings, Stimuli};
