@@ -118,7 +118,8 @@ fn rewriting_keeps_the_encoding_or_refuses() {
                 .command(command)
                 .stdin(File::open(folder.path("old.bnet")).unwrap()),
         );
-        assert!(run.stderr.contains("not valid UTF-8") && run.stdout.is_empty());
+        assert!(run.stderr.contains("not valid UTF-8"));
+        assert!(run.stdout.is_empty() || command == "check --fix old.bnet");
         assert_eq!(std::fs::read(folder.path("old.bnet")).unwrap(), latin1);
     }
 }
@@ -241,4 +242,43 @@ fn answers_do_not_depend_on_the_number_of_threads() {
             one.stderr
         );
     }
+}
+
+#[test]
+fn check_and_the_report_show_what_the_data_contradict_unless_allowed() {
+    let rest =
+        "X, !S\n#@ data \"d.csv\"\n--- d.csv\nTR:S,DA:ALL,DV:X\n0,0,0\n0,9,0\n1,0,0\n1,9,1\n";
+    for (line, is_shown) in [("", true), ("#@ allow contradicted-rule\n", false)] {
+        let folder = Folder::with(&format!("targets, factors\nS, S\n{line}{rest}"));
+        let run = folder.run("check --deny-warnings");
+        assert_eq!(run.stdout.contains("contradicted-rule"), is_shown);
+        assert_eq!(run.status, i32::from(is_shown));
+        folder.json("report model.bnet");
+        assert_eq!(
+            folder.read("model.html").contains("contradicted-rule"),
+            is_shown
+        );
+    }
+}
+
+#[test]
+fn check_ends_on_noisy_data_and_says_what_it_left_open() {
+    let run = Folder::with(&common::noisy_problem(10)).run("check");
+    assert!(
+        run.stdout.contains("reached its work limit"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn an_allowed_undecided_check_still_does_not_pass() {
+    let folder = Folder::with(&format!(
+        "#@ allow undecided-check\n{CLEAN}#@ expect some ERK\n"
+    ));
+    let run = folder.run("check --timeout 0");
+    assert_eq!(
+        (run.status, run.stdout.contains("undecided-check")),
+        (3, false)
+    );
 }

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::console::{Console, Timeout, write_file};
-use super::{Failure, Outcome, load, reports};
-use crate::ide::diagnose;
+use super::console::{Console, Timeout};
+use super::{Failure, Outcome, interrupt, load, outputs, reports};
+use crate::ide::{analyse, lint_with};
 use bnet_engine::budget::Budget;
 use bnet_model::analysis_codes::UNDECIDED_CHECK;
 use bnet_model::findings::Findings;
 use bnet_model::fixes;
 use bnet_model::formats::midas::Midas;
-use bnet_model::project::{Disk, Document, FileKind, Files, import};
+use bnet_model::project::{Disk, Document, FileKind, Files, ReadError, import};
 use bnet_model::text::{Severity, plural};
 
 /// Report errors, lints and failed checks in models, SIF and MIDAS files
@@ -54,6 +54,8 @@ struct Tally {
     findings: Vec<Findings>,
     seen: HashSet<PathBuf>,
     checks: usize,
+    /// `#@ allow` can hide the finding, but must not make the check pass.
+    has_undecided_check: bool,
     fixed: Vec<PathBuf>,
     /// The fixed text of standard input.
     filtered: Option<Vec<u8>>,
@@ -62,15 +64,23 @@ struct Tally {
 impl Check {
     pub fn run(self, console: &mut Console) -> Outcome {
         let budget = console.budget(self.timeout, "Checking");
-        let mut files = load::files(&self.paths)?;
+        let mut files = load::files(&self.paths, console);
         // Models go first, since a table is read best with its model at hand.
         files.sort_by_key(|(path, _)| FileKind::of(path) != FileKind::Model);
         let mut tally = Tally::default();
         for (path, is_named) in &files {
             budget.report(|| path.display().to_string());
-            self.check_file(path, *is_named, &budget, &mut tally)?;
+            if let Err(failure) = self.check_file(path, *is_named, &budget, &mut tally, console) {
+                console.fail_later(failure);
+            }
+            if interrupt::was_interrupted() {
+                break;
+            }
         }
-        self.print(&tally, console)?;
+        // A reader that closes the pipe must not turn errors into success.
+        if let Err(failure) = self.print(&tally, console) {
+            console.fail_later(failure);
+        }
         let diagnostics = || tally.findings.iter().flat_map(|file| &file.diagnostics);
         let worst_allowed = if self.deny_warnings {
             Severity::Info
@@ -80,7 +90,7 @@ impl Check {
         if diagnostics().any(|diagnostic| diagnostic.code.severity < worst_allowed) {
             return Err(Failure::Reported);
         }
-        if diagnostics().any(|diagnostic| *diagnostic.code == UNDECIDED_CHECK) {
+        if tally.has_undecided_check {
             Err(Failure::ReportedOutOfTime)
         } else {
             Ok(())
@@ -93,6 +103,7 @@ impl Check {
         is_named: bool,
         budget: &Budget,
         tally: &mut Tally,
+        console: &mut Console,
     ) -> Outcome {
         let kind = FileKind::of(path);
         if tally.seen.contains(&path_clean::clean(path)) {
@@ -102,6 +113,10 @@ impl Check {
             // A folder may hold tables of any size that are none of our business.
             (FileKind::Midas, false) => match Disk.read(path) {
                 Ok(table) if Midas::is_midas(&table) => table,
+                Err(ReadError::Io(error)) => {
+                    let file = path.display();
+                    return Err(Failure::Usage(format!("Cannot read {file}: {error}.")));
+                }
                 _ => return Ok(()),
             },
             _ => load::source(path)?,
@@ -121,16 +136,26 @@ impl Check {
                 if let Document::Model(project) = &mut document {
                     tally.checks += project.checks.len();
                     if self.fix {
-                        *project = fixes::fix_safely(project.clone(), &Disk);
+                        let fixed = fixes::fix_safely(project.clone(), &Disk);
                         if load::is_stdin(path) {
-                            tally.filtered = Some(load::encoded(&source, &project.source.text)?);
-                        } else if project.source.text != source.text {
-                            write_file(path, load::encoded(&source, &project.source.text)?)?;
-                            tally.fixed.push(path.to_owned());
+                            tally.filtered = Some(load::encoded(&source, &fixed.source.text)?);
+                            *project = fixed;
+                        } else if fixed.source.text != source.text {
+                            // A file that cannot be mended is reported as it stands.
+                            match outputs::rewrite(&source, &fixed.source.text) {
+                                Ok(()) => {
+                                    tally.fixed.push(path.to_owned());
+                                    *project = fixed;
+                                }
+                                Err(failure) => console.fail_later(failure),
+                            }
                         }
                     }
                 }
-                diagnose(&document, budget)
+                let analysed = analyse(&document, budget);
+                tally.has_undecided_check |=
+                    analysed.iter().any(|found| *found.code == UNDECIDED_CHECK);
+                lint_with(&document, analysed)
             }
         };
         tally.findings.extend(
@@ -156,16 +181,28 @@ impl Check {
             console.write_all(text)?;
             return Ok(reports::concise(&mut io::stderr(), findings)?);
         }
+        if self.fix && load::is_stdin(&self.paths[0]) && self.paths.len() == 1 {
+            // An editor would take whatever is printed here for the mended model.
+            return Ok(reports::concise(&mut io::stderr(), findings)?);
+        }
+        // Standard error keeps the names of changed files out of the formats that programs read.
+        for path in &tally.fixed {
+            match self.format {
+                Format::Full | Format::Concise => writeln!(console, "Fixed {}.", path.display())?,
+                Format::Github | Format::Sarif => {
+                    console.note(format_args!("Fixed {}.", path.display()))
+                }
+            }
+        }
         match self.format {
             Format::Full => reports::full(console, findings, io::stdout().is_terminal())?,
             Format::Concise => reports::concise(console, findings)?,
             Format::Github => return Ok(reports::github(console, findings)?),
-            Format::Sarif => return console.json(reports::sarif(findings)),
+            Format::Sarif => return Ok(writeln!(console, "{}", reports::sarif(findings))?),
         }
-        tally
-            .fixed
-            .iter()
-            .try_for_each(|path| writeln!(console, "Fixed {}.", path.display()))?;
+        if findings.is_empty() && console.has_failed() {
+            return Ok(());
+        }
         Ok(writeln!(console, "{}", summary(tally))?)
     }
 }

@@ -2,26 +2,37 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Failure, Outcome, reports};
+use super::{Failure, Outcome, interrupt, reports};
 use bnet_engine::budget::Budget;
 use bnet_engine::network::{Network, NodeId};
-use bnet_model::project::write_atomically;
+use bnet_model::findings::Findings;
+use bnet_model::output::Outputs;
 
 /// Writing to it writes to standard output, through a buffer.
 pub struct Console {
     pub wants_json: bool,
     /// Nodes that the analyses took as inputs for want of a rule. Every JSON answer lists them.
     pub uncalibrated: Vec<String>,
+    pub(super) outputs: Outputs,
+    /// What has gone wrong without stopping the command.
+    errors: Errors,
     stdout: BufWriter<io::Stdout>,
     spinner: Option<ProgressBar>,
     started: Instant,
+}
+
+/// What is told on standard error when the command ends.
+#[derive(Default)]
+struct Errors {
+    status: u8,
+    messages: Vec<String>,
+    findings: Vec<Findings>,
 }
 
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -47,15 +58,18 @@ impl Console {
         Self {
             wants_json,
             uncalibrated: Vec::new(),
+            outputs: Outputs::default(),
+            errors: Errors::default(),
             stdout,
             spinner: None,
             started: Instant::now(),
         }
     }
 
-    /// A budget that counts from the start of the process. On a terminal its reports show beside a spinner.
+    /// A budget that counts from the start of the process, and that Ctrl-C cancels. On a terminal
+    /// its reports show beside a spinner.
     pub fn budget(&mut self, Timeout { timeout }: Timeout, activity: &'static str) -> Budget {
-        let budget = Budget::unlimited().within(
+        let budget = interrupt::budget().within(
             timeout
                 .unwrap_or(Duration::MAX)
                 .saturating_sub(self.started.elapsed()),
@@ -105,11 +119,17 @@ impl Console {
             answer: T,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             uncalibrated: Vec<String>,
+            #[serde(skip_serializing_if = "String::is_empty")]
+            error: String,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            interrupted: bool,
         }
         self.clear_spinner();
         let whole = Whole {
             answer,
             uncalibrated: std::mem::take(&mut self.uncalibrated),
+            error: self.errors.messages.join("\n"),
+            interrupted: interrupt::was_interrupted(),
         };
         serde_json::to_writer(&mut self.stdout, &whole).map_err(io::Error::from)?;
         Ok(writeln!(self)?)
@@ -132,39 +152,72 @@ impl Console {
         Ok(writeln!(self, "{}", table.trim_fmt())?)
     }
 
+    /// Notes a failure that is told, and decides the status, when the command has done the rest.
+    pub fn fail_later(&mut self, failure: Failure) {
+        let (status, message) = match failure {
+            Failure::Reported => (1, None),
+            Failure::ReportedOutOfTime => (3, None),
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => (0, None),
+            Failure::Output(error) => (2, Some(format!("Cannot write the output: {error}."))),
+            Failure::Invalid(findings) => {
+                self.errors.findings.extend(findings);
+                (1, Some("The input has errors.".to_owned()))
+            }
+            Failure::NoAnswer(reason) => (1, Some(reason)),
+            Failure::Usage(reason) => (2, Some(reason)),
+            Failure::OutOfTime if interrupt::was_interrupted() => {
+                (3, Some("Interrupted: the answer is unknown.".to_owned()))
+            }
+            Failure::OutOfTime => (3, Some("Out of time: the answer is unknown.".to_owned())),
+        };
+        // A file that could not be read or written matters most, since the rest is then partial.
+        if self.errors.status == 0 || status == 2 {
+            self.errors.status = status;
+        }
+        if let Some(message) = message
+            && !self.errors.messages.contains(&message)
+        {
+            self.errors.messages.push(message);
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.errors.status != 0
+    }
+
     /// Ends the output, and returns the exit status.
     pub fn finish(mut self, outcome: Outcome) -> u8 {
         self.clear_spinner();
-        let flushed = self.stdout.flush().map_err(Failure::from);
-        let (status, message, findings) = match outcome.and(flushed) {
-            Ok(()) => return 0,
-            Err(Failure::Reported) => return 1,
-            Err(Failure::ReportedOutOfTime) => return 3,
-            Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
-            Err(Failure::Output(error)) => {
-                (2, format!("Cannot write the output: {error}."), Vec::new())
+        let has_answered = matches!(
+            outcome,
+            Ok(()) | Err(Failure::Reported | Failure::ReportedOutOfTime | Failure::Output(_))
+        );
+        if let Err(failure) = outcome {
+            self.fail_later(failure);
+        }
+        if self.wants_json && !has_answered {
+            let diagnostics = reports::json(&self.errors.findings);
+            if let Err(failure) = self.json(json!({"diagnostics": diagnostics})) {
+                self.fail_later(failure);
             }
-            Err(Failure::Invalid(findings)) => (1, "The input has errors.".to_owned(), findings),
-            Err(Failure::NoAnswer(reason)) => (1, reason, Vec::new()),
-            Err(Failure::Usage(reason)) => (2, reason, Vec::new()),
-            Err(Failure::OutOfTime) => (
-                3,
-                "Out of time: the answer is unknown.".to_owned(),
-                Vec::new(),
-            ),
-        };
+        }
+        if let Err(error) = self.stdout.flush() {
+            self.fail_later(error.into());
+        }
+        if has_answered && interrupt::was_interrupted() {
+            self.note("note: interrupted; this is what was found so far");
+        }
+        let errors = std::mem::take(&mut self.errors);
         // The status still tells what happened if these cannot be written.
         let _ = reports::full(
             &mut io::stderr().lock(),
-            &findings,
+            &errors.findings,
             io::stderr().is_terminal(),
         );
-        self.note(format_args!("error: {message}"));
-        if self.wants_json {
-            let _ = self.json(json!({"error": message, "diagnostics": reports::json(&findings)}));
-            let _ = self.stdout.flush();
+        for message in errors.messages {
+            self.note(format_args!("error: {message}"));
         }
-        status
+        errors.status
     }
 }
 
@@ -179,36 +232,6 @@ impl Write for Console {
     fn flush(&mut self) -> io::Result<()> {
         self.stdout.flush()
     }
-}
-
-/// Replaces the file that `-o` names, atomically.
-pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Outcome {
-    write_atomically(path, content.as_ref())
-        .map_err(|error| Failure::Usage(format!("Cannot write {}: {error}.", path.display())))
-}
-
-/// Writes files into a folder, unless any of them is there already. Returns their paths.
-pub fn write_new_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Outcome<Vec<String>> {
-    let paths: Vec<_> = files.iter().map(|(name, _)| folder.join(name)).collect();
-    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Failure::Usage(format!(
-            "{} exists already, so nothing was written. Name another folder.",
-            taken.display()
-        )));
-    }
-    for (path, (_, content)) in paths.iter().zip(files) {
-        make_folder(path.parent().unwrap_or(folder))?;
-        write_file(path, content)?;
-    }
-    Ok(paths
-        .iter()
-        .map(|path| path.display().to_string())
-        .collect())
-}
-
-pub fn make_folder(folder: &Path) -> Outcome {
-    std::fs::create_dir_all(folder)
-        .map_err(|error| Failure::Usage(format!("Cannot make {}: {error}.", folder.display())))
 }
 
 /// Values of nodes as a JSON object: `{"A": 1, "B": 0}`.

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::{Subcommand, ValueEnum};
 use serde_json::json;
 
-use super::console::{Console, Timeout, write_file};
-use super::{Failure, Outcome, load};
+use super::console::{Console, Timeout};
+use super::{Failure, Outcome, interrupt, load};
 use crate::ide::graph::{Colouring, Graph, Neighbourhood, READABLE_NODES};
 use crate::render::dot::graphviz::{self, Format, GraphvizError};
 use crate::render::dot::{Dot, Theme};
@@ -68,6 +68,7 @@ impl Command {
         }) = self;
         let format = output.as_deref().map(picture_format).transpose()?.flatten();
         let (project, pins) = model.load(console)?;
+        console.plan_output(output.as_deref())?;
         let centre = around
             .map(|name| load::node(&project, &name, "--around"))
             .transpose()?;
@@ -98,8 +99,12 @@ impl Command {
         }
         .to_string();
         match (&output, format) {
-            (Some(path), Some(format)) => write_file(path, graphviz::draw(&dot, format, &budget)?)?,
-            (Some(path), None) => write_file(path, &dot)?,
+            (Some(path), Some(format)) => {
+                console.save(path, graphviz::draw(&dot, format, &budget)?);
+            }
+            (Some(path), None) => {
+                console.save(path, &dot);
+            }
             (None, _) if !console.wants_json => console.write_all(dot.as_bytes())?,
             (None, _) => {}
         }
@@ -135,6 +140,8 @@ impl From<GraphvizError> for Failure {
     fn from(error: GraphvizError) -> Self {
         match error {
             GraphvizError::Interrupted(_) => Self::OutOfTime,
+            // Ctrl-C at a terminal reaches `dot` too.
+            _ if interrupt::was_interrupted() => Self::OutOfTime,
             GraphvizError::Missing => {
                 Self::Usage(format!("{error} A .dot file can be written without it."))
             }

@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::console::Console;
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, interrupt};
 use bnet_engine::network::{NodeId, Pins};
 use bnet_model::findings::Findings;
-use bnet_model::project::{Disk, FileKind, Files, Project, ReadError, import, read_stream};
+pub use bnet_model::output::is_same_file;
+use bnet_model::project::{
+    Disk, FileKind, Files, Project, ReadError, import, is_visible_in, read_stream,
+};
 use bnet_model::text::{Diagnostic, Source, listed, quoted};
 
 #[derive(clap::Args)]
@@ -25,6 +28,7 @@ impl Model {
     /// The project and all pins in force. Tells the user of nodes that have no rule yet.
     pub fn load(&self, console: &mut Console) -> Outcome<(Arc<Project>, Pins)> {
         let project = project(&self.file)?;
+        console.protect_model(&self.file, &project)?;
         let mut pins = project.pins.clone();
         pins.extend(values(&project, &self.pin.join(","), "--pin")?);
         let unpinned = project
@@ -47,20 +51,35 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// For `-`, the path of whatever the shell has connected to standard input.
+pub fn file_behind(path: &Path) -> &Path {
+    if is_stdin(path) {
+        Path::new("/dev/stdin")
+    } else {
+        path
+    }
+}
+
 /// A file named on the command line, which may also be `-` or a pipe.
 pub fn source(path: &Path) -> Outcome<Arc<Source>> {
-    let read = match is_stdin(path) {
-        true => read_stream(Path::new("<stdin>"), io::stdin().lock()),
-        false if path.is_file() => Disk.read(path),
-        false => File::open(path)
-            .map_err(ReadError::from)
-            .and_then(|pipe| read_stream(path, pipe)),
+    let read = if path.is_file() && !is_stdin(path) {
+        Disk.read(path)
+    } else {
+        interrupt::end_at_once_during(|| stream(path))
     };
     read.map_err(|error| Failure::Usage(format!("Cannot read {}: {error}.", path.display())))
 }
 
+fn stream(path: &Path) -> Result<Arc<Source>, ReadError> {
+    if is_stdin(path) {
+        return read_stream(Path::new("<stdin>"), io::stdin().lock());
+    }
+    read_stream(path, File::open(path)?)
+}
+
 /// The files among some paths and in the folders among them, each with whether it was named itself.
-pub fn files(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, bool)>> {
+/// What cannot be read in a folder is told at the end, and does not hide the rest.
+pub fn files(paths: &[PathBuf], console: &mut Console) -> Vec<(PathBuf, bool)> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -68,42 +87,48 @@ pub fn files(paths: &[PathBuf]) -> Outcome<Vec<(PathBuf, bool)>> {
             continue;
         }
         for found in FileKind::find_in(path) {
-            let found = found.map_err(|error| {
-                Failure::Usage(format!("Cannot read {}: {error}.", path.display()))
-            })?;
-            files.push((found.strip_prefix(".").unwrap_or(&found).to_owned(), false));
+            match found {
+                Ok(found) if leads_to_unrelated_file(&found, path) => {
+                    console.fail_later(Failure::Usage(format!(
+                        "{} links to another kind of file outside the folder. Name it to read it.",
+                        found.display()
+                    )));
+                }
+                Ok(found) => {
+                    files.push((found.strip_prefix(".").unwrap_or(&found).to_owned(), false));
+                }
+                Err(error) => console.fail_later(Failure::Usage(format!(
+                    "Cannot read {}: {error}.",
+                    path.display()
+                ))),
+            }
         }
     }
-    Ok(files)
+    files
 }
 
-pub fn is_same_file(left: &Path, right: &Path) -> bool {
-    left.canonicalize()
-        .is_ok_and(|left| right.canonicalize().is_ok_and(|right| left == right))
-}
-
-/// Refuses an output that would replace one of these inputs.
-pub fn spare<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Arc<Source>>) -> Outcome {
-    if inputs
-        .into_iter()
-        .any(|input| is_same_file(&input.path, output))
-    {
-        return Err(Failure::Usage(format!(
-            "{} is an input of this command, so it is not replaced.",
-            output.display()
-        )));
+/// Whether a file in a folder is a symbolic link that would get some other file of the user's
+/// quoted or rewritten. A table is safe, since it is read only if it has a MIDAS header.
+fn leads_to_unrelated_file(found: &Path, folder: &Path) -> bool {
+    if !found.is_symlink() || FileKind::of(found) == FileKind::Midas {
+        return false;
     }
-    Ok(())
+    let trusted = [folder.to_owned(), PathBuf::from(".")];
+    found.canonicalize().is_ok_and(|real_path| {
+        real_path.extension() != found.extension() && !is_visible_in(&real_path, &trusted)
+    })
 }
 
 /// New text for a file or for standard input, in its own encoding.
 pub fn encoded(source: &Source, text: &str) -> Outcome<Vec<u8>> {
-    source.encode(text).ok_or_else(|| {
-        let file = source.path.display();
-        Failure::NoAnswer(format!(
-            "{file} is not valid UTF-8, so rewriting it would lose text. Save it as UTF-8 first."
-        ))
-    })
+    source.encode(text).ok_or_else(|| not_rewritable(source))
+}
+
+pub fn not_rewritable(source: &Source) -> Failure {
+    let file = source.path.display();
+    Failure::NoAnswer(format!(
+        "{file} is not valid UTF-8, so rewriting it would lose text. Save it as UTF-8 first."
+    ))
 }
 
 /// A model, a SIF or another tool's model, without errors.

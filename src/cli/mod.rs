@@ -11,7 +11,9 @@ mod graph;
 mod influence;
 mod info;
 mod init;
+mod interrupt;
 mod load;
+mod outputs;
 mod reports;
 
 use std::io::{self, Write};
@@ -125,7 +127,9 @@ pub fn main() -> ExitCode {
         Command::Generate(Generate::Network(command)) => command.run(&mut console),
         Command::Generate(Generate::Problem(command)) => command.run(&mut console),
     };
-    console.finish(outcome).into()
+    let status = console.finish(outcome);
+    interrupt::end_if_interrupted();
+    status.into()
 }
 
 /// Every command and flag, from which completions and the reference are made.

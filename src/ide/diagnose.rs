@@ -1,27 +1,44 @@
 //! All findings about a document, including those that take a solver.
 
-use super::insight::STAGES;
+use super::insight::{STAGES, data_findings};
 use bnet_engine::budget::Budget;
-use bnet_model::findings::{Findings, lint};
+use bnet_model::findings::{Allowances, Findings, lint};
 use bnet_model::project::Document;
+use bnet_model::text::Diagnostic;
 
-/// [`lint`], and the verdicts of the checks.
+/// All that the editor shows: the lints, the verdicts of the checks, and what the data contradict.
 pub fn diagnose(document: &Document, budget: &Budget) -> Vec<Findings> {
-    let mut all = lint(document);
-    if let Some(project) = document.project() {
-        for stage in STAGES
-            .iter()
-            .filter(|stage| stage.judges_checks && stage.applies_to(project))
-        {
-            all[0]
-                .diagnostics
-                .extend((stage.producer)(project, budget).diagnostics);
+    lint_with(document, analyse(document, budget))
+}
+
+/// The findings that take a solver, including those that `#@ allow` silences.
+pub fn analyse(document: &Document, budget: &Budget) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let Some(project) = document.project() else {
+        return found;
+    };
+    for stage in &STAGES {
+        if stage.judges_checks && stage.applies_to(project) {
+            found.extend((stage.producer)(project, budget).diagnostics);
         }
-        all[0]
-            .diagnostics
-            .sort_by_key(|diagnostic| diagnostic.span.start());
     }
-    all
+    found.extend(data_findings(project, budget));
+    found
+}
+
+/// The lints, together with those findings of an analysis that no `#@ allow` silences.
+pub fn lint_with(document: &Document, mut analysed: Vec<Diagnostic>) -> Vec<Findings> {
+    let mut files = lint(document);
+    if let Some(project) = document.project()
+        && !analysed.is_empty()
+    {
+        let allowances = Allowances::of(project);
+        analysed.retain(|diagnostic| !allowances.silence(diagnostic));
+        let in_model = &mut files[0].diagnostics;
+        in_model.append(&mut analysed);
+        in_model.sort_by_key(|diagnostic| diagnostic.span.start());
+    }
+    files
 }
 
 #[cfg(test)]
@@ -51,10 +68,15 @@ mod tests {
         }) {
             found.extend((stage.producer)(project, &Budget::unlimited()).diagnostics);
         }
-        found
-            .iter()
-            .map(|diagnostic| diagnostic.code.name)
-            .collect()
+        let mut in_editor: Vec<_> = found.iter().map(|found| found.code.name).collect();
+        let mut in_check = Vec::new();
+        for file in diagnose(&document, &Budget::unlimited()) {
+            in_check.extend(file.diagnostics.iter().map(|found| found.code.name));
+        }
+        in_editor.sort_unstable();
+        in_check.sort_unstable();
+        assert_eq!(in_check, in_editor, "{example}");
+        in_editor
     }
 
     #[test]

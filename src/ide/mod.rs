@@ -17,7 +17,7 @@ mod rename;
 mod results;
 mod simplify;
 
-pub use diagnose::diagnose;
+pub use diagnose::{analyse, diagnose, lint_with};
 pub use hover::hover;
 pub use navigation::{Place, Scope, name_at, occurrences};
 pub use rename::FileEdits;

@@ -78,6 +78,7 @@ impl LanguageServer for Server {
             .abilities
             .get_or_init(|| Abilities::of(&params))
             .offer();
+        *self.workspace.folders.lock() = self.abilities().folders.clone();
         self.configure(params.initialization_options).await;
         let server_info = Some(ServerInfo {
             name: "bnet".into(),

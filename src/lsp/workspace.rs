@@ -15,6 +15,8 @@ use bnet_model::text::Source;
 
 #[derive(Default)]
 pub struct Workspace {
+    /// The folders that the client has open.
+    pub folders: Mutex<Vec<PathBuf>>,
     open: Mutex<HashMap<Uri, Arc<Revision>>>,
     /// A file that has not changed gives the same `Arc`, for as long as some project holds it.
     on_disk: Mutex<HashMap<PathBuf, (Stamp, Weak<Source>)>>,
@@ -111,6 +113,12 @@ impl Workspace {
 }
 
 impl Files for Workspace {
+    fn trusted_folders(&self, model: &Path) -> Vec<PathBuf> {
+        let mut folders = bnet_model::project::default_trusted_folders(model);
+        folders.extend_from_slice(&self.folders.lock());
+        folders
+    }
+
     fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
         let path = path_clean::clean(path);
         if let Some(buffer) = self.buffer(&path) {

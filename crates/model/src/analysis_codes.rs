@@ -4,7 +4,7 @@
 use crate::text::{Code, Severity};
 
 pub const CHECKS: &[&Code] = &[&FAILED_CHECK, &UNDECIDED_CHECK];
-pub const CALIBRATION: &[&Code] = &[&CONTRADICTED_RULE, &UNUSABLE_DATA];
+pub const CALIBRATION: &[&Code] = &[&CONTRADICTED_RULE, &UNDECIDED_FIT, &UNUSABLE_DATA];
 
 pub const FAILED_CHECK: Code = Code {
     name: "failed-check",
@@ -33,6 +33,16 @@ pub const CONTRADICTED_RULE: Code = Code {
         looks for a better rule; if it finds none, a regulator may be missing or the data noisy.",
     before: "targets, factors\nA, A\nB, !A\n#@ data \"d.csv\"\n--- d.csv\nTR:A,DA:ALL,DV:B\n1,0,0\n1,5,1\n0,0,0\n0,5,0\n",
     after: "targets, factors\nA, A\nB, A\n#@ data \"d.csv\"\n--- d.csv\nTR:A,DA:ALL,DV:B\n1,0,0\n1,5,1\n0,0,0\n0,5,0\n",
+};
+
+pub const UNDECIDED_FIT: Code = Code {
+    name: "undecided-fit",
+    severity: Severity::Info,
+    explanation: "The rules were not fully compared with the data, so a rule that contradicts them \
+        may go unreported. The comparison stops after a fixed amount of work, which noisy data or \
+        many uncalibrated nodes can use up. `bnet calibrate --all` searches for longer.",
+    before: "",
+    after: "",
 };
 
 pub const UNUSABLE_DATA: Code = Code {

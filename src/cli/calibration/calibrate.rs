@@ -1,6 +1,5 @@
 //! `bnet calibrate`.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
@@ -11,15 +10,16 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::inputs::{Inputs, settings_json};
-use super::save::Template;
-use crate::cli::console::{Console, Values, make_folder, write_file};
+use super::save::{NetworkFolder, Template};
+use crate::cli::console::{Console, Values};
 use crate::cli::exchange::plot::Plot;
-use crate::cli::{Failure, Outcome, load};
+use crate::cli::{Outcome, interrupt};
 use crate::render::plot;
 use bnet_api::fitting::{Fitted, Plan, Scope, open_combinations, polynomial};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{self, Calibration, Decision, Solutions, Unknown, Weights};
 use bnet_engine::logic::Function;
+use bnet_model::output::is_stream;
 use bnet_model::text::plural;
 
 /// Alternatives of one rule are counted up to this many.
@@ -73,15 +73,28 @@ impl Calibrate {
             self.inputs.scope(&project)?
         };
         let plan = self.inputs.plan(&project, scope, console)?;
-        let budget = self.inputs.budget(console, "Calibrating");
         if let Some(path) = &self.wcnf {
+            let budget = self.inputs.budget(console, "Calibrating");
             return write_wcnf(&plan, path, &budget, console);
         }
-        let template = self
-            .output
-            .as_ref()
-            .map(|path| Template::new(&plan, &self.inputs, path))
-            .transpose()?;
+        let mut folder = None;
+        if let Some(path) = &self.output_dir {
+            let most = self.solutions.get();
+            folder = Some(NetworkFolder::new(
+                path,
+                most,
+                &plan,
+                &self.inputs,
+                console,
+            )?);
+        }
+        let mut model = None;
+        if let Some(path) = &self.output {
+            model = Some((path, Template::new(&plan, &self.inputs, path)?));
+            console.plan_model_output(path, &self.inputs.file, &project.source)?;
+        }
+        self.plot.plan(console)?;
+        let budget = self.inputs.budget(console, "Calibrating");
         // Freeing the solver clause by clause takes a tenth of a short run, and the process is about to end.
         let mut answer = ManuallyDrop::new(Answer::new(&plan, self.solutions.get(), &budget)?);
         if self.decided || !console.wants_json {
@@ -93,18 +106,23 @@ impl Calibrate {
         }
         let fit = &answer.fitted.calibration.fit;
         let title = || format!("Data against the fitted run ({})", plan.describe_settings());
-        self.plot.save(|| {
+        self.plot.save(console, || {
             plot::fit(
                 &title(),
                 &fit.network,
                 &plot::Course::all(&plan.data, &fit.runs),
             )
-        })?;
-        if let Some(folder) = &self.output_dir {
-            answer.write_all(&self.inputs, folder)?;
+        });
+        let mut saved = Vec::new();
+        if let Some((path, template)) = &model
+            && template.save(path, plan.changes(fit)?, console)
+        {
+            saved.push(path.as_path());
         }
-        if let Some((template, path)) = template.zip(self.output.as_ref()) {
-            template.write(path, plan.changes(fit)?)?;
+        if let Some(folder) = &folder
+            && answer.save_all(folder, console)
+        {
+            saved.push(folder.path);
         }
         plan.lifted_period()
             .iter()
@@ -114,11 +132,11 @@ impl Calibrate {
         }
         answer.table(console)?;
         answer.summary(self.solutions.get(), console)?;
-        match self.output.as_ref().or(self.output_dir.as_ref()) {
-            Some(path) => writeln!(console, "Wrote {}.", path.display())?,
-            None if plan.changes(fit)?.is_empty() => {}
-            None => console
-                .note("note: no file was changed; `-o FILE` writes the model with these rules"),
+        for path in saved {
+            console.say_saved(path)?;
+        }
+        if model.is_none() && folder.is_none() && !plan.changes(fit)?.is_empty() {
+            console.note("note: no file was changed; `-o FILE` writes the model with these rules");
         }
         Ok(())
     }
@@ -126,28 +144,18 @@ impl Calibrate {
 
 fn write_wcnf(plan: &Plan, path: &Path, budget: &Budget, console: &mut Console) -> Outcome {
     plan.ensure_work()?;
-    let tables = plan.data.tables.iter().map(|table| &table.source);
-    load::spare(
-        path,
-        plan.project
-            .findings()
-            .map(|(source, _)| source)
-            .chain(tables),
-    )?;
-    write_file(
-        path,
-        plan.attempt(budget, |problem| calibration::wcnf(problem, budget))?,
-    )?;
+    console.plan_output(Some(path))?;
+    let text = plan.attempt(budget, |problem| calibration::wcnf(problem, budget))?;
+    let is_saved = console.save(path, text);
     if console.wants_json {
         return console
             .json(json!({"wcnf": path.to_string_lossy(), "settings": settings_json(plan)}));
     }
-    Ok(writeln!(
-        console,
-        "Settings: {}\nWrote {}.",
-        plan.describe_settings(),
-        path.display()
-    )?)
+    if is_saved && !is_stream(path) {
+        writeln!(console, "Settings: {}", plan.describe_settings())?;
+        console.say_saved(path)?;
+    }
+    Ok(())
 }
 
 impl<'a> Answer<'a> {
@@ -229,45 +237,28 @@ impl<'a> Answer<'a> {
             .filter(|(_, unknown)| self.plan.scope != Scope::Repair || self.is_changed(unknown))
     }
 
-    fn write_all(&self, inputs: &Inputs, folder: &Path) -> Outcome {
-        make_folder(folder)?;
-        let digits = self.solutions.networks.len().to_string().len();
-        let path = |number: usize| folder.join(format!("network-{number:0digits$}.bnet"));
-        let written: HashSet<PathBuf> = (1..=self.solutions.networks.len()).map(path).collect();
-        let is_stale = |entry: &std::fs::DirEntry| {
-            entry.file_name().to_string_lossy().starts_with("network-")
-                && !written.contains(&entry.path())
+    /// Writes a model for each network, and says whether it did. A failure is told at the end.
+    fn save_all(&self, folder: &NetworkFolder, console: &mut Console) -> bool {
+        let files = match folder.files(self.solutions.networks.len()) {
+            Ok(files) => files,
+            Err(failure) => {
+                console.fail_later(failure);
+                return false;
+            }
         };
-        if let Some(stale) = std::fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .find(is_stale)
-        {
-            let stale = stale.path();
-            return Err(Failure::Usage(format!(
-                "{} would pass for a result of this fit. Name an empty folder.",
-                stale.display()
-            )));
+        let mut all_saved = true;
+        for (path, network) in files.iter().zip(&self.solutions.networks) {
+            let mut rules = Vec::new();
+            for (index, unknown) in self.plan.wanted() {
+                let expression = &self.expressions[index][network[index] as usize];
+                rules.push((unknown.node, expression.clone()));
+            }
+            all_saved &= folder.template.save(path, rules, console);
+            if interrupt::was_interrupted() && !all_saved {
+                break;
+            }
         }
-        let template = Template::new(self.plan, inputs, &path(1))?;
-        self.solutions
-            .networks
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, network)| {
-                let rules = self
-                    .plan
-                    .problem()
-                    .unknowns
-                    .iter()
-                    .zip(&self.expressions)
-                    .zip(network);
-                template.write(
-                    &path(index + 1),
-                    rules.map(|((unknown, texts), &at)| (unknown.node, texts[at as usize].clone())),
-                )
-            })
+        all_saved
     }
 
     fn table(&self, console: &mut Console) -> Outcome {

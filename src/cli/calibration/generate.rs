@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::value_parser;
 use serde_json::json;
 
-use crate::cli::console::{Console, Timeout, write_new_files};
+use crate::cli::console::{Console, Timeout};
+use crate::cli::outputs::{check_new_files, make_folder, write_new_files};
 use crate::cli::{Failure, Outcome};
 use bnet_engine::calibration::{Condition, Recipe, Toy};
 use bnet_engine::network::NodeId;
@@ -87,6 +88,11 @@ impl Problem {
                 "There are only {possible} conditions: raise --stimuli, or lower --conditions or --held-out."
             )));
         }
+        check_new_files(
+            &self.output,
+            ["network.sif", "data.csv", "test.csv", "truth.bnet"],
+        )?;
+        make_folder(&self.output)?;
         let budget = console.budget(
             Timeout {
                 timeout: self.timeout.timeout.or(Some(DEFAULT_TIMEOUT)),

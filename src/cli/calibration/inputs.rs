@@ -129,6 +129,7 @@ impl Inputs {
 
     /// The model's own tables, then those of `--data` that are not among them.
     pub fn tables(&self, project: &Project, console: &mut Console) -> Outcome<Vec<DataTable>> {
+        console.protect_model(&self.file, project)?;
         let mut tables = DataTable::all_of(project);
         for path in &self.data {
             if !tables
@@ -185,6 +186,7 @@ impl Inputs {
 
 /// A table named on the command line, without errors.
 pub fn table(project: &Project, path: &Path, console: &mut Console) -> Outcome<DataTable> {
+    console.protect(path)?;
     let source = load::source(path)?;
     let midas = Midas::parse(&source, &|name| project.network.find(name).is_some());
     if midas.diagnostics.iter().any(Diagnostic::is_error) {

@@ -52,6 +52,7 @@ const COLUMNS: [&str; 5] = [
 
 impl Predict {
     pub fn run(self, console: &mut Console) -> Outcome {
+        self.plot.plan(console)?;
         let project = self.inputs.project()?;
         let training = self.inputs.training(&project, console)?;
         if self.cross_validate {
@@ -76,7 +77,7 @@ impl Predict {
         for note in &score.notes {
             console.note(format_args!("note: {note}"));
         }
-        self.plot.save(|| {
+        self.plot.save(console, || {
             let runs: Vec<_> = score.predictions.iter().map(|it| it.run.clone()).collect();
             let settings = describe(&score.settings);
             plot::fit(
@@ -84,7 +85,7 @@ impl Predict {
                 &project.network,
                 &plot::Course::all(&score.data, &runs),
             )
-        })?;
+        });
         if console.wants_json {
             console.json(score_json(&score))
         } else {

@@ -42,6 +42,7 @@ pub struct Attractors {
 
 impl Attractors {
     pub fn run(self, console: &mut Console) -> Outcome {
+        self.plot.plan(console)?;
         let form = self.form.form(console)?;
         let (project, pins) = self.model.load(console)?;
         let (network, budget) = (&project.network, console.budget(self.timeout, "Attractors"));
@@ -64,14 +65,14 @@ impl Attractors {
             }
             _ => {}
         }
-        self.plot.save(|| {
+        self.plot.save(console, || {
             draw(
                 "Synchronous attractors",
                 completeness.is_complete(),
                 network,
                 labelled_states(&found),
             )
-        })?;
+        });
         let mut rest = json!({});
         match form {
             Form::Json => rest = write_json(console, network, &found, starts)?,

@@ -45,6 +45,7 @@ pub struct FixedPoints {
 
 impl FixedPoints {
     pub fn run(self, console: &mut Console) -> Outcome {
+        self.plot.plan(console)?;
         let form = self.form.form(console)?;
         let (project, pins) = self.model.load(console)?;
         let (network, budget) = (
@@ -64,7 +65,8 @@ impl FixedPoints {
         }
         let states = fixed_points(network, &pins, &Subspace::new(), &budget);
         let mut listing = Listing::start(states, self.limit.of(form), &budget)?;
-        self.plot.save(|| listing.draw("Fixed points", network))?;
+        self.plot
+            .save(console, || listing.draw("Fixed points", network));
         match form {
             Form::Table => summarise(
                 console,

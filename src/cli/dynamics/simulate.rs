@@ -67,6 +67,7 @@ fn probability(text: &str) -> Result<f64, &'static str> {
 
 impl Simulate {
     pub fn run(self, console: &mut Console) -> Outcome {
+        self.plot.plan(console)?;
         let form = self.form.form(console)?;
         let (project, pins) = self.model.load(console)?;
         let (network, settings, runs) = (&project.network, &project.settings, self.runs);
@@ -106,8 +107,9 @@ impl Simulate {
         let budget = console.budget(self.timeout, "Simulating");
         budget.check()?;
         let title = format!("{} ({scheme}, seed {seed})", plural(runs, "run"));
-        self.plot
-            .save(|| heat_map(&title, &simulation, last_step, &budget))?;
+        self.plot.save(console, || {
+            heat_map(&title, &simulation, last_step, &budget)
+        });
         let mut completeness = Completeness::Complete;
         let mut steps =
             (0..=last_step)

@@ -30,6 +30,7 @@ pub struct TrapSpaces {
 
 impl TrapSpaces {
     pub fn run(self, console: &mut Console) -> Outcome {
+        self.plot.plan(console)?;
         let form = self.form.form(console)?;
         let (project, pins) = self.model.load(console)?;
         let (network, budget) = (
@@ -42,7 +43,7 @@ impl TrapSpaces {
             &budget,
         )?;
         self.plot
-            .save(|| listing.draw("Minimal trap spaces", network))?;
+            .save(console, || listing.draw("Minimal trap spaces", network));
         if form != Form::Table {
             return write_data(console, form, "spaces", network, listing);
         }

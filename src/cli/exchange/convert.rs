@@ -7,9 +7,10 @@ use std::sync::Arc;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use crate::cli::console::{Console, write_file};
+use crate::cli::console::Console;
 use crate::cli::{Failure, Outcome, load};
 use bnet_model::formats::exchange::Format;
+use bnet_model::output::{is_same_file, is_standard_output, is_stream};
 use bnet_model::project::{Disk, FileKind, Project};
 use bnet_model::text::{Source, plural};
 
@@ -42,7 +43,7 @@ impl Convert {
         let output = self
             .output
             .as_deref()
-            .filter(|&path| path != Path::new("-"));
+            .filter(|&path| path != Path::new("-") && !is_standard_output(path));
         let to = self
             .to
             .or_else(|| output.map_or(Some(Format::Bnet), Format::of));
@@ -54,17 +55,20 @@ impl Convert {
         };
         let source = load::source(&self.input)?;
         let from = self.input_format(&source)?;
-        let (project, mut notes) = open(source, from)?;
+        let (project, mut notes) = open(source.clone(), from)?;
+        console.protect_model(&self.input, &project)?;
         // Only the model itself may be rewritten in place, and only in its own format.
-        let inputs = project
-            .findings()
-            .map(|(source, _)| source)
-            .skip(usize::from(from == to));
-        output.map_or(Ok(()), |path| load::spare(path, inputs))?;
+        match output {
+            Some(path) if from == to => console.plan_model_output(path, &self.input, &source)?,
+            _ => console.plan_output(output)?,
+        }
         let invalid = |error| load::invalid([(&project.source, &[error][..])]);
+        let folder = output
+            .filter(|path| !is_stream(path))
+            .and_then(Path::parent);
         let text = match (from, to) {
             (Format::Bnet, Format::Bnet) => project
-                .to_portable(output.and_then(Path::parent).unwrap_or(Path::new("")))
+                .to_portable(folder.unwrap_or(Path::new("")))
                 .map_err(invalid)?,
             (_, Format::Bnet) => project.source.text.clone(),
             _ => {
@@ -73,7 +77,13 @@ impl Convert {
                 write(&model, &mut notes)
             }
         };
-        output.map_or(Ok(()), |path| write_file(path, &text))?;
+        let is_saved = match output {
+            Some(path) if source.is_lossy && is_same_file(path, load::file_behind(&self.input)) => {
+                return Err(load::not_rewritable(&source));
+            }
+            Some(path) => console.save(path, &text),
+            None => false,
+        };
         let nodes = project.network.len();
         if console.wants_json {
             let text = output.is_none().then_some(text);
@@ -82,6 +92,7 @@ impl Convert {
             );
         }
         match output {
+            Some(_) if !is_saved => {}
             Some(path) => writeln!(
                 console,
                 "Wrote {} to {}.",

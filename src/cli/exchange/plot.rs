@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::Outcome;
-use crate::cli::console::write_file;
+use crate::cli::console::Console;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Plot {
@@ -23,10 +23,15 @@ pub fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl Plot {
+    /// Checks the file before the work starts.
+    pub fn plan(&self, console: &mut Console) -> Outcome {
+        console.plan_output(self.plot.as_deref())
+    }
+
     /// Draws only if the flag was given.
-    pub fn save(&self, draw: impl FnOnce() -> String) -> Outcome {
-        self.plot
-            .as_ref()
-            .map_or(Ok(()), |path| write_file(path, draw()))
+    pub fn save(&self, console: &mut Console, draw: impl FnOnce() -> String) {
+        if let Some(path) = &self.plot {
+            console.save(path, draw());
+        }
     }
 }

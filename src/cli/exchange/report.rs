@@ -8,10 +8,11 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::cli::console::{Console, Timeout, write_file};
+use crate::cli::console::{Console, Timeout};
 use crate::cli::{Failure, Outcome, load};
 use crate::render::report::{self, Section};
-use bnet_model::project::{Disk, Project};
+use bnet_model::output::is_standard_output;
+use bnet_model::project::{Disk, Files, Project};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -41,6 +42,7 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, console: &mut Console) -> Outcome {
+        let is_named = self.output.is_some();
         let output = self
             .output
             .unwrap_or_else(|| self.model.file.with_extension("html"));
@@ -50,7 +52,18 @@ impl Report {
             return Err(Failure::Usage("Name the page to write with -o.".into()));
         }
         let (loaded, pins) = self.model.load(console)?;
-        load::spare(&output, loaded.findings().map(|(source, _)| source))?;
+        console.plan_output(Some(&output))?;
+        if !is_named
+            && output.symlink_metadata().is_ok()
+            && !Disk
+                .read(&output)
+                .is_ok_and(|page| report::is_report(&page.text))
+        {
+            return Err(Failure::Usage(format!(
+                "{} is not a report by bnet, so it is not replaced. Name the page to write with -o.",
+                output.display()
+            )));
+        }
         // A copy of its own, for the flags to override its settings.
         let mut own = Project::new(loaded.source.clone(), &Disk, Some(&loaded));
         for (name, value) in [
@@ -76,7 +89,10 @@ impl Report {
             timeout,
         };
         let sections = report.sections(&budget);
-        write_file(&output, report.page(&sections))?;
+        let is_saved = console.save(&output, report.page(&sections));
+        if is_saved && is_standard_output(&output) {
+            return Ok(());
+        }
         if console.wants_json {
             let entry = |section: &Section| json!({"title": section.title, "summary": section.summary, "flagged": section.is_flagged});
             let sections: Vec<_> = sections.iter().map(entry).collect();
@@ -88,6 +104,10 @@ impl Report {
                 .iter()
                 .map(|section| [section.title, &section.summary]),
         )?;
-        Ok(writeln!(console, "\nWrote {}.", output.display())?)
+        if is_saved {
+            writeln!(console)?;
+            console.say_saved(&output)?;
+        }
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::flags::{MeanFieldFlags, between};
 use crate::cli::Outcome;
-use crate::cli::console::{Console, Timeout, write_file};
+use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::{Plot, svg_path};
 use crate::cli::load::Model;
 use crate::render::plot;
@@ -40,6 +40,8 @@ pub struct Entropy {
 
 impl Entropy {
     pub fn run(self, console: &mut Console) -> Outcome {
+        self.plot.plan(console)?;
+        console.plan_output(self.heat_map.as_deref())?;
         let (project, pins) = self.model.load(console)?;
         let (network, settings) = (&project.network, self.mean_field.settings(&project)?);
         let budget = console.budget(self.timeout, "Estimating");
@@ -47,7 +49,7 @@ impl Entropy {
         let compare = || settings.compare(network, &pins, &estimate, self.runs, &budget);
         let comparison = self.compare.then(compare).transpose()?;
         let context = format!("{} update, {}", settings.scheme, plural(pins.len(), "pin"));
-        self.plot.save(|| {
+        self.plot.save(console, || {
             let mut lines = vec![("entropy (bits)", &*estimate.trajectory)];
             lines.extend(
                 comparison
@@ -60,13 +62,13 @@ impl Entropy {
                 "bits per node"
             };
             plot::over_time(&format!("Network entropy ({context})"), quantity, &lines)
-        })?;
+        });
         if let Some(path) = &self.heat_map {
             let title = format!("Probability of being on ({context})");
-            write_file(
+            console.save(
                 path,
                 plot::heat_map(&title, network.names(), &estimate.probabilities),
-            )?;
+            );
         }
         let report = Report {
             network,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::cli::console::{Console, write_file};
+use crate::cli::console::Console;
 use crate::cli::{Failure, Outcome};
 use bnet_engine::influence::Family;
 use bnet_model::syntax::HEADER;
@@ -39,6 +39,7 @@ impl RandomNetwork {
             seed,
             output,
         } = self;
+        console.plan_output(output.as_deref())?;
         let network = Family {
             size,
             in_degree,
@@ -64,9 +65,12 @@ impl RandomNetwork {
             ]);
         }
         match (&output, console.wants_json) {
-            (Some(path), false) => write_file(path, text),
+            (Some(path), false) => {
+                console.save(path, text);
+                Ok(())
+            }
             (Some(path), true) => {
-                write_file(path, text)?;
+                console.save(path, text);
                 console.json(json!({"nodes": size, "file": path.to_string_lossy()}))
             }
             (None, true) => console.json(json!({"nodes": size, "model": text})),

@@ -44,6 +44,7 @@ pub struct Rank {
 
 impl Rank {
     pub fn run(self, console: &mut Console) -> Outcome {
+        self.plot.plan(console)?;
         let (project, pins) = self.model.load(console)?;
         let (network, settings) = (&project.network, self.mean_field.settings(&project)?);
         let readouts = load::values(&project, &self.readout.join(","), "--readout")?;
@@ -79,7 +80,7 @@ impl Rank {
                 ranking.tried
             ));
         }
-        self.plot.save(|| {
+        self.plot.save(console, || {
             let bars: Vec<_> = ranking
                 .sets
                 .iter()
@@ -90,7 +91,7 @@ impl Rank {
                 settings.scheme, settings.steps
             );
             plot::ranking(&title, &measure(network, &options.readouts), &bars)
-        })?;
+        });
         let report = if console.wants_json { json } else { table };
         report(network, &options.readouts, &ranking, console)
     }

@@ -238,7 +238,9 @@ impl Report<'_> {
             ));
             Ok(Section::new("Fit", summary, body))
         };
-        section().unwrap_or_else(|refusal| Section::missing("Fit", refusal))
+        section().unwrap_or_else(|refusal| {
+            Section::missing("Fit", self.without_folders(&refusal.to_string()))
+        })
     }
 }
 

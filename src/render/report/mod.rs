@@ -53,10 +53,17 @@ impl Section {
     }
 }
 
+/// Whether bnet made this page. Reports of every release must stay recognisable.
+pub fn is_report(page: &str) -> bool {
+    page.starts_with("<!DOCTYPE html>")
+        && page.contains("<section id=\"settings\">")
+        && page.contains("<p class=\"summary\">Made by bnet ")
+}
+
 impl Report<'_> {
     /// Each analysis gets a share of the time that is left, and says "unknown" if that does not suffice.
     pub fn sections(&self, budget: &Budget) -> Vec<Section> {
-        let mut left = 6 + usize::from(!self.project.data.is_empty());
+        let mut left = if self.project.data.is_empty() { 6 } else { 8 };
         let mut turn = |activity: &str| {
             budget.report(|| activity.to_owned());
             left -= 1;
@@ -68,13 +75,18 @@ impl Report<'_> {
             &turn("mean field"),
         );
         let checks = self.checks(&turn("checks"));
+        let lints = if self.project.data.is_empty() {
+            self.lints(budget)
+        } else {
+            self.lints(&turn("lints"))
+        };
         let (fixed_points, states) = self.fixed_points(&turn("fixed points"));
         let entropy = self.entropy(estimate.as_ref(), &turn("entropy"));
         let graph = self.graph(estimate.as_ref().ok(), &turn("graph"));
         let fit = (!self.project.data.is_empty()).then(|| self.fit(&turn("fit")));
         let drivers = self.drivers(&states, &turn("driver sets"));
         let closing = [self.rules(estimate.as_ref().ok()), self.settings()];
-        [checks, self.lints(), graph, fixed_points, entropy, drivers]
+        [checks, lints, graph, fixed_points, entropy, drivers]
             .into_iter()
             .chain(fit)
             .chain(closing)

@@ -1,20 +1,22 @@
 //! The sections on what the model says: its checks, lints, graph and rules.
 
 use crate::ide::influence::wording::*;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::html::{self, code, figure, message, remark, table, text};
 use super::{Report, Section};
 use crate::ide::graph::{Colouring, Graph};
-use crate::ide::insight::STAGES;
-use crate::ide::signed_name;
+use crate::ide::insight::{STAGES, data_findings};
+use crate::ide::{lint_with, signed_name};
 use crate::render::dot::graphviz::{self, GraphvizError};
 use crate::render::dot::{Dot, Theme};
 use bnet_engine::budget::Budget;
 use bnet_engine::influence::Estimate;
 use bnet_engine::network::NodeId;
 use bnet_model::analysis_codes::FAILED_CHECK;
-use bnet_model::findings::{Findings, lint};
+use bnet_model::findings::Findings;
 use bnet_model::formats::exchange::Format;
 use bnet_model::project::Document;
 use bnet_model::text::{Diagnostic, Severity, Source, listed, plural};
@@ -35,6 +37,25 @@ pub fn file_name(source: &Source) -> String {
 }
 
 impl Report<'_> {
+    /// A message in which the model's files go by their names alone, however it spelt their paths.
+    pub(super) fn without_folders(&self, message: &str) -> String {
+        let mut paths = Vec::new();
+        for (source, _) in self.project.findings() {
+            paths.push(source.path.to_string_lossy().into_owned());
+        }
+        for written in self.project.written_paths() {
+            paths.push(written.of(&self.project.source.text).to_owned());
+        }
+        // One path may be the end of another.
+        paths.sort_by_key(|path| Reverse(path.len()));
+        let mut message = message.to_owned();
+        for path in &paths {
+            let name = Path::new(path).file_name().unwrap_or_default();
+            message = message.replace(path, &name.to_string_lossy());
+        }
+        message
+    }
+
     pub(super) fn checks(&self, budget: &Budget) -> Section {
         let project = self.project;
         let (mut labels, mut doubts) = (BTreeMap::new(), BTreeMap::new());
@@ -100,8 +121,9 @@ impl Report<'_> {
         Section::new("Checks", summary, body).flagged_if(!doubts.is_empty())
     }
 
-    pub(super) fn lints(&self) -> Section {
-        let files = lint(&Document::Model(self.project.clone()));
+    pub(super) fn lints(&self, budget: &Budget) -> Section {
+        let document = Document::Model(self.project.clone());
+        let files = lint_with(&document, data_findings(self.project, budget));
         let all = || {
             files
                 .iter()
@@ -120,7 +142,7 @@ impl Report<'_> {
             [
                 text(&place),
                 found.code.severity.name().to_owned(),
-                message(&found.message),
+                message(&self.without_folders(&found.message)),
                 code(found.code.name),
             ]
         };
@@ -173,7 +195,9 @@ impl Report<'_> {
         let svg = match graphviz::draw(&dot, graphviz::Format::Svg, budget) {
             Ok(svg) => svg,
             Err(GraphvizError::Interrupted(_)) => return undrawn("The time ran out."),
-            Err(error) => return undrawn(&error.to_string()),
+            Err(error @ GraphvizError::Missing) => return undrawn(&error.to_string()),
+            // The words of Graphviz and of the system may name the user's folders.
+            Err(_) => return undrawn("Graphviz failed; `bnet graph -o FILE.svg` says why."),
         };
         let mut body = remark(
             "An arrow activates, a bar inhibits, and a circle acts both ways or with unknown sign. Inputs have square \

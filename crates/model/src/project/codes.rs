@@ -69,7 +69,9 @@ pub const BAD_SETTING: Code = Code {
 pub const UNREADABLE_FILE: Code = Code {
     name: "unreadable-file",
     severity: Severity::Error,
-    explanation: "The file on a `network` or `data` line is missing, unreadable or too large. Paths are relative to the model.",
+    explanation: "The file on a `network` or `data` line is missing, unreadable or too large. Paths are relative to the model. \
+        A file that is hidden, or outside the model's folder, the working folder and the editor's workspace, \
+        must be named `.sif` or have a MIDAS header.",
     before: "targets, factors\n#@ network \"priors.sif\"\n--- prior.sif\nEGF 1 Ras\n",
     after: "targets, factors\n#@ network \"prior.sif\"\n--- prior.sif\nEGF 1 Ras\n",
 };

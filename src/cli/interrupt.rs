@@ -1,0 +1,119 @@
+//! Ctrl-C and requests to terminate.
+//!
+//! Until a command has a budget or writes a file, a signal ends it in the usual way. With a budget,
+//! the first signal cancels the work, and the command prints what it has. No signal ends the
+//! process in the middle of a write, which would leave a temporary file or half a model.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+use bnet_engine::budget::Budget;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// `timeout` and package launchers deliver one signal twice, which is no second Ctrl-C.
+const REPEAT_DELAY: Duration = Duration::from_millis(100);
+/// Nobody presses a key again after asking a process to terminate, so it has only this long.
+const TERMINATION_GRACE: Duration = Duration::from_secs(2);
+
+static SIGNALS: OnceLock<Signals> = OnceLock::new();
+/// The budget that a signal cancels. While there is none, a signal ends the process.
+static WORK: Mutex<Option<Budget>> = Mutex::new(None);
+/// Held while a file is written.
+static WRITING: Mutex<()> = Mutex::new(());
+
+#[derive(Default)]
+struct Signals {
+    /// The number of the latest signal, or 0.
+    latest: Arc<AtomicUsize>,
+    /// Raised by each signal, and lowered by the watching thread.
+    has_arrived: Arc<AtomicBool>,
+}
+
+/// A budget with no limit, which the first signal cancels.
+pub fn budget() -> Budget {
+    let budget = WORK.lock().get_or_insert_with(Budget::unlimited).child();
+    listen();
+    budget
+}
+
+pub fn was_interrupted() -> bool {
+    latest_signal().is_some()
+}
+
+/// Runs a write that a signal must wait for.
+pub fn finish_first<T>(write: impl FnOnce() -> T) -> T {
+    listen();
+    let _writing = WRITING.lock();
+    write()
+}
+
+/// Waits for something that no budget can cancel, such as standard input.
+pub fn end_at_once_during<T>(wait: impl FnOnce() -> T) -> T {
+    let work = WORK.lock().take();
+    end_if_interrupted();
+    let outcome = wait();
+    *WORK.lock() = work;
+    outcome
+}
+
+/// Ends the process by the signal that it got, which tells a shell to stop its script too.
+pub fn end_if_interrupted() {
+    let Some(signal) = latest_signal() else {
+        return;
+    };
+    let _writing = WRITING.lock();
+    if low_level::emulate_default_handler(signal).is_err() {
+        std::process::exit(128 + signal);
+    }
+}
+
+fn latest_signal() -> Option<i32> {
+    match SIGNALS.get()?.latest.load(Ordering::SeqCst) {
+        0 => None,
+        number => i32::try_from(number).ok(),
+    }
+}
+
+/// A hang-up is left alone, so that `nohup` keeps working.
+fn listen() {
+    SIGNALS.get_or_init(|| {
+        let signals = Signals::default();
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_usize(signal, signals.latest.clone(), signal as usize)
+                .expect("this signal can be caught");
+            flag::register(signal, signals.has_arrived.clone()).expect("this signal can be caught");
+        }
+        // Passing the limit on file size then fails the write, as a full disk does.
+        #[cfg(unix)]
+        flag::register(signal_hook::consts::SIGXFSZ, Arc::default())
+            .expect("this signal can be caught");
+        std::thread::spawn(|| watch(SIGNALS.wait()));
+        signals
+    });
+}
+
+fn watch(signals: &Signals) {
+    while !signals.has_arrived.load(Ordering::SeqCst) {
+        sleep(POLL_INTERVAL);
+    }
+    let work = WORK.lock().clone();
+    if let Some(budget) = work {
+        budget.cancel();
+        let cancelled = Instant::now();
+        sleep(REPEAT_DELAY);
+        signals.has_arrived.store(false, Ordering::SeqCst);
+        while !signals.has_arrived.load(Ordering::SeqCst) {
+            if latest_signal() == Some(SIGTERM) && cancelled.elapsed() > TERMINATION_GRACE {
+                break;
+            }
+            sleep(POLL_INTERVAL);
+        }
+    }
+    end_if_interrupted();
+}
