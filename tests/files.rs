@@ -205,9 +205,22 @@ fn a_model_cannot_show_an_unrelated_file() {
     assert_eq!(folder.run("info models/m.bnet").status, 0);
 }
 
+#[test]
+fn a_link_in_a_folder_cannot_show_or_change_an_unrelated_file() {
+    let folder = Folder::with("--- notes\nsecret,(\nA,B\n--- models/own.bnet\nA,B\n");
+    symlink("../notes", folder.path("models/link.bnet")).unwrap();
+    for command in ["check", "fmt"] {
+        let run = Run::of(folder.command(command).current_dir(folder.path("models")));
+        assert!(run.stdout.contains("own.bnet") && !run.stdout.contains("secret"));
+        assert_eq!(run.status, 2);
+    }
+    assert_eq!(folder.read("notes"), "secret,(\nA,B\n");
+}
+
 /// These follow a running process through `/proc`.
 #[cfg(target_os = "linux")]
 mod while_running {
+    use std::io::Read;
     use std::os::unix::process::ExitStatusExt;
     use std::path::Path;
     use std::process::{Child, Command, Stdio};
@@ -287,6 +300,22 @@ mod while_running {
         wait_until(&mut child, is_working);
         send(&folder, SIGINT, &child);
         assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
+    }
+
+    #[test]
+    fn a_command_that_cannot_print_still_ends_when_told_to() {
+        let inputs: String = (0..40).map(|node| format!("A{node}, A{node}\n")).collect();
+        let folder = Folder::with(&format!("targets, factors\n{inputs}"));
+        for signal in [SIGINT, SIGTERM] {
+            let mut child = start(&mut folder.command("fixed-points model.bnet --csv"));
+            // Nothing reads the rest, so the command is soon stuck on a full pipe.
+            child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+            while child.try_wait().unwrap().is_none() {
+                send(&folder, signal, &child);
+                std::thread::sleep(std::time::Duration::from_millis(50));
+            }
+            assert_eq!(child.wait().unwrap().signal(), Some(signal));
+        }
     }
 
     #[test]
