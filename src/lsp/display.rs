@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::*;
 use super::Context;
 use super::commands::Arguments;
 use crate::ide;
-use crate::ide::completion::{ItemKind, complete};
+use crate::ide::completion::{Item, ItemKind, complete};
 use crate::ide::outline::{Role, highlights};
 use bnet_model::syntax;
 use bnet_model::text::Span;
@@ -152,25 +152,43 @@ pub fn tokens(context: &Context, range: Option<Range>) -> Option<SemanticTokens>
 pub fn completions(context: &Context, position: Position) -> Option<CompletionResponse> {
     let completions = complete(context.document.project()?, context.offset(position));
     let replaced = context.range(completions.replaced);
-    let items = completions.items.iter().map(|item| CompletionItem {
+    let mut items = Vec::new();
+    for item in &completions.items {
+        if item.snippet.is_none() || context.server.abilities().takes_snippets {
+            items.push(completion_item(item, replaced));
+        }
+    }
+    // The word as typed heads the list, so the client must ask again after each key.
+    let is_incomplete = true;
+    Some(
+        CompletionList {
+            is_incomplete,
+            items,
+        }
+        .into(),
+    )
+}
+
+fn completion_item(item: &Item, replaced: Range) -> CompletionItem {
+    let new_text = item.snippet.unwrap_or(item.label).to_owned();
+    CompletionItem {
         label: item.label.to_owned(),
         kind: Some(match item.kind {
             ItemKind::Node => CompletionItemKind::VARIABLE,
             ItemKind::Keyword => CompletionItemKind::KEYWORD,
             ItemKind::Setting => CompletionItemKind::PROPERTY,
             ItemKind::Value => CompletionItemKind::VALUE,
+            ItemKind::Snippet => CompletionItemKind::SNIPPET,
+            ItemKind::Text => CompletionItemKind::TEXT,
         }),
         detail: (!item.detail.is_empty()).then(|| item.detail.to_owned()),
-        text_edit: Some(TextEdit::new(replaced, item.label.to_owned()).into()),
+        preselect: item.is_as_typed.then_some(true),
+        // Clients sort the other items by their labels, and `!` comes before every name.
+        sort_text: item.is_as_typed.then(|| "!".to_owned()),
+        insert_text_format: item.snippet.map(|_| InsertTextFormat::SNIPPET),
+        text_edit: Some(TextEdit::new(replaced, new_text).into()),
         ..Default::default()
-    });
-    Some(
-        CompletionList {
-            is_incomplete: completions.is_partial,
-            items: items.collect(),
-        }
-        .into(),
-    )
+    }
 }
 
 pub fn formatting(context: &Context) -> Option<Vec<TextEdit>> {
