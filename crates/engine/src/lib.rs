@@ -2,9 +2,8 @@
 //!
 //! Each module imports only those listed before it; `docs/architecture.md` has the map.
 
-pub mod completeness;
-
 pub mod budget;
+pub mod completeness;
 pub mod limits;
 
 pub mod logic;

@@ -7,6 +7,8 @@ use crate::sat::{Lit, Solver};
 
 /// Lists the fixed points lazily, in memory that does not grow with their number. `pins` replace rules, while
 /// `matching` only filters. An error is the last item.
+///
+/// It spends the budget's work at roughly [`WORK_PER_SECOND`](crate::budget::WORK_PER_SECOND).
 pub fn fixed_points(
     network: &Network,
     pins: &Pins,
@@ -28,6 +30,8 @@ pub fn fixed_points(
 }
 
 /// The values that all fixed points share, or `None` if there is no fixed point.
+///
+/// It spends the budget's work at roughly [`WORK_PER_SECOND`](crate::budget::WORK_PER_SECOND).
 pub fn common_values(
     network: &Network,
     pins: &Pins,

@@ -147,6 +147,11 @@ impl Network {
         &self.rules
     }
 
+    /// Whether the node's rule keeps it at whatever value it has.
+    pub fn is_input(&self, node: NodeId) -> bool {
+        self.rule(node).is_copy_of(node)
+    }
+
     /// The nodes whose rules name `node`.
     pub fn targets(&self, node: NodeId) -> &[NodeId] {
         let targets = self.targets.get_or_init(|| {

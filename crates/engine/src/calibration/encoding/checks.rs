@@ -55,7 +55,9 @@ impl Encoding<'_> {
         for (index, check) in self.problem.checks.iter().enumerate() {
             let escapes = match judge.judge(check, &self.budget)? {
                 Verdict::Counterexample(state) => self.moves(&state, &check.when),
-                Verdict::WrongCount(count) => self.recount(index, &network, &functions, &count)?,
+                Verdict::WrongCount { count, .. } => {
+                    self.recount(index, &network, &functions, &count)?
+                }
                 // The witnesses rule out the other failures.
                 _ => continue,
             };

@@ -119,10 +119,15 @@ pub(super) fn attractors_walking_up_to(
         let mut count = 0;
         let sampled = cycles.sample(&mut count);
         starts = Starts::Sampled { count };
-        outcome = cycles
-            .add_fixed_points()
-            .and(sampled)
-            .and_then(|()| cycles.unroll());
+        outcome = if sampled == Err(Completeness::Time) {
+            // The basins now rest on fewer samples than were asked for, which no other cut may hide.
+            sampled
+        } else {
+            cycles
+                .add_fixed_points()
+                .and(sampled)
+                .and_then(|()| cycles.unroll())
+        };
     }
     let mut found = cycles.found;
     found.sort_by_key(|attractor| !attractor.basin);

@@ -17,6 +17,9 @@ use crate::sat::{Lit, Solver};
 const TRUE: Lit = Solver::TRUE;
 const NO_REASON: u32 = u32::MAX;
 
+/// A step, such as a visit to one clause, is this many times smaller than a unit of work.
+pub const STEPS_PER_UNIT_OF_WORK: u64 = 6;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
     /// A decision gives a variable the value it last had.
@@ -170,8 +173,7 @@ impl Search {
     /// Whether there is a solution.
     pub fn solve(&mut self, budget: &Budget) -> Result<bool, Interrupted> {
         loop {
-            budget.check()?;
-            match self.advance() {
+            match self.advance(budget)? {
                 Progress::Paused => {}
                 progress => return Ok(progress == Progress::Solution),
             }
@@ -179,7 +181,17 @@ impl Search {
     }
 
     /// Searches for a short while.
-    pub fn advance(&mut self) -> Progress {
+    pub fn advance(&mut self, budget: &Budget) -> Result<Progress, Interrupted> {
+        budget.check()?;
+        let steps_before = self.work;
+        let progress = self.search_briefly();
+        // Reading a solution takes about a step for each variable.
+        let steps = self.work - steps_before + self.variables.len() as u64;
+        budget.count_work(steps.div_ceil(STEPS_PER_UNIT_OF_WORK));
+        Ok(progress)
+    }
+
+    fn search_briefly(&mut self) -> Progress {
         let pause_at = self.work + (1 << 18);
         while !self.exhausted {
             if let Some(conflict) = self.propagate() {

@@ -137,7 +137,27 @@ fn a_cycle_too_long_to_hold_is_reported_and_fixed_points_are_still_found() {
         (1, Completeness::Size)
     );
     assert_eq!(
-        attractors(&network, &Pins::new(), ALL, &spent()).completeness,
+        attractors(&network, &Pins::new(), ALL, &cancelled()).completeness,
         Completeness::Time
     );
+}
+
+#[test]
+fn an_interrupted_sampling_is_not_passed_off_as_the_limit() {
+    let network = network_of((0..30).map(copy));
+    let options = AttractorOptions {
+        limit: 1,
+        samples: 1000,
+        seed: 1,
+    };
+    // The first batch of 64 starts already finds more attractors than the limit.
+    let user = Budget::unlimited();
+    let budget = user.clone().with_listener(move |progress| {
+        if progress.contains("128 starts") {
+            user.cancel();
+        }
+    });
+    let result = attractors(&network, &Pins::new(), options, &budget);
+    assert_eq!(result.starts, Starts::Sampled { count: 128 });
+    assert_eq!(result.completeness, Completeness::Time);
 }

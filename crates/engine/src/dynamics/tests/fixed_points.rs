@@ -122,15 +122,7 @@ fn a_network_that_takes_many_conflicts_keeps_every_fixed_point() {
 
 #[test]
 fn a_long_chain_of_latches_is_counted() {
-    // Once on, a latch switches on all later ones, so a fixed point is given by where that starts.
-    let latch = |index: usize| {
-        if index == 0 {
-            copy(0)
-        } else {
-            rule_of(&[index - 1, index], |row| row != 0)
-        }
-    };
-    assert_eq!(count(&network_of((0..30_000).map(latch))), 30_001u32.into());
+    assert_eq!(count(&chain_of_latches(30_000)), 30_001u32.into());
 }
 
 #[test]
@@ -153,11 +145,11 @@ fn counts_and_shares_outgrow_floats() {
 fn an_interruption_ends_the_list() {
     let (network, none) = (&network_of([copy(0)]), &Pins::new());
     assert_eq!(
-        fixed_points(network, none, &Subspace::new(), &spent()).collect::<Vec<_>>(),
+        fixed_points(network, none, &Subspace::new(), &cancelled()).collect::<Vec<_>>(),
         [Err(Interrupted)]
     );
     assert_eq!(
-        count_fixed_points(network, none, &Subspace::new(), &spent()),
+        count_fixed_points(network, none, &Subspace::new(), &cancelled()),
         Err(Interrupted)
     );
 }

@@ -8,7 +8,7 @@ mod trap_spaces;
 
 use crate::budget::Budget;
 use crate::logic::Function;
-use crate::network::testing::all_states;
+use crate::network::testing::{all_states, random_pins};
 use crate::network::{Names, Network, NodeId, NodeValues, Pins, Rule, State, Subspace};
 
 fn has(state: &[bool], values: &NodeValues) -> bool {
@@ -46,11 +46,17 @@ fn copy(index: usize) -> Rule {
     Rule::copy_of(NodeId::new(index))
 }
 
-fn pins_of<const N: usize>(values: [(usize, bool); N]) -> Pins {
-    values
-        .into_iter()
-        .map(|(index, value)| (NodeId::new(index), value))
-        .collect()
+/// Once on, a latch switches on all later ones, so a fixed point is given by where that starts.
+fn chain_of_latches(length: usize) -> Network {
+    let mut rules = vec![copy(0)];
+    for index in 1..length {
+        rules.push(rule_of(&[index - 1, index], |row| row != 0));
+    }
+    network_of(rules)
+}
+
+fn random_subspace(rng: &mut fastrand::Rng, network: &Network, at_most: usize) -> Subspace {
+    random_pins(rng, network, at_most).into_iter().collect()
 }
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -59,7 +65,7 @@ fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items
 }
 
-fn spent() -> Budget {
+fn cancelled() -> Budget {
     let budget = Budget::unlimited();
     budget.cancel();
     budget
