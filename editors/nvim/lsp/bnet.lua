@@ -13,8 +13,11 @@ return {
   reuse_client = function(client)
     return client.name == 'bnet' and not client:is_stopped()
   end,
+  get_language_id = function(buffer, filetype)
+    return require('bnet.links').language(buffer) or filetype
+  end,
   capabilities = {
-    experimental = { bnet = { pick = true, show = true, status = true } },
+    experimental = { bnet = { pick = true, show = true, page = true, status = true } },
     workspace = { codeLens = { refreshSupport = true } },
   },
   handlers = require('bnet.handlers'),

@@ -21,13 +21,46 @@ vim.api.nvim_set_hl(0, '@lsp.type.parameter.bnet', { default = true, link = 'Ide
 vim.api.nvim_set_hl(0, '@lsp.mod.readonly.bnet', { default = true, bold = true })
 vim.api.nvim_set_hl(0, '@lsp.mod.abstract.bnet', { default = true, italic = true })
 
--- Not `on_attach`, which a user's own configuration would replace.
-vim.api.nvim_create_autocmd('LspAttach', {
-  group = vim.api.nvim_create_augroup('bnet', {}),
-  callback = function(event)
-    local client = vim.lsp.get_client_by_id(event.data.client_id)
-    if client and client.name == 'bnet' then
-      require('bnet').attach(client, event.buf)
+local group = vim.api.nvim_create_augroup('bnet', {})
+
+--- Listens to an event of this plugin's client. A user's configuration would replace `on_attach` or `on_exit`.
+---@param name 'LspAttach'|'LspDetach'|'LspNotify'
+---@param callback fun(client: vim.lsp.Client, event: vim.api.keyset.create_autocmd.callback_args)
+local function on_client_event(name, callback)
+  vim.api.nvim_create_autocmd(name, {
+    group = group,
+    callback = function(event)
+      local client = vim.lsp.get_client_by_id(event.data.client_id)
+      if client and client.name == 'bnet' then
+        callback(client, event)
+      end
+    end,
+  })
+end
+
+on_client_event('LspAttach', function(client, event)
+  require('bnet').attach(client, event.buf)
+end)
+
+on_client_event('LspDetach', function(client, event)
+  require('bnet').detach(client, event.buf)
+end)
+
+on_client_event('LspNotify', function(client, event)
+  if event.data.method == 'textDocument/didOpen' or event.data.method == 'textDocument/didChange' then
+    local buffer = vim.uri_to_bufnr(event.data.params.textDocument.uri)
+    if vim.bo[buffer].filetype == 'bnet' and client.attached_buffers[buffer] then
+      require('bnet.links').refresh(client, buffer)
+    end
+  end
+end)
+
+-- Neovim detaches a buffer whenever it is given a file type that is not one of ours.
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost', 'FileType' }, {
+  group = group,
+  callback = function()
+    if #vim.lsp.get_clients({ name = 'bnet' }) > 0 then
+      vim.schedule(require('bnet.links').attach_buffers)
     end
   end,
 })

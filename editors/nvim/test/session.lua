@@ -217,6 +217,76 @@ t.test('rules that fit equally well are offered', function()
   assert(vim.list_contains(last_menu, 'C, A & B'), vim.inspect(last_menu))
 end)
 
+local TABLE = { 'TR:A,DA:ALL,DV:B', '1,0,0', '1,5,1', '0,0,0', '0,5,0' }
+
+t.test('the fit page follows its table, and says when the server has stopped', function()
+  vim.fn.writefile(TABLE, 'fit.csv')
+  vim.fn.writefile({ 'targets, factors', 'A, A', 'B, A', '#@ data "fit.csv"' }, 'fit.bnet')
+  vim.cmd('silent edit fit.bnet')
+  t.eventually(lenses, '4 of 4')
+  go_to('#@ data')
+  answers = { '4 of 4' }
+  vim.lsp.codelens.run()
+  t.eventually(text, '^# The model matches all 4')
+  vim.cmd.wincmd('p')
+  vim.fn.writefile({ '1,10,0' }, 'fit.csv', 'a')
+  t.eventually(other_windows, '^# The model misses 1 of 5')
+  t.equal(vim.bo.filetype, 'bnet')
+  vim.lsp.get_clients({ name = 'bnet' })[1]:stop()
+  t.eventually(other_windows, '^> [^\n]*out of date[^\n]*server has stopped.*1 of 5')
+  t.equal(require('bnet').status(), '')
+  vim.cmd('silent only | silent edit')
+  t.eventually(lenses, 'of 5')
+end)
+
+t.test('a rename keeps the unsaved edits of a table and a SIF of any file type', function()
+  vim.fn.writefile(TABLE, 'd.txt')
+  vim.fn.writefile({ 'A\t1\tB' }, 'edges')
+  vim.fn.writefile({ 'targets, factors', 'A, A', 'B, A', '#@ data "d.txt"', '#@ network "edges"' }, 'm.bnet')
+  vim.cmd('silent edit d.txt')
+  press('f,i:Stimuli<Esc>')
+  vim.cmd('silent edit m.bnet')
+  t.eventually(lenses, '4 of 4')
+  vim.cmd('silent edit edges')
+  t.eventually(attached, '1')
+  vim.bo.filetype = 'conf'
+  t.eventually(attached, '1')
+  press('OC<Tab>1<Tab>B<Esc>')
+  vim.cmd('silent buffer m.bnet')
+  t.eventually(require('bnet').status, '^4 fixed points')
+  go_to('^B')
+  vim.lsp.buf.rename('Beta')
+  t.eventually(text, '\nBeta, A\n')
+  t.equal(vim.fn.getbufoneline('d.txt', 1), 'TR:A:Stimuli,DA:ALL,DV:Beta')
+  t.equal(text(vim.fn.bufnr('^edges$')), 'C\t1\tBeta\nA\t1\tBeta')
+end)
+
+t.test('a rename is refused if the server has not seen the unsaved edits of a file', function()
+  local table_buffer, before, notice = vim.fn.bufnr('d.txt'), text(), ''
+  t.eventually(lenses, '4 of 4')
+  vim.fn.writefile({ 'TR:A,DA:ALL,DV:Beta', '1,0,0', '1,5,1' }, 'd.txt')
+  vim.lsp.buf_detach_client(table_buffer, vim.lsp.get_clients({ name = 'bnet' })[1].id)
+  t.eventually(lenses, '2 of 2')
+  local notify = vim.notify
+  ---@diagnostic disable-next-line: duplicate-set-field
+  vim.notify = function(message)
+    notice = message
+  end
+  go_to('^A')
+  vim.lsp.buf.rename('Alpha')
+  t.eventually(function()
+    return notice
+  end, 'Save d.txt first')
+  vim.notify = notify
+  t.equal(text(), before)
+end)
+
+t.test('a file is let go when its link is', function()
+  vim.cmd('silent global/#@ network/delete')
+  vim.cmd('silent buffer ^edges$')
+  t.eventually(attached, '0')
+end)
+
 t.test('a buffer without a name is left alone', function()
   vim.cmd('enew | setfiletype bnet')
   assert(not vim.wait(300, function()

@@ -15,9 +15,28 @@ handlers['bnet/pick'] = function(_, params)
   return coroutine.yield()
 end
 
----@param params { title: string, markdown: string }
-handlers['bnet/show'] = function(_, params)
-  require('bnet.page').show(params.title, params.markdown)
+---@param params { id: string, markdown: string }
+---@param context lsp.HandlerContext
+handlers['bnet/show'] = function(_, params, context)
+  require('bnet.page').show(params.id, params.markdown, context.client_id)
+end
+
+---@param params { id: string, markdown: string }
+handlers['bnet/page'] = function(_, params)
+  require('bnet.page').update(params.id, params.markdown)
+end
+
+--- An edit that was worked out from the saved text of a file would garble a buffer with unsaved changes.
+---@param err? lsp.ResponseError
+---@param edit? lsp.WorkspaceEdit
+---@param context lsp.HandlerContext
+handlers['textDocument/rename'] = function(err, edit, context)
+  local unsent = edit and require('bnet.links').unsent_buffer(edit, context.client_id)
+  if unsent then
+    vim.notify(('bnet: nothing was renamed. Save %s first.'):format(vim.fn.bufname(unsent)), vim.log.levels.WARN)
+    return
+  end
+  vim.lsp.handlers[context.method](err, edit, context)
 end
 
 ---@param params { uri: string, text: string, outOfDate: boolean }

@@ -10,7 +10,7 @@ end
 ---@param client vim.lsp.Client
 ---@param buffer integer
 function M.attach(client, buffer)
-  if M.is_table(buffer) then
+  if M.is_table(buffer) or require('bnet.links').language(buffer) == 'midas' then
     return
   end
   vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
@@ -21,6 +21,16 @@ function M.attach(client, buffer)
     if vim.api.nvim_buf_is_loaded(other) and M.is_table(other) then
       vim.lsp.buf_attach_client(other, client.id)
     end
+  end
+end
+
+--- Withdraws the results that nothing keeps up to date once the server has let go of a buffer.
+---@param client vim.lsp.Client
+---@param buffer integer
+function M.detach(client, buffer)
+  vim.b[buffer].bnet_status = nil
+  if client:is_stopped() then
+    require('bnet.page').mark_out_of_date(client.id)
   end
 end
 
