@@ -9,14 +9,17 @@ import { StatusItem } from "./status.ts";
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const [pages, status] = [new Pages(), new StatusItem()];
-  const started = new Server(context.extensionPath, {
-    page: (page) => void pages.show(page),
+  const pages = new Pages(context.extensionUri, (id) => void started.pageClosed(id));
+  const status = new StatusItem();
+  const started: Server = new Server(context.extensionPath, {
+    showPage: (page) => pages.show(page),
+    updatePage: (update) => pages.update(update),
     status: (update) => {
       status.update(update);
       network.refresh();
     },
     state: (state) => {
+      pages.markAllOutOfDate();
       status.reset(state === "failed");
       network.refresh();
     },

@@ -2,6 +2,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Colouring, Graph } from "./protocol.ts";
 import { NETWORKS, type Server } from "./server.ts";
+import { withoutLinks } from "./text.ts";
 import type { FromPage, ToPage } from "./webview/messages.ts";
 
 const DELAY_MS = 120;
@@ -21,6 +22,7 @@ export class NetworkView implements vscode.Disposable {
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
     vscode.window.onDidChangeActiveColorTheme(() => this.refresh()),
     vscode.workspace.onDidChangeConfiguration(() => this.refresh()),
+    vscode.workspace.onDidCloseTextDocument(() => this.refresh()),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (document === this.editor?.document) {
         this.refresh();
@@ -86,14 +88,18 @@ export class NetworkView implements vscode.Disposable {
 
   private async draw(): Promise<void> {
     const { editor, colouring } = this;
-    if (!this.panel?.visible || !editor || editor.document.isClosed) {
+    if (!this.panel?.visible || !editor) {
       return;
     }
     this.request.cancel();
+    const file = editor.document.uri.toString();
+    if (editor.document.isClosed) {
+      this.post({ file, caption: "Out of date: the model was closed", focus: null, isOutOfDate: true, colouring });
+      return;
+    }
     const { token } = (this.request = new vscode.CancellationTokenSource());
     const { Light, HighContrastLight } = vscode.ColorThemeKind;
     const { line, character } = editor.selection.active;
-    const file = editor.document.uri.toString();
     const params = {
       textDocument: { uri: file },
       position: { line, character },
@@ -156,7 +162,7 @@ export class NetworkView implements vscode.Disposable {
     const target = await vscode.window.showSaveDialog({ defaultUri, filters: { SVG: ["svg"] } });
     if (target) {
       await vscode.workspace.fs.writeFile(target, Buffer.from(svg)).then(undefined, (error: unknown) => {
-        void vscode.window.showErrorMessage(`The picture was not saved: ${(error as Error).message}`);
+        void vscode.window.showErrorMessage(withoutLinks(`The picture was not saved: ${(error as Error).message}`));
       });
     }
   }

@@ -6,6 +6,7 @@ import type {
   ProgressToken,
   WorkDoneProgressBegin,
 } from "vscode-languageclient/node";
+import { withoutLinks } from "./text.ts";
 
 type Step = Parameters<HandleWorkDoneProgressSignature>[1];
 
@@ -27,7 +28,8 @@ export class Progress {
     this.client = client;
   }
 
-  handle(token: ProgressToken, step: Step, next: HandleWorkDoneProgressSignature): void {
+  handle(token: ProgressToken, received: Step, next: HandleWorkDoneProgressSignature): void {
+    const step = asPlainText(received);
     const work = this.running.get(token);
     if (step.kind === "begin" && step.cancellable) {
       this.begin(token, step);
@@ -41,7 +43,9 @@ export class Progress {
   }
 
   endAll(): void {
-    this.running.forEach((work) => work.end());
+    for (const work of this.running.values()) {
+      work.end();
+    }
   }
 
   private begin(token: ProgressToken, { title, message }: WorkDoneProgressBegin): void {
@@ -68,4 +72,9 @@ export class Progress {
     };
     this.running.set(token, work);
   }
+}
+
+function asPlainText(step: Step): Step {
+  const message = step.message && withoutLinks(step.message);
+  return step.kind === "begin" ? { ...step, title: withoutLinks(step.title), message } : { ...step, message };
 }

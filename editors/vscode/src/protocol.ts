@@ -30,7 +30,14 @@ export interface Status {
 }
 
 export interface Page {
+  /** The same for the same question about the same model. */
+  id: string;
   title: string;
+  markdown: string;
+}
+
+export interface PageUpdate {
+  id: string;
   markdown: string;
 }
 
@@ -42,4 +49,6 @@ export interface Choice {
 export const graphRequest = new RequestType<GraphParams, Graph | null, void>("bnet/graph");
 export const pickRequest = new RequestType<Choice, number | null, void>("bnet/pick");
 export const showNotification = new NotificationType<Page>("bnet/show");
+export const pageNotification = new NotificationType<PageUpdate>("bnet/page");
+export const pageClosedNotification = new NotificationType<{ id: string }>("bnet/pageClosed");
 export const statusNotification = new NotificationType<Status>("bnet/status");

@@ -5,16 +5,28 @@ import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
   LanguageClient,
+  MessageType,
   RevealOutputChannelOn,
+  ShowMessageNotification,
   State,
 } from "vscode-languageclient/node";
-import type { ClientCapabilities, StaticFeature } from "vscode-languageclient/node";
+import type { ClientCapabilities, ShowMessageParams, StaticFeature } from "vscode-languageclient/node";
+import { LinkedFiles } from "./links.ts";
 import { Progress } from "./progress.ts";
-import { graphRequest, pickRequest, showNotification, statusNotification } from "./protocol.ts";
-import type { Choice, Graph, GraphParams, Page, Status } from "./protocol.ts";
+import {
+  graphRequest,
+  pageClosedNotification,
+  pageNotification,
+  pickRequest,
+  showNotification,
+  statusNotification,
+} from "./protocol.ts";
+import type { Choice, Graph, GraphParams, Page, PageUpdate, Status } from "./protocol.ts";
+import { withoutIcons, withoutLinks } from "./text.ts";
 
 export interface Listener {
-  page(page: Page): void;
+  showPage(page: Page): void;
+  updatePage(update: PageUpdate): void;
   status(status: Status): void;
   state(state: "running" | "stopped" | "failed"): void;
 }
@@ -23,11 +35,11 @@ export interface Listener {
 export const NETWORKS = ["bnet", "sif"].flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),
 );
-const TABLES = { scheme: "file", pattern: "**/*.{csv,tsv}" };
+const DOCUMENTS = [...NETWORKS, { scheme: "file", pattern: "**/*.{csv,tsv}" }];
 
 const EXTENSIONS: StaticFeature = {
   fillClientCapabilities(capabilities: ClientCapabilities): void {
-    capabilities.experimental = { bnet: { pick: true, show: true, status: true } };
+    capabilities.experimental = { bnet: { pick: true, show: true, page: true, status: true } };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),
@@ -67,6 +79,12 @@ export class Server {
     }
   }
 
+  async pageClosed(id: string): Promise<void> {
+    if (this.client?.isRunning()) {
+      await this.client.sendNotification(pageClosedNotification, { id });
+    }
+  }
+
   async graph(params: GraphParams, token: vscode.CancellationToken): Promise<Graph | null> {
     return this.client?.isRunning() ? this.client.sendRequest(graphRequest, params, token) : null;
   }
@@ -95,7 +113,7 @@ export class Server {
       "bnet",
       { command, args: ["lsp"], options: { cwd: this.home } },
       {
-        documentSelector: [...NETWORKS, TABLES],
+        documentSelector: DOCUMENTS,
         initializationOptions: settings,
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
@@ -103,12 +121,32 @@ export class Server {
           handleWorkDoneProgress: (...message) => progress.handle(...message),
           provideInlayHints: async (document, range, token, next) =>
             (await next(document, range, token))?.map(setApart),
+          provideCompletionItem: async (document, position, context, token, next) => {
+            const list = await next(document, position, context, token);
+            if (list instanceof vscode.CompletionList && !selectsFirstSuggestion(document)) {
+              // The word as typed only guards against a stray Enter or Tab. With nothing selected, it is in the way.
+              list.items = list.items.filter((item) => item.kind !== vscode.CompletionItemKind.Text);
+            }
+            return list;
+          },
+          provideRenameEdits: async (document, position, newName, token, next) => {
+            await linkedFiles.refresh();
+            const edit = await next(document, position, newName, token);
+            if (edit) {
+              linkedFiles.refuseIfStale(edit);
+            }
+            return edit;
+          },
         },
       },
     );
+    const linkedFiles = new LinkedFiles(client, DOCUMENTS);
+    client.registerFeature(linkedFiles);
     client.registerFeature(EXTENSIONS);
+    client.onNotification(ShowMessageNotification.type, showMessage);
     client.onRequest(pickRequest, pick);
-    client.onNotification(showNotification, (page) => this.listener.page(page));
+    client.onNotification(showNotification, (page) => this.listener.showPage(page));
+    client.onNotification(pageNotification, (update) => this.listener.updatePage(update));
     client.onNotification(statusNotification, (status) => this.listener.status(status));
     client.onDidChangeState(({ newState }) => {
       progress.endAll();
@@ -123,7 +161,7 @@ export class Server {
     const reason = reasons[error.code ?? ""] ?? error.message.trim();
     const advice = "Set bnet.server.path to a working bnet, or clear it to use the one in this extension.";
     const message = `The bnet server cannot start from ${command}: ${reason}. ${advice}`;
-    const choice = await vscode.window.showErrorMessage(message, "Open Setting", "Show Log");
+    const choice = await vscode.window.showErrorMessage(withoutLinks(message), "Open Setting", "Show Log");
     if (choice === "Open Setting") {
       await vscode.commands.executeCommand("workbench.action.openSettings", "bnet.server.path");
     } else if (choice === "Show Log") {
@@ -137,13 +175,28 @@ function setApart(hint: vscode.InlayHint): vscode.InlayHint {
   return Object.assign(hint, typeof hint.label === "string" && { label: `\u00a0\u00a0${hint.label}` });
 }
 
+function selectsFirstSuggestion(document: vscode.TextDocument): boolean {
+  return vscode.workspace.getConfiguration("editor", document).get("suggest.selectionMode") !== "never";
+}
+
+function showMessage({ type, message }: ShowMessageParams): void {
+  const text = withoutLinks(message);
+  if (type === MessageType.Error) {
+    void vscode.window.showErrorMessage(text);
+  } else if (type === MessageType.Warning) {
+    void vscode.window.showWarningMessage(text);
+  } else {
+    void vscode.window.showInformationMessage(text);
+  }
+}
+
 function settings(): unknown {
   const all = vscode.workspace.getConfiguration("bnet");
   return { hints: all.get("hints"), timeLimits: all.get("timeLimits") };
 }
 
 async function pick({ title, items }: Choice, token: vscode.CancellationToken): Promise<number | null> {
-  const choices = items.map((label, index) => ({ label, index }));
+  const choices = items.map((item, index) => ({ label: withoutIcons(item), index }));
   // A solver may have run for a minute, so a stray click should not throw its answers away.
   const chosen = await vscode.window.showQuickPick(choices, { title, ignoreFocusOut: true }, token);
   return chosen?.index ?? null;

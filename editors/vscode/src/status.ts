@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Status } from "./protocol.ts";
 import { NETWORKS } from "./server.ts";
+import { withoutIcons } from "./text.ts";
 
 /** The active model's headline results, in the status bar. */
 export class StatusItem implements vscode.Disposable {
@@ -39,7 +40,8 @@ export class StatusItem implements vscode.Disposable {
     if (this.hasFailed && document && vscode.languages.match(NETWORKS, document)) {
       this.show("$(error) bnet is not running", "Start the server again", "bnet.restart");
     } else if (status?.text) {
-      const text = status.outOfDate ? `$(history) ${status.text} (out of date)` : `$(type-hierarchy) ${status.text}`;
+      const results = withoutIcons(status.text);
+      const text = status.outOfDate ? `$(history) ${results} (out of date)` : `$(type-hierarchy) ${results}`;
       this.show(text, "Show the network", "bnet.showNetwork");
     } else {
       this.item.hide();

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -23,8 +23,6 @@ const SETTINGS = {
   "extensions.ignoreRecommendations": true,
   "editor.scrollBeyondLastLine": false,
   "files.autoSave": "off",
-  "editor.quickSuggestions": { other: "off" },
-  "editor.suggestOnTriggerCharacters": false,
   // A busy machine must not turn answers into "unknown".
   "bnet.timeLimits.background": 30,
 };
@@ -93,6 +91,19 @@ export class Editor {
     writeFileSync(file, text, { mode });
   }
 
+  read(name: string): string {
+    return readFileSync(path.join(this.folder, name), "utf8");
+  }
+
+  /** Saves the focused file, which must have changes, and returns what is then on disk. */
+  async save(name: string): Promise<string> {
+    const unsaved = this.page.locator(".tab.dirty", { hasText: path.basename(name) });
+    await unsaved.waitFor();
+    await this.page.keyboard.press("Control+S");
+    await unsaved.waitFor({ state: "hidden" });
+    return this.read(name);
+  }
+
   /** Loads the window with one file open, and without the side bar. */
   async load(name: string): Promise<void> {
     const payload = JSON.stringify([["openFile", `vscode-remote://${this.address}${this.folder}/${name}`]]);
@@ -129,6 +140,10 @@ export class Editor {
 
   get choices(): Locator {
     return this.page.locator(".quick-input-list .monaco-list-row").filter({ visible: true });
+  }
+
+  get suggestions(): Locator {
+    return this.page.locator(".suggest-widget.visible .monaco-list-row");
   }
 
   get status(): Locator {
@@ -196,6 +211,32 @@ export class Editor {
     await action.hover({ force: true });
     await this.page.mouse.move(0, 0);
     await action.click();
+  }
+
+  /** Types key by key. At each `…` it waits until suggestions have come up for the word before it. */
+  async type(keys: string): Promise<void> {
+    let word = "";
+    for (const key of keys) {
+      if (key === "…") {
+        await this.waitForSuggestions(word);
+      } else {
+        word = /\w/.test(key) ? word + key : "";
+        await this.page.keyboard.press({ "\n": "Enter", "\t": "Tab" }[key] ?? key);
+      }
+    }
+  }
+
+  /** VS Code drops suggestions that fast typing has overtaken, and then the last key is typed again. */
+  private async waitForSuggestions(word: string): Promise<void> {
+    let isFirstAttempt = true;
+    await retry(async (timeout) => {
+      if (!isFirstAttempt) {
+        await this.page.keyboard.press("Backspace");
+        await this.page.keyboard.press(word.slice(-1));
+      }
+      isFirstAttempt = false;
+      await this.suggestions.locator(".highlight", { hasText: word }).first().waitFor({ timeout });
+    });
   }
 
   /** Adds a line to the end of the focused file. */

@@ -36,6 +36,15 @@ function network(): Promise<FrameLocator> {
   return editor.webview("#pane svg");
 }
 
+/** Renames a node from its rule. */
+async function rename(node: string, name: string): Promise<void> {
+  await editor.select(new RegExp(`^${node},`), node);
+  await editor.page.keyboard.press("F2");
+  await editor.page.locator(".rename-input:focus").fill(name);
+  await editor.page.keyboard.press("Enter");
+  await editor.line(new RegExp(`^${name},`)).waitFor();
+}
+
 before(async () => {
   await editor.start(process.env.BNET_VSIX ?? assert.fail("BNET_VSIX is not set"));
   editor.write("decoy", `#!/bin/sh\ntouch "${editor.folder}/decoy-ran"\n`, 0o755);
@@ -192,6 +201,149 @@ step("rules that fit equally well come up in a quick pick", async () => {
   await editor.choices.filter({ hasText: "C, A & B" }).waitFor();
   await editor.choices.filter({ hasText: "C, A | B" }).click();
   await editor.line(/^C, A \| B/).waitFor();
+});
+
+step("a model that is typed key by key is saved as it was typed", async () => {
+  const keys = [
+    "targets, factors",
+    "EGFR, EGF…",
+    "CycD1, Akt & !(EGFR | (Akt & EGF))",
+    "Rb, !CycD…",
+    "B, A…",
+    '#@ data "d.csv"',
+    "#@ pin A=1…",
+    "#@ fix…ed on: B=1…",
+    "#@ A -> Cyc…",
+    "#@ set steps=2",
+    "# A comment (with one bracket, on EGF",
+    "",
+  ].join("\n");
+  editor.write("typed.bnet", "");
+  await editor.open("typed.bnet");
+  await editor.type(keys);
+  assert.equal(await editor.save("typed.bnet"), keys.replaceAll("…", ""));
+});
+
+step("a SIF that is typed key by key is saved as it was typed", async () => {
+  const keys = "EGFR\t1\tCycD1\nEGF…\t-1\tCycD…\nCa(2\t1\tEGF…\n";
+  editor.write("typed.sif", "");
+  await editor.open("typed.sif");
+  await editor.type(keys);
+  assert.equal(await editor.save("typed.sif"), keys.replaceAll("…", ""));
+});
+
+step("the down arrow and Tab take a name or a snippet, which has one marker", async () => {
+  editor.write("chosen.bnet", "targets, factors\nInsulin, Insulin\n");
+  await editor.open("chosen.bnet");
+  await editor.page.keyboard.press("Control+End");
+  for (const keys of ["B, Ins…", "\n#@ muta…"]) {
+    await editor.type(keys);
+    await editor.page.keyboard.press("ArrowDown");
+    await editor.page.keyboard.press("Tab");
+  }
+  await editor.page.keyboard.press("Escape");
+  assert.match(await editor.save("chosen.bnet"), /\nB, Insulin\n#@ expect all A when B=0$/);
+});
+
+step("where Enter is set to accept a suggestion, it accepts the word as typed", async () => {
+  editor.configure({ "[bnet]": { "editor.acceptSuggestionOnEnter": "on", "editor.suggest.selectionMode": "always" } });
+  editor.write("eager.bnet", "targets, factors\nCycD1, Akt\n");
+  await editor.open("eager.bnet");
+  await editor.page.keyboard.press("Control+End");
+  // The first Enter accepts the suggestion, and the second starts a line.
+  await editor.type("EGFR, EGF…\n\nRb, !CycD…\n\nB, A…\n\n");
+  assert.match(await editor.save("eager.bnet"), /\nEGFR, EGF\nRb, !CycD\nB, A\n$/);
+  editor.configure({});
+});
+
+const TABLE = "TR:A,DA:ALL,DV:B\n1,0,0\n1,5,1\n0,0,0\n0,5,0\n";
+
+step("the fit page follows its table, and says when the server has stopped", async () => {
+  editor.write("fit/table.csv", TABLE);
+  editor.write("fit/fit.bnet", 'targets, factors\nA, A\nB, A\n#@ data "table.csv"\n');
+  await editor.open("fit/fit.bnet");
+  await editor.lens(/4.of.4/).click();
+  await (await editor.webview("h1")).getByRole("heading", { name: "matches all 4" }).waitFor();
+  await editor.select(/^B, A/, "B");
+  editor.write("fit/table.csv", `${TABLE}1,10,0\n`);
+  await (await editor.webview("h1")).getByRole("heading", { name: "misses 1 of 5" }).waitFor();
+  await editor.page.locator(".tab", { hasText: /^The model misses 1 of 5/ }).waitFor();
+  assert.equal(await editor.page.locator(".monaco-editor.focused").count(), 1, "the page took the focus");
+  await editor.command("bnet: Restart Server");
+  await (await editor.webview("blockquote")).getByText("The server has stopped").waitFor();
+  await editor.page.locator(".tab", { hasText: /^Out of date/ }).waitFor();
+});
+
+step("the network view and the status bar follow a SIF and a table that change on disk", async () => {
+  editor.write("live/edges.txt", "A\t1\tB\n");
+  editor.write("live/table.txt", TABLE);
+  editor.write("live/live.bnet", 'targets, factors\nA, A\nB, A\n#@ network "edges.txt"\n#@ data "table.txt"\n');
+  await editor.open("live/table.txt");
+  await editor.open("live/live.bnet");
+  await editor.command("bnet: Show Network");
+  await editor.status.filter({ hasText: "2 fixed points" }).waitFor();
+  await (await network()).locator('.node[data-name="B"]').waitFor();
+  editor.write("live/edges.txt", "A\t1\tB\nC\t-1\tB\n");
+  await (await network()).locator('.node[data-name="C"]').waitFor();
+  await editor.status.filter({ hasText: "4 fixed points" }).waitFor();
+  editor.write("live/table.txt", `${TABLE}1,10,0\n`);
+  await editor.lens(/of.5/).waitFor();
+  await editor.page.locator(".tab", { hasText: /^live\.bnet/ }).click({ button: "middle" });
+  await (await network()).getByText("the model was closed").waitFor();
+});
+
+step("a rename keeps the unsaved edits of a table and a SIF of any file type", async () => {
+  editor.write("rename/d.txt", TABLE);
+  editor.write("rename/n.txt", "A\t1\tB\n");
+  editor.write("rename/m.bnet", 'targets, factors\nA, A\nB, A\n#@ data "d.txt"\n#@ network "n.txt"\n');
+  await editor.open("rename/d.txt");
+  await editor.select(/^TR:A/, "TR:A");
+  await editor.page.keyboard.insertText("TR:A:Stimuli");
+  await editor.open("rename/m.bnet");
+  await editor.lens(/4.of.4/).waitFor();
+  await editor.open("rename/n.txt");
+  await editor.page.keyboard.insertText("# Edges\n");
+  await editor.open("rename/m.bnet");
+  await rename("B", "Beta");
+  await editor.command("File: Save All");
+  await editor.page.locator(".tab.dirty", { hasText: ".txt" }).first().waitFor(GONE);
+  assert.equal(editor.read("rename/d.txt"), TABLE.replace("TR:A", "TR:A:Stimuli").replace("DV:B", "DV:Beta"));
+  assert.equal(editor.read("rename/n.txt"), "# Edges\nA\t1\tBeta\n");
+});
+
+step("the name of a cell line or of a program never becomes a link", async () => {
+  const name = "[Click](command:workbench.action.showCommands)";
+  const links = 'a[href^="command:"], a[data-href^="command:"]';
+  const rows = "1,0,1,0,0\n1,0,1,5,1\n0,1,0,0,0\n0,1,0,5,0\n";
+  editor.write("names/d.csv", `TR:${name}:CellLine,TR:other:CellLine,TR:A,DA:ALL,DV:B\n${rows}`);
+  editor.write("names/names.bnet", 'targets, factors\nA, A\nB, A\n#@ data "d.csv"\n');
+  await editor.open("names/names.bnet");
+  await editor.lens(/No.fit/).click();
+  const toast = editor.page.locator(".notification-toast", { hasText: "Click" });
+  await toast.waitFor();
+  assert.equal(await toast.locator(links).count(), 0, "in the notification");
+  await editor.command("Notifications: Clear All Notifications");
+
+  await editor.select(/^B, A/, "B");
+  await editor.append("#@ set cell-line=all");
+  await editor.select(/^B, A/, "B");
+  await editor.lens(/4.of.4/).waitFor();
+  await editor.command("Show or Focus Hover");
+  const hover = editor.page.locator(".monaco-hover", { hasText: "Click" });
+  await hover.waitFor();
+  assert.equal(await hover.locator(links).count(), 0, "in the hover");
+  await editor.page.keyboard.press("Escape");
+  await editor.lens(/4.of.4/).click();
+  const page = await editor.webview("table");
+  await page.getByRole("cell", { name }).waitFor();
+  assert.equal(await page.locator("a").count(), 0, "on the page");
+
+  editor.configure({ "bnet.server.path": name });
+  await toast.waitFor();
+  assert.equal(await toast.locator(links).count(), 0, "in the extension's own notification");
+  editor.configure({});
+  await editor.command("Notifications: Clear All Notifications");
+  await editor.status.filter({ hasText: "fixed points" }).waitFor();
 });
 
 step("a server that cannot start is explained, and a restart recovers", async () => {
