@@ -5,6 +5,7 @@ mod client;
 mod common;
 mod pages;
 mod soak;
+mod transcripts;
 
 use client::{Client, full_capabilities, uri};
 use common::Folder;
