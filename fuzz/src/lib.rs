@@ -4,26 +4,36 @@ use std::sync::Arc;
 
 use bnet::ide::{self, Results, Scope, completion};
 use bnet_engine::budget::Budget;
+use bnet_model::findings::lint;
 use bnet_model::fixes;
 use bnet_model::project::{Document, FileKind, Memory, Project, import};
 use bnet_model::syntax;
-use bnet_model::text::{Source, apply_edits};
+use bnet_model::text::{Source, Span, apply_edits};
 
-/// Reads the bytes as a file of this name. Every span must lie in the text, and every fix must apply.
+fn no_files() -> Memory {
+    Memory(Vec::new())
+}
+
+/// Panics unless the span lies in the text, between characters.
+fn assert_in_text(span: Span, source: &Source) {
+    assert!(source.text.get(span.range()).is_some(), "{span:?}");
+}
+
+/// Reads the bytes as a file of this name, and uses the editor's features on it. Every span must
+/// lie in the text, and nothing may panic.
 pub fn read(name: &str, bytes: &[u8]) -> Document {
     let source = Arc::new(Source::decode(name, bytes));
     let document = Document::new(
         source.clone(),
         FileKind::of(&source.path),
-        &Memory(Vec::new()),
+        &no_files(),
         None,
     );
-    for diagnostic in &bnet_model::findings::lint(&document)[0].diagnostics {
-        diagnostic.span.of(&source.text);
-        diagnostic
-            .fixes
-            .iter()
-            .for_each(|fix| drop(apply_edits(&source.text, &fix.edits)));
+    for diagnostic in &lint(&document)[0].diagnostics {
+        assert_in_text(diagnostic.span, &source);
+        for fix in &diagnostic.fixes {
+            apply_edits(&source.text, &fix.edits);
+        }
     }
     let cursor = source.text.floor_char_boundary(source.text.len() / 2);
     ide::hover(&document, cursor, &Results::default(), &Budget::unlimited());
@@ -38,56 +48,58 @@ pub fn read(name: &str, bytes: &[u8]) -> Document {
 
 /// Formatting and the safe fixes must keep a sound model's nodes, rules and pins.
 pub fn model(bytes: &[u8]) {
-    let (Document::Model(project), files) = (read("model.bnet", bytes), Memory(Vec::new())) else {
+    let Document::Model(project) = read("model.bnet", bytes) else {
         return;
     };
-    let formatted = apply_edits(
-        &project.source.text,
-        &syntax::format(&project.source, &project.lines),
-    );
-    let formatted = Arc::new(Project::new(
-        Source::new("model.bnet", formatted).into(),
-        &files,
-        None,
-    ));
-    let fixed = fixes::fix_safely(project.clone(), &files);
-    for rewritten in [formatted, fixed].iter().filter(|_| !project.has_errors()) {
-        let (old, new) = (&project.network, &rewritten.network);
-        assert!(
-            !rewritten.has_errors()
-                && old.len() == new.len()
-                && project.pins.len() == rewritten.pins.len()
-        );
-        let places: Vec<usize> = new
-            .nodes()
-            .map(|node| old.find(new.name(node)).unwrap().index())
-            .collect();
-        let reordered =
-            |state: &[bool]| places.iter().map(|&place| state[place]).collect::<Vec<_>>();
-        for bits in 0..64 {
-            let state: Vec<bool> = (0..old.len())
-                .map(|node| bits >> (node % 6) & 1 == 1)
-                .collect();
-            assert_eq!(reordered(&old.step(&state)), new.step(&reordered(&state)));
-        }
+    let edits = syntax::format(&project.source, &project.lines);
+    let formatted = Source::new("model.bnet", apply_edits(&project.source.text, &edits));
+    let formatted = Project::new(formatted.into(), &no_files(), None);
+    let fixed = fixes::fix_safely(project.clone(), &no_files());
+    if !project.has_errors() {
+        assert_same_model(&project, &formatted);
+        assert_same_model(&project, &fixed);
     }
 }
 
-/// Another tool's model must be refused with a place, or become a model whose only fault can be its size.
+/// Compares the rules by one step from each of 64 states. The nodes may be in another order.
+fn assert_same_model(original: &Project, rewritten: &Project) {
+    let (old, new) = (&original.network, &rewritten.network);
+    assert!(!rewritten.has_errors());
+    assert_eq!(old.len(), new.len());
+    assert_eq!(original.pins.len(), rewritten.pins.len());
+
+    let old_indices: Vec<usize> = new
+        .nodes()
+        .map(|node| old.find(new.name(node)).unwrap().index())
+        .collect();
+    let in_new_order =
+        |state: &[bool]| -> Vec<bool> { old_indices.iter().map(|&index| state[index]).collect() };
+    for bits in 0..64 {
+        let state: Vec<bool> = (0..old.len())
+            .map(|node| (bits >> (node % 6)) & 1 == 1)
+            .collect();
+        assert_eq!(
+            in_new_order(&old.step(&state)),
+            new.step(&in_new_order(&state))
+        );
+    }
+}
+
+/// Another tool's model must either be refused with a place, or become a model whose only error
+/// can be its size.
 pub fn imported(name: &str, bytes: &[u8]) {
     let source = Arc::new(Source::decode(name, bytes));
     match import::as_model(&source) {
         Ok(model) => {
-            let found = Project::new(model, &Memory(Vec::new()), None).diagnostics;
-            assert!(
-                found
-                    .iter()
-                    .all(|found| !found.is_error() || *found.code == syntax::codes::TOO_LARGE),
-                "{found:?}"
-            );
+            for diagnostic in Project::new(model, &no_files(), None).diagnostics {
+                let is_too_large = *diagnostic.code == syntax::codes::TOO_LARGE;
+                assert!(!diagnostic.is_error() || is_too_large, "{diagnostic:?}");
+            }
         }
-        Err(errors) => errors
-            .iter()
-            .for_each(|error| _ = error.span.of(&source.text)),
+        Err(errors) => {
+            for error in errors {
+                assert_in_text(error.span, &source);
+            }
+        }
     }
 }

@@ -5,162 +5,213 @@ use std::ops::RangeInclusive;
 
 use chumsky::prelude::*;
 
+const BLANKS: [char; 2] = [' ', '\t'];
+
+/// The right-hand side of each rule, by name.
 pub struct Grammar(HashMap<String, Term>);
 
 #[derive(Clone)]
 enum Term {
-    Text {
-        text: String,
-        any_case: bool,
-    },
+    /// `"text"`.
+    Text(String),
+    /// `'text'`.
+    TextInAnyCase(String),
+    /// `[a-z]` or `[^a-z]`.
     Class {
         ranges: Vec<RangeInclusive<char>>,
-        negated: bool,
+        is_negated: bool,
     },
+    /// The name of a rule. One that starts with a capital is a token.
     Rule(String),
     Sequence(Vec<Term>),
+    /// `a | b`.
     Choice(Vec<Term>),
+    /// `a - b`.
     Except(Box<Term>, Box<Term>),
-    /// With `?`, `*` or `+`.
-    Repeat(Box<Term>, char),
+    /// `a?`.
+    Optional(Box<Term>),
+    /// `a+`. With `Optional` around it, `a*`.
+    OneOrMore(Box<Term>),
 }
-
-/// The offsets at which a match can end.
-type Ends = BTreeSet<usize>;
 
 impl Grammar {
     pub fn parse(source: &str) -> Self {
-        let name = text::ascii::ident::<&str, extra::Err<Rich<char>>>()
-            .map(str::to_owned)
-            .padded();
-        let term = recursive(|term| {
-            let quoted = |quote| {
-                none_of(quote)
-                    .repeated()
-                    .collect::<String>()
-                    .delimited_by(just(quote), just(quote))
-            };
-            let code = just("#x").ignore_then(text::digits(16).to_slice());
-            let character = code
-                .map(|digits| char::from(u8::from_str_radix(digits, 16).unwrap()))
-                .or(none_of(']'));
-            let range = character.then(just('-').ignore_then(character).or_not());
-            let ranges = range
-                .map(|(first, last)| first..=last.unwrap_or(first))
-                .repeated()
-                .collect();
-            let class = just('^')
-                .or_not()
-                .then(ranges)
-                .delimited_by(just('['), just(']'));
-            let atom = choice((
-                quoted('"').map(|text| Term::Text {
-                    text,
-                    any_case: false,
-                }),
-                quoted('\'').map(|text| Term::Text {
-                    text,
-                    any_case: true,
-                }),
-                class.map(|(caret, ranges)| Term::Class {
-                    ranges,
-                    negated: caret.is_some(),
-                }),
-                name.then_ignore(just("::=").not()).map(Term::Rule),
-                term.delimited_by(just('('), just(')')),
-            ));
-            let repeat = atom
-                .foldl(one_of("?*+").repeated(), |term, mark| {
-                    Term::Repeat(term.into(), mark)
-                })
-                .padded();
-            let exceptions = just('-').ignore_then(repeat.clone()).repeated();
-            let except = repeat.foldl(exceptions, |term, exception| {
-                Term::Except(term.into(), exception.into())
-            });
-            let sequence = except.repeated().at_least(1).collect().map(Term::Sequence);
-            sequence
-                .separated_by(just('|'))
-                .at_least(1)
-                .collect()
-                .map(Term::Choice)
-                .boxed()
-        });
-        let rules = name
-            .then_ignore(just("::="))
-            .then(term)
-            .repeated()
-            .collect();
-        Self(rules.parse(source.split_once("*/").unwrap().1).unwrap())
+        let (_opening_comment, text) = source.split_once("*/").unwrap();
+        let rule = name().then_ignore(just("::=")).then(term());
+        Self(rule.repeated().collect().parse(text).unwrap())
     }
 
     pub fn accepts(&self, line: &str) -> bool {
-        let line = line.trim_matches([' ', '\t']);
-        self.ends(&self.0["line"], line, 0, false)
-            .contains(&line.len())
+        let line = line.trim_matches(BLANKS);
+        let matcher = Matcher {
+            grammar: self,
+            line,
+            is_inside_token: false,
+        };
+        matcher.ends(&self.0["line"], 0).contains(&line.len())
+    }
+}
+
+type Errors<'a> = extra::Err<Rich<'a, char>>;
+
+fn name<'a>() -> impl Parser<'a, &'a str, String, Errors<'a>> + Clone {
+    text::ascii::ident().map(str::to_owned).padded()
+}
+
+fn in_quotes<'a>(quote: char) -> impl Parser<'a, &'a str, String, Errors<'a>> + Clone {
+    none_of(quote)
+        .repeated()
+        .collect()
+        .delimited_by(just(quote), just(quote))
+}
+
+fn character_class<'a>() -> impl Parser<'a, &'a str, Term, Errors<'a>> + Clone {
+    let hexadecimal = just("#x")
+        .ignore_then(text::digits(16).to_slice())
+        .map(|digits| char::from(u8::from_str_radix(digits, 16).unwrap()));
+    let character = hexadecimal.or(none_of(']'));
+    let range = character
+        .then(just('-').ignore_then(character).or_not())
+        .map(|(first, last)| first..=last.unwrap_or(first));
+    just('^')
+        .or_not()
+        .then(range.repeated().collect())
+        .delimited_by(just('['), just(']'))
+        .map(|(caret, ranges)| Term::Class {
+            ranges,
+            is_negated: caret.is_some(),
+        })
+}
+
+/// A right-hand side, built from the tightest construct to the loosest.
+fn term<'a>() -> impl Parser<'a, &'a str, Term, Errors<'a>> {
+    recursive(|term| {
+        let atom = choice((
+            in_quotes('"').map(Term::Text),
+            in_quotes('\'').map(Term::TextInAnyCase),
+            character_class(),
+            // A name before `::=` starts the next rule.
+            name().then_ignore(just("::=").not()).map(Term::Rule),
+            term.delimited_by(just('('), just(')')),
+        ));
+        let repeat = atom.foldl(one_of("?*+").repeated(), repeated).padded();
+        let exceptions = just('-').ignore_then(repeat.clone()).repeated();
+        let except = repeat.foldl(exceptions, |term, exception| {
+            Term::Except(term.into(), exception.into())
+        });
+        let sequence = except.repeated().at_least(1).collect().map(Term::Sequence);
+        let alternatives = sequence.separated_by(just('|')).at_least(1).collect();
+        alternatives.map(Term::Choice).boxed()
+    })
+}
+
+fn repeated(term: Term, suffix: char) -> Term {
+    match suffix {
+        '?' => Term::Optional(term.into()),
+        '+' => Term::OneOrMore(term.into()),
+        _ => Term::Optional(Term::OneOrMore(term.into()).into()),
+    }
+}
+
+type Offsets = BTreeSet<usize>;
+
+struct Matcher<'a> {
+    grammar: &'a Grammar,
+    line: &'a str,
+    /// Blanks may stand between tokens, but not inside one.
+    is_inside_token: bool,
+}
+
+impl Matcher<'_> {
+    /// Every offset at which a match of `term` from `start` can end.
+    fn ends(&self, term: &Term, start: usize) -> Offsets {
+        if !self.is_inside_token && is_token(term) {
+            return self.ends_of_token(term, start);
+        }
+        let rest = &self.line[start..];
+        let mut ends = Offsets::new();
+        match term {
+            Term::Text(text) => {
+                if rest.starts_with(text) {
+                    ends.insert(start + text.len());
+                }
+            }
+            Term::TextInAnyCase(text) => {
+                if rest
+                    .get(..text.len())
+                    .is_some_and(|found| found.eq_ignore_ascii_case(text))
+                {
+                    ends.insert(start + text.len());
+                }
+            }
+            Term::Class { ranges, is_negated } => {
+                if let Some(next) = rest.chars().next()
+                    && ranges.iter().any(|range| range.contains(&next)) != *is_negated
+                {
+                    ends.insert(start + next.len_utf8());
+                }
+            }
+            Term::Rule(name) => ends = self.ends(&self.grammar.0[name], start),
+            Term::Sequence(terms) => {
+                ends.insert(start);
+                for term in terms {
+                    ends = self.ends_from_any(term, &ends);
+                }
+            }
+            Term::Choice(terms) => {
+                for term in terms {
+                    ends.extend(self.ends(term, start));
+                }
+            }
+            Term::Except(term, exception) => {
+                ends = &self.ends(term, start) - &self.ends(exception, start);
+            }
+            Term::Optional(term) => {
+                ends = self.ends(term, start);
+                ends.insert(start);
+            }
+            Term::OneOrMore(term) => {
+                let mut new_ends = self.ends(term, start);
+                while !new_ends.is_empty() {
+                    ends.extend(&new_ends);
+                    new_ends = &self.ends_from_any(term, &new_ends) - &ends;
+                }
+            }
+        }
+        ends
     }
 
-    fn ends(&self, term: &Term, line: &str, at: usize, in_token: bool) -> Ends {
-        let is_token = match term {
-            Term::Rule(name) => name.starts_with(char::is_uppercase),
-            _ => matches!(term, Term::Text { .. }),
-        };
-        if is_token && !in_token {
-            let is_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
-            let start = line.len() - line[at..].trim_start_matches([' ', '\t']).len();
-            let splits_word =
-                |&end: &usize| line[..end].ends_with(is_word) && line[end..].starts_with(is_word);
-            return self
-                .ends(term, line, start, true)
-                .into_iter()
-                .filter(|end| !splits_word(end))
-                .collect();
-        }
-        let after = |term, starts: &Ends| -> Ends {
-            starts
-                .iter()
-                .flat_map(|&start| self.ends(term, line, start, in_token))
-                .collect()
-        };
-        let here = Ends::from([at]);
-        match term {
-            Term::Text { text, any_case } => {
-                let matches =
-                    |found: &&str| found == text || (*any_case && found.eq_ignore_ascii_case(text));
-                line.get(at..at + text.len())
-                    .filter(matches)
-                    .map(|_| at + text.len())
-                    .into_iter()
-                    .collect()
-            }
-            Term::Class { ranges, negated } => {
-                let matches =
-                    |next: &char| ranges.iter().any(|range| range.contains(next)) != *negated;
-                line[at..]
-                    .chars()
-                    .next()
-                    .filter(matches)
-                    .map(|next| at + next.len_utf8())
-                    .into_iter()
-                    .collect()
-            }
-            Term::Rule(name) => after(&self.0[name], &here),
-            Term::Sequence(terms) => terms.iter().fold(here, |starts, term| after(term, &starts)),
-            Term::Choice(terms) => terms.iter().flat_map(|term| after(term, &here)).collect(),
-            Term::Except(term, exception) => &after(term, &here) - &after(exception, &here),
-            Term::Repeat(term, mark) => {
-                let mut newest = after(term, &here);
-                let mut ends = if *mark == '+' {
-                    newest.clone()
-                } else {
-                    &newest | &here
-                };
-                while *mark != '?' && !newest.is_empty() {
-                    newest = &after(term, &newest) - &ends;
-                    ends.extend(&newest);
-                }
-                ends
-            }
-        }
+    fn ends_from_any(&self, term: &Term, starts: &Offsets) -> Offsets {
+        starts
+            .iter()
+            .flat_map(|&start| self.ends(term, start))
+            .collect()
     }
+
+    /// A token may follow blanks, and cannot end in the middle of a word.
+    fn ends_of_token(&self, token: &Term, start: usize) -> Offsets {
+        let line = self.line;
+        let after_blanks = line.len() - line[start..].trim_start_matches(BLANKS).len();
+        let inside = Matcher {
+            is_inside_token: true,
+            ..*self
+        };
+        let mut ends = inside.ends(token, after_blanks);
+        ends.retain(|&end| {
+            !(line[..end].ends_with(is_in_word) && line[end..].starts_with(is_in_word))
+        });
+        ends
+    }
+}
+
+fn is_token(term: &Term) -> bool {
+    match term {
+        Term::Text(_) | Term::TextInAnyCase(_) => true,
+        Term::Rule(name) => name.starts_with(char::is_uppercase),
+        _ => false,
+    }
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
 }

@@ -9,9 +9,10 @@ pub const CALIBRATION: &[&Code] = &[&CONTRADICTED_RULE, &UNDECIDED_FIT, &UNUSABL
 pub const FAILED_CHECK: Code = Code {
     name: "failed-check",
     severity: Severity::Error,
-    explanation: "The rules do not do what a `fixed` or `expect` line says. Where a wanted state is impossible, the \
-        finding names rules that together rule it out, none of which can be left out. Where an unwanted one exists, it \
-        shows that state. Checks ignore `pin` lines, and a failed one stops no analysis.",
+    explanation: "The rules do not do what a `fixed` or `expect` line says. Where a wanted state \
+        is impossible, the finding names rules that together rule it out, none of which can be \
+        left out. Where an unwanted one exists, it shows that state. Checks ignore `pin` lines, \
+        and a failed one stops no analysis.",
     before: "targets, factors\nRas, EGF\nERK, !Ras\n#@ expect all ERK when EGF=1\n",
     after: "targets, factors\nRas, EGF\nERK, Ras\n#@ expect all ERK when EGF=1\n",
 };
@@ -19,8 +20,8 @@ pub const FAILED_CHECK: Code = Code {
 pub const UNDECIDED_CHECK: Code = Code {
     name: "undecided-check",
     severity: Severity::Info,
-    explanation: "The time ran out before the check was decided, so it is unknown whether it holds. `bnet check` has no \
-        time limit unless you give it one.",
+    explanation: "The time ran out before the check was decided, so it is unknown whether it \
+        holds. `bnet check` has no time limit unless you give it one.",
     before: "",
     after: "",
 };
@@ -28,11 +29,30 @@ pub const UNDECIDED_CHECK: Code = Code {
 pub const CONTRADICTED_RULE: Code = Code {
     name: "contradicted-rule",
     severity: Severity::Warning,
-    explanation: "Even the model's best runs miss measurements of this node, while the measured nodes that feed it are \
-        matched. The finding links to the cells. A lone miss before the last time point passes for noise. \"Calibrate\" \
-        looks for a better rule; if it finds none, a regulator may be missing or the data noisy.",
-    before: "targets, factors\nA, A\nB, !A\n#@ data \"d.csv\"\n--- d.csv\nTR:A,DA:ALL,DV:B\n1,0,0\n1,5,1\n0,0,0\n0,5,0\n",
-    after: "targets, factors\nA, A\nB, A\n#@ data \"d.csv\"\n--- d.csv\nTR:A,DA:ALL,DV:B\n1,0,0\n1,5,1\n0,0,0\n0,5,0\n",
+    explanation: "Even the model's best runs miss measurements of this node, while the measured \
+        nodes that feed it are matched. The finding links to the cells. A lone miss before the \
+        last time point passes for noise. \"Calibrate\" looks for a better rule; if it finds none, \
+        a regulator may be missing or the data noisy.",
+    before: "targets, factors\n\
+        A, A\n\
+        B, !A\n\
+        #@ data \"d.csv\"\n\
+        --- d.csv\n\
+        TR:A,DA:ALL,DV:B\n\
+        1,0,0\n\
+        1,5,1\n\
+        0,0,0\n\
+        0,5,0\n",
+    after: "targets, factors\n\
+        A, A\n\
+        B, A\n\
+        #@ data \"d.csv\"\n\
+        --- d.csv\n\
+        TR:A,DA:ALL,DV:B\n\
+        1,0,0\n\
+        1,5,1\n\
+        0,0,0\n\
+        0,5,0\n",
 };
 
 pub const UNDECIDED_FIT: Code = Code {
@@ -48,8 +68,16 @@ pub const UNDECIDED_FIT: Code = Code {
 pub const UNUSABLE_DATA: Code = Code {
     name: "unusable-data",
     severity: Severity::Warning,
-    explanation: "The data cannot be fitted until a setting says how to read them: `binarise` for raw values, or \
-        `cell-line` for a table of several cell lines. There is a fix for each choice.",
+    explanation: "The data cannot be fitted until a setting says how to read them: `binarise` for \
+        raw values, or `cell-line` for a table of several cell lines. There is a fix for each \
+        choice.",
     before: "targets, factors\nB, 1\n#@ data \"d.csv\"\n--- d.csv\nDA:ALL,DV:B\n0,210\n5,1800\n",
-    after: "targets, factors\nB, 1\n#@ data \"d.csv\"\n#@ set binarise=half-max\n--- d.csv\nDA:ALL,DV:B\n0,210\n5,1800\n",
+    after: "targets, factors\n\
+        B, 1\n\
+        #@ data \"d.csv\"\n\
+        #@ set binarise=half-max\n\
+        --- d.csv\n\
+        DA:ALL,DV:B\n\
+        0,210\n\
+        5,1800\n",
 };

@@ -1,9 +1,10 @@
 //! Every diagnostic code, and its page of the manual.
 
 use crate::project::Memory;
-use crate::text::{Code, NOT_TEXT};
+use crate::text::{Code, NOT_TEXT, Source};
 use crate::{analysis_codes, formats, lints, project, syntax};
 
+/// All codes, in the order of the manual.
 pub fn all() -> impl Iterator<Item = &'static Code> + Clone {
     let lists = [
         syntax::codes::ALL,
@@ -22,32 +23,32 @@ pub fn find(name: &str) -> Option<&'static Code> {
     all().find(|code| code.name == name)
 }
 
-/// In Markdown.
+/// A code's explanation and examples, in Markdown.
 pub fn page(code: &Code) -> String {
+    let severity = code.severity.name();
     let mut page = format!(
-        "## {}\n\nSeverity: {}.\n\n{}\n",
-        code.name,
-        code.severity.name(),
-        code.explanation
+        "## {}\n\nSeverity: {severity}.\n\n{}\n",
+        code.name, code.explanation
     );
-    let (before, after) = (
-        Memory::from_example(code.before).0,
-        Memory::from_example(code.after).0,
-    );
-    for (heading, files, earlier) in [("Before", &before, &Vec::new()), ("After", &after, &before)]
-    {
-        for file in files
-            .iter()
-            .filter(|file| !file.text.is_empty() && earlier.iter().all(|old| old.text != file.text))
-        {
-            page.push_str(&format!(
-                "\n{heading}, in `{}`:\n\n```\n{}\n```\n",
-                file.path.display(),
-                file.text.trim_end()
-            ));
+    let files_before = Memory::from_example(code.before).0;
+    for file in &files_before {
+        push_example(&mut page, "Before", file);
+    }
+    for file in &Memory::from_example(code.after).0 {
+        let is_unchanged = files_before.iter().any(|before| before.text == file.text);
+        if !is_unchanged {
+            push_example(&mut page, "After", file);
         }
     }
     page
+}
+
+fn push_example(page: &mut String, heading: &str, file: &Source) {
+    if file.text.is_empty() {
+        return;
+    }
+    let (path, text) = (file.path.display(), file.text.trim_end());
+    page.push_str(&format!("\n{heading}, in `{path}`:\n\n```\n{text}\n```\n"));
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Applying many fixes at once.
+//! Fixes that go beyond one finding: all the safe ones, all of one kind, and `allow` lines.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,59 +8,13 @@ use crate::project::{Document, Files, Project};
 use crate::syntax::codes::ILLEGAL_NAME;
 use crate::text::{Diagnostic, Edit, Fix, Source, Span, apply_edits};
 
-/// The edits of as many of the fixes as leave each other alone.
-fn combine<'a>(fixes: impl IntoIterator<Item = &'a Fix>) -> Vec<Edit> {
-    let (mut edits, mut taken) = (Vec::new(), BTreeSet::<Span>::new());
-    for fix in fixes {
-        let is_free = |edit: &Edit| {
-            let before = taken.range(..Span::at(edit.span.end() + 1)).next_back();
-            before.is_none_or(|other| !other.touches(edit.span))
-        };
-        if fix.edits.iter().all(is_free) {
-            taken.extend(fix.edits.iter().map(|edit| edit.span));
-            edits.extend_from_slice(&fix.edits);
-        }
-    }
-    edits
-}
-
-pub fn safe_edits(diagnostics: &[Diagnostic]) -> Vec<Edit> {
-    // Renames go first: one left for a later pass would seem to merge two names.
-    let (renames, others): (Vec<_>, Vec<_>) = diagnostics
-        .iter()
-        .partition(|found| *found.code == ILLEGAL_NAME);
-    combine(
-        renames
-            .into_iter()
-            .chain(others)
-            .filter_map(|diagnostic| diagnostic.fixes.iter().find(|fix| fix.safe)),
-    )
-}
-
-/// One fix for every finding of the same code whose fix is as safe as this one's, if there are several.
-pub fn all_like(diagnostic: &Diagnostic, all: &[Diagnostic]) -> Option<Fix> {
-    let safe = diagnostic.fixes.first()?.safe;
-    // Which of two rules to keep, or how to mend a broken line, must be decided one by one.
-    if !safe && diagnostic.is_error() && *diagnostic.code != ILLEGAL_NAME {
-        return None;
-    }
-    let alike = all
-        .iter()
-        .filter(|other| other.code.name == diagnostic.code.name)
-        .filter_map(|other| other.fixes.first());
-    let fixes: Vec<&Fix> = alike.filter(|fix| fix.safe == safe).collect();
-    (fixes.len() > 1).then(|| Fix {
-        title: format!("Fix every `{}` in the file", diagnostic.code.name),
-        edits: combine(fixes),
-        safe: false,
-    })
-}
-
 /// The model after all safe fixes, including those that earlier ones uncover.
 pub fn fix_safely(mut project: Arc<Project>, files: &dyn Files) -> Arc<Project> {
+    // A few passes suffice. The limit stops two fixes that would undo each other.
     const MOST_PASSES: usize = 16;
     for _ in 0..MOST_PASSES {
-        let edits = safe_edits(&lint(&Document::Model(project.clone()))[0].diagnostics);
+        let findings = lint(&Document::Model(project.clone()));
+        let edits = safe_edits(&findings[0].diagnostics);
         if edits.is_empty() {
             break;
         }
@@ -73,28 +27,98 @@ pub fn fix_safely(mut project: Arc<Project>, files: &dyn Files) -> Arc<Project> 
     project
 }
 
-/// Edits that silence a lint: on its own line and the rule that follows, and in the whole file.
+/// The edits of as many safe fixes as can be applied at once.
+pub fn safe_edits(diagnostics: &[Diagnostic]) -> Vec<Edit> {
+    let mut renames = Vec::new();
+    let mut others = Vec::new();
+    for diagnostic in diagnostics {
+        let Some(fix) = diagnostic.fixes.iter().find(|fix| fix.safe) else {
+            continue;
+        };
+        if *diagnostic.code == ILLEGAL_NAME {
+            renames.push(fix);
+        } else {
+            others.push(fix);
+        }
+    }
+    // Renames go first. If one were left for a later pass, its new name would be in use by then,
+    // and it would seem to merge two names.
+    combine(&[renames, others].concat())
+}
+
+/// One fix for all the findings that have the code of `diagnostic` and a fix that is as safe as
+/// its own, if there are several.
+pub fn all_like(diagnostic: &Diagnostic, all: &[Diagnostic]) -> Option<Fix> {
+    let is_safe = diagnostic.fixes.first()?.safe;
+    // Which of two rules to keep, or how to mend a broken line, must be decided one by one.
+    if !is_safe && diagnostic.is_error() && *diagnostic.code != ILLEGAL_NAME {
+        return None;
+    }
+    let mut fixes = Vec::new();
+    for other in all {
+        if other.code.name == diagnostic.code.name
+            && let Some(fix) = other.fixes.first()
+            && fix.safe == is_safe
+        {
+            fixes.push(fix);
+        }
+    }
+    if fixes.len() < 2 {
+        return None;
+    }
+    Some(Fix {
+        title: format!("Fix every `{}` in the file", diagnostic.code.name),
+        edits: combine(&fixes),
+        safe: false,
+    })
+}
+
+/// The fixes that silence a finding with an `allow` line: on its own line, and in the whole file.
 pub fn allowances(project: &Project, diagnostic: &Diagnostic) -> Vec<Fix> {
-    let Some(header) = project.header.filter(|_| !diagnostic.is_error()) else {
-        return Vec::new();
-    };
-    let (code, line) = (
-        diagnostic.code.name,
-        project.source.lines.line_of(diagnostic.span.start()),
-    );
-    let above = |line: usize, place: &str| Fix {
-        title: format!("Allow `{code}` {place}"),
+    let mut fixes = Vec::new();
+    if let Some(header) = project.header
+        && !diagnostic.is_error()
+    {
+        let code = diagnostic.code.name;
+        let line = project.source.lines.line_of(diagnostic.span.start());
+        if line > header {
+            fixes.push(allow_above(project, line, code, "here"));
+        }
+        fixes.push(allow_above(project, header, code, "in the whole file"));
+    }
+    fixes
+}
+
+fn allow_above(project: &Project, line: usize, code: &str, scope: &str) -> Fix {
+    let allow_line = format!("#@ allow {code}{}", project.source.line_end());
+    Fix {
+        title: format!("Allow `{code}` {scope}"),
         edits: vec![Edit::insert(
             project.source.line_span(line).start(),
-            format!("#@ allow {code}{}", project.source.line_end()),
+            allow_line,
         )],
         safe: false,
-    };
-    (line > header)
-        .then(|| above(line, "here"))
-        .into_iter()
-        .chain([above(header, "in the whole file")])
-        .collect()
+    }
+}
+
+/// The edits of the fixes, leaving out each fix that touches an earlier one.
+fn combine(fixes: &[&Fix]) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    let mut taken = BTreeSet::new();
+    for fix in fixes {
+        if fix.edits.iter().any(|edit| touches_any(edit.span, &taken)) {
+            continue;
+        }
+        taken.extend(fix.edits.iter().map(|edit| edit.span));
+        edits.extend_from_slice(&fix.edits);
+    }
+    edits
+}
+
+/// `others` do not overlap, so only the last that starts by the end of `span` needs a look.
+fn touches_any(span: Span, others: &BTreeSet<Span>) -> bool {
+    let nearest = others.range(..Span::at(span.end() + 1)).next_back();
+    nearest.is_some_and(|other| other.touches(span))
 }
 
 #[cfg(test)]
@@ -109,74 +133,71 @@ mod tests {
 
     const NAMES: [&str; 5] = ["Ras", "Raf", "IL_2", "ERK", "Input"];
 
-    /// A model, and the same model as a careless hand would type it.
-    fn tidy_and_untidy(rng: &mut Rng) -> (String, String) {
-        let end = *rng.choice(&["\n", "\r\n"]).unwrap();
-        let mut tidy = String::from("targets, factors\n");
-        let mut untidy = rng
-            .choice([
-                "",
-                "targets, factors\n",
-                "Target,Function\n",
-                "targets, functions # top\n",
-            ])
-            .unwrap()
-            .to_owned();
-        let second_name = if rng.bool() { "IL-2" } else { "IL_2" };
-        for (number, name) in NAMES[..4].iter().enumerate() {
-            let rule = random_formula(rng, 5, 3).text(|variable| NAMES[variable]);
-            tidy += &format!("{name}, {rule}\n");
-            // Respelling an argument of a threshold function could change which ones count as repeats.
-            let is_plain = !rule.contains("sum");
-            let mut respelled = String::new();
-            for token in syntax::tokens(&rule) {
-                let spellings: &[&str] = match token.span.of(&rule) {
-                    "&" if is_plain => &["&", "&", " && ", " and ", "\t&"],
-                    "|" if is_plain => &["|", " | ", "||", " OR "],
-                    "!" if is_plain => &["!", "! ", "~", "!!!", " not "],
-                    "1" if is_plain => &["1", "True"],
-                    other => &[other],
-                };
-                respelled += rng.choice(spellings).unwrap();
-            }
-            let (separator, tail) = (
-                rng.choice([",", " , ", "* = "]).unwrap(),
-                rng.choice(["", ";", ", 1"]).unwrap(),
-            );
-            let comment = if rng.bool() {
-                format!(" # note {number}")
-            } else {
-                format!("\n# note {number}")
-            };
-            untidy += &format!("{name}{separator}{respelled}{tail}{comment}\n")
-                .replace("IL_2", second_name);
-        }
-        (tidy, untidy.trim_end().replace('\n', end))
+    fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+        choices[rng.usize(..choices.len())]
     }
 
+    /// The same expression, in a random mix of spellings.
+    fn respelled(rng: &mut Rng, expression: &str) -> String {
+        // Respelling the arguments of a threshold function could change which are repeats.
+        let may_respell = !expression.contains("sum");
+        let mut result = String::new();
+        for token in syntax::tokens(expression) {
+            result += match token.span.of(expression) {
+                "&" if may_respell => pick(rng, &["&", "&", " && ", " and ", "\t&"]),
+                "|" if may_respell => pick(rng, &["|", " | ", "||", " OR "]),
+                "!" if may_respell => pick(rng, &["!", "! ", "~", "!!!", " not "]),
+                "1" if may_respell => pick(rng, &["1", "True"]),
+                other => other,
+            };
+        }
+        result
+    }
+
+    /// A random model, and the same model as a careless hand would type it.
+    fn tidy_and_untidy(rng: &mut Rng) -> (String, String) {
+        let mut tidy = String::from("targets, factors\n");
+        let headers = [
+            "",
+            "targets, factors\n",
+            "Target,Function\n",
+            "targets, functions # top\n",
+        ];
+        let mut untidy = pick(rng, &headers).to_owned();
+        for (number, name) in NAMES[..4].iter().enumerate() {
+            let expression = random_formula(rng, 5, 3).text(|variable| NAMES[variable]);
+            tidy += &format!("{name}, {expression}\n");
+
+            let separator = pick(rng, &[",", " , ", "* = "]);
+            let expression = respelled(rng, &expression);
+            let ending = pick(rng, &["", ";", ", 1"]);
+            let gap = pick(rng, &[" ", "\n"]);
+            untidy += &format!("{name}{separator}{expression}{ending}{gap}# note {number}\n");
+        }
+        let untidy = untidy
+            .trim_end()
+            .replace("IL_2", pick(rng, &["IL-2", "IL_2"]))
+            .replace('\n', pick(rng, &["\n", "\r\n"]));
+        (tidy, untidy)
+    }
+
+    /// The name of each node, and its rule's outputs over all values of `NAMES`.
     fn truth_tables(project: &Project) -> Vec<(String, Vec<bool>)> {
         let network = &project.network;
-        let table = |node| {
-            let bit = |other| {
-                NAMES
-                    .iter()
-                    .position(|name| *name == network.name(other))
-                    .unwrap()
-            };
-            let state = |row: usize| {
-                network
-                    .nodes()
-                    .map(|other| row >> bit(other) & 1 == 1)
-                    .collect::<Vec<_>>()
-            };
-            (
-                network.name(node).to_owned(),
-                (0..32)
-                    .map(|row| network.rule(node).evaluate(&state(row)))
-                    .collect(),
-            )
-        };
-        network.nodes().map(table).collect()
+        let mut tables = Vec::new();
+        for node in network.nodes() {
+            let mut outputs = Vec::new();
+            for row in 0..1 << NAMES.len() {
+                let mut state = Vec::new();
+                for other in network.nodes() {
+                    let bit = NAMES.iter().position(|name| *name == network.name(other));
+                    state.push((row >> bit.unwrap()) & 1 == 1);
+                }
+                outputs.push(network.rule(node).evaluate(&state));
+            }
+            tables.push((network.name(node).to_owned(), outputs));
+        }
+        tables
     }
 
     fn comments(text: &str) -> Vec<&str> {
@@ -185,50 +206,42 @@ mod tests {
             .collect()
     }
 
+    fn formatted_text(project: &Project) -> String {
+        let edits = syntax::format(&project.source, &project.lines);
+        apply_edits(&project.source.text, &edits)
+    }
+
+    fn without_whitespace(text: &str) -> String {
+        text.split_whitespace().collect()
+    }
+
     #[test]
     fn safe_fixes_and_formatting_keep_truth_tables_comments_and_line_ends() {
         let mut rng = Rng::with_seed(1);
         for _ in 0..400 {
             let (tidy, untidy) = tidy_and_untidy(&mut rng);
+            let expected_tables = truth_tables(&project(&tidy));
             let fixed = fix_safely(project(&untidy), &Memory(Vec::new()));
-            let format = |project: &Project| {
-                apply_edits(
-                    &project.source.text,
-                    &syntax::format(&project.source, &project.lines),
-                )
-            };
-            let formatted = project(&format(&fixed));
+            let formatted = project(&formatted_text(&fixed));
             for result in [&fixed, &formatted] {
                 let text = &result.source.text;
-                // A repeat in nested thresholds has no safe fix.
-                assert!(
-                    result
-                        .diagnostics
-                        .iter()
-                        .all(|left| left.code.name == "repeated-argument"),
-                    "{untidy}\n{text}"
-                );
-                assert_eq!(
-                    truth_tables(result),
-                    truth_tables(&project(&tidy)),
-                    "{untidy}\n{text}"
-                );
+                for left_over in &result.diagnostics {
+                    // A repeat in nested thresholds has no safe fix.
+                    assert_eq!(left_over.code.name, "repeated-argument", "{untidy}\n{text}");
+                }
+                assert_eq!(truth_tables(result), expected_tables, "{untidy}\n{text}");
                 assert_eq!(comments(text), comments(&untidy));
-                assert_eq!(text.contains('\r'), untidy.contains('\r'));
-                assert!(
-                    !text.contains('\r')
-                        || text.matches('\n').count() == text.matches("\r\n").count()
-                );
+                if untidy.contains('\r') {
+                    assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
+                } else {
+                    assert!(!text.contains('\r'));
+                }
             }
-            assert!(
-                formatted
-                    .source
-                    .text
-                    .split_whitespace()
-                    .flat_map(str::chars)
-                    .eq(fixed.source.text.split_whitespace().flat_map(str::chars))
+            assert_eq!(
+                without_whitespace(&formatted.source.text),
+                without_whitespace(&fixed.source.text)
             );
-            assert_eq!(format(&formatted), formatted.source.text);
+            assert_eq!(formatted_text(&formatted), formatted.source.text);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Models, prior networks and tables as text: reading them, finding fault with them, and editing them.
+//! Models, prior networks and tables as text: reading them, finding fault with them, and editing
+//! them.
 //!
 //! Nothing here runs a solver. Each module imports only those listed before it.
 

@@ -1,15 +1,16 @@
 //! Names in a rule that make no difference to it.
 
-use super::{LONGEST_REWRITTEN, RuleText};
+use super::written_rule::{LONGEST_REWRITTEN, WrittenRule};
 use crate::project::Project;
+use crate::syntax::Expression;
 use crate::text::{Code, Diagnostic, Edit, Severity, listed, quoted};
 use bnet_engine::logic::{Builder, Formula, Op};
 
 pub const CONSTANT_RULE: Code = Code {
     name: "constant-rule",
     severity: Severity::Warning,
-    explanation: "The rule names regulators, yet has the same value whatever they are. Usually a `!` is misplaced, or \
-        `&` and `|` are swapped. If the constant is meant, write `0` or `1`.",
+    explanation: "The rule names regulators, yet has the same value whatever they are. Usually a \
+        `!` is misplaced, or `&` and `|` are swapped. If the constant is meant, write `0` or `1`.",
     before: "targets, factors\nRaf, Ras & !Ras\n",
     after: "targets, factors\nRaf, Ras & !Akt\n",
 };
@@ -17,137 +18,164 @@ pub const CONSTANT_RULE: Code = Code {
 pub const IDLE_REGULATOR: Code = Code {
     name: "idle-regulator",
     severity: Severity::Warning,
-    explanation: "The rule names a regulator that never changes its value, often because one term absorbs another. The \
-        network then has an edge on paper and none in effect. `--fix` removes the name only if it has a rule of its \
-        own, since an input that no rule names stops being a node.",
+    explanation: "The rule names a regulator that never changes its value, often because one term \
+        absorbs another. The network then has an edge on paper and none in effect. `--fix` removes \
+        the name only if it has a rule of its own, since an input that no rule names stops being a \
+        node.",
     before: "targets, factors\nRaf, Ras | (Ras & PKC)\n",
     after: "targets, factors\nRaf, Ras | (Src & PKC)\n",
 };
 
-pub(super) fn check(rule: &RuleText) -> Option<Diagnostic> {
-    let RuleText { text, target, body } = *rule;
+/// The most vertices that the search for an absorbing term may build before it gives up.
+const ABSORPTION_VERTICES: usize = 1 << 14;
+
+pub(super) fn check(rule: &WrittenRule) -> Option<Diagnostic> {
+    let body = rule.body;
     let idle: Vec<usize> = (0..body.names.len())
         .filter(|&variable| body.meaning.effects()[variable].is_none())
         .collect();
-    let &first = idle.first()?;
-    if let Some(value) = body.meaning.function.as_constant().map(u8::from) {
-        let message = format!(
-            "The rule of `{target}` is always {value}, whatever its regulators are. Check its operators, or write `{value}`."
-        );
-        let fix = [Edit::replace(body.span(), value.to_string())];
-        return Some(
-            CONSTANT_RULE
-                .at(body.span(), message)
-                .with_safe_fix(format!("Write `{value}`"), fix),
-        );
+    if idle.is_empty() {
+        return None;
     }
+    match body.meaning.function.as_constant() {
+        Some(value) => Some(constant_rule(rule, value)),
+        None => Some(idle_regulators(rule, &idle)),
+    }
+}
+
+fn constant_rule(rule: &WrittenRule, value: bool) -> Diagnostic {
+    let target = rule.target;
+    let digit = if value { "1" } else { "0" };
+    let message = format!(
+        "The rule of `{target}` is always {digit}, whatever its regulators are. Check its \
+         operators, or write `{digit}`."
+    );
+    let span = rule.body.span();
+    CONSTANT_RULE
+        .at(span, message)
+        .with_safe_fix(format!("Write `{digit}`"), [Edit::replace(span, digit)])
+}
+
+/// One warning for all of `idle`, which are variables of the rule's function.
+fn idle_regulators(rule: &WrittenRule, idle: &[usize]) -> Diagnostic {
+    let body = rule.body;
     let is_short = body.formula.0.len() <= LONGEST_REWRITTEN;
     let names = listed(
         idle.iter()
             .map(|&variable| quoted(rule.regulator(variable))),
         6,
     );
-    let (verb, them) = if idle.len() == 1 {
+    let (have, them) = if idle.len() == 1 {
         ("has", "it")
     } else {
         ("have", "them")
     };
-    let reason = is_short
-        .then(|| absorption(rule, body.meaning.order[first]))
-        .flatten();
-    let reason =
-        reason.unwrap_or_else(|| format!("the rule gives the same value with and without {them}"));
+    let reason = if is_short && let Some(reason) = absorption(rule, body.meaning.order[idle[0]]) {
+        reason
+    } else {
+        format!("the rule gives the same value with and without {them}")
+    };
+    let target = rule.target;
     let message = format!(
-        "{names} {verb} no effect on `{target}`: {reason}. Check the rule, or remove {them}."
+        "{names} {have} no effect on `{target}`: {reason}. Check the rule, or remove {them}."
     );
-    let warning = IDLE_REGULATOR.at(body.names[body.meaning.order[first]], message);
-    Some(match is_short.then(|| body.short_text(text)).flatten() {
-        Some(short) => warning.with_safe_fix(
-            format!("Rewrite as {}", quoted(&short)),
-            [Edit::replace(body.span(), short)],
-        ),
-        None => warning,
-    })
+
+    let warning = IDLE_REGULATOR.at(body.regulator(idle[0]), message);
+    if is_short && let Some(rewritten) = body.short_text(rule.text) {
+        let title = format!("Rewrite as {}", quoted(&rewritten));
+        return warning.with_safe_fix(title, [Edit::replace(body.span(), rewritten)]);
+    }
+    warning
 }
 
-/// Finds an operand with the variable that a sibling without it makes redundant.
-fn absorption(rule: &RuleText, variable: usize) -> Option<String> {
+/// Explains an idle variable of the formula as "`A` absorbs `A & B`", if it can. It looks for an
+/// `&` or `|` in which an operand without the variable makes one with the variable redundant.
+fn absorption(rule: &WrittenRule, variable: usize) -> Option<String> {
     let formula = rule.body.formula.flattened();
     let starts = formula.starts();
-    let part = |last: usize| Formula(formula.0[starts[last]..=last].to_vec());
-    let has_variable =
-        |&last: &usize| formula.0[starts[last]..=last].contains(&Op::Var(variable as u32));
+    // An operand is known by its last step.
+    let steps_of = |operand: usize| &formula.0[starts[operand]..=operand];
     let levels: Vec<u32> = (0..rule.body.names.len() as u32).collect();
-    let mut builder = Builder::new(1 << 14);
-    for (gate, op) in formula
-        .0
-        .iter()
-        .enumerate()
-        .filter(|(_, op)| matches!(op, Op::And(_) | Op::Or(_)))
-    {
-        let (with, without): (Vec<usize>, Vec<usize>) =
-            formula.operands_of(gate, &starts).partition(has_variable);
-        for (&absorbed, &sibling) in with
-            .iter()
-            .flat_map(|with| without.iter().map(move |without| (with, without)))
-        {
-            let mut pair = [
-                builder.formula(&part(sibling), &levels).ok()?,
-                builder.formula(&part(absorbed), &levels).ok()?,
-            ];
-            if pair[0] == builder.gate(&mut pair, matches!(op, Op::And(_))).ok()? {
-                let show = |last| {
-                    quoted(&part(last).text(|variable| rule.body.names[variable].of(rule.text)))
-                };
-                return Some(format!("{} absorbs {}", show(sibling), show(absorbed)));
+    let mut builder = Builder::new(ABSORPTION_VERTICES);
+    for (gate, step) in formula.0.iter().enumerate() {
+        let is_and = match step {
+            Op::And(_) => true,
+            Op::Or(_) => false,
+            _ => continue,
+        };
+        let (with_variable, without_variable): (Vec<usize>, Vec<usize>) = formula
+            .operands_of(gate, &starts)
+            .partition(|&operand| steps_of(operand).contains(&Op::Var(variable as u32)));
+        for &absorbed in &with_variable {
+            for &absorbing in &without_variable {
+                let absorbing = Formula(steps_of(absorbing).to_vec());
+                let absorbed = Formula(steps_of(absorbed).to_vec());
+                let alone = builder.formula(&absorbing, &levels).ok()?;
+                let other = builder.formula(&absorbed, &levels).ok()?;
+                let together = builder.gate(&mut [alone, other], is_and).ok()?;
+                if together == alone {
+                    let absorbing = quoted(&rule.print(&absorbing));
+                    let absorbed = quoted(&rule.print(&absorbed));
+                    return Some(format!("{absorbing} absorbs {absorbed}"));
+                }
             }
         }
     }
     None
 }
 
-/// Removing a name keeps the dynamics only if the node has a rule of its own to keep it in the model.
-pub(super) fn distrust_if_a_node_would_go(
+/// The fixes of these lints remove names from `body`, the rule on `line`. That keeps the dynamics
+/// only if each such node has a rule of its own to keep it in the model.
+pub(super) fn mark_unsafe_if_a_node_would_go(
     project: &Project,
     line: usize,
+    body: &Expression,
     diagnostic: &mut Diagnostic,
 ) {
-    let Some(body) = project.rule_on(line).and_then(|rule| rule.body.as_ref()) else {
+    if *diagnostic.code != CONSTANT_RULE && *diagnostic.code != IDLE_REGULATOR {
         return;
-    };
-    let idle = body
-        .regulators()
-        .zip(body.meaning.effects())
-        .filter(|(_, effect)| effect.is_none());
-    let mut nodes = idle.filter_map(|(name, _)| project.node_at(line, name));
-    if [&CONSTANT_RULE, &IDLE_REGULATOR].contains(&diagnostic.code)
-        && nodes.any(|node| project.node(node).rule_line.is_none())
-    {
-        diagnostic.fixes.iter_mut().for_each(|fix| fix.safe = false);
+    }
+    for (name, effect) in body.regulators().zip(body.meaning.effects()) {
+        if effect.is_none()
+            && let Some(node) = project.node_at(line, name)
+            && project.node(node).rule_line.is_none()
+        {
+            for fix in &mut diagnostic.fixes {
+                fix.safe = false;
+            }
+            return;
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::lints::testing::{fixed, messages};
+    use crate::lints::testing::{fix_is_safe, fixed, messages};
 
     #[test]
     fn it_shows_the_absorbing_term() {
-        assert!(
-            messages("idle-regulator", "X, C | (A | A & B)")[0]
-                .contains("`B` has no effect on `X`: `A` absorbs `A & B`")
-        );
-        assert!(messages("idle-regulator", "X, (A | B) & A")[0].contains("`A` absorbs `A | B`"));
-        assert!(messages("idle-regulator", "X, A & B | A & !B")[0].contains("with and without it"));
+        for (rule, reason) in [
+            ("X, C | (A | A & B)", "`A` absorbs `A & B`"),
+            ("X, (A | B) & A", "`A` absorbs `A | B`"),
+            (
+                "X, A & B | A & !B",
+                "the rule gives the same value with and without it",
+            ),
+        ] {
+            let expected =
+                format!("`B` has no effect on `X`: {reason}. Check the rule, or remove it.");
+            assert_eq!(messages("idle-regulator", rule), [expected]);
+        }
     }
 
     #[test]
     fn a_fix_that_would_drop_a_node_is_not_safe() {
-        assert_eq!(
-            fixed("idle-regulator", "X, A | A & B\nB, X"),
-            ("X, A\nB, X".into(), true)
-        );
-        assert_eq!(fixed("constant-rule", "X, A | !A"), ("X, 1".into(), false));
+        let keeps_node = "X, A | A & B\nB, X";
+        assert_eq!(fixed("idle-regulator", keeps_node), "X, A\nB, X");
+        assert!(fix_is_safe("idle-regulator", keeps_node));
+
+        assert_eq!(fixed("constant-rule", "X, A | !A"), "X, 1");
+        assert!(!fix_is_safe("constant-rule", "X, A | !A"));
         assert!(messages("constant-rule", "X, 1").is_empty());
     }
 }

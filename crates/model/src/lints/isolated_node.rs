@@ -6,46 +6,49 @@ use crate::text::{Code, Diagnostic, Severity};
 pub const ISOLATED_NODE: Code = Code {
     name: "isolated-node",
     severity: Severity::Warning,
-    explanation: "No other node regulates this one, and it regulates none. It may be left over, or misspelt where it is \
-        used. If it is an input, it doubles the number of fixed points.",
+    explanation: "No other node regulates this one, and it regulates none. It may be left over, or \
+        misspelt where it is used. If it is an input, it doubles the number of fixed points.",
     before: "targets, factors\nRas, EGF\nInsulin, Insulin\n",
     after: "targets, factors\nRas, EGF | Insulin\nInsulin, Insulin\n",
 };
 
 pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
-    let network = &project.network;
-    let mut is_connected = vec![false; network.len()];
-    for target in network.nodes() {
-        let declared = project
-            .node(target)
-            .declared
-            .iter()
-            .map(|edge| &edge.source);
-        for source in network
-            .rule(target)
-            .regulators
-            .iter()
-            .chain(declared)
-            .filter(|&&source| source != target)
-        {
-            (is_connected[source.index()], is_connected[target.index()]) = (true, true);
-        }
-    }
+    let is_connected = connected_nodes(project);
     // A broken rule hides its edges, and a model that has no edges yet is only just begun.
     if !project.rules_are_sound || !is_connected.contains(&true) {
         return;
     }
-    for node in network.nodes().filter(|node| !is_connected[node.index()]) {
+    for node in project.network.nodes() {
+        if is_connected[node.index()] {
+            continue;
+        }
+        let name = project.network.name(node);
         let message = format!(
-            "`{}` has no regulator and no target but itself. Connect it, or remove it.",
-            network.name(node)
+            "`{name}` has no regulator and no target but itself. Connect it, or remove it."
         );
-        let warning = ISOLATED_NODE.at(project.node(node).definition, message);
-        found.push(match project.node(node).rule_line {
-            Some(line) => warning.with_fix("Remove its rule", [project.remove_line(line)]),
-            None => warning,
-        });
+        let mut warning = ISOLATED_NODE.at(project.node(node).definition, message);
+        if let Some(line) = project.node(node).rule_line {
+            warning = warning.with_fix("Remove its rule", [project.remove_line(line)]);
+        }
+        found.push(warning);
     }
+}
+
+/// For each node, whether it has an edge to or from another.
+fn connected_nodes(project: &Project) -> Vec<bool> {
+    let network = &project.network;
+    let mut is_connected = vec![false; network.len()];
+    for target in network.nodes() {
+        let in_rule = network.rule(target).regulators.iter().copied();
+        let declared = project.node(target).declared.iter().map(|edge| edge.source);
+        for source in in_rule.chain(declared) {
+            if source != target {
+                is_connected[source.index()] = true;
+                is_connected[target.index()] = true;
+            }
+        }
+    }
+    is_connected
 }
 
 #[cfg(test)]
@@ -54,10 +57,7 @@ mod tests {
 
     #[test]
     fn edges_connect_and_broken_rules_give_the_benefit_of_the_doubt() {
-        assert_eq!(
-            fixed("isolated-node", "X, A\nLone, 1\nY, X").0,
-            "X, A\nY, X"
-        );
+        assert_eq!(fixed("isolated-node", "X, A\nLone, 1\nY, X"), "X, A\nY, X");
         assert!(messages("isolated-node", "X, A\nLone, 1\n#@ Lone -> X").is_empty());
         assert!(messages("isolated-node", "X, A\nLone, 1\nY, Lone &").is_empty());
     }

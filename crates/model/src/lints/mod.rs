@@ -1,4 +1,8 @@
-//! Findings about a model that can be read, but may not say what its author meant. Each file holds one family.
+//! Findings about a model that can be read, but may not say what its author meant.
+//!
+//! Each file holds one family of lints: their codes, their check and their tests. A check that
+//! looks at one rule alone is called from [`check_rule`], and its findings are kept with the line.
+//! A check of the whole model is called from [`run`], after every edit.
 
 mod declared_edges;
 mod dual_regulator;
@@ -9,11 +13,14 @@ mod repeated_operand;
 mod similar_names;
 #[cfg(test)]
 mod testing;
+mod typing_mistakes;
 mod unknown_code;
+mod written_rule;
 
 use crate::project::Project;
-use crate::syntax::Expression;
 use crate::text::{Code, Diagnostic};
+pub use written_rule::LONGEST_REWRITTEN;
+use written_rule::WrittenRule;
 
 pub const CODES: &[&Code] = &[
     &similar_names::LIKELY_TYPO,
@@ -34,78 +41,51 @@ pub const CODES: &[&Code] = &[
     &unknown_code::UNKNOWN_CODE,
 ];
 
-/// Steps in the longest formula that is explained and rewritten while the user types.
-pub const LONGEST_REWRITTEN: usize = 400;
-
-/// A sound rule. Spans count from the start of `text`, its line.
-struct RuleText<'a> {
-    text: &'a str,
-    target: &'a str,
-    body: &'a Expression,
-}
-
-/// `known_codes` are the codes that an `allow` line may name.
+/// Runs every lint. `known_codes` are the codes that an `allow` line may name.
 pub fn run(project: &Project, known_codes: &[&Code]) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for (number, line) in project.lines.iter().enumerate() {
-        let Some((target, body)) = project
-            .rule_on(number)
-            .and_then(|rule| rule.target.zip(rule.body.as_ref()))
-        else {
-            continue;
-        };
-        let text = project.source.line(number);
-        let kept = line.lints.get_or_init(|| {
-            let rule = RuleText {
-                text,
-                target: target.of(text),
-                body,
-            };
-            [
-                idle_regulator::check,
-                repeated_operand::check,
-                dual_regulator::check,
-            ]
-            .iter()
-            .flat_map(|check| check(&rule))
-            .collect()
-        });
-        for diagnostic in kept {
-            let mut diagnostic = diagnostic
-                .clone()
-                .shifted(project.source.line_span(number).start());
-            idle_regulator::distrust_if_a_node_would_go(project, number, &mut diagnostic);
-            if !dual_regulator::is_declared(project, number, &diagnostic) {
-                found.push(diagnostic);
-            }
-        }
+    for line in 0..project.lines.len() {
+        add_findings_of_rule(project, line, &mut found);
     }
-    for check in [
-        similar_names::check,
-        declared_edges::check,
-        isolated_node::check,
-        portability::check,
-    ] {
-        check(project, &mut found);
-    }
+    similar_names::check(project, &mut found);
+    declared_edges::check(project, &mut found);
+    isolated_node::check(project, &mut found);
+    portability::check(project, &mut found);
     unknown_code::check(project, known_codes, &mut found);
     found
 }
 
-/// ` when A=1, B=0`, or nothing, for values of a rule's variables.
-fn circumstances<'a>(values: &[(usize, bool)], name: impl Fn(usize) -> &'a str) -> String {
-    let values = values
-        .iter()
-        .map(|&(variable, on)| format!("{}={}", name(variable), u8::from(on)));
-    Some(crate::text::listed(values, 12))
-        .filter(|list| !list.is_empty())
-        .map(|list| format!(" when {list}"))
-        .unwrap_or_default()
+/// Takes the kept findings of the rule on a line, and adjusts them to the rest of the model.
+fn add_findings_of_rule(project: &Project, line: usize, found: &mut Vec<Diagnostic>) {
+    let Some(rule) = project.rule_on(line) else {
+        return;
+    };
+    let (Some(target), Some(body)) = (rule.target, &rule.body) else {
+        return;
+    };
+    let kept = project.lines[line].lints.get_or_init(|| {
+        let text = project.source.line(line);
+        check_rule(&WrittenRule {
+            text,
+            target: target.of(text),
+            body,
+        })
+    });
+    for diagnostic in kept {
+        let mut diagnostic = diagnostic
+            .clone()
+            .shifted(project.source.line_span(line).start());
+        idle_regulator::mark_unsafe_if_a_node_would_go(project, line, body, &mut diagnostic);
+        if !dual_regulator::is_about_a_declared_edge(project, line, &diagnostic) {
+            found.push(diagnostic);
+        }
+    }
 }
 
-impl RuleText<'_> {
-    /// The name of a variable of the function.
-    fn regulator(&self, variable: usize) -> &str {
-        self.body.names[self.body.meaning.order[variable]].of(self.text)
-    }
+fn check_rule(rule: &WrittenRule) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    found.extend(idle_regulator::check(rule));
+    found.extend(repeated_operand::check(rule));
+    found.extend(dual_regulator::check(rule));
+    found
 }

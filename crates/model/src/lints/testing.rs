@@ -1,34 +1,36 @@
-//! What the tests of the lints share.
+//! What the tests of the lints share. Their examples are rules without a header.
 
 use crate::findings::lint;
 use crate::project::testing::document;
 use crate::text::{Diagnostic, apply_edits};
 
-fn found(code: &str, rules: &str) -> (String, Vec<Diagnostic>) {
-    let document = document(&format!("targets, factors\n{rules}\n"));
-    let mut diagnostics = lint(&document).swap_remove(0).diagnostics;
-    diagnostics.retain(|diagnostic| diagnostic.code.name == code);
-    (document.source().text.clone(), diagnostics)
+const HEADER_LINE: &str = "targets, factors\n";
+
+fn model(rules: &str) -> String {
+    format!("{HEADER_LINE}{rules}\n")
 }
 
-/// The messages of one lint on some rules, which need no header.
+fn findings(code: &str, rules: &str) -> Vec<Diagnostic> {
+    let mut diagnostics = lint(&document(&model(rules))).swap_remove(0).diagnostics;
+    diagnostics.retain(|diagnostic| diagnostic.code.name == code);
+    diagnostics
+}
+
+/// The messages of one lint.
 pub fn messages(code: &str, rules: &str) -> Vec<String> {
-    found(code, rules)
-        .1
+    findings(code, rules)
         .into_iter()
         .map(|diagnostic| diagnostic.message)
         .collect()
 }
 
-/// The rules after the first fix of one lint, and whether that fix is safe.
-pub fn fixed(code: &str, rules: &str) -> (String, bool) {
-    let (text, diagnostics) = found(code, rules);
-    let fix = &diagnostics[0].fixes[0];
-    (
-        apply_edits(&text, &fix.edits)
-            .trim_start_matches("targets, factors\n")
-            .trim_end()
-            .to_owned(),
-        fix.safe,
-    )
+/// The rules after the first fix of one lint.
+pub fn fixed(code: &str, rules: &str) -> String {
+    let text = apply_edits(&model(rules), &findings(code, rules)[0].fixes[0].edits);
+    text.trim_start_matches(HEADER_LINE).trim_end().to_owned()
+}
+
+/// Whether the first fix of one lint is safe.
+pub fn fix_is_safe(code: &str, rules: &str) -> bool {
+    findings(code, rules)[0].fixes[0].safe
 }

@@ -19,8 +19,8 @@ pub const ALL: &[&Code] = &[
 pub const BAD_HEADER: Code = Code {
     name: "bad-header",
     severity: Severity::Error,
-    explanation: "A model has one header, `targets, factors`, before its first rule. Other tools read a misspelt or \
-        misplaced one as a rule, and add two nodes to the model.",
+    explanation: "A model has one header, `targets, factors`, before its first rule. Other tools \
+        read a misspelt or misplaced one as a rule, and add two nodes to the model.",
     before: "target, factor\nRas, EGF\n",
     after: "targets, factors\nRas, EGF\n",
 };
@@ -28,7 +28,8 @@ pub const BAD_HEADER: Code = Code {
 pub const DUPLICATE_RULE: Code = Code {
     name: "duplicate-rule",
     severity: Severity::Error,
-    explanation: "A node has one rule. Given several, other tools keep one without saying so, or pick among them at random.",
+    explanation: "A node has one rule. Given several, other tools keep one without saying so, or \
+        pick among them at random.",
     before: "targets, factors\nRaf, Ras\nRaf, PKC\n",
     after: "targets, factors\nRaf, Ras | PKC\n",
 };
@@ -36,7 +37,8 @@ pub const DUPLICATE_RULE: Code = Code {
 pub const UNKNOWN_NODE: Code = Code {
     name: "unknown-node",
     severity: Severity::Error,
-    explanation: "A pin or a check names something that no rule, edge or `network` file has. Names are case-sensitive.",
+    explanation: "A pin or a check names something that no rule, edge or `network` file has. Names \
+        are case-sensitive.",
     before: "targets, factors\nRas, EGF\n#@ pin Egf=1\n",
     after: "targets, factors\nRas, EGF\n#@ pin EGF=1\n",
 };
@@ -44,8 +46,8 @@ pub const UNKNOWN_NODE: Code = Code {
 pub const CONTRADICTORY_VALUES: Code = Code {
     name: "contradictory-values",
     severity: Severity::Error,
-    explanation: "A node is given both 0 and 1, in one list or on two `pin` lines. To compare both, use checks that end \
-        in `when`.",
+    explanation: "A node is given both 0 and 1, in one list or on two `pin` lines. To compare \
+        both, use checks that end in `when`.",
     before: "targets, factors\nRas, EGF\n#@ pin EGF=1\n#@ pin EGF=0\n",
     after: "targets, factors\nRas, EGF\n#@ pin EGF=1\n#@ expect no Ras when EGF=0\n",
 };
@@ -53,7 +55,8 @@ pub const CONTRADICTORY_VALUES: Code = Code {
 pub const DUPLICATE_CHECK: Code = Code {
     name: "duplicate-check",
     severity: Severity::Error,
-    explanation: "Two `fixed` lines have the same name, so `bnet drivers --to NAME` could mean either.",
+    explanation: "Two `fixed` lines have the same name, so `bnet drivers --to NAME` could mean \
+        either.",
     before: "targets, factors\nRas, EGF\n#@ fixed state: Ras=0\n#@ fixed state: Ras=1\n",
     after: "targets, factors\nRas, EGF\n#@ fixed resting: Ras=0\n#@ fixed active: Ras=1\n",
 };
@@ -69,9 +72,9 @@ pub const BAD_SETTING: Code = Code {
 pub const UNREADABLE_FILE: Code = Code {
     name: "unreadable-file",
     severity: Severity::Error,
-    explanation: "The file on a `network` or `data` line is missing, unreadable or too large. Paths are relative to the model. \
-        A file that is hidden, or outside the model's folder, the working folder and the editor's workspace, \
-        must be named `.sif` or have a MIDAS header.",
+    explanation: "The file on a `network` or `data` line is missing, unreadable or too large. \
+        Paths are relative to the model. A file that is hidden, or outside the model's folder, the \
+        working folder and the editor's workspace, must be named `.sif` or have a MIDAS header.",
     before: "targets, factors\n#@ network \"priors.sif\"\n--- prior.sif\nEGF 1 Ras\n",
     after: "targets, factors\n#@ network \"prior.sif\"\n--- prior.sif\nEGF 1 Ras\n",
 };
@@ -87,7 +90,8 @@ pub const MISSING_HEADER: Code = Code {
 pub const REPEATED_SETTING: Code = Code {
     name: "repeated-setting",
     severity: Severity::Warning,
-    explanation: "A setting holds for the whole model, wherever it stands. Of several values, the last wins.",
+    explanation: "A setting holds for the whole model, wherever it stands. Of several values, the \
+        last wins.",
     before: "targets, factors\nRas, EGF\n#@ set steps=5\n#@ set steps=20\n",
     after: "targets, factors\nRas, EGF\n#@ set steps=20\n",
 };
@@ -95,7 +99,8 @@ pub const REPEATED_SETTING: Code = Code {
 pub const BROKEN_FILE: Code = Code {
     name: "broken-file",
     severity: Severity::Warning,
-    explanation: "A file that the model names has errors, which are reported in that file. They stop the analyses.",
+    explanation: "A file that the model names has errors, which are reported in that file. They \
+        stop the analyses.",
     before: "targets, factors\n#@ network \"prior.sif\"\n--- prior.sif\nEGF Ras\n",
     after: "targets, factors\n#@ network \"prior.sif\"\n--- prior.sif\nEGF 1 Ras\n",
 };
@@ -103,8 +108,18 @@ pub const BROKEN_FILE: Code = Code {
 pub const UNMATCHED_COLUMN: Code = Code {
     name: "unmatched-column",
     severity: Severity::Warning,
-    explanation: "A treatment or measurement in the data names no node, so calibration ignores it. Often the two files \
-        spell a name differently.",
-    before: "targets, factors\nERK, MEK\n#@ data \"course.csv\"\n--- course.csv\nTR:MEK,DA:ALL,DV:Erk\n1,10,1\n",
-    after: "targets, factors\nERK, MEK\n#@ data \"course.csv\"\n--- course.csv\nTR:MEK,DA:ALL,DV:ERK\n1,10,1\n",
+    explanation: "A treatment or measurement in the data names no node, so calibration ignores it. \
+        Often the two files spell a name differently.",
+    before: "targets, factors\n\
+        ERK, MEK\n\
+        #@ data \"course.csv\"\n\
+        --- course.csv\n\
+        TR:MEK,DA:ALL,DV:Erk\n\
+        1,10,1\n",
+    after: "targets, factors\n\
+        ERK, MEK\n\
+        #@ data \"course.csv\"\n\
+        --- course.csv\n\
+        TR:MEK,DA:ALL,DV:ERK\n\
+        1,10,1\n",
 };

@@ -1,7 +1,9 @@
 //! Any file that we read, by its kind.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Files, Project};
 use crate::formats::midas::Midas;
@@ -16,43 +18,45 @@ pub enum FileKind {
 }
 
 impl FileKind {
+    /// Goes by the extension, and takes any unknown one for a model's.
     pub fn of(path: &Path) -> Self {
-        match path
-            .extension()
-            .unwrap_or_default()
-            .to_ascii_lowercase()
-            .to_str()
-        {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
             Some("sif") => Self::Sif,
             Some("csv" | "tsv") => Self::Midas,
             _ => Self::Model,
         }
     }
 
-    /// The files of a folder and its subfolders that may be ours, in order. Hidden ones are skipped.
-    pub fn find_in(
-        folder: &Path,
-    ) -> impl Iterator<Item = Result<std::path::PathBuf, walkdir::Error>> + use<> {
-        let is_visible = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-        };
-        let is_ours = |path: &Path| {
-            (Self::of(path) != Self::Model
-                || path
-                    .extension()
-                    .is_some_and(|end| end.eq_ignore_ascii_case("bnet")))
-                && path.is_file()
-        };
-        let entries = walkdir::WalkDir::new(folder)
+    /// The models, SIF files and tables in a folder and its subfolders, in order of name. Hidden
+    /// files and folders are skipped.
+    pub fn find_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
+        WalkDir::new(folder)
             .sort_by_file_name()
             .into_iter()
-            .filter_entry(is_visible);
-        entries
-            .map(|entry| entry.map(walkdir::DirEntry::into_path))
-            .filter(move |path| path.as_deref().map_or(true, is_ours))
+            .filter_entry(|entry| !is_hidden(entry))
+            .filter_map(|entry| match entry {
+                Ok(entry) if is_our_file(entry.path()) => Some(Ok(entry.into_path())),
+                Ok(_) => None,
+                Err(error) => Some(Err(error)),
+            })
     }
 }
 
+/// The folder that is searched never counts as hidden, since it may be `.`.
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with('.')
+}
+
+/// A file of any name can be opened as a model, but a search takes only those named `.bnet`.
+fn is_our_file(path: &Path) -> bool {
+    let is_named_bnet = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("bnet"));
+    (is_named_bnet || FileKind::of(path) != FileKind::Model) && path.is_file()
+}
+
+/// A parsed file of any kind.
 #[derive(Clone, Debug)]
 pub enum Document {
     Model(Arc<Project>),
@@ -71,7 +75,9 @@ impl Document {
             FileKind::Model => Self::Model(Project::new(source, files, earlier).into()),
             FileKind::Sif => Self::Sif(source.clone(), Sif::parse(&source).into()),
             FileKind::Midas => {
-                Self::Midas(source.clone(), Midas::parse(&source, &|_| false).into())
+                // A table on its own has no model, so no name is known to be a node.
+                let midas = Midas::parse(&source, &|_| false);
+                Self::Midas(source, midas.into())
             }
         }
     }

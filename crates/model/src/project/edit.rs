@@ -6,104 +6,120 @@ use crate::text::{Edit, Span};
 use bnet_engine::network::NodeId;
 
 impl Project {
-    /// New lines below `line`.
+    /// Adds lines below `line`.
     pub fn insert_below<S: AsRef<str>>(
         &self,
         line: usize,
         new_lines: impl IntoIterator<Item = S>,
     ) -> Edit {
-        let (end, whole) = (self.source.line_end(), self.source.lines.whole_line(line));
-        let lacks_end = whole == self.source.line_span(line) && !whole.range().is_empty();
-        let mut text = if lacks_end {
-            end.to_owned()
-        } else {
-            String::new()
-        };
-        new_lines
-            .into_iter()
-            .for_each(|new_line| text.extend([new_line.as_ref(), end]));
-        Edit::insert(whole.end(), text)
+        let line_end = self.source.line_end();
+        let whole_line = self.source.lines.whole_line(line);
+        let mut text = String::new();
+        let lacks_line_end = whole_line == self.source.line_span(line);
+        if lacks_line_end && !whole_line.range().is_empty() {
+            text.push_str(line_end);
+        }
+        for new_line in new_lines {
+            text.push_str(new_line.as_ref());
+            text.push_str(line_end);
+        }
+        Edit::insert(whole_line.end(), text)
     }
 
-    /// New lines at the end of the model.
+    /// Adds lines at the end of the model.
     pub fn append<S: AsRef<str>>(&self, new_lines: impl IntoIterator<Item = S>) -> Edit {
         self.insert_below(self.lines.len() - 1, new_lines)
     }
 
     /// Removes a line, but not its comment.
     pub fn remove_line(&self, line: usize) -> Edit {
-        Edit::delete(match self.lines[line].comment {
-            // A bare `#@ ...` would turn from a comment into a directive.
-            Some(comment) if comment.of(self.source.line(line)).starts_with("#@") => {
-                return Edit::replace(self.code_span(line), "#");
-            }
-            Some(comment) => Span::new(
-                self.code_span(line).start(),
-                self.locate(line, comment).start(),
-            ),
-            None => self.source.lines.whole_line(line),
-        })
+        let Some(comment) = self.lines[line].comment else {
+            return Edit::delete(self.source.lines.whole_line(line));
+        };
+        let code = self.code_span(line);
+        let comment = self.locate(line, comment);
+        if comment.of(&self.source.text).starts_with("#@") {
+            // Left at the start of the line, this comment would become a directive.
+            return Edit::replace(code, "#");
+        }
+        Edit::delete(Span::new(code.start(), comment.start()))
     }
 
-    /// Replaces the expressions of nodes that have a rule, and adds rules for the others below the last one.
+    /// Replaces the expressions of the nodes that have a rule, and adds rules for the others below
+    /// the last one.
     pub fn write_rules(&self, rules: impl IntoIterator<Item = (NodeId, String)>) -> Vec<Edit> {
-        let (mut edits, mut new_lines) = (Vec::new(), Vec::new());
+        let mut edits = Vec::new();
+        let mut new_lines = Vec::new();
         for (node, expression) in rules {
-            let rule = format!("{}, {expression}", self.network.name(node));
-            match (self.node(node).rule_line, self.body(node)) {
-                (Some(line), Some(body)) => {
-                    edits.push(Edit::replace(self.locate(line, body.span()), expression))
-                }
-                (Some(line), None) => edits.push(Edit::replace(self.code_span(line), rule)),
-                (None, _) => new_lines.push(rule),
+            let whole_rule = format!("{}, {expression}", self.network.name(node));
+            let Some(line) = self.node(node).rule_line else {
+                new_lines.push(whole_rule);
+                continue;
+            };
+            match self.body(node) {
+                Some(body) => edits.push(Edit::replace(self.locate(line, body.span()), expression)),
+                None => edits.push(Edit::replace(self.code_span(line), whole_rule)),
             }
         }
-        if !new_lines.is_empty() {
-            let last_rule = (0..self.lines.len()).rfind(|&line| self.rule_on(line).is_some());
-            edits.push(match last_rule.or(self.header) {
-                Some(line) => self.insert_below(line, new_lines),
-                None => self.append([HEADER.to_owned()].into_iter().chain(new_lines)),
-            });
+        if new_lines.is_empty() {
+            return edits;
+        }
+
+        let last_rule = (0..self.lines.len()).rfind(|&line| self.rule_on(line).is_some());
+        if let Some(line) = last_rule.or(self.header) {
+            edits.push(self.insert_below(line, new_lines));
+        } else {
+            new_lines.insert(0, HEADER.to_owned());
+            edits.push(self.append(new_lines));
         }
         edits
     }
 
     /// Gives a setting a value, where it is set already or else on a new line.
     pub fn write_setting(&self, name: &str, value: &str) -> Edit {
-        let is_bare = !value.is_empty()
-            && value
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"_-.:+".contains(&byte));
-        let written = self.directives().rev().find_map(|(line, directive)| {
-            let Directive::Set(pairs) = directive else {
-                return None;
-            };
-            let &(_, value) = pairs
-                .iter()
-                .rfind(|(key, _)| key.of(self.source.line(line)) == name)?;
-            Some(self.locate(line, value))
-        });
-        let in_quotes = written.is_some_and(|span| self.source.text[..span.start()].ends_with('"'));
-        let value = if is_bare || in_quotes {
-            value.to_owned()
-        } else {
-            format!("\"{value}\"")
+        let Some(old_value) = self.last_value_of_setting(name) else {
+            return self.append([format!("#@ set {name}={}", quoted_if_needed(value))]);
         };
-        match written {
-            Some(span) => Edit::replace(span, value),
-            None => self.append([format!("#@ set {name}={value}")]),
+        let is_in_quotes = self.source.text[..old_value.start()].ends_with('"');
+        if is_in_quotes {
+            Edit::replace(old_value, value)
+        } else {
+            Edit::replace(old_value, quoted_if_needed(value))
         }
     }
 
-    /// A header above the first rule, and above the `allow` lines that belong to that rule.
+    /// Where the value that counts is written, without its quotes.
+    fn last_value_of_setting(&self, name: &str) -> Option<Span> {
+        for (line, directive) in self.directives().rev() {
+            let text = self.source.line(line);
+            if let Directive::Set(pairs) = directive
+                && let Some(pair) = pairs.iter().rfind(|pair| pair.key.of(text) == name)
+            {
+                return Some(self.locate(line, pair.value));
+            }
+        }
+        None
+    }
+
+    /// Adds a header above the first rule. It also goes above any `allow` line before that rule,
+    /// which would otherwise come to cover the whole file.
     pub(super) fn add_header(&self, first_rule: usize) -> Edit {
-        let first_allow = self
-            .directives()
-            .find(|(_, directive)| matches!(directive, Directive::Allow(_)));
-        let line = first_allow.map_or(first_rule, |(line, _)| line.min(first_rule));
-        Edit::insert(
-            self.source.line_span(line).start(),
-            [HEADER, self.source.line_end()].concat(),
-        )
+        let is_allow_line =
+            |&line: &usize| matches!(self.lines[line].directive(), Some(Directive::Allow(_)));
+        let line = (0..first_rule).find(is_allow_line).unwrap_or(first_rule);
+        let header_line = format!("{HEADER}{}", self.source.line_end());
+        Edit::insert(self.source.line_span(line).start(), header_line)
+    }
+}
+
+/// A setting's value as a `set` line must write it.
+fn quoted_if_needed(value: &str) -> String {
+    let is_plain = value
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_-.:+".contains(&byte));
+    if is_plain && !value.is_empty() {
+        value.to_owned()
+    } else {
+        format!("\"{value}\"")
     }
 }

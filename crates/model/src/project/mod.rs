@@ -1,17 +1,22 @@
-//! A model with the SIF and MIDAS files that it names, lowered to a network that remembers where everything was written.
+//! A model together with the SIF and MIDAS files that it names.
 //!
-//! Lines count from 0, and spans from the start of the model, unless they come from a [`Line`].
+//! [`Project::new`] turns the parsed lines into the engine's network, pins and checks, and
+//! remembers where each was written. Lines count from 0. Spans count from the start of the model,
+//! unless they come from a [`Line`]; [`Project::locate`] converts those.
 
 pub mod codes;
 mod directives;
 mod document;
+mod edges;
 mod edit;
+mod export;
 mod files;
 mod goals;
 pub mod import;
 mod links;
 mod mentions;
 mod nodes;
+mod renames;
 mod settings;
 mod structure;
 
@@ -20,6 +25,7 @@ use std::sync::Arc;
 
 pub use crate::output::write_atomically;
 pub use document::{Document, FileKind};
+pub use export::Comments;
 pub use files::{
     Disk, Files, Memory, ReadError, default_trusted_folders, is_visible_in, path_from, read_stream,
 };
@@ -28,51 +34,59 @@ pub use settings::{SETTINGS, Setting, Settings, Stimuli};
 
 use crate::formats::midas::Midas;
 use crate::formats::sif::Sif;
-use crate::syntax::{self, Directive, Expression, Line};
+use crate::syntax::{self, Directive, Expression, Line, RuleLine};
 use crate::text::{Diagnostic, Source, Span};
 use bnet_engine::dynamics::Check;
 use bnet_engine::logic::Sign;
-use bnet_engine::network::{Edge, Network, NodeId, Pins};
+use bnet_engine::network::{Network, NodeId, Pins};
 
+/// One version of a model. An edit makes a new project.
 #[derive(Debug)]
 pub struct Project {
     pub source: Arc<Source>,
     /// One for each line of the source.
     pub lines: Vec<Arc<Line>>,
+    /// The line of the header, even if it is mistyped.
     pub header: Option<usize>,
     /// Nodes with a rule come first, in file order. A node without a sound rule keeps its value.
     pub network: Network,
-    nodes: Vec<Node>,
+    nodes: Vec<WrittenNode>,
     /// From the `pin` lines.
     pub pins: Pins,
-    /// Those without errors.
+    /// The `fixed` and `expect` lines that have no errors.
     pub checks: Vec<CheckLine>,
     pub settings: Settings,
+    /// From the `network` lines.
     pub priors: Vec<Linked<Sif>>,
+    /// From the `data` lines.
     pub data: Vec<Linked<Midas>>,
-    /// What reading the model found; lints and failed checks are added by `ide`.
+    /// What reading the model found. Lints and failed checks are not among these.
     pub diagnostics: Vec<Diagnostic>,
     /// Whether no rule has an error, so that checks can be judged.
     pub rules_are_sound: bool,
 }
 
+/// Where and how the model writes a node.
 #[derive(Clone, Debug, Default)]
-pub struct Node {
+pub struct WrittenNode {
+    /// The line of its rule, or of the first if it has several.
     pub rule_line: Option<usize>,
     /// The name in its rule, else its first mention, else the path of the SIF that has it.
     pub definition: Span,
-    /// The edges into it, one for each source.
-    pub declared: Vec<Declared>,
+    /// The declared edges into it, one for each source.
+    pub declared: Vec<DeclaredEdge>,
 }
 
+/// An edge from a line such as `#@ A -> B`, or from a SIF file.
 #[derive(Clone, Copy, Debug)]
-pub struct Declared {
+pub struct DeclaredEdge {
     pub source: NodeId,
     pub sign: Sign,
     /// The target's name on an edge line, or the path on a `network` line.
     pub span: Span,
 }
 
+/// A `fixed` or `expect` line.
 #[derive(Clone, Debug)]
 pub struct CheckLine {
     pub line: usize,
@@ -82,17 +96,19 @@ pub struct CheckLine {
 }
 
 impl Project {
-    /// Never fails: what is wrong goes into `diagnostics`. Whatever `earlier` has parsed already is reused.
+    /// Reads a model. This never fails: what is wrong goes into `diagnostics`. Whatever `earlier`
+    /// has parsed already is reused.
     pub fn new(source: Arc<Source>, files: &dyn Files, earlier: Option<&Project>) -> Project {
         let not_text = source.not_text();
-        let lines = match not_text {
-            Some(_) => vec![Arc::default(); source.lines.spans().len()],
-            None => syntax::parse(
-                &source,
-                earlier
-                    .filter(|old| old.source.not_text().is_none())
-                    .map(|old| (&*old.source, &*old.lines)),
-            ),
+        let lines = if not_text.is_some() {
+            // A binary file gets one error, and its lines count as blank.
+            vec![Arc::default(); source.lines.spans().len()]
+        } else if let Some(earlier) = earlier
+            && earlier.source.not_text().is_none()
+        {
+            syntax::parse(&source, Some((&earlier.source, &earlier.lines)))
+        } else {
+            syntax::parse(&source, None)
         };
         let mut project = Project {
             source,
@@ -109,10 +125,11 @@ impl Project {
             rules_are_sound: true,
         };
         project.read_structure();
+        project.mark_safe_renames();
         let knows_all_nodes = project.link_priors(files, earlier);
-        project.lower_nodes();
+        project.build_network();
         project.link_data(files, earlier, knows_all_nodes);
-        project.lower_directives(knows_all_nodes);
+        project.apply_directives(knows_all_nodes);
         project
             .diagnostics
             .sort_by_key(|diagnostic| diagnostic.span.start());
@@ -123,20 +140,23 @@ impl Project {
     pub fn from_sif(sif: &Path, files: &dyn Files) -> Project {
         let name = sif.file_name().unwrap_or_default().to_string_lossy();
         let text = format!("{}\n#@ network \"{name}\"\n", syntax::HEADER);
-        Project::new(
-            Source::new(sif.with_extension("bnet"), text).into(),
-            files,
-            None,
-        )
+        let source = Source::new(sif.with_extension("bnet"), text);
+        Project::new(source.into(), files, None)
     }
 
-    pub fn node(&self, node: NodeId) -> &Node {
+    pub fn node(&self, node: NodeId) -> &WrittenNode {
         &self.nodes[node.index()]
     }
 
-    /// It has incoming edges and no rule.
+    /// The node that a span within a line names.
+    pub fn node_at(&self, line: usize, name: Span) -> Option<NodeId> {
+        self.network.find(name.of(self.source.line(line)))
+    }
+
+    /// Whether a node has declared edges into it, but no rule.
     pub fn is_uncalibrated(&self, node: NodeId) -> bool {
-        self.node(node).rule_line.is_none() && !self.node(node).declared.is_empty()
+        let written = self.node(node);
+        written.rule_line.is_none() && !written.declared.is_empty()
     }
 
     pub fn uncalibrated(&self) -> impl Iterator<Item = NodeId> {
@@ -145,82 +165,42 @@ impl Project {
             .filter(|&node| self.is_uncalibrated(node))
     }
 
-    /// It has no declared edge into it, and no rule or the rule `A, A`.
+    /// Whether a node has no declared edge into it, and either no rule or the rule `A, A`.
     pub fn is_input(&self, node: NodeId) -> bool {
-        let keeps_its_value = match (self.node(node).rule_line, self.body(node)) {
-            (None, _) => true,
-            (_, body) => {
-                body.is_some_and(|body| body.names.len() == 1)
-                    && self.network.rule(node).is_copy_of(node)
-            }
-        };
-        keeps_its_value && self.node(node).declared.is_empty()
-    }
-
-    /// The expression of a node's rule, if it has a sound one.
-    pub fn body(&self, node: NodeId) -> Option<&Expression> {
-        self.lines[self.node(node).rule_line?].rule()?.body.as_ref()
-    }
-
-    /// The edges into a node: the names in its rule, then the other declared ones. A declared sign wins.
-    pub fn regulators(&self, target: NodeId) -> Vec<Edge> {
-        let mut signs: indexmap::IndexMap<NodeId, Sign, rustc_hash::FxBuildHasher> =
-            Default::default();
-        if let Some(body) = self.body(target) {
-            let effects = body.meaning.effects().iter().map(|effect| effect.sign());
-            signs.extend(
-                self.network
-                    .rule(target)
-                    .regulators
-                    .iter()
-                    .copied()
-                    .zip(effects),
-            );
+        let written = self.node(node);
+        if !written.declared.is_empty() {
+            return false;
         }
-        signs.extend(
-            self.node(target)
-                .declared
-                .iter()
-                .map(|edge| (edge.source, edge.sign)),
-        );
-        signs
-            .into_iter()
-            .map(|(source, sign)| Edge {
-                source,
-                sign,
-                target,
-            })
-            .collect()
+        if written.rule_line.is_none() {
+            return true;
+        }
+        let names_one_node = self.body(node).is_some_and(|body| body.names.len() == 1);
+        names_one_node && self.network.rule(node).is_copy_of(node)
     }
 
-    pub fn edges(&self) -> impl Iterator<Item = Edge> {
-        self.network.nodes().flat_map(|node| self.regulators(node))
+    /// The expression of a node's rule, if it has a rule without errors.
+    pub fn body(&self, node: NodeId) -> Option<&Expression> {
+        let line = self.node(node).rule_line?;
+        self.lines[line].rule()?.body.as_ref()
     }
 
-    /// The edges out of a node.
-    pub fn targets(&self, source: NodeId) -> Vec<Edge> {
-        let is_target = |&node: &NodeId| {
-            self.network.rule(node).regulators.contains(&source)
-                || self
-                    .node(node)
-                    .declared
-                    .iter()
-                    .any(|edge| edge.source == source)
-        };
-        let edges = self
-            .network
-            .nodes()
-            .filter(is_target)
-            .flat_map(|node| self.regulators(node));
-        edges.filter(|edge| edge.source == source).collect()
+    /// The rule on a line, unless that line is a mistyped header.
+    pub fn rule_on(&self, line: usize) -> Option<&RuleLine> {
+        if self.header == Some(line) {
+            return None;
+        }
+        self.lines[line].rule()
+    }
+
+    /// The node whose rule is on a line.
+    pub(crate) fn target_on(&self, line: usize) -> Option<NodeId> {
+        self.node_at(line, self.rule_on(line)?.target?)
     }
 
     /// The directives without syntax errors, each with its line.
     pub fn directives(&self) -> impl DoubleEndedIterator<Item = (usize, &Directive)> {
-        self.lines
-            .iter()
-            .enumerate()
-            .filter_map(|(number, line)| Some((number, line.directive()?)))
+        let numbered_lines = self.lines.iter().enumerate();
+        numbered_lines.filter_map(|(number, line)| Some((number, line.directive()?)))
     }
 
     /// Turns a span within a line into one within the model.
@@ -231,36 +211,37 @@ impl Project {
     /// A line without its comment and outer blanks.
     pub fn code_span(&self, line: usize) -> Span {
         let text = self.source.line(line);
-        let code = &text[..self.lines[line].comment.map_or(text.len(), Span::start)];
+        let code = match self.lines[line].comment {
+            Some(comment) => &text[..comment.start()],
+            None => text,
+        };
         Span::within(&self.source.text, code.trim())
     }
 
-    /// Where findings about the whole model belong: the header, or else the first line that says something.
+    /// Where findings about the whole model belong: the header, or else the first line that is
+    /// more than a comment.
     pub fn first_line(&self) -> usize {
-        self.header
-            .or_else(|| {
-                (0..self.lines.len()).find(|&line| !self.code_span(line).range().is_empty())
-            })
+        if let Some(header) = self.header {
+            return header;
+        }
+        (0..self.lines.len())
+            .find(|&line| !self.code_span(line).range().is_empty())
             .unwrap_or(0)
     }
 
-    /// What reading found in the model and in each file that it names.
+    /// What reading found, first in the model and then in each file that it names.
     pub fn findings(&self) -> impl Iterator<Item = (&Arc<Source>, &[Diagnostic])> {
-        let priors = self
-            .priors
-            .iter()
-            .map(|sif| (&sif.source, &*sif.content.diagnostics));
-        let data = self
-            .data
-            .iter()
-            .map(|table| (&table.source, &*table.content.diagnostics));
-        [(&self.source, &*self.diagnostics)]
-            .into_iter()
-            .chain(priors)
-            .chain(data)
+        let mut findings = vec![(&self.source, self.diagnostics.as_slice())];
+        for prior in &self.priors {
+            findings.push((&prior.source, &prior.content.diagnostics));
+        }
+        for table in &self.data {
+            findings.push((&table.source, &table.content.diagnostics));
+        }
+        findings.into_iter()
     }
 
-    /// Whether analyses must stop.
+    /// Whether the model or a file that it names has an error, so that analyses must stop.
     pub fn has_errors(&self) -> bool {
         self.findings()
             .any(|(_, diagnostics)| diagnostics.iter().any(Diagnostic::is_error))

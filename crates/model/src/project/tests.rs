@@ -2,18 +2,15 @@ use super::testing::project;
 use super::*;
 use crate::text::{Edit, apply_edits};
 
+/// The line of each finding, counted from 1, and its code.
 fn findings(example: &str) -> Vec<(usize, &'static str)> {
     let project = project(example);
-    project
-        .diagnostics
-        .iter()
-        .map(|found| {
-            (
-                project.source.line_and_column(found.span.start()).0,
-                found.code.name,
-            )
-        })
-        .collect()
+    let mut findings = Vec::new();
+    for diagnostic in &project.diagnostics {
+        let (line, _) = project.source.line_and_column(diagnostic.span.start());
+        findings.push((line, diagnostic.code.name));
+    }
+    findings
 }
 
 fn edited(example: &str, edit: impl Fn(&Project) -> Vec<Edit>) -> String {
@@ -27,49 +24,25 @@ fn rules_edges_and_networks_make_nodes() {
         "targets, factors\nB, !A & B\n#@ C -| B\n#@ network \"n.sif\"\nC, C\n--- n.sif\nB 1 IL-2\n",
     );
     let network = &project.network;
-    let edges: Vec<_> = project
-        .edges()
-        .map(|edge| {
-            (
-                network.name(edge.source),
-                edge.sign.number(),
-                network.name(edge.target),
-            )
-        })
-        .collect();
+    let mut edges = Vec::new();
+    for edge in project.edges() {
+        let (source, target) = (network.name(edge.source), network.name(edge.target));
+        edges.push(format!("{source} {} {target}", edge.sign.arrow()));
+    }
+    assert_eq!(edges, ["A -| B", "B -> B", "C -| B", "C -> C", "B -> IL_2"]);
+
+    let name = |node| network.name(node);
     assert_eq!(
-        edges,
-        [
-            ("A", -1, "B"),
-            ("B", 1, "B"),
-            ("C", -1, "B"),
-            ("C", 1, "C"),
-            ("B", 1, "IL_2")
-        ]
+        Vec::from_iter(network.nodes().map(name)),
+        ["B", "C", "A", "IL_2"]
     );
-    let roles: Vec<_> = network
-        .nodes()
-        .map(|node| {
-            (
-                network.name(node),
-                project.is_input(node),
-                project.is_uncalibrated(node),
-            )
-        })
-        .collect();
-    assert_eq!(
-        roles,
-        [
-            ("B", false, false),
-            ("C", true, false),
-            ("A", true, false),
-            ("IL_2", false, true)
-        ]
-    );
+    let inputs = network.nodes().filter(|&node| project.is_input(node));
+    assert_eq!(Vec::from_iter(inputs.map(name)), ["C", "A"]);
+    assert_eq!(Vec::from_iter(project.uncalibrated().map(name)), ["IL_2"]);
 }
 
 #[test]
-fn one_mistake_gives_no_echo_elsewhere() {
+fn one_mistake_causes_no_error_on_other_lines() {
     assert_eq!(
         findings("targets, factors\n#@ A -> B C\n#@ pin B=1\n"),
         [(2, "bad-directive")]
@@ -93,7 +66,7 @@ fn one_mistake_gives_no_echo_elsewhere() {
 }
 
 #[test]
-fn a_late_header_is_an_error_whose_removal_wakes_no_directive() {
+fn a_late_header_is_an_error_whose_removal_makes_no_directive() {
     assert_eq!(
         findings("A, B && C\ntargets, factors\n"),
         [(1, "foreign-syntax"), (2, "bad-header")]
@@ -108,17 +81,17 @@ fn a_late_header_is_an_error_whose_removal_wakes_no_directive() {
 #[test]
 fn a_directive_with_an_error_is_skipped_whole() {
     let project = project(
-        "targets, factors\nB, A\n#@ pin A=1\n#@ pin B=1, A=0\n#@ fixed x: B=1\n#@ fixed x: B=0\n#@ expect no Q\n",
+        "targets, factors\n\
+         B, A\n\
+         #@ pin A=1\n\
+         #@ pin B=1, A=0\n\
+         #@ fixed x: B=1\n\
+         #@ fixed x: B=0\n\
+         #@ expect no Q\n",
     );
     assert_eq!(project.network.describe(&project.pins), "A=1");
-    assert_eq!(
-        project
-            .checks
-            .iter()
-            .map(|check| check.line)
-            .collect::<Vec<_>>(),
-        [4]
-    );
+    let checked_lines: Vec<usize> = project.checks.iter().map(|check| check.line).collect();
+    assert_eq!(checked_lines, [4]);
     assert!(project.rules_are_sound && project.has_errors());
 }
 
@@ -126,9 +99,18 @@ fn a_directive_with_an_error_is_skipped_whole() {
 fn a_rename_that_could_change_the_meaning_is_not_safe() {
     let is_safe =
         |rules: &str| project(&format!("targets, factors\n{rules}")).diagnostics[0].fixes[0].safe;
-    assert!(is_safe("IL-2, A\n") && is_safe("A, 53BP1\n"));
-    assert!(!is_safe("C, (1-B)\n") && !is_safe("True, A\nB, True\n"));
-    assert!(!is_safe("IL-2, IL_2\n") && !is_safe("IL-2, IL.2\n") && !is_safe("A, B\nC, A-B\n"));
+    for rules in ["IL-2, A", "A, 53BP1"] {
+        assert!(is_safe(rules), "{rules}");
+    }
+    for rules in [
+        "C, (1-B)",
+        "True, A\nB, True",
+        "IL-2, IL_2",
+        "IL-2, IL.2",
+        "A, B\nC, A-B",
+    ] {
+        assert!(!is_safe(rules), "{rules}");
+    }
 }
 
 #[test]

@@ -20,8 +20,8 @@ pub const ALL: &[&Code] = &[
 pub const SYNTAX_ERROR: Code = Code {
     name: "syntax-error",
     severity: Severity::Error,
-    explanation: "The line is not a rule. A rule is a name, a comma and an expression of names, `0`, `1`, `!`, `&`, `|` \
-        and brackets, all on one line.",
+    explanation: "The line is not a rule. A rule is a name, a comma and an expression of names, \
+        `0`, `1`, `!`, `&`, `|` and brackets, all on one line.",
     before: "targets, factors\nRaf, (Ras | Src\n",
     after: "targets, factors\nRaf, (Ras | Src)\n",
 };
@@ -29,8 +29,9 @@ pub const SYNTAX_ERROR: Code = Code {
 pub const FOREIGN_SYNTAX: Code = Code {
     name: "foreign-syntax",
     severity: Severity::Error,
-    explanation: "The line uses the spelling of another tool or language: `&&`, `and`, `~`, `A* = ...`, `^`, `//`, a \
-        no-break space pasted from a paper. Tools that accept these disagree on their meaning. The fix translates the line.",
+    explanation: "The line uses the spelling of another tool or language: `&&`, `and`, `~`, `A* = \
+        ...`, `^`, `//`, a no-break space pasted from a paper. Tools that accept these disagree on \
+        their meaning. The fix translates the line.",
     before: "targets, factors\nRas* = EGF and not ERK\n",
     after: "targets, factors\nRas, EGF & !ERK\n",
 };
@@ -38,9 +39,10 @@ pub const FOREIGN_SYNTAX: Code = Code {
 pub const ILLEGAL_NAME: Code = Code {
     name: "illegal-name",
     severity: Severity::Error,
-    explanation: "A name has ASCII letters, digits and `_`, does not start with a digit, and is not a function's name, \
-        `true` or `false`. The fix uses the mapping that SIF and MIDAS names go through, so the files still match. \
-        `--fix` applies it unless two names would merge or the word has no rule and could be an expression.",
+    explanation: "A name has ASCII letters, digits and `_`, does not start with a digit, and is \
+        not a function's name, `true` or `false`. The fix uses the mapping that SIF and MIDAS \
+        names go through, so the files still match. `--fix` applies it unless two names would \
+        merge or the word has no rule and could be an expression.",
     before: "targets, factors\nNF-kB, IKK\n",
     after: "targets, factors\nNF_kB, IKK\n",
 };
@@ -48,7 +50,8 @@ pub const ILLEGAL_NAME: Code = Code {
 pub const TEMPORAL_RULE: Code = Code {
     name: "temporal-rule",
     severity: Severity::Error,
-    explanation: "BoolNet's delays and time predicates are not analysed. A delay can be written as a chain of nodes.",
+    explanation: "BoolNet's delays and time predicates are not analysed. A delay can be written as \
+        a chain of nodes.",
     before: "targets, factors\nMdm2, p53[-2]\n",
     after: "targets, factors\np53_before, p53\nMdm2, p53_before\n",
 };
@@ -56,7 +59,8 @@ pub const TEMPORAL_RULE: Code = Code {
 pub const PROBABILISTIC_RULE: Code = Code {
     name: "probabilistic-rule",
     severity: Severity::Error,
-    explanation: "Probabilistic networks are not analysed. Keep one rule for the node, or let an input choose between them.",
+    explanation: "Probabilistic networks are not analysed. Keep one rule for the node, or let an \
+        input choose between them.",
     before: "targets, factors, probabilities\nERK, MEK, 0.8\nERK, PKC, 0.2\n",
     after: "targets, factors\nERK, (Route & MEK) | (!Route & PKC)\n",
 };
@@ -64,8 +68,8 @@ pub const PROBABILISTIC_RULE: Code = Code {
 pub const BAD_DIRECTIVE: Code = Code {
     name: "bad-directive",
     severity: Severity::Error,
-    explanation: "A line that starts with `#@` is not one of the directives. It is skipped, and the other checks are \
-        still judged. For a plain comment, write `# @`.",
+    explanation: "A line that starts with `#@` is not one of the directives. It is skipped, and \
+        the other checks are still judged. For a plain comment, write `# @`.",
     before: "targets, factors\nRas, EGF\n#@ pin EGF=on\n",
     after: "targets, factors\nRas, EGF\n#@ pin EGF=1\n",
 };
@@ -73,9 +77,9 @@ pub const BAD_DIRECTIVE: Code = Code {
 pub const TOO_LARGE: Code = Code {
     name: "too-large",
     severity: Severity::Error,
-    explanation: "The input is past one of the limits on nesting, on names in a rule, on the size of a rule's decision \
-        diagram, or on nodes. The message names the limit. A rule can be split over several nodes without changing the \
-        fixed points.",
+    explanation: "The input is past one of the limits on nesting, on names in a rule, on the size \
+        of a rule's decision diagram, or on nodes. The message names the limit. A rule can be \
+        split over several nodes without changing the fixed points.",
     before: "",
     after: "",
 };
@@ -83,7 +87,8 @@ pub const TOO_LARGE: Code = Code {
 pub const WORD_CONSTANT: Code = Code {
     name: "word-constant",
     severity: Severity::Warning,
-    explanation: "BoolNet and PyBoolNet read `true` and `false` as nodes, and so analyse a different model.",
+    explanation: "BoolNet and PyBoolNet read `true` and `false` as nodes, and so analyse a \
+        different model.",
     before: "targets, factors\nATP, true\nPKA, ATP\n",
     after: "targets, factors\nATP, 1\nPKA, ATP\n",
 };
@@ -91,7 +96,8 @@ pub const WORD_CONSTANT: Code = Code {
 pub const DOUBLE_NEGATION: Code = Code {
     name: "double-negation",
     severity: Severity::Warning,
-    explanation: "BoolNet cannot load a rule with `!!`. The two cancel out; if one was a slip, remove only one.",
+    explanation: "BoolNet cannot load a rule with `!!`. The two cancel out; if one was a slip, \
+        remove only one.",
     before: "targets, factors\nRaf, !!Ras\n",
     after: "targets, factors\nRaf, Ras\n",
 };
@@ -107,8 +113,8 @@ pub const TAB_IN_RULE: Code = Code {
 pub const REPEATED_ARGUMENT: Code = Code {
     name: "repeated-argument",
     severity: Severity::Warning,
-    explanation: "In `maj`, `sumgt`, `sumlt` and `sumis`, BoolNet counts a repeated argument once, and so do we. \
-        Repeating it does not give it more weight.",
+    explanation: "In `maj`, `sumgt`, `sumlt` and `sumis`, BoolNet counts a repeated argument once, \
+        and so do we. Repeating it does not give it more weight.",
     before: "targets, factors\nCdc20, maj(Clb, Clb, Mcm1, Sic1)\n",
     after: "targets, factors\nCdc20, maj(Clb, Mcm1, Sic1)\n",
 };
@@ -116,7 +122,8 @@ pub const REPEATED_ARGUMENT: Code = Code {
 pub const TRAILING_DIRECTIVE: Code = Code {
     name: "trailing-directive",
     severity: Severity::Warning,
-    explanation: "`#@` starts a directive only at the start of a line. After a rule it is a comment and does nothing.",
+    explanation: "`#@` starts a directive only at the start of a line. After a rule it is a \
+        comment and does nothing.",
     before: "targets, factors\nRas, EGF #@ pin EGF=1\n",
     after: "targets, factors\nRas, EGF\n#@ pin EGF=1\n",
 };

@@ -1,356 +1,296 @@
 //! The `#@` lines.
+//!
+//! A new directive needs an entry in `KEYWORDS`, a variant of [`Directive`], and an arm in
+//! [`parse_directive`].
 
-use chumsky::error::RichPattern;
 use chumsky::prelude::*;
 
 use super::codes::BAD_DIRECTIVE;
-use super::expression::is_number;
-use super::lexer::extent;
-use super::line::Reading;
-use super::{Assignment, ClaimSyntax, Directive, Kind, Quantifier, Token};
+use super::expression;
+use super::keywords::KEYWORDS;
+use super::lexer::{Kind, Token, extent, is_number, kind_at};
+use super::line_builder::LineBuilder;
+use super::token_parsers::{Arguments, Errors, list, quoted_text, token, token_where, word};
+use super::tree::{Assignment, ClaimSyntax, Directive, KeyValue, Quantifier};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
 use bnet_engine::logic::Sign;
 
-pub struct Keyword {
-    pub word: &'static str,
-    pub example: &'static str,
-    pub meaning: &'static str,
-}
-
-pub const KEYWORDS: [Keyword; 7] = [
-    Keyword {
-        word: "pin",
-        example: "#@ pin A=1, B=0",
-        meaning: "Holds nodes at values in hovers, hints, lenses and analyses, but not in checks or calibration.",
-    },
-    Keyword {
-        word: "fixed",
-        example: "#@ fixed NAME: A=1, B=0",
-        meaning: "Checks that some fixed point has these values, and names it as a target for driver sets.",
-    },
-    Keyword {
-        word: "expect",
-        example: "#@ expect all A | B when C=1",
-        meaning: "Checks `all`, `some` or `no` fixed points against an expression, or checks their number.",
-    },
-    Keyword {
-        word: "data",
-        example: "#@ data \"course.csv\"",
-        meaning: "Names a MIDAS table of time courses to calibrate against.",
-    },
-    Keyword {
-        word: "network",
-        example: "#@ network \"prior.sif\"",
-        meaning: "Declares the edges of a SIF file.",
-    },
-    Keyword {
-        word: "set",
-        example: "#@ set steps=20",
-        meaning: "Gives settings their values. A flag of the same name overrides each.",
-    },
-    Keyword {
-        word: "allow",
-        example: "#@ allow constant-rule",
-        meaning: "Silences a lint up to and on the next rule, or in the whole file from above the header.",
-    },
-];
-
-/// Error spans count tokens.
-type Extra<'a> = extra::Err<Rich<'a, Token>>;
-
-/// Parses what follows `marker`.
+/// Parses the tokens that follow `marker`, or reports what is wrong with them.
 pub(super) fn parse(
-    reading: &mut Reading,
+    builder: &mut LineBuilder,
     marker: Span,
-    tokens: &mut [Token],
+    tokens: &[Token],
 ) -> Option<Directive> {
-    let directive = directive(reading, marker, tokens).unwrap_or_else(|error| {
-        reading.report(error);
-        guess_mentions(reading, tokens);
-        None
-    });
-    reading.line.mentions.sort_unstable();
+    let directive = match parse_directive(builder, marker, tokens) {
+        Ok(directive) => directive,
+        Err(error) => {
+            builder.report(error);
+            guess_mentions(builder, tokens);
+            None
+        }
+    };
+    builder.line.mentions.sort_unstable();
     directive
 }
 
-/// In a broken pin or check, any name but the directive's own words may be a node.
-fn guess_mentions(reading: &mut Reading, tokens: &[Token]) {
-    let text = reading.text;
-    let own_words = match tokens
+/// `Ok(None)` means that the line's expression has an error, which has been reported already.
+fn parse_directive(
+    builder: &mut LineBuilder,
+    marker: Span,
+    tokens: &[Token],
+) -> Result<Option<Directive>, Diagnostic> {
+    let text = builder.text;
+    if tokens.is_empty() {
+        let message = format!("Expected a directive after `#@`: {}.", list_of_directives());
+        return Err(BAD_DIRECTIVE.at(marker, message));
+    }
+    if kind_at(tokens, 1) == Some(Kind::Arrow) {
+        return parse_edge(builder, marker, tokens).map(Some);
+    }
+
+    let first = tokens[0].span;
+    let Some(keyword) = KEYWORDS
+        .iter()
+        .find(|keyword| keyword.word == first.of(text))
+    else {
+        return Err(unknown_keyword(text, first));
+    };
+    let rest = &tokens[1..];
+    if matches!(keyword.word, "pin" | "fixed" | "expect") {
+        mention_assigned_nodes(builder, rest);
+    }
+    if keyword.word == "expect"
+        && let Some(quantifier) = leading_quantifier(text, rest)
+    {
+        return parse_quantified_check(builder, quantifier, rest, keyword.example);
+    }
+
+    let arguments = Arguments {
+        text,
+        tokens: rest,
+        before: first,
+        example: keyword.example,
+    };
+    let directive = match keyword.word {
+        "pin" => Directive::Pin(arguments.parse(assignments(text))?),
+        "data" => Directive::Data(arguments.parse(path())?),
+        "network" => Directive::Network(arguments.parse(path())?),
+        "set" => Directive::Set(arguments.parse(list(key_value()))?),
+        "allow" => Directive::Allow(arguments.parse(list(token(Kind::Word, "a lint's code")))?),
+        "fixed" => arguments.parse(check(text, fixed_point(text)))?,
+        "expect" => arguments.parse(check(text, fixed_point_count(text)))?,
+        other => unreachable!("the keyword `{other}` has no parser"),
+    };
+    Ok(Some(directive))
+}
+
+fn parse_edge(
+    builder: &mut LineBuilder,
+    marker: Span,
+    tokens: &[Token],
+) -> Result<Directive, Diagnostic> {
+    for token in tokens {
+        if token.kind == Kind::Word {
+            builder.mention(token.span);
+        }
+    }
+    let text = builder.text;
+    let arguments = Arguments {
+        text,
+        tokens,
+        before: marker,
+        example: "#@ A -> B",
+    };
+    let node = token(Kind::Word, "a node");
+    let edge = group((node.clone(), token(Kind::Arrow, "an arrow"), node));
+    let (source, arrow, target) = arguments.parse(edge)?;
+    let sign = match arrow.of(text) {
+        "->" => Sign::Activates,
+        "-|" => Sign::Inhibits,
+        _ => Sign::Unknown,
+    };
+    Ok(Directive::Edge {
+        source,
+        sign,
+        target,
+    })
+}
+
+fn leading_quantifier(text: &str, tokens: &[Token]) -> Option<Quantifier> {
+    match tokens.first()?.span.of(text) {
+        "all" => Some(Quantifier::All),
+        "some" => Some(Quantifier::Some),
+        "no" => Some(Quantifier::No),
+        _ => None,
+    }
+}
+
+/// Parses `all A | B when C=1`. The first token is the quantifier.
+fn parse_quantified_check(
+    builder: &mut LineBuilder,
+    quantifier: Quantifier,
+    tokens: &[Token],
+    example: &str,
+) -> Result<Option<Directive>, Diagnostic> {
+    let text = builder.text;
+    let before = tokens[0].span;
+    let rest = &tokens[1..];
+    let (body, when_tokens) = rest.split_at(start_of_when_clause(text, rest));
+    if let Some(equals) = body.iter().find(|token| token.kind == Kind::Equals) {
+        let message = "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`.";
+        return Err(BAD_DIRECTIVE.at(equals.span, message));
+    }
+
+    let expression = expression::parse(builder, &mut body.to_vec(), before);
+    let arguments = Arguments {
+        text,
+        tokens: when_tokens,
+        before,
+        example,
+    };
+    let when = arguments.parse(when_clause(text))?;
+    let Some(expression) = expression else {
+        return Ok(None);
+    };
+    let claim = ClaimSyntax::Expect(quantifier, expression);
+    Ok(Some(Directive::Check { claim, when }))
+}
+
+/// The index of the `when` that ends an expression, or the number of tokens if there is none. A
+/// node may be called `when`, so the word counts only after an operand or before an assignment.
+fn start_of_when_clause(text: &str, tokens: &[Token]) -> usize {
+    for (index, token) in tokens.iter().enumerate() {
+        if token.span.of(text) != "when" {
+            continue;
+        }
+        let follows_operand =
+            index > 0 && matches!(tokens[index - 1].kind, Kind::Word | Kind::Close);
+        if follows_operand || starts_assignment(tokens, index + 1) {
+            return index;
+        }
+    }
+    tokens.len()
+}
+
+/// Whether `name=` stands at `index`.
+fn starts_assignment(tokens: &[Token], index: usize) -> bool {
+    kind_at(tokens, index) == Some(Kind::Word) && kind_at(tokens, index + 1) == Some(Kind::Equals)
+}
+
+fn mention_assigned_nodes(builder: &mut LineBuilder, tokens: &[Token]) {
+    for (index, token) in tokens.iter().enumerate() {
+        if starts_assignment(tokens, index) {
+            builder.mention(token.span);
+        }
+    }
+}
+
+/// In a broken pin or check, any name but the directive's own words may be a node. Recording them
+/// all lets a rename reach the line.
+fn guess_mentions(builder: &mut LineBuilder, tokens: &[Token]) {
+    let text = builder.text;
+    let first_words: Vec<&str> = tokens
         .iter()
         .take(3)
         .map(|token| token.span.of(text))
-        .collect::<Vec<_>>()[..]
-    {
+        .collect();
+    let own_word_count = match first_words[..] {
+        // An edge has recorded its names already, even if it starts at a node called `pin`.
         [_, "->" | "-|" | "-?", ..] => return,
-        ["pin", ..] => 1,
         ["expect", "all" | "some" | "no", ..] | ["fixed", _, ":"] => 2,
-        ["fixed", ..] => 1,
+        ["pin" | "fixed", ..] => 1,
         _ => return,
     };
-    let words = tokens[own_words..].iter().map(|token| token.span);
-    reading.line.mentions = words
-        .filter(|word| names::is_legal(word.of(text)) && word.of(text) != "when")
-        .collect();
-}
-
-/// `Ok(None)` means that the error has been reported already.
-fn directive(
-    reading: &mut Reading,
-    marker: Span,
-    tokens: &mut [Token],
-) -> Result<Option<Directive>, Diagnostic> {
-    let text = reading.text;
-    let [keyword, rest @ ..] = tokens else {
-        return Err(BAD_DIRECTIVE.at(
-            marker,
-            format!("Expected a directive after `#@`: {}.", choices()),
-        ));
-    };
-    let keyword = *keyword;
-    if rest
-        .first()
-        .is_some_and(|second| second.kind == Kind::Arrow)
-    {
-        for word in tokens.iter().filter(|token| token.kind == Kind::Word) {
-            reading.mention(word.span);
-        }
-        return run(edge(text), text, tokens, marker, "#@ A -> B").map(Some);
-    }
-    let word = keyword.span.of(text);
-    let Some(&Keyword { example: usage, .. }) = KEYWORDS.iter().find(|known| known.word == word)
-    else {
-        return Err(unknown_keyword(text, keyword.span));
-    };
-    if matches!(word, "pin" | "fixed" | "expect") {
-        for pair in rest
-            .windows(2)
-            .filter(|pair| [pair[0].kind, pair[1].kind] == [Kind::Word, Kind::Equals])
-        {
-            reading.mention(pair[0].span);
+    builder.line.mentions.clear();
+    for token in &tokens[own_word_count..] {
+        let word = token.span.of(text);
+        if names::is_legal(word) && word != "when" {
+            builder.line.mentions.push(token.span);
         }
     }
-    let parser = match word {
-        "pin" => assignments(text).map(Directive::Pin).boxed(),
-        "data" => path().map(Directive::Data).boxed(),
-        "network" => path().map(Directive::Network).boxed(),
-        "set" => list(setting()).map(Directive::Set).boxed(),
-        "allow" => list(token(Kind::Word, "a lint's code"))
-            .map(Directive::Allow)
-            .boxed(),
-        "fixed" => token(Kind::Word, "a name for the state")
-            .then_ignore(token(Kind::Colon, "`:`"))
-            .then(assignments(text))
-            .then(when(text))
-            .map(|((name, values), when)| Directive::Check {
-                claim: ClaimSyntax::Fixed { name, values },
-                when,
-            })
-            .boxed(),
-        _ => {
-            let quantifiers = [
-                ("all", Quantifier::All),
-                ("some", Quantifier::Some),
-                ("no", Quantifier::No),
-            ];
-            let first = rest.first().map(|first| first.span.of(text));
-            match quantifiers
-                .into_iter()
-                .find(|&(spelling, _)| Some(spelling) == first)
-            {
-                Some((_, quantifier)) => {
-                    return expectation(reading, quantifier, &mut rest.to_vec(), usage);
-                }
-                None => count(text)
-                    .then(when(text))
-                    .map(|(claim, when)| Directive::Check { claim, when })
-                    .boxed(),
-            }
-        }
-    };
-    run(parser, text, rest, keyword.span, usage).map(Some)
 }
 
-/// `tokens` starts with the quantifier.
-fn expectation(
-    reading: &mut Reading,
-    quantifier: Quantifier,
-    tokens: &mut [Token],
-    usage: &str,
-) -> Result<Option<Directive>, Diagnostic> {
-    let (text, before) = (reading.text, tokens[0].span);
-    let tokens = &mut tokens[1..];
-    // `when` is a name, except after an operand or before an assignment.
-    let starts_when = |&index: &usize| {
-        tokens[index].span.of(text) == "when"
-            && (index > 0 && matches!(tokens[index - 1].kind, Kind::Word | Kind::Close)
-                || tokens
-                    .get(index + 2)
-                    .is_some_and(|token| token.kind == Kind::Equals)
-                    && tokens[index + 1].kind == Kind::Word)
-    };
-    let (body, conditions) =
-        tokens.split_at_mut((0..tokens.len()).find(starts_when).unwrap_or(tokens.len()));
-    if let Some(equals) = body.iter().find(|token| token.kind == Kind::Equals) {
-        return Err(BAD_DIRECTIVE.at(
-            equals.span,
-            "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`.",
-        ));
-    }
-    let expression = reading.expression(body, before);
-    let when = run(when(text), text, conditions, before, usage)?;
-    Ok(expression.map(|expression| Directive::Check {
-        claim: ClaimSyntax::Expect(quantifier, expression),
-        when,
-    }))
-}
-
-fn choices() -> String {
-    format!(
-        "{}, or an edge such as `A -> B`",
-        KEYWORDS.map(|keyword| quoted(keyword.word)).join(", ")
-    )
+fn list_of_directives() -> String {
+    let keywords = KEYWORDS.map(|keyword| quoted(keyword.word)).join(", ");
+    format!("{keywords}, or an edge such as `A -> B`")
 }
 
 fn unknown_keyword(text: &str, span: Span) -> Diagnostic {
-    let word = quoted(span.of(text));
-    match names::closest(span.of(text), KEYWORDS.map(|keyword| keyword.word)) {
-        Some(keyword) => BAD_DIRECTIVE
-            .at(
-                span,
-                format!("{word} is not a directive. Did you mean `{keyword}`?"),
-            )
-            .with_fix(format!("Write `{keyword}`"), [Edit::replace(span, keyword)]),
-        None => BAD_DIRECTIVE.at(
+    let problem = format!("{} is not a directive.", quoted(span.of(text)));
+    let Some(meant) = names::closest(span.of(text), KEYWORDS.map(|keyword| keyword.word)) else {
+        return BAD_DIRECTIVE.at(
             span,
-            format!("{word} is not a directive. Expected {}.", choices()),
-        ),
-    }
+            format!("{problem} Expected {}.", list_of_directives()),
+        );
+    };
+    BAD_DIRECTIVE
+        .at(span, format!("{problem} Did you mean `{meant}`?"))
+        .with_fix(format!("Write `{meant}`"), [Edit::replace(span, meant)])
 }
 
-fn run<'a, T>(
-    parser: impl Parser<'a, &'a [Token], T, Extra<'a>>,
-    text: &str,
-    tokens: &'a [Token],
-    before: Span,
-    usage: &str,
-) -> Result<T, Diagnostic> {
-    parser.parse(tokens).into_result().map_err(|errors| {
-        let expected = errors[0].expected().filter_map(|pattern| match pattern {
-            RichPattern::Label(label) => Some(label.as_ref()),
-            RichPattern::EndOfInput => Some("the end of the line"),
-            _ => None,
-        });
-        let expected = expected.collect::<Vec<_>>().join(" or ");
-        let (span, found) = match tokens.get(errors[0].span().start) {
-            Some(token) => (token.span, format!("found {}", quoted(token.span.of(text)))),
-            None => (
-                tokens.last().map_or(before, |last| last.span),
-                "the line ends".to_owned(),
-            ),
-        };
-        BAD_DIRECTIVE.at(
-            span,
-            format!("Expected {expected}, but {found}. Example: `{usage}`."),
-        )
-    })
+/// `"prior.sif"`.
+fn path<'a>() -> impl Parser<'a, &'a [Token], Span, Errors<'a>> {
+    quoted_text("a path in double quotes")
 }
 
-fn matching<'a>(
-    label: &'static str,
-    test: impl Fn(&Token) -> bool + Clone,
-) -> impl Parser<'a, &'a [Token], Span, Extra<'a>> + Clone {
-    any()
-        .filter(test)
-        .map(|token: Token| token.span)
-        .labelled(label)
-}
-
-fn token<'a>(
-    kind: Kind,
-    label: &'static str,
-) -> impl Parser<'a, &'a [Token], Span, Extra<'a>> + Clone {
-    matching(label, move |token| token.kind == kind)
-}
-
-fn one_of<'a>(
-    text: &'a str,
-    words: &'static [&str],
-    label: &'static str,
-) -> impl Parser<'a, &'a [Token], Span, Extra<'a>> + Clone {
-    matching(label, move |token| words.contains(&token.span.of(text)))
-}
-
-fn list<'a, T>(
-    item: impl Parser<'a, &'a [Token], T, Extra<'a>>,
-) -> impl Parser<'a, &'a [Token], Vec<T>, Extra<'a>> {
-    item.separated_by(token(Kind::Comma, "`,`"))
-        .at_least(1)
-        .collect()
-}
-
-fn edge<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Directive, Extra<'a>> {
-    let node = token(Kind::Word, "a node");
-    group((node.clone(), token(Kind::Arrow, "an arrow"), node)).map(|(source, arrow, target)| {
-        let sign = match arrow.of(text) {
-            "->" => Sign::Activates,
-            "-|" => Sign::Inhibits,
-            _ => Sign::Unknown,
-        };
-        Directive::Edge {
-            source,
-            sign,
-            target,
-        }
-    })
-}
-
-fn unquoted(span: Span) -> Span {
-    Span::new(span.start() + 1, span.end() - 1)
-}
-
-fn path<'a>() -> impl Parser<'a, &'a [Token], Span, Extra<'a>> {
-    token(Kind::Quoted, "a path in double quotes").map(unquoted)
-}
-
-fn assignments<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Vec<Assignment>, Extra<'a>> {
-    let value = one_of(text, &["0", "1"], "`0` or `1`");
-    let pair = token(Kind::Word, "a node")
+/// `A=1, B=0`.
+fn assignments<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Vec<Assignment>, Errors<'a>> {
+    let assignment = token(Kind::Word, "a node")
         .then_ignore(token(Kind::Equals, "`=`"))
-        .then(value);
-    list(pair.map(|(node, value)| Assignment {
-        span: node.to(value),
-        node,
-        value: value.of(text) == "1",
-    }))
+        .then(word(text, &["0", "1"], "`0` or `1`"))
+        .map(|(node, value)| Assignment {
+            span: node.to(value),
+            node,
+            value: value.of(text) == "1",
+        });
+    list(assignment)
 }
 
-fn when<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Vec<Assignment>, Extra<'a>> {
-    one_of(text, &["when"], "`when`")
+/// `when A=1, B=0`, or nothing.
+fn when_clause<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Vec<Assignment>, Errors<'a>> {
+    word(text, &["when"], "`when`")
         .ignore_then(assignments(text))
         .or_not()
         .map(Option::unwrap_or_default)
 }
 
-fn count<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], ClaimSyntax, Extra<'a>> {
-    matching("`all`, `some`, `no` or a number", |token| {
+/// A claim and its `when` clause.
+fn check<'a>(
+    text: &'a str,
+    claim: impl Parser<'a, &'a [Token], ClaimSyntax, Errors<'a>>,
+) -> impl Parser<'a, &'a [Token], Directive, Errors<'a>> {
+    claim
+        .then(when_clause(text))
+        .map(|(claim, when)| Directive::Check { claim, when })
+}
+
+/// `NAME: A=1, B=0`.
+fn fixed_point<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], ClaimSyntax, Errors<'a>> {
+    token(Kind::Word, "a name for the state")
+        .then_ignore(token(Kind::Colon, "`:`"))
+        .then(assignments(text))
+        .map(|(name, values)| ClaimSyntax::Fixed { name, values })
+}
+
+/// `3 fixed points`.
+fn fixed_point_count<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], ClaimSyntax, Errors<'a>> {
+    // A line gets here when it has no quantifier, so the error offers those too.
+    token_where("`all`, `some`, `no` or a number", |token| {
         is_number(token.span.of(text))
     })
-    .then_ignore(one_of(text, &["fixed"], "`fixed points`"))
-    .then_ignore(one_of(text, &["point", "points"], "`points`"))
+    .then_ignore(word(text, &["fixed"], "`fixed points`"))
+    .then_ignore(word(text, &["point", "points"], "`points`"))
     .map(|number: Span| ClaimSyntax::Count(number, number.of(text).parse().expect("digits")))
 }
 
-fn setting<'a>() -> impl Parser<'a, &'a [Token], (Span, Span), Extra<'a>> {
-    let piece = matching("a value", |token| {
+/// `steps=20`, `update=block:A+B/C` or `cell-line="a, b"`.
+fn key_value<'a>() -> impl Parser<'a, &'a [Token], KeyValue, Errors<'a>> {
+    let piece = token_where("a value", |token| {
         !matches!(token.kind, Kind::Comma | Kind::Equals | Kind::Quoted)
     });
-    let value = token(Kind::Quoted, "a value").map(unquoted).or(piece
-        .repeated()
-        .at_least(1)
-        .to_slice()
-        .map(extent));
+    let unquoted_value = piece.repeated().at_least(1).to_slice().map(extent);
     token(Kind::Word, "a setting")
         .then_ignore(token(Kind::Equals, "`=`"))
-        .then(value)
+        .then(quoted_text("a value").or(unquoted_value))
+        .map(|(key, value)| KeyValue { key, value })
 }

@@ -1,17 +1,30 @@
-//! Other tools' spellings. Each is reported with its translation and then read as meant, so that the rest of the line
-//! is still checked.
+//! Other tools' spellings, such as `A* = B and not C`.
+//!
+//! Each is reported with its translation and then read as it was meant, so that the rest of the
+//! line is still checked.
 
 use super::codes::FOREIGN_SYNTAX;
-use super::{Kind, Token};
+use super::lexer::{BLANKS, Kind, Token, is_one_of, kind_at};
 use crate::text::{Diagnostic, Edit, Span, quoted};
 
+/// Gives the foreign tokens of one line the kinds of ours, and collects one error about them all.
 pub(super) struct Translation<'a> {
     text: &'a str,
+    /// What turns the line into BoolNet syntax.
     edits: Vec<Edit>,
+    /// The edits in words, without repeats.
     advice: Vec<String>,
-    is_booleannet: bool,
-    /// BooleanNet's `A = True` sets a start, and is no rule.
-    is_initial_state: bool,
+    line_style: LineStyle,
+}
+
+/// What a foreign line looks like as a whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineStyle {
+    /// `A* = B`.
+    BooleanNetRule,
+    /// `A = True`, which sets a start and is no rule.
+    BooleanNetInitialState,
+    Other,
 }
 
 impl<'a> Translation<'a> {
@@ -20,183 +33,194 @@ impl<'a> Translation<'a> {
             text,
             edits: Vec::new(),
             advice: Vec::new(),
-            is_booleannet: false,
-            is_initial_state: false,
+            line_style: LineStyle::Other,
         }
     }
 
-    fn advise(&mut self, edit: Edit, advice: String) {
+    /// Removes the comment, any unusual spaces and a closing `;`. Returns the comment.
+    pub fn trim(&mut self, tokens: &mut Vec<Token>) -> Option<Span> {
+        let comment =
+            tokens.pop_if(|last| matches!(last.kind, Kind::Comment | Kind::ForeignComment));
+        for space in tokens.extract_if(.., |token| token.kind == Kind::ForeignSpace) {
+            let advice = "write a plain space for the no-break space";
+            self.add_edit(Edit::replace(space.span, " "), advice.to_owned());
+        }
+        if let Some(semicolon) = tokens.pop_if(|last| last.kind == Kind::Semicolon) {
+            self.add_edit(
+                Edit::delete(semicolon.span),
+                "end the line without `;`".to_owned(),
+            );
+        }
+
+        let comment = comment?;
+        if comment.kind == Kind::ForeignComment {
+            // Without the space, `//@` would become a directive.
+            let hash = if comment.span.of(self.text).starts_with("//@") {
+                "# "
+            } else {
+                "#"
+            };
+            let slashes = Span::new(comment.span.start(), comment.span.start() + "//".len());
+            self.add_edit(
+                Edit::replace(slashes, hash),
+                "write `#` for `//`".to_owned(),
+            );
+        }
+        Some(comment.span)
+    }
+
+    /// Reads `A* =`, `A =`, `A <-` and `A;` as `A,`.
+    pub fn translate_separator(&mut self, tokens: &mut [Token]) {
+        let [target, separator, body @ ..] = tokens else {
+            return;
+        };
+        let is_foreign = matches!(
+            separator.kind,
+            Kind::ForeignAssign | Kind::Equals | Kind::Semicolon
+        );
+        if target.kind != Kind::Word || !is_foreign {
+            return;
+        }
+        if separator.span.of(self.text).starts_with('*') {
+            self.line_style = LineStyle::BooleanNetRule;
+        } else if separator.kind == Kind::Equals
+            && let [value] = body
+            && is_one_of(value.span.of(self.text), &["true", "false", "random"])
+        {
+            self.line_style = LineStyle::BooleanNetInitialState;
+        }
+
+        // The blanks before the separator go too, so an edit of an unusual one there would overlap.
+        let replaced = Span::new(target.span.end(), separator.span.end());
+        self.edits.retain(|edit| {
+            edit.span.start() < replaced.start() || replaced.end() < edit.span.end()
+        });
+        let needs_space = body
+            .first()
+            .is_some_and(|next| next.span.start() == separator.span.end());
+        let comma = if needs_space { ", " } else { "," };
+        self.translate_token(separator, Kind::Comma, Edit::replace(replaced, comma));
+    }
+
+    /// Reads `&&`, `and` and the like as operators. A word stays a name wherever a name fits.
+    pub fn translate_operators(&mut self, tokens: &mut [Token]) {
+        let mut follows_operand = false;
+        for index in 0..tokens.len() {
+            let precedes_operand = matches!(
+                kind_at(tokens, index + 1),
+                Some(Kind::Word | Kind::Open | Kind::Not | Kind::ForeignNot)
+            );
+            let token = &mut tokens[index];
+            let span = token.span;
+            match token.kind {
+                Kind::ForeignAnd if precedes_operand => {
+                    self.translate_token(token, Kind::And, Edit::replace(span, "&"));
+                }
+                Kind::ForeignOr if precedes_operand => {
+                    self.translate_token(token, Kind::Or, Edit::replace(span, "|"));
+                }
+                Kind::ForeignNot => {
+                    self.translate_token(token, Kind::Not, Edit::replace(span, "!"));
+                }
+                Kind::Word if follows_operand => self.translate_word_for_and_or(token),
+                Kind::Word if precedes_operand => self.translate_word_for_not(token),
+                _ => {}
+            }
+            follows_operand = matches!(token.kind, Kind::Word | Kind::Close | Kind::Delay);
+        }
+    }
+
+    fn translate_word_for_and_or(&mut self, token: &mut Token) {
+        let span = token.span;
+        if span.of(self.text).eq_ignore_ascii_case("and") {
+            self.translate_token(token, Kind::And, Edit::replace(span, "&"));
+        } else if span.of(self.text).eq_ignore_ascii_case("or") {
+            self.translate_token(token, Kind::Or, Edit::replace(span, "|"));
+        }
+    }
+
+    fn translate_word_for_not(&mut self, token: &mut Token) {
+        if !token.span.of(self.text).eq_ignore_ascii_case("not") {
+            return;
+        }
+        // The blanks after the word go too, so that `not A` becomes `!A`.
+        let operand = self.text[token.span.end()..].trim_start_matches(BLANKS);
+        let replaced = Span::new(token.span.start(), self.text.len() - operand.len());
+        self.translate_token(token, Kind::Not, Edit::replace(replaced, "!"));
+    }
+
+    /// Reads `token` as `kind` from now on, and records the edit that spells it our way.
+    fn translate_token(&mut self, token: &mut Token, kind: Kind, edit: Edit) {
+        let ours = quoted(edit.text.trim());
+        let theirs = quoted(token.span.of(self.text));
+        self.add_edit(edit, format!("write {ours} for {theirs}"));
+        token.kind = kind;
+    }
+
+    fn add_edit(&mut self, edit: Edit, advice: String) {
         self.edits.push(edit);
         if !self.advice.contains(&advice) {
             self.advice.push(advice);
         }
     }
 
-    fn respell(&mut self, token: &mut Token, kind: Kind, replaced: Span, spelling: &str) {
-        let advice = format!(
-            "write {} for {}",
-            quoted(spelling.trim()),
-            quoted(token.span.of(self.text))
-        );
-        self.advise(Edit::replace(replaced, spelling), advice);
-        token.kind = kind;
-    }
-
-    /// Takes out odd spaces, a closing `;` and the comment, which it returns.
-    pub fn trim(&mut self, tokens: &mut Vec<Token>) -> Option<Span> {
-        let comment =
-            tokens.pop_if(|last| matches!(last.kind, Kind::Comment | Kind::ForeignComment));
-        for space in tokens.extract_if(.., |token| token.kind == Kind::ForeignSpace) {
-            self.advise(
-                Edit::replace(space.span, " "),
-                "write a plain space for the no-break space".into(),
-            );
-        }
-        if let Some(end) = tokens.pop_if(|last| last.kind == Kind::Semicolon) {
-            self.advise(Edit::delete(end.span), "end the line without `;`".into());
-        }
-        if let Some(Token {
-            kind: Kind::ForeignComment,
-            span,
-        }) = comment
-        {
-            let hash = if span.of(self.text).starts_with("//@") {
-                "# "
-            } else {
-                "#"
-            };
-            self.advise(
-                Edit::replace(Span::new(span.start(), span.start() + 2), hash),
-                "write `#` for `//`".into(),
-            );
-        }
-        comment.map(|comment| comment.span)
-    }
-
-    /// Reads `A* =`, `A =`, `A <-` and `A;` as `A,`.
-    pub fn separator(&mut self, tokens: &mut [Token]) {
-        let [target, separator, rest @ ..] = tokens else {
-            return;
-        };
-        if target.kind == Kind::Word
-            && matches!(
-                separator.kind,
-                Kind::ForeignAssign | Kind::Equals | Kind::Semicolon
-            )
-        {
-            self.is_booleannet = separator.span.of(self.text).starts_with('*');
-            let is_state = |value: &Token| {
-                ["true", "false", "random"]
-                    .iter()
-                    .any(|word| word.eq_ignore_ascii_case(value.span.of(self.text)))
-            };
-            self.is_initial_state =
-                separator.kind == Kind::Equals && matches!(rest, [value] if is_state(value));
-            let touches = rest
-                .first()
-                .is_some_and(|next| next.span.start() == separator.span.end());
-            let replaced = Span::new(target.span.end(), separator.span.end());
-            self.edits.retain(|edit| {
-                !(replaced.start() <= edit.span.start() && edit.span.end() <= replaced.end())
-            });
-            self.respell(
-                separator,
-                Kind::Comma,
-                replaced,
-                if touches { ", " } else { "," },
-            );
-        }
-    }
-
-    /// Reads `&&`, `and` and their kin as operators. A word is a name wherever a name fits.
-    pub fn operators(&mut self, tokens: &mut [Token]) {
-        let mut after_operand = false;
-        for index in 0..tokens.len() {
-            let next = tokens.get(index + 1).copied();
-            let token = &mut tokens[index];
-            let span = token.span;
-            let is = |word: &str| span.of(self.text).eq_ignore_ascii_case(word);
-            let operand_follows = next.is_some_and(|next| {
-                matches!(
-                    next.kind,
-                    Kind::Word | Kind::Open | Kind::Not | Kind::ForeignNot
-                )
-            });
-            match token.kind {
-                Kind::ForeignAnd if operand_follows => self.respell(token, Kind::And, span, "&"),
-                Kind::ForeignOr if operand_follows => self.respell(token, Kind::Or, span, "|"),
-                Kind::ForeignNot => self.respell(token, Kind::Not, span, "!"),
-                Kind::Word if after_operand && is("and") => {
-                    self.respell(token, Kind::And, span, "&")
-                }
-                Kind::Word if after_operand && is("or") => self.respell(token, Kind::Or, span, "|"),
-                Kind::Word if !after_operand && operand_follows && is("not") => {
-                    let blanks = self.text[span.end()..]
-                        .bytes()
-                        .take_while(|byte| b" \t".contains(byte))
-                        .count();
-                    self.respell(
-                        token,
-                        Kind::Not,
-                        Span::new(span.start(), span.end() + blanks),
-                        "!",
-                    );
-                }
-                _ => {}
-            }
-            after_operand = matches!(token.kind, Kind::Word | Kind::Close | Kind::Delay);
-        }
-    }
-
+    /// The error about everything that was translated, if anything was.
     pub fn finish(mut self) -> Option<Diagnostic> {
         self.edits.sort_by_key(|edit| edit.span);
         let span = self.edits.first()?.span;
-        if self.is_initial_state {
-            let message = "This looks like an initial state in BooleanNet, which is no rule. Remove it, or write `name, rule`.";
-            let error = FOREIGN_SYNTAX
-                .at(span, message)
-                .with_fix("Make this line a comment", [Edit::insert(0, "# ")]);
-            return Some(error.with_fix("Make it a rule", self.edits));
-        }
-        let opening = if self.is_booleannet {
-            "This is BooleanNet syntax"
-        } else {
-            "This is not BoolNet syntax"
+        let problem = match self.line_style {
+            LineStyle::BooleanNetInitialState => {
+                return Some(initial_state_error(span, self.edits));
+            }
+            LineStyle::BooleanNetRule => "This is BooleanNet syntax",
+            LineStyle::Other => "This is not BoolNet syntax",
         };
-        let message = format!("{opening}: {}.", self.advice.join(", "));
-        Some(
-            FOREIGN_SYNTAX
-                .at(span, message)
-                .with_safe_fix("Write this line in BoolNet syntax", self.edits),
-        )
+        let error = FOREIGN_SYNTAX.at(span, format!("{problem}: {}.", self.advice.join(", ")));
+        Some(error.with_safe_fix("Write this line in BoolNet syntax", self.edits))
     }
 }
 
-/// Joins the pieces of an illegal name such as `Bcl:Bax`, `CD4-` or `Ca2+`, so that it is reported whole.
+/// Neither fix is safe: as a rule, the line would hold the node at its start for ever.
+fn initial_state_error(span: Span, translation: Vec<Edit>) -> Diagnostic {
+    let message = "This looks like an initial state in BooleanNet, which is no rule. Remove it, or \
+        write `name, rule`.";
+    FOREIGN_SYNTAX
+        .at(span, message)
+        .with_fix("Make this line a comment", [Edit::insert(0, "# ")])
+        .with_fix("Make it a rule", translation)
+}
+
+/// Joins the pieces of an illegal name such as `Bcl:Bax`, `CD4-` or `Ca2+` into one word, so that
+/// it is reported whole.
 pub(super) fn join_names(text: &str, tokens: &mut Vec<Token>) {
-    let is_directive = tokens
-        .first()
-        .is_some_and(|first| first.kind == Kind::Marker);
-    let is_piece = |token: Token| match token.kind {
-        Kind::Word => true,
-        Kind::Colon => !is_directive,
-        Kind::Unknown => token
-            .span
-            .of(text)
-            .starts_with(|odd: char| !odd.is_ascii() || "$%'-./@".contains(odd)),
-        // Before an operand, a `+` is an operator.
-        Kind::ForeignOr if token.span.of(text) == "+" => {
-            let rest = text[token.span.end()..].trim_start_matches([' ', '\t']);
-            rest.is_empty() || rest.starts_with([',', '&', '|', ')', '=', '#', '*', '+', '-'])
+    let is_directive = kind_at(tokens, 0) == Some(Kind::Marker);
+    // `dedup_by` drops `next` when the closure returns true, and keeps the grown `word`.
+    tokens.dedup_by(|next, word| {
+        if word.kind != Kind::Word || word.span.end() != next.span.start() {
+            return false;
         }
-        _ => false,
-    };
-    tokens.dedup_by(|piece, word| {
-        let joins =
-            word.kind == Kind::Word && word.span.end() == piece.span.start() && is_piece(*piece);
+        // In a directive, a colon ends the name of a state.
+        let joins = continues_name(text, *next) || (next.kind == Kind::Colon && !is_directive);
         if joins {
-            word.span = word.span.to(piece.span);
+            word.span = word.span.to(next.span);
         }
         joins
     });
+}
+
+/// Whether a token that directly follows a word is more of the same name.
+fn continues_name(text: &str, token: Token) -> bool {
+    match token.kind {
+        Kind::Word => true,
+        Kind::Unknown => token
+            .span
+            .of(text)
+            .starts_with(|first: char| !first.is_ascii() || "$%'-./@".contains(first)),
+        // Before an operand, a `+` is an operator.
+        Kind::ForeignOr if token.span.of(text) == "+" => {
+            let rest = text[token.span.end()..].trim_start_matches(BLANKS);
+            rest.is_empty() || rest.starts_with([',', '&', '|', ')', '=', '#', '*', '+', '-'])
+        }
+        _ => false,
+    }
 }

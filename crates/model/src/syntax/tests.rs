@@ -1,40 +1,43 @@
+use std::sync::Arc;
+
 use super::*;
-use crate::text::apply_edits;
+use crate::text::{Source, apply_edits};
+use bnet_engine::limits;
 use bnet_engine::logic::testing::random_formula;
 
 fn line(text: &str) -> Arc<Line> {
     Parser::default().line(text)
 }
 
-/// The rule's outputs over `A`, `B` and `C`, with `A` as the lowest bit.
+/// A function's outputs over three variables, which count up with variable 0 as the lowest bit.
+fn truth_table(function: impl Fn([bool; 3]) -> bool) -> String {
+    let mut outputs = String::new();
+    for row in 0..8 {
+        let values = [row & 1 != 0, row & 2 != 0, row & 4 != 0];
+        outputs.push(if function(values) { '1' } else { '0' });
+    }
+    outputs
+}
+
+/// The truth table of an expression over `A`, `B` and `C`.
 fn table(expression: &str) -> String {
     let text = format!("X, {expression}");
     let line = line(&text);
-    let body = line
-        .rule()
-        .unwrap()
-        .body
-        .as_ref()
-        .unwrap_or_else(|| panic!("{text}: {:?}", line.diagnostics));
-    let bits: Vec<u8> = body
+    let Some(body) = &line.rule().unwrap().body else {
+        panic!("{text}: {:?}", line.diagnostics);
+    };
+    let columns: Vec<usize> = body
         .regulators()
-        .map(|name| name.of(&text).as_bytes()[0] - b'A')
+        .map(|name| "ABC".find(name.of(&text)).unwrap())
         .collect();
-    (0..8)
-        .map(|row| {
-            if body
-                .meaning
-                .function
-                .evaluate(|at| row >> bits[at] & 1 == 1)
-            {
-                '1'
-            } else {
-                '0'
-            }
-        })
-        .collect()
+    truth_table(|values| {
+        body.meaning
+            .function
+            .evaluate(|variable| values[columns[variable]])
+    })
 }
 
+/// The code of each finding, and the text that it underlines.
 fn findings(text: &str) -> Vec<(&'static str, &str)> {
     line(text)
         .diagnostics
@@ -43,6 +46,7 @@ fn findings(text: &str) -> Vec<(&'static str, &str)> {
         .collect()
 }
 
+/// The line after the first fix of its first finding.
 fn fixed(text: &str) -> String {
     apply_edits(text, &line(text).diagnostics[0].fixes[0].edits)
 }
@@ -65,19 +69,16 @@ fn printed_formulas_parse_back() {
     for _ in 0..500 {
         let formula = random_formula(&mut rng, 3, 4);
         let text = formula.text(|variable| ["A", "B", "C"][variable]);
-        if !findings(&format!("X, {text}"))
+        // A repeated argument counts twice in the formula, and once in the text.
+        let rule = format!("X, {text}");
+        if findings(&rule)
             .iter()
             .any(|(code, _)| *code == "repeated-argument")
         {
-            let expected = (0..8).map(|row| {
-                if formula.evaluate(|at| row >> at & 1 == 1) {
-                    '1'
-                } else {
-                    '0'
-                }
-            });
-            assert_eq!(table(&text), expected.collect::<String>(), "{text}");
+            continue;
         }
+        let expected = truth_table(|values| formula.evaluate(|variable| values[variable]));
+        assert_eq!(table(&text), expected, "{text}");
     }
 }
 
@@ -154,7 +155,9 @@ fn a_fix_that_could_change_the_meaning_is_not_safe() {
     ] {
         assert!(!is_safe(text), "{text}");
     }
-    assert!(is_safe("X, !!A & maj(A, B, C)") && is_safe("X, maj(A, A, B)") && is_safe("X* = True"));
+    for text in ["X, !!A & maj(A, B, C)", "X, maj(A, A, B)", "X* = True"] {
+        assert!(is_safe(text), "{text}");
+    }
 }
 
 #[test]
@@ -165,48 +168,60 @@ fn broken_lines_keep_their_names() {
         ("#@ expect all A | B=1 | C", ["A", "B", "C"]),
         ("#@ pin A, B=1 C", ["A", "B", "C"]),
     ] {
-        assert_eq!(
-            line(text)
-                .mentions
-                .iter()
-                .map(|span| span.of(text))
-                .collect::<Vec<_>>(),
-            names
-        );
+        let line = line(text);
+        let mentioned: Vec<&str> = line.mentions.iter().map(|span| span.of(text)).collect();
+        assert_eq!(mentioned, names);
     }
 }
 
 #[test]
 fn nesting_is_limited_but_never_by_the_stack() {
     let nested = |depth: usize| format!("X, {}A{}", "!(B & ".repeat(depth), ")".repeat(depth));
-    assert_eq!(findings(&nested(bnet_engine::limits::NESTING)), []);
-    assert_eq!(
-        findings(&nested(bnet_engine::limits::NESTING + 1)),
-        [("too-large", "(")]
-    );
+    assert_eq!(findings(&nested(limits::NESTING)), []);
+    assert_eq!(findings(&nested(limits::NESTING + 1)), [("too-large", "(")]);
 }
 
 #[test]
 fn an_edit_reparses_only_new_lines() {
-    let (old, new) = (
-        Source::new("m", "A, B\nB, C\nC, A\nD, D\n"),
-        Source::new("m", "A, B\nC, A\nE, A\nB, C\nD, D\n"),
-    );
+    let old = Source::new("m", "A, B\nB, C\nC, A\nD, D\n");
+    let new = Source::new("m", "A, B\nC, A\nE, A\nB, C\nD, D\n");
     let old_lines = parse(&old, None);
-    let origin = |line: &Arc<Line>| old_lines.iter().position(|old| Arc::ptr_eq(old, line));
-    let origins: Vec<_> = parse(&new, Some((&old, &old_lines)))
-        .iter()
-        .map(origin)
-        .collect();
+    let mut origins = Vec::new();
+    for line in parse(&new, Some((&old, &old_lines))) {
+        origins.push(old_lines.iter().position(|old| Arc::ptr_eq(old, &line)));
+    }
     assert_eq!(origins, [Some(0), Some(2), None, Some(1), Some(3), Some(4)]);
 }
 
 #[test]
+fn every_keyword_parses_its_example() {
+    for keyword in KEYWORDS {
+        assert!(
+            line(keyword.example).directive().is_some(),
+            "{}",
+            keyword.word
+        );
+    }
+}
+
+#[test]
 fn formatting_sets_the_blanks() {
-    let text = " X ,A&! ( B|maj (A,B) )#why \r\n  # kept \r\n#@expect all(A)when A = 1\r\n#@ set cell-line = a  b\r\nY,(";
-    let source = Source::new("m", text);
-    assert_eq!(
-        apply_edits(text, &format(&source, &parse(&source, None))),
-        "X, A & !(B | maj(A, B))  #why\r\n  # kept\r\n#@ expect all (A) when A=1\r\n#@ set cell-line=a  b\r\nY,(\r\n"
-    );
+    let untidy = [
+        " X ,A&! ( B|maj (A,B) )#why ",
+        "  # kept ",
+        "#@expect all(A)when A = 1",
+        "#@ set cell-line = a  b",
+        "Y,(",
+    ];
+    let tidy = [
+        "X, A & !(B | maj(A, B))  #why",
+        "  # kept",
+        "#@ expect all (A) when A=1",
+        "#@ set cell-line=a  b",
+        "Y,(",
+        "",
+    ];
+    let source = Source::new("m", untidy.join("\r\n"));
+    let edits = format(&source, &parse(&source, None));
+    assert_eq!(apply_edits(&source.text, &edits), tidy.join("\r\n"));
 }

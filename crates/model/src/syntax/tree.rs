@@ -1,4 +1,4 @@
-//! What a line says.
+//! What a parsed line says.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use crate::text::{Diagnostic, Span};
 use bnet_engine::logic::{Effect, Formula, Function, Sign};
 
+/// One line of a model, with what is wrong with it.
 #[derive(Debug, Default)]
 pub struct Line {
     pub statement: Statement,
@@ -14,7 +15,8 @@ pub struct Line {
     pub mentions: Vec<Span>,
     pub comment: Option<Span>,
     pub diagnostics: Vec<Diagnostic>,
-    /// A place for higher layers to keep findings that depend on this line's text alone.
+    /// The cached findings of the lints that look at this line alone, so that an edit elsewhere
+    /// does not run them again.
     pub lints: OnceLock<Vec<Diagnostic>>,
 }
 
@@ -29,6 +31,7 @@ pub enum Statement {
     Directive(Option<Box<Directive>>),
 }
 
+/// `target, expression`.
 #[derive(Debug, Default)]
 pub struct RuleLine {
     /// From the first token to the last.
@@ -38,11 +41,20 @@ pub struct RuleLine {
     /// `None` when the line has an error.
     pub body: Option<Expression>,
     /// The third field, if any.
-    pub probability: Option<(Span, f64)>,
-    /// `target, factor` and the like: a mistyped header on the first line, and a rule on any other.
+    pub probability: Option<Probability>,
+    /// Whether it reads `target, factor` or the like, which is a mistyped header on the first line
+    /// and a rule on any other.
     pub resembles_header: bool,
 }
 
+/// The third field of a rule, which BoolNet uses for probabilistic networks.
+#[derive(Clone, Copy, Debug)]
+pub struct Probability {
+    pub span: Span,
+    pub value: f64,
+}
+
+/// A Boolean expression, both as it is written and as a function.
 #[derive(Debug)]
 pub struct Expression {
     /// Variables are numbered by first appearance.
@@ -53,10 +65,11 @@ pub struct Expression {
     pub names: Vec<Span>,
     /// The name of the first function that it calls.
     pub first_call: Option<Span>,
+    /// The function that the formula computes.
     pub meaning: Arc<Meaning>,
 }
 
-/// A compiled formula, shared among rules of the same shape.
+/// A compiled formula, shared among rules that differ only in their names.
 #[derive(Debug)]
 pub struct Meaning {
     pub function: Arc<Function>,
@@ -66,13 +79,14 @@ pub struct Meaning {
 }
 
 impl Meaning {
-    /// By variable of the function.
+    /// How each variable of the function acts on it. Computed when first asked for.
     pub fn effects(&self) -> &[Effect] {
         self.effects.get_or_init(|| self.function.effects())
     }
 }
 
 impl Expression {
+    /// The text of the whole expression.
     pub fn span(&self) -> Span {
         self.spans[self.spans.len() - 1]
     }
@@ -84,32 +98,54 @@ impl Expression {
             .iter()
             .map(|&variable| self.names[variable])
     }
+
+    /// Where a variable of the function is first named.
+    pub fn regulator(&self, variable: usize) -> Span {
+        self.names[self.meaning.order[variable]]
+    }
+
+    /// The same function as a short formula of `!`, `&` and `|`, unless that would be huge.
+    /// `line` is the text that the expression was parsed from.
+    pub fn short_text(&self, line: &str) -> Option<String> {
+        let formula = self.meaning.function.short_formula().ok()?;
+        Some(formula.text(|variable| self.regulator(variable).of(line)))
+    }
 }
 
+/// A line that starts with `#@`.
 #[derive(Debug)]
 pub enum Directive {
+    /// `A -> B`, `A -| B` or `A -? B`.
     Edge {
         source: Span,
         sign: Sign,
         target: Span,
     },
-    /// The path, without its quotes.
+    /// `network "prior.sif"`. The span is the path without its quotes.
     Network(Span),
+    /// `data "course.csv"`. The span is the path without its quotes.
     Data(Span),
+    /// `pin A=1, B=0`.
     Pin(Vec<Assignment>),
+    /// A `fixed` or `expect` line, with the pins after its `when`.
     Check {
         claim: ClaimSyntax,
         when: Vec<Assignment>,
     },
-    /// Keys and values, the latter without quotes.
-    Set(Vec<(Span, Span)>),
+    /// `set steps=20, seed=1`.
+    Set(Vec<KeyValue>),
+    /// `allow constant-rule, case-twins`.
     Allow(Vec<Span>),
 }
 
+/// What a check claims, as it is written.
 #[derive(Debug)]
 pub enum ClaimSyntax {
+    /// `fixed NAME: A=1, B=0`.
     Fixed { name: Span, values: Vec<Assignment> },
+    /// `expect all A | B`.
     Expect(Quantifier, Expression),
+    /// `expect 3 fixed points`: where the number stands, and its value.
     Count(Span, BigUint),
 }
 
@@ -128,6 +164,14 @@ pub struct Assignment {
     pub value: bool,
 }
 
+/// `steps=20` on a `set` line.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyValue {
+    pub key: Span,
+    /// Without its quotes, if it has any.
+    pub value: Span,
+}
+
 impl Line {
     pub fn rule(&self) -> Option<&RuleLine> {
         if let Statement::Rule(rule) = &self.statement {
@@ -137,6 +181,7 @@ impl Line {
         }
     }
 
+    /// The directive on this line, unless it has a syntax error.
     pub fn directive(&self) -> Option<&Directive> {
         if let Statement::Directive(directive) = &self.statement {
             directive.as_deref()

@@ -23,9 +23,11 @@ impl Severity {
     }
 }
 
-/// A kind of finding, with its page of the manual. Tests check that `before` has the finding and `after` does not.
+/// A kind of finding, with its page of the manual. Tests check that `before` has the finding and
+/// `after` does not.
 ///
-/// An example is a model. A line `--- NAME` starts another file; without text before it, that file is the one checked.
+/// An example is a model. A line `--- NAME` starts another file; without text before it, that file
+/// is the one checked.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Code {
     /// Stable: models name it in `#@ allow`.
@@ -33,11 +35,13 @@ pub struct Code {
     pub severity: Severity,
     /// What it finds, why that matters and what to do, in Markdown.
     pub explanation: &'static str,
-    /// Empty where no short example exists.
+    /// An example that has the finding. Empty where no short one exists.
     pub before: &'static str,
+    /// The same example, corrected.
     pub after: &'static str,
 }
 
+/// One finding, at one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub code: &'static Code,
@@ -66,6 +70,7 @@ pub struct Fix {
 }
 
 impl Code {
+    /// A finding of this kind, as yet without related places or fixes.
     pub fn at(&'static self, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic {
             code: self,
@@ -82,6 +87,7 @@ impl Diagnostic {
         self.code.severity == Severity::Error
     }
 
+    /// Adds another place in the same document.
     pub fn with_related(mut self, span: Span, message: impl Into<String>) -> Self {
         self.related.push(Related {
             file: None,
@@ -101,6 +107,7 @@ impl Diagnostic {
         self
     }
 
+    /// Adds a fix that keeps the dynamics, and that `--fix` therefore applies.
     pub fn with_safe_fix(mut self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
         self.fixes.push(Fix {
             title: title.into(),
@@ -110,22 +117,19 @@ impl Diagnostic {
         self
     }
 
-    /// Moves a finding about one line to where that line starts.
+    /// Moves every span in this document to the right, as from within a line to within its file.
     pub fn shifted(mut self, by: usize) -> Self {
-        let related = self
-            .related
-            .iter_mut()
-            .filter(|related| related.file.is_none())
-            .map(|related| &mut related.span);
-        let edited = self
-            .fixes
-            .iter_mut()
-            .flat_map(|fix| &mut fix.edits)
-            .map(|edit| &mut edit.span);
-        related
-            .chain(edited)
-            .chain([&mut self.span])
-            .for_each(|span| *span = span.shifted(by));
+        self.span = self.span.shifted(by);
+        for related in &mut self.related {
+            if related.file.is_none() {
+                related.span = related.span.shifted(by);
+            }
+        }
+        for fix in &mut self.fixes {
+            for edit in &mut fix.edits {
+                edit.span = edit.span.shifted(by);
+            }
+        }
         self
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Span;
 
+/// Replaces a span with new text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     pub span: Span,
@@ -29,11 +30,12 @@ impl Edit {
 pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
     let mut sorted: Vec<&Edit> = edits.iter().collect();
     sorted.sort_by_key(|edit| edit.span);
-    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    let mut result = String::with_capacity(text.len());
+    let mut copied_up_to = 0;
     for edit in sorted {
-        result.push_str(&text[done..edit.span.start()]);
+        result.push_str(&text[copied_up_to..edit.span.start()]);
         result.push_str(&edit.text);
-        done = edit.span.end();
+        copied_up_to = edit.span.end();
     }
-    result + &text[done..]
+    result + &text[copied_up_to..]
 }

@@ -1,22 +1,28 @@
-//! Lines and columns. A line ends in LF, CRLF or a lone CR, as in the protocol; the `line-index` crate misses the last.
+//! Lines and columns.
+//!
+//! A line ends in LF, CRLF or a lone CR, as in the language server protocol. The `line-index`
+//! crate does not know the last, which is why we do not use it.
 
 use super::Span;
 
 /// The lines without their ends. Text that finishes with a line end has an empty last line.
 pub fn lines(text: &str) -> impl Iterator<Item = Span> {
     let bytes = text.as_bytes();
-    let mut next = Some(0);
+    let mut next_start = Some(0);
     std::iter::from_fn(move || {
-        let start = next?;
-        let end = memchr::memchr2(b'\n', b'\r', &bytes[start..]).map(|length| start + length);
-        next = end.map(|end| {
-            end + if bytes[end..].starts_with(b"\r\n") {
-                2
-            } else {
-                1
-            }
-        });
-        Some(Span::new(start, end.unwrap_or(bytes.len())))
+        let start = next_start?;
+        let Some(length) = memchr::memchr2(b'\n', b'\r', &bytes[start..]) else {
+            next_start = None;
+            return Some(Span::new(start, bytes.len()));
+        };
+        let end = start + length;
+        let line_end_length = if bytes[end..].starts_with(b"\r\n") {
+            2
+        } else {
+            1
+        };
+        next_start = Some(end + line_end_length);
+        Some(Span::new(start, end))
     })
 }
 
@@ -42,30 +48,45 @@ impl Columns {
 #[derive(Clone, Debug)]
 pub struct LineIndex {
     lines: Vec<Span>,
-    /// After each character beyond ASCII: its end, and by how much the bytes so far outnumber UTF-16 units and characters.
-    surplus: Vec<[u32; 3]>,
+    /// One entry for each character beyond ASCII, so that finding a column need not read its line,
+    /// which may be megabytes long.
+    wide_characters: Vec<WideCharacter>,
+}
+
+/// A character of several bytes, with totals over the text up to and including it.
+#[derive(Clone, Copy, Debug, Default)]
+struct WideCharacter {
+    end: u32,
+    /// By how much the bytes outnumber the UTF-16 units.
+    bytes_over_utf16: u32,
+    /// By how much the bytes outnumber the characters.
+    bytes_over_characters: u32,
+}
+
+fn wide_characters(text: &str) -> Vec<WideCharacter> {
+    let mut found = Vec::new();
+    if text.is_ascii() {
+        return found;
+    }
+    let mut latest = WideCharacter::default();
+    for (start, character) in text.char_indices() {
+        if character.is_ascii() {
+            continue;
+        }
+        let bytes = character.len_utf8() as u32;
+        latest.end = start as u32 + bytes;
+        latest.bytes_over_utf16 += bytes - character.len_utf16() as u32;
+        latest.bytes_over_characters += bytes - 1;
+        found.push(latest);
+    }
+    found
 }
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let is_ascii = text.is_ascii();
-        let wide = text
-            .char_indices()
-            .take_while(|_| !is_ascii)
-            .filter(|(_, character)| !character.is_ascii());
-        let surplus = wide.scan([0; 3], |total, (start, character)| {
-            let [bytes, units] =
-                [character.len_utf8(), character.len_utf16()].map(|length| length as u32);
-            *total = [
-                start as u32 + bytes,
-                total[1] + bytes - units,
-                total[2] + bytes - 1,
-            ];
-            Some(*total)
-        });
         Self {
             lines: lines(text).collect(),
-            surplus: surplus.collect(),
+            wide_characters: wide_characters(text),
         }
     }
 
@@ -81,52 +102,56 @@ impl LineIndex {
     /// A line with its end.
     pub fn whole_line(&self, line: usize) -> Span {
         let span = self.lines[line];
-        Span::new(
-            span.start(),
-            self.lines
-                .get(line + 1)
-                .map_or(span.end(), |next| next.start()),
-        )
+        match self.lines.get(line + 1) {
+            Some(next) => Span::new(span.start(), next.start()),
+            None => span,
+        }
     }
 
-    /// The line end that the text uses first, or LF.
+    /// The line end that the text uses first, or LF if it has none.
     pub fn line_end<'a>(&self, text: &'a str) -> &'a str {
-        self.lines
-            .get(1)
-            .map_or("\n", |second| &text[self.lines[0].end()..second.start()])
+        match self.lines[..] {
+            [first, second, ..] => &text[first.end()..second.start()],
+            _ => "\n",
+        }
     }
 
+    /// The line and column of an offset.
     pub fn position(&self, offset: usize, columns: Columns) -> (usize, usize) {
-        let units_before = |offset: usize| {
-            let passed = &self.surplus[..self
-                .surplus
-                .partition_point(|&[end, ..]| end as usize <= offset)];
-            let [_, over_units, over_characters] = passed.last().copied().unwrap_or_default();
-            offset
-                - match columns {
-                    Columns::Bytes => 0,
-                    Columns::Utf16 => over_units as usize,
-                    Columns::Characters => over_characters as usize,
-                }
-        };
         let line = self.line_of(offset);
-        (
-            line,
-            units_before(offset) - units_before(self.lines[line].start()),
-        )
+        let line_start = self.lines[line].start();
+        let column = self.width_before(offset, columns) - self.width_before(line_start, columns);
+        (line, column)
     }
 
-    /// A position past the end of its line, or of the text, means that end.
+    /// The length of all the text before `offset`, in the unit of `columns`.
+    fn width_before(&self, offset: usize, columns: Columns) -> usize {
+        let passed = self
+            .wide_characters
+            .partition_point(|wide| wide.end as usize <= offset);
+        let Some(latest) = self.wide_characters[..passed].last() else {
+            return offset;
+        };
+        match columns {
+            Columns::Bytes => offset,
+            Columns::Utf16 => offset - latest.bytes_over_utf16 as usize,
+            Columns::Characters => offset - latest.bytes_over_characters as usize,
+        }
+    }
+
+    /// The offset of a position. One past the end of its line, or of the text, means that end.
     pub fn offset(&self, text: &str, line: usize, column: usize, columns: Columns) -> usize {
         let Some(&span) = self.lines.get(line) else {
             return text.len();
         };
-        let mut passed = 0;
-        let inside = span.of(text).char_indices().find(|&(_, character)| {
-            passed += columns.width(character);
-            passed > column
-        });
-        inside.map_or(span.end(), |(index, _)| span.start() + index)
+        let mut width = 0;
+        for (index, character) in span.of(text).char_indices() {
+            width += columns.width(character);
+            if width > column {
+                return span.start() + index;
+            }
+        }
+        span.end()
     }
 }
 

@@ -18,8 +18,8 @@ pub struct Source {
 pub const NOT_TEXT: Code = Code {
     name: "not-text",
     severity: Severity::Error,
-    explanation: "The file holds a NUL character, so it is a workbook, an archive or some other binary file. \
-        Save it as plain text in UTF-8.",
+    explanation: "The file holds a NUL character, so it is a workbook, an archive or some other \
+        binary file. Save it as plain text in UTF-8.",
     before: "",
     after: "",
 };
@@ -36,6 +36,7 @@ impl Source {
         }
     }
 
+    /// Reads UTF-8, or the encoding that a byte order mark names.
     pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
         let marked_encoding = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
@@ -48,17 +49,21 @@ impl Source {
 
     /// The bytes that would replace this file with `text`, or `None` if reading it lost some.
     pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
-        let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
-        (!self.is_lossy).then(|| match self.marked_encoding {
-            None => text.into(),
-            Some(encoding) if encoding == encoding_rs::UTF_16LE => {
-                marked().flat_map(u16::to_le_bytes).collect()
-            }
-            Some(encoding) if encoding == encoding_rs::UTF_16BE => {
-                marked().flat_map(u16::to_be_bytes).collect()
-            }
-            Some(_) => ["\u{feff}", text].concat().into(),
-        })
+        if self.is_lossy {
+            return None;
+        }
+        let Some(encoding) = self.marked_encoding else {
+            return Some(text.into());
+        };
+        // `encoding_rs` reads UTF-16, but does not write it.
+        let marked = format!("\u{feff}{text}");
+        if encoding == encoding_rs::UTF_16LE {
+            Some(marked.encode_utf16().flat_map(u16::to_le_bytes).collect())
+        } else if encoding == encoding_rs::UTF_16BE {
+            Some(marked.encode_utf16().flat_map(u16::to_be_bytes).collect())
+        } else {
+            Some(marked.into_bytes())
+        }
     }
 
     /// The span of a line, counted from 0, without its end.
@@ -70,6 +75,7 @@ impl Source {
         self.line_span(line).of(&self.text)
     }
 
+    /// The line end that new lines should have.
     pub fn line_end(&self) -> &str {
         self.lines.line_end(&self.text)
     }
@@ -83,9 +89,7 @@ impl Source {
     /// The one finding that a binary file gets.
     pub fn not_text(&self) -> Option<Diagnostic> {
         let offset = memchr::memchr(0, self.text.as_bytes())?;
-        Some(NOT_TEXT.at(
-            Span::new(offset, offset + 1),
-            "This is not a text file: it holds a NUL character.",
-        ))
+        let message = "This is not a text file: it holds a NUL character.";
+        Some(NOT_TEXT.at(Span::new(offset, offset + 1), message))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// Offsets take 32 bits, which the limit on file size allows. A long rule has millions of spans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     start: u32,
@@ -17,6 +18,7 @@ impl Span {
         }
     }
 
+    /// The empty span at an offset.
     pub fn at(offset: usize) -> Self {
         Self::new(offset, offset)
     }
@@ -42,6 +44,7 @@ impl Span {
         self.start()..self.end()
     }
 
+    /// The part of `text` that the span covers.
     #[inline]
     pub fn of(self, text: &str) -> &str {
         &text[self.range()]
