@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use common::Folder;
 use serde_json::json;
 
-const PUBLISHED: &str = "--start free --weights levels";
+const PUBLISHED: &str = "--start free --weights levels --stimuli clamp";
 const PRIOR: &str = "--- prior.sif\nA 1 Out\nB -1 Out\n";
 const GATE: &str = "--- gate.csv\nTR:A,TR:B,DA:ALL,DV:Out\n0,0,0,0\n0,0,5,0\n1,0,0,0\n1,0,5,1\n0,1,0,0\n0,1,5,0\n1,1,0,0\n1,1,5,0\n";
 

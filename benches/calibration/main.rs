@@ -17,7 +17,7 @@ const SHAPES: [[usize; 3]; 6] = [
     [15, 3, 10],
     [30, 3, 5],
 ];
-const PUBLISHED: &str = "--start free --weights levels";
+const PUBLISHED: &str = "--start free --weights levels --stimuli clamp";
 const REPEATS: usize = 5;
 
 fn main() {

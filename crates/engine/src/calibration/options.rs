@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+/// How runs are made, which rules are allowed, and what a mismatch costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     /// The network makes between 1 and this many updates from one time point to the next.
@@ -14,7 +15,8 @@ pub struct Options {
     pub max_degree: Option<usize>,
     pub start: Start,
     pub weights: Weights,
-    /// A rule with more regulators is a hub, and is fitted without a truth table. The optimum is the same.
+    /// A rule with more regulators than this is a hub, and is fitted without a truth table. That
+    /// changes the speed, but not the optimum.
     pub table_regulators: usize,
 }
 
@@ -29,7 +31,8 @@ impl Options {
         table_regulators: 10,
     };
 
-    /// The update counts of which one must lead from the last state back to itself. A shorter period divides one.
+    /// The numbers of updates of which one must lead from the last state back to itself. The upper
+    /// half of the periods is enough, since each shorter period divides one of those.
     pub(super) fn periods(&self) -> RangeInclusive<usize> {
         self.max_period / 2 + 1..=self.max_period
     }
@@ -38,11 +41,11 @@ impl Options {
 /// Which conditions begin in the same state, clamped nodes aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Start {
-    /// None: each has its own.
+    /// Each condition has its own start.
     Free,
-    /// All.
+    /// All conditions of one culture share a start.
     Shared,
-    /// Those with the same inhibitors.
+    /// The conditions of one culture with the same inhibitors share a start.
     Inhibitors,
 }
 
@@ -83,23 +86,26 @@ impl fmt::Display for Weights {
 }
 
 impl FromStr for Start {
-    type Err = String;
+    type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let found = Self::ALL
-            .into_iter()
-            .find(|choice| choice.to_string() == text);
-        found.ok_or_else(|| "expected `free`, `shared` or `inhibitors`".to_owned())
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "free" => Ok(Start::Free),
+            "shared" => Ok(Start::Shared),
+            "inhibitors" => Ok(Start::Inhibitors),
+            _ => Err("expected `free`, `shared` or `inhibitors`"),
+        }
     }
 }
 
 impl FromStr for Weights {
-    type Err = String;
+    type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let found = Self::ALL
-            .into_iter()
-            .find(|choice| choice.to_string() == text);
-        found.ok_or_else(|| "expected `levels` or `equal`".to_owned())
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "levels" => Ok(Weights::Levels),
+            "equal" => Ok(Weights::Equal),
+            _ => Err("expected `levels` or `equal`"),
+        }
     }
 }

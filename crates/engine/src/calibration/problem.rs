@@ -74,7 +74,7 @@ pub struct Cost {
 
 /// Where a time point lies in its time course, which decides where a mismatch counts in a [`Cost`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stage {
+pub(super) enum Stage {
     Last,
     First,
     Between,
@@ -202,7 +202,7 @@ impl Condition {
     }
 
     /// A lone time point counts as the last.
-    fn stage(&self, time: usize) -> Stage {
+    pub(super) fn stage(&self, time: usize) -> Stage {
         if time + 1 == self.samples.len() {
             Stage::Last
         } else if time == 0 {

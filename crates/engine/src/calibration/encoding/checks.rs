@@ -1,18 +1,20 @@
 //! Checks as constraints on the unknown rules.
 //!
-//! "Some fixed point is such" takes one more state. "No fixed point is such" is learnt from counterexamples: each
-//! adds the clause that some unknown rule moves that state.
+//! "Some fixed point is such" takes one more state, its witness. "No fixed point is such" is learnt
+//! from counterexamples: each adds the clause that some unknown rule moves that state.
 
 use num_bigint::BigUint;
 
+use super::runs::Required;
 use super::{Constraint, Encoding};
-use crate::calibration::Failure;
+use crate::calibration::problem::Failure;
 use crate::dynamics::{Claim, Judge, Verdict, fixed_points};
 use crate::logic::Function;
 use crate::network::{Network, Pins, State, Subspace};
 use crate::sat::{Assignment, Lit, Solver};
 
-/// A wrong count is refuted through its fixed points while they are this few, and otherwise network by network.
+/// A wrong count is refuted through its fixed points while there are fewer than this, and otherwise
+/// one network at a time.
 const MAX_LISTED: usize = 256;
 
 impl Encoding<'_> {
@@ -24,80 +26,79 @@ impl Encoding<'_> {
             .any(|check| matches!(check.claim, Claim::All(_) | Claim::No(_) | Claim::Count(_)))
     }
 
+    /// Adds the fixed point that the check with this number needs, if it needs one.
     pub(super) fn add_witness(&mut self, index: usize) -> Result<(), Failure> {
         let guard = self.guard(Constraint::Check(index));
         match &self.problem.checks[index].claim {
             Claim::Fixed(values) => {
-                let state = self.fixed_point(index)?;
+                let state = self.fresh_fixed_point(index)?;
                 for (node, &value) in values {
-                    self.solver
-                        .add([!guard, Solver::signed(state[node.index()], value)]);
+                    let has_value = Solver::signed(state[node.index()], value);
+                    self.solver.add([!guard, has_value]);
                 }
             }
             Claim::Some(expression) | Claim::All(expression) => {
-                let state = self.fixed_point(index)?;
-                let satisfied = self.solver.rule(expression, &state);
-                self.solver.add([!guard, satisfied]);
+                let state = self.fresh_fixed_point(index)?;
+                let is_satisfied = self.solver.rule(expression, &state);
+                self.solver.add([!guard, is_satisfied]);
             }
             Claim::No(_) | Claim::Count(_) => {}
         }
         Ok(())
     }
 
-    /// Adds clauses against each check that the solution's network fails. Returns whether there was one.
+    /// Adds a clause against each check that the solution's network fails. Returns whether there
+    /// was one.
     pub(super) fn refute_checks(&mut self, solution: &Assignment) -> Result<bool, Failure> {
         if !self.has_lazy_checks() {
             return Ok(false);
         }
         let functions = self.functions(solution)?;
         let network = self.problem.network_with(functions.clone());
-        let (mut judge, mut refuted) = (Judge::new(&network), false);
+        let mut judge = Judge::new(&network);
+        let mut has_refuted = false;
         for (index, check) in self.problem.checks.iter().enumerate() {
-            let escapes = match judge.judge(check, &self.budget)? {
-                Verdict::Counterexample(state) => self.moves(&state, &check.when),
+            let mut clause = match judge.judge(check, &self.budget)? {
+                Verdict::Counterexample(state) => self.some_rule_moves(&state, &check.when),
                 Verdict::WrongCount { count, .. } => {
-                    self.recount(index, &network, &functions, &count)?
+                    self.count_changes(index, &network, &functions, &count)?
                 }
                 // The witnesses rule out the other failures.
                 _ => continue,
             };
-            let guard = self.guard(Constraint::Check(index));
-            self.solver.add(escapes.into_iter().chain([!guard]));
-            refuted = true;
+            clause.push(!self.guard(Constraint::Check(index)));
+            self.solver.add(clause);
+            has_refuted = true;
         }
-        Ok(refuted)
+        Ok(has_refuted)
     }
 
-    /// A new state that is fixed under the check's pins.
-    fn fixed_point(&mut self, index: usize) -> Result<Vec<Lit>, Failure> {
-        let (when, guard) = (
-            &self.problem.checks[index].when,
-            self.guard(Constraint::Check(index)),
-        );
-        let state = self.fresh_state(when);
-        let next = self.step(&state, when, &|_| None)?;
-        state
-            .iter()
-            .zip(next)
-            .for_each(|(&now, next)| self.solver.equal_if(guard, now, next));
+    /// A new state that is fixed under the pins of the check with this number.
+    fn fresh_fixed_point(&mut self, index: usize) -> Result<Vec<Lit>, Failure> {
+        let pins = &self.problem.checks[index].when;
+        let guard = self.guard(Constraint::Check(index));
+        let state = self.fresh_state(pins);
+        let next = self.step(&state, pins, Required::Nothing)?;
+        self.require_equal(guard, &state, &next);
         Ok(state)
     }
 
-    /// Literals of which one is true when an unknown rule moves this state.
-    fn moves(&mut self, state: &State, when: &Pins) -> Vec<Lit> {
+    /// A clause which says that some unknown rule changes its node in this state.
+    fn some_rule_moves(&mut self, state: &State, pins: &Pins) -> Vec<Lit> {
         let constants: Vec<Lit> = state.iter().map(|&value| Solver::constant(value)).collect();
-        let free = self
-            .problem
-            .unknowns
-            .iter()
-            .map(|unknown| unknown.node)
-            .filter(|node| !when.contains_key(node));
-        free.map(|node| Solver::signed(self.update(node, &constants, None), !state[node.index()]))
-            .collect()
+        let mut clause = Vec::new();
+        for unknown in &self.problem.unknowns {
+            if !pins.contains_key(&unknown.node) {
+                let next = self.apply_rule(unknown.node, &constants, None);
+                clause.push(Solver::signed(next, !state[unknown.node.index()]));
+            }
+        }
+        clause
     }
 
-    /// Literals of which one is true in any network with the right count, and none in this one.
-    fn recount(
+    /// A clause that any network with the right number of fixed points can satisfy, and that
+    /// `network`, which has `count` of them, cannot.
+    fn count_changes(
         &mut self,
         index: usize,
         network: &Network,
@@ -108,32 +109,41 @@ impl Encoding<'_> {
         let Claim::Count(expected) = &check.claim else {
             unreachable!("only a count can be wrong")
         };
-        let Some(fewer) = usize::try_from(count.min(expected))
-            .ok()
-            .filter(|&fewer| fewer < MAX_LISTED)
-        else {
-            let rules = self.rules.iter_mut().zip(functions);
-            return Ok(rules
-                .flat_map(|(rule, function)| rule.differing(&mut self.solver, function))
-                .collect());
-        };
-        let listed =
-            fixed_points(network, &check.when, &Subspace::new(), &self.budget).take(fewer + 1);
-        let states: Vec<State> = listed.collect::<Result<_, _>>()?;
-        if count > expected {
-            return Ok(states
-                .iter()
-                .flat_map(|state| self.moves(state, &check.when))
-                .collect());
+        let smaller = usize::try_from(count.min(expected)).unwrap_or(usize::MAX);
+        if smaller >= MAX_LISTED {
+            return Ok(self.some_rule_differs(functions));
         }
-        let (another, is_new) = (self.fixed_point(index)?, self.solver.fresh());
+        let listed = fixed_points(network, &check.when, &Subspace::new(), &self.budget);
+        let states: Vec<State> = listed.take(smaller + 1).collect::<Result<_, _>>()?;
+
+        // With too many, one more than expected are listed, and one of those must go.
+        if count > expected {
+            let mut clause = Vec::new();
+            for state in &states {
+                clause.extend(self.some_rule_moves(state, &check.when));
+            }
+            return Ok(clause);
+        }
+        // With too few, all are listed, and there must be another.
+        let another = self.fresh_fixed_point(index)?;
+        let is_new = self.solver.fresh();
         for state in states {
-            let differs = another
-                .iter()
-                .zip(state)
-                .map(|(&literal, value)| Solver::signed(literal, !value));
-            self.solver.add(differs.chain([!is_new]));
+            let mut differs = Vec::new();
+            for (&literal, value) in another.iter().zip(state) {
+                differs.push(Solver::signed(literal, !value));
+            }
+            differs.push(!is_new);
+            self.solver.add(differs);
         }
         Ok(vec![is_new])
+    }
+
+    /// A clause which says that the unknowns do not all have these functions.
+    fn some_rule_differs(&mut self, functions: &[Function]) -> Vec<Lit> {
+        let mut clause = Vec::new();
+        for (rule, function) in self.rules.iter_mut().zip(functions) {
+            clause.extend(rule.differing(&mut self.solver, function));
+        }
+        clause
     }
 }

@@ -1,16 +1,24 @@
-//! The problem as clauses: every run unrolled over shared unknown rules.
+//! The calibration problem as clauses.
+//!
+//! Each unknown rule gets variables that stand for its function ([`unknown`]). Each condition gets
+//! a run, unrolled update by update, in which every update applies those same variables ([`runs`]).
+//! The measurements are literals that the search tries to make true. Some constraints would take
+//! too many clauses to write in full, so [`Encoding::refine`] adds them as solutions break them.
 
 mod checks;
-mod hub;
-mod mirror;
-mod table;
+mod pairs;
+mod polynomial;
+mod runs;
+mod symmetry;
+mod truth_table;
 mod unknown;
 
 use rustc_hash::FxHashMap;
 
 pub use unknown::Variables;
 
-use super::{Condition, Failure, Fit, Problem, Weights};
+use super::options::Weights;
+use super::problem::{Failure, Fit, Problem};
 use crate::budget::Budget;
 use crate::logic::Function;
 use crate::network::{NodeId, Pins};
@@ -19,8 +27,9 @@ use crate::sat::{Assignment, Lit, Solver};
 /// The most memory that the clauses may take.
 const MAX_BYTES: usize = 1 << 30;
 
-/// The search makes hundreds of short calls: preprocessing does not pay, and keeping the trail between them does.
-/// Staying in stable mode, with its rare restarts, halves the time of hard fits.
+/// CaDiCaL's options. The search makes hundreds of short calls, so preprocessing does not pay, and
+/// keeping the trail between calls does. Staying in stable mode, with its rare restarts, halves
+/// the time of hard fits.
 const SOLVER_OPTIONS: &[(&str, i32)] = &[
     ("lucky", 0),
     ("phase", 0),
@@ -29,45 +38,56 @@ const SOLVER_OPTIONS: &[(&str, i32)] = &[
     ("stabilizeonly", 1),
 ];
 
+/// What the clauses are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// Measurements are soft.
+    /// A run may miss measurements, and [`Encoding::objective`] counts those that it does.
     Soft,
-    /// Measurements are hard, which folds most of the clauses away.
+    /// A run must match every measurement. Measured nodes are then constants, which saves most of
+    /// the clauses.
     Exact,
-    /// As `Soft`, and the solver keeps a transcript.
+    /// As `Soft`, and the solver keeps a copy of the clauses, to be written to a file.
     Recorded,
-    /// Each constraint holds only under a guard of its own.
+    /// Each [`Constraint`] holds only while a literal of its own, its guard, is true. Assuming the
+    /// guards shows which constraints are in conflict.
     Guarded,
 }
 
 /// A constraint that can share the blame for a conflict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Constraint {
+    /// The check with this number must hold.
     Check(usize),
-    /// This condition must end on a short cycle.
+    /// The condition with this number must end on a short cycle.
     Settles(usize),
+    /// This node must follow its written rule.
     Kept(NodeId),
 }
 
+/// A solver that holds the clauses of a problem, and the meaning of its variables.
 pub struct Encoding<'a> {
     pub problem: &'a Problem,
     pub solver: Solver,
     /// One for each unknown.
     pub rules: Vec<Variables<'a>>,
+    /// Empty unless the mode is [`Mode::Guarded`].
     pub guards: FxHashMap<Constraint, Lit>,
     pub budget: Budget,
     mode: Mode,
-    /// By node, its place in `rules`.
-    slots: Vec<Option<usize>>,
-    /// By condition, time point and node.
+    /// By node, its place in `rules`. It is `None` for a node whose rule is kept.
+    rule_of_node: Vec<Option<usize>>,
+    /// The value of each node, by condition, time point and node.
     runs: Vec<Vec<Vec<Lit>>>,
-    /// True where a run matches a measurement: at the last time point, at the first, and between.
-    matches: [Vec<Lit>; 3],
+    matches: MatchLiterals,
 }
 
-/// The literal that a node should have after an update, where one is known.
-type Wishes<'w> = &'w dyn Fn(NodeId) -> Option<Lit>;
+/// For each measurement, a literal that is true when the run matches it.
+#[derive(Default)]
+struct MatchLiterals {
+    last: Vec<Lit>,
+    first: Vec<Lit>,
+    between: Vec<Lit>,
+}
 
 impl<'a> Encoding<'a> {
     /// An exact encoding is given up as [`Failure::Infeasible`] as soon as propagation refutes it.
@@ -76,45 +96,37 @@ impl<'a> Encoding<'a> {
         if mode == Mode::Recorded {
             solver.record();
         }
-        let (rules, guards, runs, matches) = Default::default();
-        let slots = vec![None; problem.network.len()];
         let mut encoding = Self {
             problem,
             solver,
-            rules,
-            guards,
+            rules: Vec::new(),
+            guards: FxHashMap::default(),
             budget: budget.clone(),
             mode,
-            slots,
-            runs,
-            matches,
+            rule_of_node: vec![None; problem.network.len()],
+            runs: Vec::new(),
+            matches: MatchLiterals::default(),
         };
         for unknown in &problem.unknowns {
             encoding.check_limits()?;
-            encoding.slots[unknown.node.index()] = Some(encoding.rules.len());
-            encoding.rules.push(Variables::new(
-                &mut encoding.solver,
-                unknown,
-                &problem.options,
-            )?);
+            let rule = Variables::new(&mut encoding.solver, unknown, &problem.options)?;
+            encoding.rule_of_node[unknown.node.index()] = Some(encoding.rules.len());
+            encoding.rules.push(rule);
         }
         let mut starts: Vec<Vec<Lit>> = Vec::new();
-        for (index, group) in problem
-            .options
-            .start
-            .groups(&problem.conditions)
-            .into_iter()
-            .enumerate()
-        {
+        let groups = problem.options.start.groups(&problem.conditions);
+        for (condition, group) in groups.into_iter().enumerate() {
             if group == starts.len() {
                 starts.push(encoding.fresh_state(&Pins::new()));
             }
-            encoding.add_run(index, &starts[group])?;
+            encoding.add_run(condition, &starts[group])?;
             if mode == Mode::Exact && encoding.solver.refutes_quickly(&[], 0, 0)? {
                 return Err(Failure::Infeasible);
             }
         }
-        (0..problem.checks.len()).try_for_each(|index| encoding.add_witness(index))?;
+        for check in 0..problem.checks.len() {
+            encoding.add_witness(check)?;
+        }
         Ok(encoding)
     }
 
@@ -123,43 +135,31 @@ impl<'a> Encoding<'a> {
         self.solver.set_budget(budget);
     }
 
-    /// Gives a table to every rule that is no hub.
+    /// Gives a truth table to every rule that is no hub.
     pub fn tabulate(&mut self) {
-        self.rules
-            .iter_mut()
-            .for_each(|rule| rule.tabulate(&mut self.solver));
+        for rule in &mut self.rules {
+            rule.tabulate(&mut self.solver);
+        }
     }
 
-    /// The soft literals of each level of the cost, most important first.
+    /// For each level of the cost, most important first, the literals that cost 1 when false.
     pub fn objective(&self) -> Vec<Vec<Lit>> {
-        match self.problem.options.weights {
-            Weights::Equal => vec![self.matches.concat()],
-            Weights::Levels => {
-                let kept = self
-                    .problem
-                    .network
-                    .nodes()
-                    .filter(|node| self.slots[node.index()].is_none());
-                let constant = kept.filter(|&node| {
-                    self.problem
-                        .network
-                        .rule(node)
-                        .function
-                        .as_constant()
-                        .is_some()
-                });
-                let varying = self
-                    .rules
-                    .iter()
-                    .map(|rule| rule.varies)
-                    .chain(constant.map(|_| !Solver::TRUE));
-                self.matches
-                    .iter()
-                    .cloned()
-                    .chain([varying.collect()])
-                    .collect()
+        let MatchLiterals {
+            last,
+            first,
+            between,
+        } = &self.matches;
+        if self.problem.options.weights == Weights::Equal {
+            return vec![[last.as_slice(), first, between].concat()];
+        }
+        let network = &self.problem.network;
+        let mut not_constant: Vec<Lit> = self.rules.iter().map(|rule| rule.varies).collect();
+        for node in network.nodes() {
+            if self.is_kept(node) && network.rule(node).function.as_constant().is_some() {
+                not_constant.push(Solver::constant(false));
             }
         }
+        vec![last.clone(), first.clone(), between.clone(), not_constant]
     }
 
     /// Whether every solution of the clauses so far is a solution of the problem.
@@ -167,7 +167,7 @@ impl<'a> Encoding<'a> {
         self.rules.iter().all(Variables::is_complete) && !self.has_lazy_checks()
     }
 
-    /// A true solution under these assumptions, if there is one.
+    /// A solution of the whole problem under these assumptions, if there is one.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Assignment>, Failure> {
         while self.solver.solve(assumptions)? {
             let solution = self.solver.assignment();
@@ -178,180 +178,73 @@ impl<'a> Encoding<'a> {
         Ok(None)
     }
 
-    /// Adds clauses against a solution that breaks a constraint still left out. Returns whether it had to.
+    /// Adds clauses against a solution that breaks a constraint which is still left out. Returns
+    /// whether it had to.
     pub fn refine(&mut self, solution: &Assignment) -> Result<bool, Failure> {
         self.check_limits()?;
-        let mut refined = false;
+        let mut has_refined = false;
         for rule in &mut self.rules {
-            refined |= rule.refine(&mut self.solver, solution)?;
+            has_refined |= rule.refine(&mut self.solver, solution)?;
         }
-        Ok(refined || self.refute_checks(solution)?)
+        // The checks can be judged only once every rule is a function.
+        if has_refined {
+            return Ok(true);
+        }
+        self.refute_checks(solution)
     }
 
+    /// The function of each unknown in a solution that [`Self::refine`] accepts.
     pub fn functions(&self, solution: &Assignment) -> Result<Vec<Function>, Failure> {
-        self.rules
-            .iter()
-            .map(|rule| Ok(rule.function(solution)?))
-            .collect()
+        let mut functions = Vec::with_capacity(self.rules.len());
+        for rule in &self.rules {
+            functions.push(rule.function(solution)?);
+        }
+        Ok(functions)
     }
 
-    /// The solution's runs, under functions that agree with it wherever it reads them.
+    /// The solution's runs, under functions that agree with it wherever the runs use them.
     pub fn fit(&self, solution: &Assignment, functions: Vec<Function>) -> Fit {
-        let runs = self
-            .runs
-            .iter()
-            .map(|run| run.iter().map(|state| solution.values(state)).collect());
-        self.problem
-            .fit(self.problem.network_with(functions), runs.collect())
-    }
-
-    fn add_run(&mut self, index: usize, start: &[Lit]) -> Result<(), Failure> {
-        let (condition, options) = (&self.problem.conditions[index], self.problem.options);
-        let clamps = condition.clamps();
-        let mut state = start.to_vec();
-        clamps
-            .iter()
-            .for_each(|(node, &value)| state[node.index()] = Solver::constant(value));
-        let mut run = Vec::new();
-        for (time, sample) in condition.samples.iter().enumerate() {
-            if time > 0 {
-                let exact = self.mode == Mode::Exact;
-                let wishes = |node| {
-                    sample
-                        .get(&node)
-                        .filter(|_| exact)
-                        .map(|&value| Solver::constant(value))
-                };
-                state = self.advance(state, &clamps, 1..=options.max_steps, &wishes)?;
-            }
-            self.compare(condition, time, &mut state);
-            run.push(state.clone());
+        let mut runs = Vec::with_capacity(self.runs.len());
+        for run in &self.runs {
+            runs.push(run.iter().map(|state| solution.values(state)).collect());
         }
-        if options.max_period > 0 {
-            let guard = self.guard(Constraint::Settles(index));
-            let wishes = |node: NodeId| (guard == Solver::TRUE).then_some(state[node.index()]);
-            let later = self.advance(state.clone(), &clamps, options.periods(), &wishes)?;
-            state
-                .iter()
-                .zip(later)
-                .for_each(|(&now, later)| self.solver.equal_if(guard, now, later));
+        self.problem.fit(self.problem.network_with(functions), runs)
+    }
+
+    /// Whether a node's rule is given, and not to be found.
+    fn is_kept(&self, node: NodeId) -> bool {
+        self.rule_of_node[node.index()].is_none()
+    }
+
+    /// A state with a new variable for each node that is not pinned.
+    fn fresh_state(&mut self, pins: &Pins) -> Vec<Lit> {
+        let mut state = Vec::with_capacity(self.problem.network.len());
+        for node in self.problem.network.nodes() {
+            state.push(match pins.get(&node) {
+                Some(&value) => Solver::constant(value),
+                None => self.solver.fresh(),
+            });
         }
-        self.runs.push(run);
-        Ok(())
+        state
     }
 
-    fn compare(&mut self, condition: &Condition, time: usize, state: &mut [Lit]) {
-        for (node, &value) in &condition.samples[time] {
-            let matches = Solver::signed(state[node.index()], value);
-            if self.mode == Mode::Exact {
-                self.solver.add([matches]);
-                state[node.index()] = Solver::constant(value);
-            } else {
-                // Later levels then come nearly for free in the solutions met on the way.
-                if Solver::as_constant(matches).is_none() {
-                    self.solver.prefer(matches);
-                }
-                self.matches[condition.level(time)].push(matches);
-            }
-        }
-    }
-
-    /// The state after some number of updates. Each optional one has a selector, and comes before the last.
-    fn advance(
-        &mut self,
-        mut state: Vec<Lit>,
-        clamps: &Pins,
-        updates: std::ops::RangeInclusive<usize>,
-        wishes: Wishes,
-    ) -> Result<Vec<Lit>, Failure> {
-        let mut previous = Solver::TRUE;
-        for update in 1..*updates.end() {
-            let next = self.step(&state, clamps, &|_| None)?;
-            let taken = if update < *updates.start() {
-                Solver::TRUE
-            } else {
-                self.solver.implying([previous])
-            };
-            state = next
-                .into_iter()
-                .zip(state)
-                .map(|(next, now)| self.either(taken, next, now))
-                .collect();
-            previous = taken;
-        }
-        self.step(&state, clamps, wishes)
-    }
-
-    /// A choice that is known, whatever its selector says, once both sides agree.
-    fn either(&mut self, taken: Lit, next: Lit, now: Lit) -> Lit {
-        let chosen = self.solver.choose(taken, next, now);
-        if chosen != next
-            && Solver::as_constant(next)
-                .or(Solver::as_constant(now))
-                .is_none()
-        {
-            self.solver.add([!next, !now, chosen]);
-            self.solver.add([next, now, !chosen]);
-        }
-        chosen
-    }
-
-    fn step(&mut self, state: &[Lit], clamps: &Pins, wishes: Wishes) -> Result<Vec<Lit>, Failure> {
-        self.check_limits()?;
-        let nodes = self.problem.network.nodes();
-        let next = |node: NodeId| match clamps.contains_key(&node) {
-            true => state[node.index()],
-            false => self.guarded_update(node, state, wishes(node)),
-        };
-        Ok(nodes.map(next).collect())
-    }
-
-    fn guarded_update(&mut self, node: NodeId, state: &[Lit], wish: Option<Lit>) -> Lit {
-        let value = self.update(node, state, wish);
-        let is_kept = self.slots[node.index()].is_none();
-        if self.mode != Mode::Guarded
-            || !is_kept
-            || self.problem.network.rule(node).is_copy_of(node)
-        {
-            return value;
-        }
-        let (guard, loose) = (self.guard(Constraint::Kept(node)), self.solver.fresh());
-        self.solver.equal_if(guard, loose, value);
-        loose
-    }
-
-    fn update(&mut self, node: NodeId, state: &[Lit], wish: Option<Lit>) -> Lit {
-        match self.slots[node.index()] {
-            Some(slot) => self.rules[slot].apply(&mut self.solver, state, wish),
-            None => self.solver.rule(self.problem.network.rule(node), state),
-        }
-    }
-
-    fn fresh_state(&mut self, known: &Pins) -> Vec<Lit> {
-        let literal = |node| {
-            known
-                .get(&node)
-                .map_or_else(|| self.solver.fresh(), |&value| Solver::constant(value))
-        };
-        self.problem.network.nodes().map(literal).collect()
-    }
-
+    /// The literal under which a constraint holds. Outside [`Mode::Guarded`] that is always.
     fn guard(&mut self, constraint: Constraint) -> Lit {
-        match self.mode {
-            Mode::Guarded => *self
-                .guards
-                .entry(constraint)
-                .or_insert_with(|| self.solver.fresh()),
-            _ => Solver::TRUE,
+        if self.mode != Mode::Guarded {
+            return Solver::TRUE;
         }
+        *self
+            .guards
+            .entry(constraint)
+            .or_insert_with(|| self.solver.fresh())
     }
 
+    /// Fails when the budget is spent or the clauses have grown too large.
     fn check_limits(&self) -> Result<(), Failure> {
         self.budget.check()?;
         if self.solver.bytes() > MAX_BYTES {
-            Err(Failure::TooLarge)
-        } else {
-            Ok(())
+            return Err(Failure::TooLarge);
         }
+        Ok(())
     }
 }

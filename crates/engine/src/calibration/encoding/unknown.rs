@@ -1,49 +1,56 @@
-//! The variables of one unknown rule, and the places where it is used.
+//! The variables of one unknown rule, and the places where it is applied.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::hub::{Coefficients, separate_clashes};
-use super::table::Table;
-use crate::calibration::partial::{Partial, Point, Shape, has, point_of};
-use crate::calibration::{Failure, MAX_REGULATORS, Options, Unknown};
+use super::pairs::{Evaluation, Inputs, forbid_clashes};
+use super::polynomial::Coefficients;
+use super::truth_table::TruthTable;
+use crate::calibration::options::Options;
+use crate::calibration::partial::{MAX_REGULATORS, Partial, Point, Shape, has};
+use crate::calibration::problem::{Failure, Unknown};
 use crate::logic::{Effect, Function, TooLarge};
 use crate::sat::{Assignment, Lit, Solver};
 
-/// One literal for each bit of a point.
-type Inputs = SmallVec<[Lit; 4]>;
-
-/// One evaluation of a rule.
-pub struct Use {
-    pub inputs: Inputs,
-    pub output: Lit,
-}
-
-impl Use {
-    pub fn point(&self, solution: &Assignment) -> Point {
-        point_of(self.inputs.iter().map(|&input| solution.value(input)))
-    }
-}
-
+/// What stands for one unknown rule in the solver.
 pub struct Variables<'a> {
     pub unknown: &'a Unknown,
     pub shape: Shape,
-    form: Form,
-    uses: Vec<Use>,
-    outputs: FxHashMap<Inputs, Lit>,
-    is_hub: bool,
-    /// The pairs of uses that have been given clauses.
-    pairs: usize,
-    /// When true, the rule is not constant.
+    /// When this is true, the rule is not constant.
     pub varies: Lit,
-    /// When true, the rule is the written one. Made by [`Self::unchanged`].
+    form: Form,
+    /// A hub has too many regulators ever to get a truth table.
+    is_hub: bool,
+    evaluations: Vec<Evaluation>,
+    /// The output of each evaluation, so that equal inputs share one.
+    outputs: FxHashMap<Inputs, Lit>,
+    /// The number of pairs of evaluations that have been given clauses.
+    constrained_pairs: usize,
+    /// When this is true, the rule is the written one. [`Self::unchanged`] makes it.
     unchanged: Option<Lit>,
 }
 
+/// How the rule's function is represented.
 enum Form {
-    Table(Table),
+    TruthTable(TruthTable),
+    /// Only by its evaluations, of which no two may clash. See [`super::pairs`].
     Pairs,
     Polynomial(Coefficients),
+}
+
+impl Form {
+    /// A small rule gets a table at once. A larger one begins without, unless its degree is
+    /// bounded, which pairs of evaluations cannot express.
+    fn choose(solver: &mut Solver, shape: Shape, options: &Options) -> Result<Self, TooLarge> {
+        let arity = shape.arity;
+        let max_degree = options.max_degree.filter(|&degree| degree < arity);
+        Ok(match max_degree {
+            None if arity > options.table_regulators / 2 => Form::Pairs,
+            Some(degree) if arity > options.table_regulators => {
+                Form::Polynomial(Coefficients::new(solver, arity, degree)?)
+            }
+            _ => Form::TruthTable(TruthTable::new(solver, shape, max_degree)),
+        })
+    }
 }
 
 impl<'a> Variables<'a> {
@@ -52,143 +59,148 @@ impl<'a> Variables<'a> {
         unknown: &'a Unknown,
         options: &Options,
     ) -> Result<Self, Failure> {
-        let (arity, too_many) = (
-            unknown.regulators.len(),
-            Failure::TooManyRegulators(unknown.node),
-        );
-        if arity > MAX_REGULATORS {
+        let too_many = Failure::TooManyRegulators(unknown.node);
+        if unknown.regulators.len() > MAX_REGULATORS {
             return Err(too_many);
         }
-        let (shape, is_hub) = (Shape::of(unknown), arity > options.table_regulators);
-        let form = match options.max_degree.filter(|&degree| degree < arity) {
-            None if arity > options.table_regulators / 2 => Form::Pairs,
-            _ if !is_hub => Form::Table(Table::new(solver, shape, options.max_degree)),
-            Some(degree) => {
-                Form::Polynomial(Coefficients::new(solver, arity, degree).map_err(|_| too_many)?)
-            }
-            None => Form::Pairs,
-        };
-        let (uses, outputs) = Default::default();
+        let shape = Shape::of(unknown);
         let mut rule = Self {
             unknown,
             shape,
-            form,
-            uses,
-            outputs,
-            is_hub,
-            pairs: 0,
             varies: Solver::TRUE,
+            form: Form::choose(solver, shape, options).map_err(|_| too_many)?,
+            is_hub: shape.arity > options.table_regulators,
+            evaluations: Vec::new(),
+            outputs: FxHashMap::default(),
+            constrained_pairs: 0,
             unchanged: None,
         };
-        rule.varies = match rule.table() {
-            Some(table) => table.varying(solver),
-            None => {
-                let [top, bottom] = [true, false].map(|value| {
-                    let input = |bit| {
-                        if has(shape.signed, bit) {
-                            Solver::constant(value)
-                        } else {
-                            solver.fresh()
-                        }
-                    };
-                    let inputs = (0..arity).map(input).collect();
-                    rule.at(solver, inputs, None)
-                });
-                solver.choose(top, !bottom, !Solver::TRUE)
-            }
-        };
+        rule.varies = rule.varying(solver);
         Ok(rule)
     }
 
-    pub fn table(&self) -> Option<&Table> {
-        if let Form::Table(table) = &self.form {
-            Some(table)
-        } else {
-            None
+    /// A literal that, when true, makes the rule take both values. Without a table, the rule must
+    /// be true somewhere with all signed bits set, and false somewhere with none.
+    fn varying(&mut self, solver: &mut Solver) -> Lit {
+        if let Some(table) = self.table() {
+            return table.varying(solver);
+        }
+        let highest = self.evaluate_with_signed_bits(solver, Solver::constant(true));
+        let lowest = self.evaluate_with_signed_bits(solver, Solver::constant(false));
+        solver.choose(highest, !lowest, Solver::constant(false))
+    }
+
+    /// The rule's value where every signed bit is `value`, and the solver chooses the other bits.
+    fn evaluate_with_signed_bits(&mut self, solver: &mut Solver, value: Lit) -> Lit {
+        let mut inputs = Inputs::new();
+        for bit in 0..self.shape.arity {
+            if has(self.shape.signed, bit) {
+                inputs.push(value);
+            } else {
+                inputs.push(solver.fresh());
+            }
+        }
+        self.evaluate(solver, inputs, None)
+    }
+
+    pub fn table(&self) -> Option<&TruthTable> {
+        match &self.form {
+            Form::TruthTable(table) => Some(table),
+            Form::Pairs | Form::Polynomial(_) => None,
         }
     }
 
-    /// Gives the rule a table, unless it is a hub. A large table costs more than the few clashes that most rules
-    /// cause without one, so it is put off until they grow many, or until something asks about its rows.
+    /// Gives the rule a truth table, unless it is a hub. A large table costs more than the few
+    /// clashes that most rules cause without one. So it is put off until they grow many, or until
+    /// something asks about its rows.
     pub fn tabulate(&mut self, solver: &mut Solver) {
-        if let (Form::Pairs, false) = (&self.form, self.is_hub) {
-            let table = Table::new(solver, self.shape, None);
-            self.uses
-                .iter()
-                .for_each(|used| table.connect(solver, &used.inputs, used.output));
-            self.form = Form::Table(table);
+        if self.is_hub || !matches!(self.form, Form::Pairs) {
+            return;
         }
+        let table = TruthTable::new(solver, self.shape, None);
+        for evaluation in &self.evaluations {
+            table.connect(solver, &evaluation.inputs, evaluation.output);
+        }
+        self.form = Form::TruthTable(table);
     }
 
-    /// The table, if the solution has values for it.
-    pub fn table_in(&self, solution: &Assignment) -> Option<&Table> {
+    /// The truth table, if it was made before this solution and so has values in it.
+    pub fn table_in(&self, solution: &Assignment) -> Option<&TruthTable> {
         self.table().filter(|table| solution.knows(table.rows[0]))
     }
 
-    /// Whether the clauses so far allow only true functions, so that [`Self::refine`] has nothing to do.
+    /// Whether the clauses so far allow only valid functions, so that [`Self::refine`] has nothing
+    /// to do.
     pub fn is_complete(&self) -> bool {
         self.table().is_some()
     }
 
-    /// A literal equal to the rule's value in a state. It is `wish` where that saves a variable.
-    pub fn apply(&mut self, solver: &mut Solver, state: &[Lit], wish: Option<Lit>) -> Lit {
-        let regulators = self.unknown.regulators.iter().enumerate();
-        let inputs = regulators
-            .map(|(bit, (node, _))| self.oriented(bit, state[node.index()]))
-            .collect();
-        self.at(solver, inputs, wish)
+    /// A literal equal to the rule's value in a state. If the caller will require that value to
+    /// equal some literal, passing it as `required` may save a variable.
+    pub fn apply(&mut self, solver: &mut Solver, state: &[Lit], required: Option<Lit>) -> Lit {
+        let mut inputs = Inputs::with_capacity(self.shape.arity);
+        for (bit, (regulator, _)) in self.unknown.regulators.iter().enumerate() {
+            inputs.push(self.negated_if_inhibitor(bit, state[regulator.index()]));
+        }
+        self.evaluate(solver, inputs, required)
     }
 
-    /// Turns a regulator's literal into its bit's, or back.
-    fn oriented(&self, bit: usize, literal: Lit) -> Lit {
+    /// Turns the literal of a regulator into that of its bit in a [`Point`], or back.
+    fn negated_if_inhibitor(&self, bit: usize, literal: Lit) -> Lit {
         Solver::signed(literal, !has(self.shape.inhibitors, bit))
     }
 
-    fn at(&mut self, solver: &mut Solver, inputs: Inputs, wish: Option<Lit>) -> Lit {
+    /// As [`Self::apply`], given the bits of a point.
+    fn evaluate(&mut self, solver: &mut Solver, inputs: Inputs, required: Option<Lit>) -> Lit {
         if let Some(&output) = self.outputs.get(&inputs) {
             return output;
         }
         let output = match &self.form {
-            Form::Table(table) => table.row_at(&inputs).unwrap_or_else(|| {
-                let output = wish.unwrap_or_else(|| solver.fresh());
-                table.connect(solver, &inputs, output);
-                output
-            }),
-            Form::Pairs => wish.unwrap_or_else(|| solver.fresh()),
+            Form::TruthTable(table) => match table.row_at(&inputs) {
+                Some(row) => row,
+                None => {
+                    let output = required.unwrap_or_else(|| solver.fresh());
+                    table.connect(solver, &inputs, output);
+                    output
+                }
+            },
+            Form::Pairs => required.unwrap_or_else(|| solver.fresh()),
             Form::Polynomial(coefficients) => {
-                coefficients.evaluate(solver, |bit| self.oriented(bit, inputs[bit]))
+                coefficients.evaluate(solver, |bit| self.negated_if_inhibitor(bit, inputs[bit]))
             }
         };
         self.outputs.insert(inputs.clone(), output);
-        self.uses.push(Use { inputs, output });
-        if let (Some(unchanged), Some(written), Form::Pairs) =
-            (self.unchanged, &self.unknown.written, &self.form)
+        let evaluation = Evaluation { inputs, output };
+        // A rule that is known only by its evaluations is unchanged only if the new one agrees too.
+        if matches!(self.form, Form::Pairs)
+            && let Some(unchanged) = self.unchanged
+            && let Some(written) = &self.unknown.written
         {
-            let agrees = self.agrees(solver, self.uses.len() - 1, written);
+            let agrees = self.agrees(solver, &evaluation, written);
             solver.add([!unchanged, agrees]);
         }
+        self.evaluations.push(evaluation);
         output
     }
 
-    /// A literal that says whether a use has the output that `function` would give it.
-    fn agrees(&self, solver: &mut Solver, index: usize, function: &Function) -> Lit {
-        let Use { inputs, output } = &self.uses[index];
-        let expected = solver.function(function, |bit| self.oriented(bit, inputs[bit]));
-        !solver.xor(*output, expected)
+    /// A literal which says whether an evaluation has the output that `function` would give it.
+    fn agrees(&self, solver: &mut Solver, evaluation: &Evaluation, function: &Function) -> Lit {
+        let expected = solver.function(function, |bit| {
+            self.negated_if_inhibitor(bit, evaluation.inputs[bit])
+        });
+        !solver.xor(evaluation.output, expected)
     }
 
     /// The written rule, unless it acts against a sign.
-    fn lawful_written(&self) -> Option<&'a Function> {
-        self.unknown
-            .written
-            .as_ref()
-            .filter(|written| self.shape.offender(written).is_none())
+    fn written_if_it_obeys_signs(&self) -> Option<&'a Function> {
+        let written = self.unknown.written.as_ref();
+        written.filter(|written| self.shape.offender(written).is_none())
     }
 
     /// A literal that, when true, keeps the written rule.
     pub fn unchanged(&mut self, solver: &mut Solver) -> Lit {
-        if self.lawful_written().is_none() {
-            return !Solver::TRUE;
+        if self.written_if_it_obeys_signs().is_none() {
+            return Solver::constant(false);
         }
         self.tabulate(solver);
         if let Some(unchanged) = self.unchanged {
@@ -198,116 +210,153 @@ impl<'a> Variables<'a> {
         for agrees in self.nearness(solver) {
             solver.add([!unchanged, agrees]);
         }
-        *self.unchanged.insert(unchanged)
+        self.unchanged = Some(unchanged);
+        unchanged
     }
 
-    /// Literals that count the rows, or for a hub the uses or coefficients, in which the rule is as written.
+    /// A literal for each row, which says that the rule is as written there. Without a table they
+    /// stand for evaluations or coefficients.
     pub fn nearness(&self, solver: &mut Solver) -> Vec<Lit> {
         let Some(written) = &self.unknown.written else {
             return Vec::new();
         };
         match &self.form {
-            Form::Table(table) => table.agreement(written).collect(),
-            Form::Pairs => (0..self.uses.len())
-                .map(|index| self.agrees(solver, index, written))
-                .collect(),
+            Form::TruthTable(table) => table.agreement(written).collect(),
             Form::Polynomial(coefficients) => coefficients.agreement(written),
+            Form::Pairs => {
+                let mut agreement = Vec::new();
+                for evaluation in &self.evaluations {
+                    agreement.push(self.agrees(solver, evaluation, written));
+                }
+                agreement
+            }
         }
     }
 
-    /// Literals that count the regulators without a sign that still act only in the direction written.
+    /// A literal for each regulator that has no sign but acts in one direction in the written rule.
+    /// When true, it keeps the regulator from acting in the other.
     pub fn directions_kept(&self, solver: &mut Solver) -> Vec<Lit> {
         let (Some(written), Some(table)) = (&self.unknown.written, self.table()) else {
             return Vec::new();
         };
-        let effects = written.effects().into_iter().enumerate();
-        let directed = effects.filter(|&(bit, effect)| {
-            !has(self.shape.signed, bit) && effect.raises != effect.lowers
-        });
-        directed
-            .map(|(bit, effect)| table.confining(solver, bit, effect))
-            .collect()
+        let mut literals = Vec::new();
+        for (bit, effect) in written.effects().into_iter().enumerate() {
+            if !has(self.shape.signed, bit) && effect.raises != effect.lowers {
+                literals.push(table.limiting_effect(solver, bit, effect));
+            }
+        }
+        literals
     }
 
-    /// Literals that count the regulators that the rule ignores.
+    /// A literal for each regulator that, when true, makes the rule ignore it. A rule without a
+    /// table has none.
     pub fn ignored(&self, solver: &mut Solver) -> Vec<Lit> {
         let Some(table) = self.table() else {
             return Vec::new();
         };
-        (0..self.shape.arity)
-            .map(|bit| table.confining(solver, bit, Effect::default()))
-            .collect()
+        let mut literals = Vec::new();
+        for bit in 0..self.shape.arity {
+            literals.push(table.limiting_effect(solver, bit, Effect::default()));
+        }
+        literals
     }
 
-    /// Literals of which one can be true exactly when the rule is not `function`.
+    /// A clause that can be satisfied exactly when the rule is not `function`.
     pub fn differing(&mut self, solver: &mut Solver, function: &Function) -> Vec<Lit> {
         self.tabulate(solver);
         if let Some(table) = self.table() {
             return table.agreement(function).map(|agrees| !agrees).collect();
         }
-        let somewhere = (0..self.shape.arity).map(|_| solver.fresh()).collect();
-        self.at(solver, somewhere, None);
-        vec![!self.agrees(solver, self.uses.len() - 1, function)]
+        // The solver chooses a point at which the two differ.
+        let inputs: Inputs = (0..self.shape.arity).map(|_| solver.fresh()).collect();
+        let output = self.evaluate(solver, inputs.clone(), None);
+        vec![!self.agrees(solver, &Evaluation { inputs, output }, function)]
     }
 
-    /// The values that the solution's runs and checks rely on. Uses added since then are passed over.
+    /// The values of the rule that the solution's runs and checks rely on. Evaluations that were
+    /// added after the solution was found are passed over.
     pub fn read(&self, solution: &Assignment) -> Partial {
-        let known = self.uses.iter().filter(|used| {
-            used.inputs
-                .iter()
-                .chain([&used.output])
-                .all(|&at| solution.knows(at))
-        });
-        Partial::new(known.map(|used| (used.point(solution), solution.value(used.output))))
+        let mut values = Vec::with_capacity(self.evaluations.len());
+        for evaluation in &self.evaluations {
+            let knows_inputs = evaluation.inputs.iter().all(|&input| solution.knows(input));
+            if knows_inputs && solution.knows(evaluation.output) {
+                let output = solution.value(evaluation.output);
+                values.push((evaluation.point(solution), output));
+            }
+        }
+        Partial::new(values)
     }
 
-    /// The rule in a solution that [`Self::refine`] accepts.
+    /// The rule in a solution that [`Self::refine`] accepts. Where the solution leaves it open, it
+    /// is as written, or else as simple as can be.
     pub fn function(&self, solution: &Assignment) -> Result<Function, TooLarge> {
         if let Some(table) = self.table_in(solution) {
             return Ok(self.shape.function(&solution.values(&table.rows)));
         }
-        match (&self.form, self.lawful_written()) {
-            (Form::Polynomial(terms), _) => terms.function(self.shape.arity, solution),
-            (_, Some(written)) => self.read(solution).patch(self.shape, written),
-            (_, None) => self.read(solution).simplest(self.shape),
+        if let Form::Polynomial(coefficients) = &self.form {
+            return coefficients.function(self.shape.arity, solution);
+        }
+        let known = self.read(solution);
+        match self.written_if_it_obeys_signs() {
+            Some(written) => known.patch(self.shape, written),
+            None => known.simplest(self.shape),
         }
     }
 
-    /// Adds clauses against a solution in which a hub is no lawful function. Returns whether it had to.
+    /// Adds clauses against a solution in which the rule is no function, or goes against a sign.
+    /// Returns whether it had to.
     pub fn refine(&mut self, solver: &mut Solver, solution: &Assignment) -> Result<bool, TooLarge> {
         match self.form {
-            Form::Table(_) => Ok(false),
-            Form::Pairs => {
-                let clashes = separate_clashes(solver, self.shape, &self.uses, solution);
-                self.pairs += clashes;
-                if !self.is_hub
-                    && self.pairs * self.shape.arity > self.uses.len() << self.shape.arity
-                {
-                    self.tabulate(solver);
-                }
-                Ok(clashes > 0)
-            }
-            Form::Polynomial(_) => {
-                let function = self.function(solution)?;
-                let Some(bit) = self.shape.offender(&function) else {
-                    return Ok(false);
-                };
-                let others = function
-                    .witness(bit, has(self.shape.inhibitors, bit))
-                    .expect("an effect has a witness");
-                let point = others
-                    .iter()
-                    .fold(self.shape.inhibitors, |point, &(at, on)| {
-                        point ^ Point::from(on) << at
-                    });
-                let [low, high] = [false, true].map(|value| {
-                    let input =
-                        |at| Solver::constant(if at == bit { value } else { has(point, at) });
-                    self.at(solver, (0..self.shape.arity).map(input).collect(), None)
-                });
-                solver.add([!low, high]);
-                Ok(true)
+            Form::TruthTable(_) => Ok(false),
+            Form::Pairs => Ok(self.refine_pairs(solver, solution)),
+            Form::Polynomial(_) => self.refine_signs(solver, solution),
+        }
+    }
+
+    /// Forbids the solution's clashes, and changes to a table once that takes fewer clauses.
+    fn refine_pairs(&mut self, solver: &mut Solver, solution: &Assignment) -> bool {
+        let clashes = forbid_clashes(solver, self.shape, &self.evaluations, solution);
+        self.constrained_pairs += clashes;
+        if !self.is_hub {
+            let size_of_pairs = self.constrained_pairs * self.shape.arity;
+            let size_of_table = self.evaluations.len() << self.shape.arity;
+            if size_of_pairs > size_of_table {
+                self.tabulate(solver);
             }
         }
+        clashes > 0
+    }
+
+    /// A polynomial knows nothing of signs. If it goes against one, this finds two neighbouring
+    /// points that show it, and puts their values in order.
+    fn refine_signs(
+        &mut self,
+        solver: &mut Solver,
+        solution: &Assignment,
+    ) -> Result<bool, TooLarge> {
+        let function = self.function(solution)?;
+        let Some(offender) = self.shape.offender(&function) else {
+            return Ok(false);
+        };
+        let other_regulators = function
+            .witness(offender, has(self.shape.inhibitors, offender))
+            .expect("an effect has a witness");
+        // This is the point at which every regulator is off, and then those of the witness are on.
+        let mut point: Point = self.shape.inhibitors;
+        for &(bit, is_on) in other_regulators.iter() {
+            if is_on {
+                point ^= 1 << bit;
+            }
+        }
+        let low = self.evaluate_at(solver, point & !(1 << offender));
+        let high = self.evaluate_at(solver, point | 1 << offender);
+        solver.add([!low, high]);
+        Ok(true)
+    }
+
+    /// A literal equal to the rule's value at one point.
+    fn evaluate_at(&mut self, solver: &mut Solver, point: Point) -> Lit {
+        let inputs = (0..self.shape.arity).map(|bit| Solver::constant(has(point, bit)));
+        self.evaluate(solver, inputs.collect(), None)
     }
 }

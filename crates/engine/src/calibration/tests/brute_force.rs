@@ -9,185 +9,214 @@ use crate::network::{Network, State};
 /// The functions that an unknown may have.
 pub fn candidates(problem: &Problem, unknown: &Unknown) -> Vec<Function> {
     let arity = unknown.regulators.len();
-    let obeys_signs = |table: &State| {
-        unknown
-            .regulators
-            .iter()
-            .enumerate()
-            .all(|(bit, &(_, sign))| {
-                (0..table.len()).all(|row| match sign {
-                    Sign::Activates => table[row] <= table[row | 1 << bit],
-                    Sign::Inhibits => table[row] >= table[row | 1 << bit],
-                    Sign::Unknown => true,
-                })
-            })
-    };
-    let obeys_degree = |table: &State| {
-        let occurs = |term: usize| {
-            (0..table.len())
-                .filter(|&row| row & term == row && table[row])
-                .count()
-                % 2
-                == 1
-        };
-        (0..table.len()).all(|term| {
-            problem
-                .options
-                .max_degree
-                .is_none_or(|most| term.count_ones() as usize <= most)
-                || !occurs(term)
-        })
-    };
-    let lawful = all_states(1 << arity).filter(|table| obeys_signs(table) && obeys_degree(table));
-    lawful
-        .map(|table| Function::from_table(arity, |row| table[row]))
-        .collect()
+    let max_degree = problem.options.max_degree.unwrap_or(arity);
+    let mut functions = Vec::new();
+    for table in all_states(1 << arity) {
+        if obeys_signs(&table, unknown) && degree(&table) <= max_degree {
+            functions.push(Function::from_table(arity, |row| table[row]));
+        }
+    }
+    functions
+}
+
+fn obeys_signs(table: &[bool], unknown: &Unknown) -> bool {
+    for (bit, &(_, sign)) in unknown.regulators.iter().enumerate() {
+        for (row, &before) in table.iter().enumerate() {
+            let after = table[row | 1 << bit];
+            let is_obeyed = match sign {
+                Sign::Activates => before <= after,
+                Sign::Inhibits => before >= after,
+                Sign::Unknown => true,
+            };
+            if !is_obeyed {
+                return false;
+            }
+        }
+    }
+    true
+}
+
+/// The most regulators in one term of the Zhegalkin polynomial. A term occurs when an odd number
+/// of the rows that use only its regulators are true.
+fn degree(table: &[bool]) -> usize {
+    let mut degree = 0;
+    for term in 0..table.len() {
+        let true_rows = (0..table.len()).filter(|&row| row & term == row && table[row]);
+        if true_rows.count() % 2 == 1 {
+            degree = degree.max(term.count_ones() as usize);
+        }
+    }
+    degree
 }
 
 /// Every choice of functions that meets the constraints, with its cost.
 pub fn feasible(problem: &Problem) -> Vec<(Vec<Function>, Cost)> {
-    let choices =
-        problem
-            .unknowns
-            .iter()
-            .fold(vec![Vec::new()], |choices: Vec<Vec<Function>>, unknown| {
-                let functions = candidates(problem, unknown);
-                let extended = choices.iter().flat_map(|choice| {
-                    functions
-                        .iter()
-                        .map(|last| [choice, std::slice::from_ref(last)].concat())
-                });
-                extended.collect()
-            });
-    let scored = choices.into_iter().filter_map(|choice| {
+    let mut choices: Vec<Vec<Function>> = vec![Vec::new()];
+    for unknown in &problem.unknowns {
+        let functions = candidates(problem, unknown);
+        let mut longer_choices = Vec::new();
+        for choice in &choices {
+            for function in &functions {
+                let mut longer = choice.clone();
+                longer.push(function.clone());
+                longer_choices.push(longer);
+            }
+        }
+        choices = longer_choices;
+    }
+    let mut feasible = Vec::new();
+    for choice in choices {
         let network = problem.network_with(choice.clone());
-        let cost = cost(problem, &network)?;
-        problem
-            .passes_checks(&network, &Budget::unlimited())
-            .unwrap()
-            .then_some((choice, cost))
-    });
-    scored.collect()
+        if let Some(cost) = cost(problem, &network)
+            && passes_checks(problem, &network)
+        {
+            feasible.push((choice, cost));
+        }
+    }
+    feasible
+}
+
+fn passes_checks(problem: &Problem, network: &Network) -> bool {
+    problem
+        .passes_checks(network, &Budget::unlimited())
+        .unwrap()
 }
 
 /// The cost of a network's best runs, if it has any.
 pub fn cost(problem: &Problem, network: &Network) -> Option<Cost> {
-    let groups = problem.options.start.groups(&problem.conditions);
-    let rank = |cost: &Cost| cost.objective(problem.options.weights);
-    let add = |left: Cost, right: Cost| Cost {
-        last: left.last + right.last,
-        first: left.first + right.first,
-        between: left.between + right.between,
-        constant_rules: left.constant_rules + right.constant_rules,
-    };
     let mut total = Cost::default();
     for rule in network.rules() {
         if rule.function.as_constant().is_some() {
             total.constant_rules += 1;
         }
     }
-    for group in 0..groups.iter().max().map_or(0, |last| last + 1) {
-        let from = |start: State| {
-            let mut members = problem
-                .conditions
-                .iter()
-                .zip(&groups)
-                .filter(|&(_, &other)| other == group);
-            members.try_fold(Cost::default(), |sum, (condition, _)| {
-                let mut costs = Vec::new();
-                let (pinned, mut start) = (network.pinned(&condition.clamps()), start.clone());
-                condition
-                    .clamps()
-                    .iter()
-                    .for_each(|(node, &value)| start[node.index()] = value);
-                walk(
-                    problem,
-                    &pinned,
-                    condition,
-                    0,
-                    start,
-                    Cost::default(),
-                    &mut costs,
-                );
-                Some(add(sum, costs.into_iter().min_by_key(rank)?))
-            })
-        };
-        total = add(
-            total,
-            all_states(network.len())
-                .filter_map(from)
-                .min_by_key(rank)?,
-        );
+    for group in conditions_by_start(problem) {
+        let costs = all_states(network.len())
+            .filter_map(|start| cost_from_start(problem, network, &group, &start));
+        total = sum(total, least(problem, costs)?);
     }
     Some(total)
 }
 
-fn walk(
+/// The numbers of the conditions that share each start.
+fn conditions_by_start(problem: &Problem) -> Vec<Vec<usize>> {
+    let mut members: Vec<Vec<usize>> = Vec::new();
+    let groups = problem.options.start.groups(&problem.conditions);
+    for (index, group) in groups.into_iter().enumerate() {
+        if group == members.len() {
+            members.push(Vec::new());
+        }
+        members[group].push(index);
+    }
+    members
+}
+
+/// The cost of the best runs of these conditions from one start, if each has a run that settles.
+fn cost_from_start(
+    problem: &Problem,
+    network: &Network,
+    conditions: &[usize],
+    start: &State,
+) -> Option<Cost> {
+    let mut total = Cost::default();
+    for &index in conditions {
+        let condition = &problem.conditions[index];
+        let clamps = condition.clamps();
+        let mut state = start.clone();
+        for (node, &value) in &clamps {
+            state[node.index()] = value;
+        }
+        let pinned = network.pinned(&clamps);
+        total = sum(total, cost_from(problem, &pinned, condition, 0, &state)?);
+    }
+    Some(total)
+}
+
+/// The least cost from one time point on, of the runs that are then in `state` and settle.
+fn cost_from(
     problem: &Problem,
     network: &Network,
     condition: &Condition,
     time: usize,
-    state: State,
-    mut cost: Cost,
-    costs: &mut Vec<Cost>,
-) {
-    let is_last = time + 1 == condition.samples.len();
-    let count = if is_last {
-        &mut cost.last
-    } else if time == 0 {
-        &mut cost.first
-    } else {
-        &mut cost.between
-    };
-    *count += condition.samples[time]
+    state: &State,
+) -> Option<Cost> {
+    let sample = &condition.samples[time];
+    let missed = sample
         .iter()
         .filter(|&(node, &value)| state[node.index()] != value)
         .count();
-    if !is_last {
-        later(network, &state, problem.options.max_steps)
-            .for_each(|next| walk(problem, network, condition, time + 1, next, cost, costs));
-    } else if settles(problem, network, &state) {
-        costs.push(cost);
+    let mut cost = Cost::default();
+    if time + 1 == condition.samples.len() {
+        cost.last = missed;
+        return settles(problem, network, state).then_some(cost);
+    }
+    if time == 0 {
+        cost.first = missed;
+    } else {
+        cost.between = missed;
+    }
+    let later_costs = later_states(network, state, problem.options.max_steps)
+        .into_iter()
+        .filter_map(|next| cost_from(problem, network, condition, time + 1, &next));
+    Some(sum(cost, least(problem, later_costs)?))
+}
+
+fn least(problem: &Problem, costs: impl Iterator<Item = Cost>) -> Option<Cost> {
+    costs.min_by_key(|cost| cost.objective(problem.options.weights))
+}
+
+fn sum(left: Cost, right: Cost) -> Cost {
+    Cost {
+        last: left.last + right.last,
+        first: left.first + right.first,
+        between: left.between + right.between,
+        constant_rules: left.constant_rules + right.constant_rules,
     }
 }
 
-fn later(network: &Network, state: &State, updates: usize) -> impl Iterator<Item = State> {
-    std::iter::successors(Some(network.step(state)), |state| Some(network.step(state)))
-        .take(updates)
+/// The states after 1 to `updates` updates.
+fn later_states(network: &Network, state: &State, updates: usize) -> Vec<State> {
+    let mut states: Vec<State> = Vec::new();
+    for _ in 0..updates {
+        states.push(network.step(states.last().unwrap_or(state)));
+    }
+    states
 }
 
+/// Whether a run may end in this state.
 fn settles(problem: &Problem, network: &Network, state: &State) -> bool {
-    problem.options.max_period == 0
-        || later(network, state, problem.options.max_period).any(|next| next == *state)
+    let max_period = problem.options.max_period;
+    max_period == 0 || later_states(network, state, max_period).contains(state)
 }
 
-/// Panics unless the fit's rules are lawful and its runs are runs of its network.
+/// Panics unless the fit's rules are allowed, its runs are runs of its network, conditions share
+/// their starts as they should, and the checks hold.
 pub fn verify(problem: &Problem, fit: &Fit) {
     for unknown in &problem.unknowns {
         assert!(candidates(problem, unknown).contains(&fit.network.rule(unknown.node).function));
     }
-    let groups = problem.options.start.groups(&problem.conditions);
-    for (index, (condition, run)) in problem.conditions.iter().zip(&fit.runs).enumerate() {
-        let (clamps, network) = (condition.clamps(), fit.network.pinned(&condition.clamps()));
+    for (condition, run) in problem.conditions.iter().zip(&fit.runs) {
+        let clamps = condition.clamps();
+        let network = fit.network.pinned(&clamps);
         assert_eq!(run.len(), condition.samples.len());
-        assert!(
-            clamps
-                .iter()
-                .all(|(node, &value)| run[0][node.index()] == value)
-        );
-        assert!(run.windows(2).all(|pair| {
-            later(&network, &pair[0], problem.options.max_steps).any(|next| next == pair[1])
-        }));
+        for (node, &value) in &clamps {
+            assert_eq!(run[0][node.index()], value);
+        }
+        for pair in run.windows(2) {
+            assert!(later_states(&network, &pair[0], problem.options.max_steps).contains(&pair[1]));
+        }
         assert!(settles(problem, &network, &run[run.len() - 1]));
-        for other in (0..index).filter(|&other| groups[other] == groups[index]) {
-            let mut free = network.nodes().filter(|node| {
-                !clamps.contains_key(node) && !problem.conditions[other].clamps().contains_key(node)
-            });
-            assert!(free.all(|node| run[0][node.index()] == fit.runs[other][0][node.index()]));
+    }
+    for group in conditions_by_start(problem) {
+        for node in fit.network.nodes() {
+            let mut starts = Vec::new();
+            for &index in &group {
+                if !problem.conditions[index].clamps().contains_key(&node) {
+                    starts.push(fit.runs[index][0][node.index()]);
+                }
+            }
+            assert!(starts.iter().all(|&value| value == starts[0]));
         }
     }
-    assert_eq!(
-        problem.passes_checks(&fit.network, &Budget::unlimited()),
-        Ok(true)
-    );
+    assert!(passes_checks(problem, &fit.network));
 }
