@@ -1,3 +1,31 @@
-//! The questions that `bnet` answers, for every front alike.
+//! The questions that `bnet` answers, for the command line, the editor and the report alike.
+//!
+//! A front opens a [`Model`], asks it a question, and shows the [`Answer`]. Resolving names, merging
+//! options over settings over defaults, and putting results into words all happen here.
 
+pub mod defaults;
+pub mod page;
+pub mod pictures;
+
+mod answer;
+mod caveat;
+mod error;
+mod json;
+mod values;
+
+mod model;
+mod names;
+mod settings;
+
+pub mod dynamics;
 pub mod fitting;
+
+pub use answer::Answer;
+pub use bnet_engine::budget::Budget;
+pub use bnet_engine::completeness::Completeness;
+pub use caveat::Caveat;
+pub use error::{Error, Problem};
+pub use model::Model;
+pub use names::probability;
+pub use settings::{UpdateOptions, UpdateSettings};
+pub use values::Values;

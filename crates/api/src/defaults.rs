@@ -1,0 +1,29 @@
+//! What holds when neither the question nor a `#@ set` line says otherwise.
+
+use std::time::Duration;
+
+use bnet_engine::budget::Budget;
+
+/// Updates after which a run ends, and after which probabilities and entropies are read.
+pub const STEPS: usize = 10;
+/// The seed of every random choice.
+pub const SEED: u64 = 0;
+/// The probability that a node starts on.
+pub const START_PROBABILITY: f64 = 0.5;
+
+/// The most results in a list that a person reads.
+pub const TABLE_LIMIT: usize = 20;
+/// The most results in a list that a program reads.
+pub const DATA_LIMIT: usize = 1000;
+/// Random starts for the basins of a model that is too large for exact ones.
+pub const BASIN_SAMPLES: u64 = 1000;
+/// Runs of a simulation.
+pub const RUNS: u32 = 1;
+
+/// The user's budget, or the job's default timeout if the user gave none.
+pub fn or_timeout(budget: &Budget, default: Duration) -> Budget {
+    match budget.remaining() {
+        Some(_) => budget.clone(),
+        None => budget.within(default),
+    }
+}

@@ -1,0 +1,134 @@
+//! Lists of fixed points and of minimal trap spaces.
+
+use std::sync::Arc;
+
+use bnet_engine::dynamics::Space;
+use bnet_engine::network::Names;
+use bnet_model::text::plural;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::rows::NamedRow;
+use crate::answer::Answer;
+use crate::caveat::Caveat;
+use crate::defaults;
+use crate::page::{Page, Table};
+
+#[derive(Clone, Debug)]
+pub struct StatesQuestion {
+    /// Lists such as `A=1,B=0`, held besides and over the model's own pins.
+    pub pin: Vec<String>,
+    /// The most results to list.
+    pub limit: usize,
+}
+
+impl Default for StatesQuestion {
+    fn default() -> Self {
+        Self {
+            pin: Vec::new(),
+            limit: defaults::DATA_LIMIT,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateKind {
+    FixedPoint,
+    TrapSpace,
+}
+
+impl StateKind {
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::FixedPoint => "fixed point",
+            Self::TrapSpace => "minimal trap space",
+        }
+    }
+
+    pub(super) fn json_key(self) -> &'static str {
+        match self {
+            Self::FixedPoint => "states",
+            Self::TrapSpace => "spaces",
+        }
+    }
+
+    fn command(self) -> &'static str {
+        match self {
+            Self::FixedPoint => "fixed-points",
+            Self::TrapSpace => "trap-spaces",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct States {
+    pub kind: StateKind,
+    pub names: Arc<Names>,
+    /// Each has a value for every node, except for the free nodes of a trap space.
+    pub found: Vec<Space>,
+    /// How many nodes were pinned.
+    pub(super) pins: usize,
+}
+
+impl Serialize for States {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut rows = Vec::new();
+        for values in &self.found {
+            rows.push(NamedRow::new(&self.names, values));
+        }
+        let mut object = serializer.serialize_map(Some(1))?;
+        object.serialize_entry(self.kind.json_key(), &rows)?;
+        object.end()
+    }
+}
+
+impl Answer<States> {
+    /// Every node in every state, under a title.
+    pub fn page(&self) -> Page {
+        let States { kind, names, found, pins } = &self.value;
+        let extent = if self.is_complete() { "" } else { "The first " };
+        let count = plural(found.len(), kind.noun());
+        let mut page = Page::titled(format!("{extent}{count}{}", circumstances(*pins, &self.caveats)));
+        if !self.is_complete() {
+            page.paragraph(format!(
+                "This list is incomplete; `bnet {} --limit all` goes on.",
+                kind.command()
+            ));
+        }
+        if found.iter().any(|space| space.contains(&None)) {
+            page.paragraph(
+                "No update leaves a trap space, and each holds an attractor. \
+                 A node marked `*` is free in it.",
+            );
+        }
+        let mut table = Table::new(["Node"]);
+        for number in 1..=found.len() {
+            table.header.push(number.to_string());
+        }
+        for (index, name) in names.iter().enumerate() {
+            let mut row = vec![format!("`{name}`")];
+            for space in found {
+                row.push(match space[index] {
+                    Some(value) => u8::from(value).to_string(),
+                    None => "`*`".to_owned(),
+                });
+            }
+            table.row(row);
+        }
+        page.table(table);
+        page
+    }
+}
+
+/// What a result rests on besides the rules: ` (with 2 pins, ERK uncalibrated)`, or nothing.
+pub(super) fn circumstances(pins: usize, caveats: &[Caveat]) -> String {
+    let mut parts = Vec::new();
+    if pins > 0 {
+        parts.push(plural(pins, "pin"));
+    }
+    parts.extend(caveats.iter().filter_map(Caveat::brief));
+    if parts.is_empty() {
+        return String::new();
+    }
+    format!(" (with {})", parts.join(", "))
+}

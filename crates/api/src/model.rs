@@ -1,0 +1,64 @@
+//! The model that questions are put to. Each family of questions adds its methods in its own module.
+
+use std::sync::Arc;
+
+use bnet_engine::network::{Network, NodeId, Pins};
+use bnet_model::project::Project;
+
+use crate::caveat::Caveat;
+use crate::error::Error;
+
+/// A model with the files that it names. It never changes, and is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Model {
+    project: Arc<Project>,
+}
+
+/// What most analyses start from.
+pub(crate) struct Setup {
+    /// Those of the model's `pin` lines, with the question's own over them.
+    pub pins: Pins,
+    pub caveats: Vec<Caveat>,
+}
+
+impl Model {
+    /// The project may have errors, as in an editor. Questions that they would falsify are refused.
+    pub fn new(project: Arc<Project>) -> Self {
+        Self { project }
+    }
+
+    pub fn project(&self) -> &Arc<Project> {
+        &self.project
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.project.network
+    }
+
+    /// Refuses a model that has errors, in itself or in a file that it names.
+    pub fn ensure_sound(&self) -> Result<(), Error> {
+        if self.project.has_errors() {
+            return Err(Error::invalid(self.project.findings()));
+        }
+        Ok(())
+    }
+
+    /// `pin` holds lists such as `A=1,B=0`.
+    pub(crate) fn setup(&self, pin: &[String]) -> Result<Setup, Error> {
+        self.ensure_sound()?;
+        let mut pins = self.project.pins.clone();
+        pins.extend(self.values(pin, "--pin")?);
+        let uncalibrated = self.project.uncalibrated();
+        let caveats = self.uncalibrated_caveats(uncalibrated.filter(|node| !pins.contains_key(node)));
+        Ok(Setup { pins, caveats })
+    }
+
+    /// The caveat of a result that rests on these uncalibrated nodes, if there are any.
+    pub(crate) fn uncalibrated_caveats(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Caveat> {
+        let names = self.names_of(nodes);
+        if names.is_empty() {
+            return Vec::new();
+        }
+        vec![Caveat::Uncalibrated(names)]
+    }
+}

@@ -1,0 +1,3 @@
+//! Pictures of answers.
+
+pub mod plot;
