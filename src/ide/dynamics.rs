@@ -2,21 +2,14 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use bnet_api::dynamics::{CountQuestion, FixedPointCount, StatesQuestion};
+use bnet_api::{Budget, Error, Model, defaults};
+use bnet_engine::network::NodeId;
+use bnet_model::project::Project;
 use serde::{Deserialize, Serialize};
 
 use super::actions::{self, Choice, Cursor, Offer, Outcome};
 use super::insight::{Insight, Lens};
-use bnet_engine::budget::{Budget, Interrupted};
-use bnet_engine::dynamics::{self, Claim, count_fixed_points, minimal_trap_spaces, percentage};
-use bnet_engine::network::{NodeId, PartialState, State, Subspace};
-use bnet_model::project::Project;
-use bnet_model::text::{listed, plural};
-
-/// The most states that a page shows, or that become checks.
-const MAX_STATES: usize = 20;
-/// Longer numbers are rounded where space is short.
-const MAX_DIGITS: usize = 15;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,291 +21,93 @@ pub enum Task {
 
 impl Task {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
+        let model = &Model::new(project.clone());
         let outcome = match self {
-            Task::ShowFixedPoints => show_fixed_points(project, budget),
-            Task::ShowTrapSpaces => show_trap_spaces(project, budget),
-            Task::RecordFixedPoints => record(project, budget),
+            Task::ShowFixedPoints => show_fixed_points(model, budget),
+            Task::ShowTrapSpaces => show_trap_spaces(model, budget),
+            Task::RecordFixedPoints => record(model, budget),
         };
-        outcome.unwrap_or_else(|Interrupted| {
-            Outcome::Refusal("Out of time: the answer is unknown.".to_owned())
-        })
+        outcome.unwrap_or_else(|error| Outcome::Refusal(error.to_string()))
     }
 }
 
 pub fn offers(cursor: &Cursor) -> Vec<Offer> {
-    let task = actions::Task::Dynamics(Task::RecordFixedPoints);
-    let offer = Offer {
-        title: "Record fixed points as checks".to_owned(),
-        task,
-        is_fix: false,
-    };
     if cursor.project.network.is_empty() {
-        Vec::new()
-    } else {
-        vec![offer]
+        return Vec::new();
     }
+    vec![Offer {
+        title: "Record fixed points as checks".to_owned(),
+        task: actions::Task::Dynamics(Task::RecordFixedPoints),
+        is_fix: false,
+    }]
 }
 
+/// The number of fixed points on the header, and each node's share of them in its hover.
 pub fn fixed_points(project: &Arc<Project>, budget: &Budget) -> Insight {
-    if project.network.is_empty() {
-        return Insight::default();
+    let model = Model::new(project.clone());
+    let mut insight = Insight::default();
+    if model.network().is_empty() {
+        return insight;
     }
-    let total = count_fixed_points(&project.network, &project.pins, &Subspace::new(), budget);
-    let conditions = conditions(project);
+    let total = model.count_fixed_points(&CountQuestion::default(), budget);
     let (title, task) = match &total {
-        Ok(total) if total.bits() == 0 => (
-            format!("No fixed point{conditions}: show trap spaces"),
-            Task::ShowTrapSpaces,
-        ),
-        Ok(total) => (
-            format!("{}{conditions}", plural(rounded(total), "fixed point")),
-            Task::ShowFixedPoints,
-        ),
-        Err(Interrupted) => (
-            "Number of fixed points unknown (out of time)".to_owned(),
-            Task::ShowFixedPoints,
-        ),
+        Ok(total) if total.value.is_zero() => {
+            (total.headline() + ": show trap spaces", Task::ShowTrapSpaces)
+        }
+        Ok(total) => (total.headline(), Task::ShowFixedPoints),
+        Err(_) => (FixedPointCount::UNKNOWN.to_owned(), Task::ShowFixedPoints),
     };
-    let lenses = vec![Lens {
-        line: project.first_line(),
+    insight.lenses.push(Lens {
+        line: model.project().first_line(),
         title,
         task: actions::Task::Dynamics(task),
-    }];
-    let project = project.clone();
-    let hover = move |node: NodeId, budget: &Budget| {
-        let total = total.as_ref().ok().filter(|total| total.bits() > 0)?;
-        let on = budget.check().and_then(|()| {
-            count_fixed_points(
-                &project.network,
-                &project.pins,
-                &Subspace::from([(node, true)]),
-                budget,
-            )
-        });
-        let all = format!("{}{conditions}", plural(rounded(total), "fixed point"));
-        Some(match on {
-            Ok(on) => format!(
-                "On in {} of {all}: {}.",
-                rounded(&on),
-                percentage(&on, total)
-            ),
-            Err(Interrupted) => format!("Its share of the {all} is unknown so far."),
-        })
+    });
+    if let Ok(total) = total {
+        insight.hover = Some(Box::new(move |node: NodeId, budget: &Budget| {
+            model.describe_share(&total, node, budget)
+        }));
+    }
+    insight
+}
+
+fn first_few() -> StatesQuestion {
+    StatesQuestion {
+        limit: defaults::TABLE_LIMIT,
+        ..StatesQuestion::default()
+    }
+}
+
+fn show_fixed_points(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
+    let answer = model.fixed_points(&first_few(), budget)?;
+    if answer.value.found.is_empty() {
+        return show_trap_spaces(model, budget);
+    }
+    Ok(answer.page().into())
+}
+
+fn show_trap_spaces(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
+    Ok(model.trap_spaces(&first_few(), budget)?.page().into())
+}
+
+fn record(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
+    let recording = model.record_fixed_points(budget)?;
+    let Some(edit) = recording.edit else {
+        return Ok(Outcome::Message(recording.message));
     };
-    Insight {
-        lenses,
-        hover: Some(Box::new(hover)),
-        ..Insight::default()
-    }
+    Ok(Outcome::Edits(vec![Choice {
+        title: recording.message.clone(),
+        edits: vec![edit],
+        message: Some(recording.message),
+    }]))
 }
 
-/// What a result rests on besides the rules.
-fn conditions(project: &Project) -> String {
-    let pins = (!project.pins.is_empty()).then(|| plural(project.pins.len(), "pin"));
-    let uncalibrated = project
-        .uncalibrated()
-        .filter(|node| !project.pins.contains_key(node));
-    let names = listed(uncalibrated.map(|node| project.network.name(node)), 3);
-    let inputs = (!names.is_empty()).then(|| format!("{names} uncalibrated"));
-    let parts: Vec<String> = pins.into_iter().chain(inputs).collect();
-    if parts.is_empty() {
-        String::new()
-    } else {
-        format!(" (with {})", parts.join(", "))
-    }
-}
-
-fn rounded(count: &BigUint) -> String {
-    let digits = count.to_string();
-    if digits.len() <= MAX_DIGITS {
-        return digits;
-    }
-    let leading = (digits[..4].parse::<u32>().expect("digits") + 5) / 10;
-    let (leading, exponent) = if leading == 1000 {
-        (100, digits.len())
-    } else {
-        (leading, digits.len() - 1)
-    };
-    format!("about {}.{:02}e{exponent}", leading / 100, leading % 100)
-}
-
-/// The first few results, and whether they are all. It fails only if time runs out before the first.
-fn first_few<T>(
-    results: impl Iterator<Item = Result<T, Interrupted>>,
-) -> Result<(Vec<T>, bool), Interrupted> {
-    let mut found = Vec::new();
-    for result in results {
-        match result {
-            Ok(result) if found.len() < MAX_STATES => found.push(result),
-            Err(Interrupted) if found.is_empty() => return Err(Interrupted),
-            _ => return Ok((found, false)),
+impl From<bnet_api::page::Page> for Outcome {
+    fn from(page: bnet_api::page::Page) -> Self {
+        Outcome::Page {
+            markdown: page.markdown(),
+            title: page.title,
         }
     }
-    Ok((found, true))
-}
-
-fn first_fixed_points(
-    project: &Project,
-    budget: &Budget,
-) -> Result<(Vec<State>, bool), Interrupted> {
-    first_few(dynamics::fixed_points(
-        &project.network,
-        &project.pins,
-        &Subspace::new(),
-        budget,
-    ))
-}
-
-fn show_fixed_points(project: &Project, budget: &Budget) -> Result<Outcome, Interrupted> {
-    let (states, is_complete) = first_fixed_points(project, budget)?;
-    if states.is_empty() {
-        return show_trap_spaces(project, budget);
-    }
-    let spaces: Vec<PartialState> = states
-        .into_iter()
-        .map(|state| state.into_iter().map(Some).collect())
-        .collect();
-    Ok(page(
-        project,
-        ("fixed point", "fixed-points"),
-        &spaces,
-        is_complete,
-    ))
-}
-
-fn show_trap_spaces(project: &Project, budget: &Budget) -> Result<Outcome, Interrupted> {
-    let (spaces, is_complete) =
-        first_few(minimal_trap_spaces(&project.network, &project.pins, budget))?;
-    Ok(page(
-        project,
-        ("minimal trap space", "trap-spaces"),
-        &spaces,
-        is_complete,
-    ))
-}
-
-fn page(
-    project: &Project,
-    (noun, command): (&str, &str),
-    spaces: &[PartialState],
-    is_complete: bool,
-) -> Outcome {
-    let extent = if is_complete { "" } else { "The first " };
-    let title = format!(
-        "{extent}{}{}",
-        plural(spaces.len(), noun),
-        conditions(project)
-    );
-    let mut markdown = format!("# {}\n\n", title.replace('_', "\\_"));
-    if !is_complete {
-        markdown += &format!("This list is incomplete; `bnet {command} --limit all` goes on.\n\n");
-    }
-    if spaces.iter().any(|space| space.contains(&None)) {
-        markdown += "No update leaves a trap space, and each holds an attractor. A node marked `*` is free in it.\n\n";
-    }
-    let row = |label: &str, cells: Vec<String>| format!("| {label} | {} |\n", cells.join(" | "));
-    markdown += &row(
-        "Node",
-        (1..=spaces.len())
-            .map(|number| number.to_string())
-            .collect(),
-    );
-    markdown += &row("---", vec!["---".to_owned(); spaces.len()]);
-    for node in project.network.nodes() {
-        let cell = |space: &PartialState| {
-            space[node.index()].map_or("`*`".to_owned(), |value| u8::from(value).to_string())
-        };
-        markdown += &row(
-            &format!("`{}`", project.network.name(node)),
-            spaces.iter().map(cell).collect(),
-        );
-    }
-    Outcome::Page { title, markdown }
-}
-
-/// Checks ignore the file's pins, so the new ones carry them as a `when`.
-fn record(project: &Project, budget: &Budget) -> Result<Outcome, Interrupted> {
-    let (network, pins) = (&project.network, &project.pins);
-    let (mut states, is_complete) = first_fixed_points(project, budget)?;
-    states.sort();
-    let when = if pins.is_empty() {
-        String::new()
-    } else {
-        format!(" when {}", network.describe(pins))
-    };
-    let claims = || {
-        project
-            .checks
-            .iter()
-            .filter(|line| line.check.when == *pins)
-            .map(|line| &line.check.claim)
-    };
-    let mut lines = Vec::new();
-    if !claims().any(|claim| matches!(claim, Claim::Count(_))) {
-        let count = if is_complete {
-            Ok(states.len().into())
-        } else {
-            count_fixed_points(network, pins, &Subspace::new(), budget)
-        };
-        lines
-            .extend(count.map(|count| format!("#@ expect {}{when}", plural(count, "fixed point"))));
-    }
-    let singles_out = |claim: &Claim, state: &State| {
-        let Claim::Fixed(values) = claim else {
-            return false;
-        };
-        let matches = |state: &&State| {
-            values
-                .iter()
-                .all(|(node, &value)| state[node.index()] == value)
-        };
-        let names_all = network
-            .nodes()
-            .all(|node| values.contains_key(&node) || pins.contains_key(&node));
-        (is_complete || names_all) && states.iter().filter(matches).eq([state])
-    };
-    let is_unused = |name: &String| {
-        project
-            .checks
-            .iter()
-            .all(|line| line.name.as_ref() != Some(name))
-    };
-    let names = (1..)
-        .map(|number| format!("state_{number}"))
-        .filter(is_unused);
-    for (state, name) in states
-        .iter()
-        .filter(|state| !claims().any(|claim| singles_out(claim, state)))
-        .zip(names)
-    {
-        let mut values: Subspace = network.nodes().zip(state.iter().copied()).collect();
-        // A `fixed` line needs at least one value.
-        values.retain(|node, _| !pins.contains_key(node) || pins.len() == network.len());
-        lines.push(format!(
-            "#@ fixed {name}: {}{when}",
-            network.describe(&values)
-        ));
-    }
-    let extent = if is_complete {
-        ""
-    } else {
-        " The list of fixed points was cut short."
-    };
-    if lines.is_empty() {
-        return Ok(Outcome::Message(format!(
-            "There is nothing new to record.{extent}"
-        )));
-    }
-    let title = format!(
-        "Added {}{}.{extent}",
-        plural(lines.len(), "check"),
-        conditions(project)
-    );
-    Ok(Outcome::Edits(vec![Choice {
-        message: Some(title.clone()),
-        title,
-        edits: vec![project.append(lines)],
-    }]))
 }
 
 #[cfg(test)]
@@ -361,7 +156,6 @@ mod tests {
             "2 fixed points (with 1 pin, D uncalibrated)"
         );
         assert_eq!(lens(&inputs(100)).title, "about 1.27e30 fixed points");
-        assert_eq!(rounded(&9_996_000_000_000_000u64.into()), "about 1.00e16");
         let spent = Budget::unlimited().within(std::time::Duration::ZERO);
         assert!(
             fixed_points(&project(SWITCH), &spent).lenses[0]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bnet_engine::budget::Interrupted;
-use bnet_model::lints::Findings;
+use bnet_model::findings::Findings;
 use bnet_model::text::{Diagnostic, Source};
 
 use crate::caveat::Caveat;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
-use bnet_engine::dynamics::{self, Attractor, AttractorOptions, Space, Starts, percentage};
+use bnet_engine::dynamics::{self, Attractor, AttractorOptions, Starts, percentage};
+use bnet_engine::network::PartialState;
 use bnet_engine::network::Names;
 use bnet_model::text::plural;
 use num_bigint::BigUint;
@@ -148,7 +149,7 @@ impl Attractors {
                 heading += &format!(", in the first {most_steps} of {period} steps");
             }
             page.paragraph(heading + ":");
-            let steps: Vec<Space> = attractor.states.iter().map(|state| space_of(state)).collect();
+            let steps: Vec<PartialState> = attractor.states.iter().map(|state| space_of(state)).collect();
             let grid = Grid {
                 names: &self.names,
                 agreements: &grid::agreements(self.names.len(), &steps),
@@ -165,7 +166,7 @@ impl Attractors {
 }
 
 /// The values that never change in an attractor. The nodes that oscillate are free.
-fn steady_values(attractor: &Attractor) -> Space {
+fn steady_values(attractor: &Attractor) -> PartialState {
     let mut steady = space_of(&attractor.states[0]);
     for state in &attractor.states[1..] {
         for (known, &value) in steady.iter_mut().zip(state) {
@@ -187,7 +188,7 @@ impl Answer<Attractors> {
         page.paragraph(format!("{extent}{count} of the synchronous update"));
         page.table(self.value.basin_table());
 
-        let columns: Vec<Space> = found.iter().map(steady_values).collect();
+        let columns: Vec<PartialState> = found.iter().map(steady_values).collect();
         let mut agreements = grid::agreements(names.len(), &columns);
         for agreement in &mut agreements {
             // "Always" needs every attractor, and a node that oscillates keeps its row.

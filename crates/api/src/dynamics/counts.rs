@@ -2,7 +2,7 @@
 
 use bnet_engine::budget::{Budget, Interrupted};
 use bnet_engine::dynamics::{self, percentage, share};
-use bnet_engine::network::{NodeId, Pins, Target};
+use bnet_engine::network::{NodeId, Pins, Subspace};
 use bnet_model::text::plural;
 use indexmap::IndexMap;
 use num_bigint::BigUint;
@@ -60,7 +60,7 @@ impl Model {
         budget: &Budget,
     ) -> Result<Answer<FixedPointCount>, Error> {
         let setup = self.setup(&question.pin)?;
-        let count = dynamics::count_fixed_points(self.network(), &setup.pins, &Target::new(), budget)?;
+        let count = dynamics::count_fixed_points(self.network(), &setup.pins, &Subspace::new(), budget)?;
         let pins = setup.pins;
         Ok(Answer::whole(FixedPointCount { count, pins }, setup.caveats))
     }
@@ -96,7 +96,7 @@ impl Model {
         }
         let FixedPointCount { count, pins } = &total.value;
         let all = total.headline();
-        let is_on = Target::from([(node, true)]);
+        let is_on = Subspace::from([(node, true)]);
         let counted = budget
             .check()
             .and_then(|()| dynamics::count_fixed_points(self.network(), pins, &is_on, budget));

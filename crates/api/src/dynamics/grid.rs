@@ -1,6 +1,6 @@
 //! States side by side, with a row for each node, since there are usually more nodes than states.
 
-use bnet_engine::dynamics::Space;
+use bnet_engine::network::PartialState;
 use bnet_engine::network::Names;
 use bnet_model::text::{listed, plural};
 
@@ -33,7 +33,7 @@ pub(super) enum Agreement {
 }
 
 /// By node, what it does across these columns.
-pub(super) fn agreements(nodes: usize, columns: &[Space]) -> Vec<Agreement> {
+pub(super) fn agreements(nodes: usize, columns: &[PartialState]) -> Vec<Agreement> {
     let mut agreements = vec![Agreement::Varies; nodes];
     let Some(first) = columns.first() else {
         return agreements;
@@ -74,13 +74,13 @@ impl Grid<'_> {
     }
 
     /// Adds as many tables as the columns need, and numbers the columns from `first_number`.
-    pub fn add_tables(&self, page: &mut Page, first_number: usize, columns: &[Space]) {
+    pub fn add_tables(&self, page: &mut Page, first_number: usize, columns: &[PartialState]) {
         for (index, block) in columns.chunks(COLUMNS).enumerate() {
             self.add_table(page, first_number + index * COLUMNS, block);
         }
     }
 
-    fn add_table(&self, page: &mut Page, first_number: usize, columns: &[Space]) {
+    fn add_table(&self, page: &mut Page, first_number: usize, columns: &[PartialState]) {
         let mut shown = self.nodes_that(Agreement::Varies);
         let varying = shown.len();
         if self.detail == Detail::Brief && varying > BRIEF_ROWS {
@@ -120,7 +120,7 @@ impl Grid<'_> {
 pub(super) fn picture(
     title: &str,
     names: &Names,
-    columns: &[(String, Space)],
+    columns: &[(String, PartialState)],
     total: Option<usize>,
 ) -> String {
     if total == Some(columns.len()) {
@@ -130,6 +130,6 @@ pub(super) fn picture(
     }
 }
 
-pub(super) fn space_of(state: &[bool]) -> Space {
+pub(super) fn space_of(state: &[bool]) -> PartialState {
     state.iter().copied().map(Some).collect()
 }

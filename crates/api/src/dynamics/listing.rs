@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use bnet_engine::budget::{Budget, Interrupted};
+use bnet_engine::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use bnet_engine::completeness::Completeness;
-use bnet_engine::dynamics::{self, Space};
-use bnet_engine::network::Target;
+use bnet_engine::dynamics;
+use bnet_engine::network::PartialState;
+use bnet_engine::network::Subspace;
 use bnet_model::text::plural;
 
 use super::grid::{self, Agreement, COLUMNS, Detail, Grid, PLOT_COLUMNS};
@@ -20,18 +21,18 @@ use crate::model::{Model, Setup};
 use crate::page::Page;
 
 /// The work that the count, and the search for nodes that never vary, may each add to a table.
-const SUMMARY_WORK: u64 = 2_000_000;
+const SUMMARY_WORK: u64 = 2 * WORK_PER_SECOND;
 
 /// A search in progress. It can be written out as it goes, or collected into an answer.
 pub struct Listing {
     model: Model,
     setup: Setup,
     kind: StateKind,
-    search: Box<dyn Iterator<Item = Result<Space, Interrupted>>>,
+    search: Box<dyn Iterator<Item = Result<PartialState, Interrupted>>>,
     limit: usize,
     budget: Budget,
     /// Found, and not yet handed out.
-    waiting: VecDeque<Space>,
+    waiting: VecDeque<PartialState>,
     found: usize,
     /// Set once the search has ended.
     ending: Option<Completeness>,
@@ -67,7 +68,7 @@ impl Model {
         let network = self.network();
         let search: Box<dyn Iterator<Item = _>> = match kind {
             StateKind::FixedPoint => {
-                let states = dynamics::fixed_points(network, &setup.pins, &Target::new(), budget);
+                let states = dynamics::fixed_points(network, &setup.pins, &Subspace::new(), budget);
                 Box::new(states.map(|state| Ok(state?.into_iter().map(Some).collect())))
             }
             StateKind::TrapSpace => {
@@ -152,7 +153,7 @@ impl Listing {
         }
         let mut number = 1;
         loop {
-            let block: Vec<Space> = self.by_ref().take(COLUMNS).collect();
+            let block: Vec<PartialState> = self.by_ref().take(COLUMNS).collect();
             if block.is_empty() {
                 break;
             }
@@ -193,7 +194,7 @@ impl Listing {
 
         let (network, pins) = (self.model.network(), &self.setup.pins);
         let budget = self.budget.with_work_limit(SUMMARY_WORK);
-        let headline = match dynamics::count_fixed_points(network, pins, &Target::new(), &budget) {
+        let headline = match dynamics::count_fixed_points(network, pins, &Subspace::new(), &budget) {
             Ok(count) => plural(count, "fixed point"),
             Err(Interrupted) => format!(
                 "At least {}; --count takes the time to count them",
@@ -256,9 +257,9 @@ impl Listing {
 }
 
 impl Iterator for Listing {
-    type Item = Space;
+    type Item = PartialState;
 
-    fn next(&mut self) -> Option<Space> {
+    fn next(&mut self) -> Option<PartialState> {
         self.search_ahead(1);
         self.waiting.pop_front()
     }

@@ -1,7 +1,8 @@
 //! A model's fixed points, written down as its checks.
 
 use bnet_engine::budget::Budget;
-use bnet_engine::dynamics::{Claim, Space};
+use bnet_engine::dynamics::Claim;
+use bnet_engine::network::PartialState;
 use bnet_engine::network::NodeValues;
 use bnet_model::text::{Edit, plural};
 
@@ -77,7 +78,7 @@ impl Model {
     }
 
     /// Whether a claim is known to describe this fixed point and no other.
-    fn singles_out(&self, claim: &Claim, state: &Space, states: &Answer<States>) -> bool {
+    fn singles_out(&self, claim: &Claim, state: &PartialState, states: &Answer<States>) -> bool {
         let Claim::Fixed(values) = claim else {
             return false;
         };
@@ -108,7 +109,7 @@ impl Model {
         }
     }
 
-    fn unpinned_values(&self, state: &Space) -> NodeValues {
+    fn unpinned_values(&self, state: &PartialState) -> NodeValues {
         let pins = &self.project().pins;
         // A `fixed` line needs at least one value.
         let is_all_pinned = pins.len() == state.len();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bnet_engine::dynamics::Space;
+use bnet_engine::network::PartialState;
 use bnet_engine::network::Names;
 use bnet_model::text::plural;
 use serde::ser::SerializeMap;
@@ -65,7 +65,7 @@ pub struct States {
     pub kind: StateKind,
     pub names: Arc<Names>,
     /// Each has a value for every node, except for the free nodes of a trap space.
-    pub found: Vec<Space>,
+    pub found: Vec<PartialState>,
     /// How many nodes were pinned.
     pub(super) pins: usize,
 }

@@ -8,7 +8,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{
     self, Area, BLUE, Drawn, INK, Legend, MARGIN, MUTED, Mark, PALE, TOP, VERMILION,
 };
-use bnet_api::fitting::Data;
+use crate::fitting::Data;
 use bnet_engine::network::{Network, NodeId, Sample, State};
 
 const MAX_NODES: usize = 100;

@@ -1,0 +1,62 @@
+//! Flags that the lists of states share.
+
+use bnet_api::dynamics::Detail;
+use bnet_api::{Error, defaults};
+
+use crate::cli::console::Console;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Table,
+    Csv,
+    Json,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct FormFlag {
+    /// Print CSV instead of a table
+    #[arg(long, display_order = 890)]
+    csv: bool,
+}
+
+impl FormFlag {
+    pub fn form(self, console: &Console) -> Result<Form, Error> {
+        match (self.csv, console.wants_json) {
+            (true, true) => Err(Error::usage("Give --csv or --json, not both.")),
+            (true, false) => Ok(Form::Csv),
+            (false, true) => Ok(Form::Json),
+            (false, false) => Ok(Form::Table),
+        }
+    }
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct Limit {
+    /// List at most this many, or `all` [default: 20 in a shortened table, 1000 in CSV and JSON]
+    #[arg(long, value_name = "N", value_parser = number_or_all)]
+    limit: Option<usize>,
+}
+
+fn number_or_all(text: &str) -> Result<usize, &'static str> {
+    if text == "all" {
+        return Ok(usize::MAX);
+    }
+    text.parse().map_err(|_| "expected a whole number, or `all`")
+}
+
+impl Limit {
+    pub fn of(self, form: Form) -> usize {
+        self.limit.unwrap_or(match form {
+            Form::Table => defaults::TABLE_LIMIT,
+            Form::Csv | Form::Json => defaults::DATA_LIMIT,
+        })
+    }
+
+    /// Without a limit from the user, tables keep to about one screen.
+    pub fn detail(self) -> Detail {
+        match self.limit {
+            Some(_) => Detail::Full,
+            None => Detail::Brief,
+        }
+    }
+}
