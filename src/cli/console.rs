@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Failure, Outcome, interrupt, reports};
+use bnet_api::{Caveat, Problem};
 use bnet_engine::budget::Budget;
 use bnet_engine::network::{Network, NodeId};
 use bnet_model::findings::Findings;
@@ -155,6 +156,16 @@ impl Console {
     /// Notes a failure that is told, and decides the status, when the command has done the rest.
     pub fn fail_later(&mut self, failure: Failure) {
         let (status, message) = match failure {
+            Failure::Refused(error) => {
+                self.caveats(&error.caveats);
+                self.uncalibrated = Caveat::uncalibrated_among(&error.caveats).to_vec();
+                return self.fail_later(match error.problem {
+                    Problem::Invalid(findings) => Failure::Invalid(findings),
+                    Problem::NoAnswer(reason) => Failure::NoAnswer(reason),
+                    Problem::Usage(reason) => Failure::Usage(reason),
+                    Problem::OutOfTime => Failure::OutOfTime,
+                });
+            }
             Failure::Reported => (1, None),
             Failure::ReportedOutOfTime => (3, None),
             Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => (0, None),

@@ -47,6 +47,29 @@ impl Model {
     }
 }
 
+/// The arguments of every command that analyses one model.
+#[derive(clap::Args)]
+pub struct ModelFlags {
+    /// The model; `-` reads standard input
+    pub file: PathBuf,
+    /// Hold nodes at values, besides and over the file's own pins
+    #[arg(long, value_name = "A=1,B=0")]
+    pub pin: Vec<String>,
+}
+
+impl ModelFlags {
+    pub fn open(&self, console: &mut Console) -> Outcome<bnet_api::Model> {
+        open(&self.file, console)
+    }
+}
+
+/// Opens a model without errors, and keeps the command's outputs away from its files.
+pub fn open(file: &Path, console: &mut Console) -> Outcome<bnet_api::Model> {
+    let project = project(file)?;
+    console.protect_model(file, &project)?;
+    Ok(bnet_api::Model::new(project))
+}
+
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }

@@ -1,5 +1,6 @@
 //! The command line: arguments in, tables or JSON out.
 
+mod answers;
 mod calibration;
 mod check;
 mod console;
@@ -80,6 +81,8 @@ enum Generate {
 pub(crate) enum Failure {
     /// Status 1, and the output has already said why.
     Reported,
+    /// A question got no answer.
+    Refused(bnet_api::Error),
     /// Status 1: the input has these errors.
     Invalid(Vec<Findings>),
     /// Status 1: the input allows no answer, for this reason.
@@ -99,6 +102,12 @@ pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
+    }
+}
+
+impl From<bnet_api::Error> for Failure {
+    fn from(error: bnet_api::Error) -> Self {
+        Self::Refused(error)
     }
 }
 

@@ -51,9 +51,10 @@ pub fn fixed_points(project: &Arc<Project>, budget: &Budget) -> Insight {
     }
     let total = model.count_fixed_points(&CountQuestion::default(), budget);
     let (title, task) = match &total {
-        Ok(total) if total.value.is_zero() => {
-            (total.headline() + ": show trap spaces", Task::ShowTrapSpaces)
-        }
+        Ok(total) if total.value.is_zero() => (
+            total.headline() + ": show trap spaces",
+            Task::ShowTrapSpaces,
+        ),
         Ok(total) => (total.headline(), Task::ShowFixedPoints),
         Err(_) => (FixedPointCount::UNKNOWN.to_owned(), Task::ShowFixedPoints),
     };

@@ -1,5 +1,4 @@
 //! Pictures and pages: DOT, SVG and HTML.
 
 pub mod dot;
-pub mod plot;
 pub mod report;

@@ -80,7 +80,7 @@ pub(crate) fn cut_name(completeness: Completeness) -> Option<&'static str> {
 }
 
 /// For `serialize_with`: a part of an answer is `true` in JSON if it is complete.
-pub(crate) fn is_complete<S: Serializer>(
+pub fn is_complete<S: Serializer>(
     completeness: &Completeness,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {

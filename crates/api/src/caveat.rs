@@ -51,7 +51,8 @@ impl Caveat {
         format!(" ({})", briefs.join("; "))
     }
 
-    pub(crate) fn uncalibrated_among(caveats: &[Caveat]) -> &[String] {
+    /// The names for the JSON key `uncalibrated`.
+    pub fn uncalibrated_among(caveats: &[Caveat]) -> &[String] {
         for caveat in caveats {
             if let Self::Uncalibrated(names) = caveat {
                 return names;

@@ -13,7 +13,10 @@ pub(crate) struct List<'a, W> {
 impl<'a, W: Write> List<'a, W> {
     pub fn start(out: &'a mut W, key: &'static str) -> io::Result<Self> {
         write!(out, "{{\"{key}\":[")?;
-        Ok(Self { out, is_empty: true })
+        Ok(Self {
+            out,
+            is_empty: true,
+        })
     }
 
     /// Adds an item that has been serialised already.

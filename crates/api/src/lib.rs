@@ -20,7 +20,7 @@ mod settings;
 pub mod dynamics;
 pub mod fitting;
 
-pub use answer::Answer;
+pub use answer::{Answer, is_complete};
 pub use bnet_engine::budget::Budget;
 pub use bnet_engine::completeness::Completeness;
 pub use caveat::Caveat;

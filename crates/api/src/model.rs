@@ -49,12 +49,16 @@ impl Model {
         let mut pins = self.project.pins.clone();
         pins.extend(self.values(pin, "--pin")?);
         let uncalibrated = self.project.uncalibrated();
-        let caveats = self.uncalibrated_caveats(uncalibrated.filter(|node| !pins.contains_key(node)));
+        let caveats =
+            self.uncalibrated_caveats(uncalibrated.filter(|node| !pins.contains_key(node)));
         Ok(Setup { pins, caveats })
     }
 
     /// The caveat of a result that rests on these uncalibrated nodes, if there are any.
-    pub(crate) fn uncalibrated_caveats(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Caveat> {
+    pub(crate) fn uncalibrated_caveats(
+        &self,
+        nodes: impl IntoIterator<Item = NodeId>,
+    ) -> Vec<Caveat> {
         let names = self.names_of(nodes);
         if names.is_empty() {
             return Vec::new();

@@ -21,7 +21,7 @@ impl Model {
     }
 
     /// Reads lists such as `A,B`.
-    pub(crate) fn nodes(&self, lists: &[String], flag: &str) -> Result<Vec<NodeId>, Error> {
+    pub fn nodes(&self, lists: &[String], flag: &str) -> Result<Vec<NodeId>, Error> {
         items(lists).map(|name| self.node(name, flag)).collect()
     }
 
@@ -42,18 +42,16 @@ impl Model {
             let earlier = values.insert(self.node(name, flag)?, value);
             if earlier == Some(!value) {
                 let name = quoted(name.trim());
-                return Err(Error::usage(format!("{flag}: {name} is given both 0 and 1.")));
+                return Err(Error::usage(format!(
+                    "{flag}: {name} is given both 0 and 1."
+                )));
             }
         }
         Ok(values)
     }
 
     /// Reads lists such as `A=1,B=0.9`.
-    pub(crate) fn probabilities(
-        &self,
-        lists: &[String],
-        flag: &str,
-    ) -> Result<Vec<(NodeId, f64)>, Error> {
+    pub fn probabilities(&self, lists: &[String], flag: &str) -> Result<Vec<(NodeId, f64)>, Error> {
         let mut probabilities = Vec::new();
         for item in items(lists) {
             let (name, value) = item.split_once('=').unwrap_or((item, ""));

@@ -9,11 +9,11 @@ use super::inputs::{Inputs, table, typed_settings};
 use crate::cli::console::Console;
 use crate::cli::exchange::plot::Plot;
 use crate::cli::{Failure, Outcome};
-use crate::render::plot;
 use bnet_api::fitting::{
     Accuracy, HeldOutScore, KeptRules, Repeats, Training, Validation, ValidationQuestion,
     cross_validate, predict,
 };
+use bnet_api::pictures::plot;
 use bnet_engine::calibration::{Start, Weights};
 use bnet_model::project::Project;
 

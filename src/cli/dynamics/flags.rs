@@ -41,7 +41,8 @@ fn number_or_all(text: &str) -> Result<usize, &'static str> {
     if text == "all" {
         return Ok(usize::MAX);
     }
-    text.parse().map_err(|_| "expected a whole number, or `all`")
+    text.parse()
+        .map_err(|_| "expected a whole number, or `all`")
 }
 
 impl Limit {

@@ -2,9 +2,9 @@
 
 mod attractors;
 mod fixed_points;
-mod grid;
+mod flags;
 mod listing;
-pub(super) mod simulate;
+mod simulate;
 mod trap_spaces;
 
 use clap::Subcommand;

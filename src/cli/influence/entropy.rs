@@ -11,7 +11,7 @@ use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::{Plot, svg_path};
 use crate::cli::load::Model;
-use crate::render::plot;
+use bnet_api::pictures::plot;
 use bnet_engine::influence::{Comparison, Estimate};
 use bnet_engine::network::{Network, NodeId};
 use bnet_model::text::plural;

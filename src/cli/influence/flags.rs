@@ -2,7 +2,6 @@
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::cli::dynamics::simulate::initial_probabilities;
 use crate::cli::{Outcome, load};
 use bnet_engine::dynamics::Scheme;
 use bnet_engine::influence::MeanField;
@@ -38,7 +37,7 @@ pub struct MeanFieldFlags {
 
 impl MeanFieldFlags {
     /// The flags over the model's own settings.
-    pub fn settings(self, project: &Project) -> Outcome<MeanField> {
+    pub fn settings(self, project: &std::sync::Arc<Project>) -> Outcome<MeanField> {
         let MeanField {
             steps,
             scheme,
@@ -46,7 +45,9 @@ impl MeanFieldFlags {
             draws,
             mut initial,
         } = project.mean_field();
-        initial.extend(initial_probabilities(project, &self.initial)?);
+        initial.extend(
+            bnet_api::Model::new(project.clone()).probabilities(&self.initial, "--initial")?,
+        );
         Ok(MeanField {
             steps: self.steps.unwrap_or(steps),
             scheme: self.update.unwrap_or(scheme),

@@ -10,7 +10,7 @@ use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
-use crate::render::plot;
+use bnet_api::pictures::plot;
 use bnet_engine::influence::{self, RankOptions, Ranked, Ranking};
 use bnet_engine::network::{Network, Pins};
 use bnet_model::text::plural;

@@ -3,8 +3,8 @@
 use super::html::{code, figure, message, remark, table, text};
 use super::{Report, Section};
 use crate::ide::influence::wording::*;
-use crate::render::plot::{self, Course};
 use bnet_api::fitting::{Plan, Refusal, Scope};
+use bnet_api::pictures::plot::{self, Course};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::Score;
 use bnet_engine::dynamics::{count_fixed_points, fixed_points, minimal_trap_spaces};

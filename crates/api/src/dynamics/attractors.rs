@@ -6,8 +6,8 @@ use std::sync::Arc;
 use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
 use bnet_engine::dynamics::{self, Attractor, AttractorOptions, Starts, percentage};
-use bnet_engine::network::PartialState;
 use bnet_engine::network::Names;
+use bnet_engine::network::PartialState;
 use bnet_model::text::plural;
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
@@ -76,8 +76,7 @@ impl Model {
             return Err(Error::out_of_time());
         }
         if search.found.is_empty() && search.completeness == Completeness::Size {
-            let reason =
-                "This model's cycles are too long to list. `bnet trap-spaces` shows where they lie.";
+            let reason = "This model's cycles are too long to list. `bnet trap-spaces` shows where they lie.";
             return Err(Error::no_answer(reason).with_caveats(&setup.caveats));
         }
         let attractors = Attractors {
@@ -85,7 +84,11 @@ impl Model {
             found: search.found,
             starts: search.starts,
         };
-        Ok(Answer::so_far(attractors, search.completeness, setup.caveats))
+        Ok(Answer::so_far(
+            attractors,
+            search.completeness,
+            setup.caveats,
+        ))
     }
 }
 
@@ -110,7 +113,11 @@ impl Attractors {
 
     fn basin_table(&self) -> Table {
         let starts = self.starts.count();
-        let unit = if self.is_sampled() { "sampled starts" } else { "states" };
+        let unit = if self.is_sampled() {
+            "sampled starts"
+        } else {
+            "states"
+        };
         let total = format!("of {} {unit}", self.weight(starts));
         let mut table = Table::new(["attractor", "period", "basin", &total]);
         for (index, attractor) in self.found.iter().enumerate() {
@@ -149,7 +156,11 @@ impl Attractors {
                 heading += &format!(", in the first {most_steps} of {period} steps");
             }
             page.paragraph(heading + ":");
-            let steps: Vec<PartialState> = attractor.states.iter().map(|state| space_of(state)).collect();
+            let steps: Vec<PartialState> = attractor
+                .states
+                .iter()
+                .map(|state| space_of(state))
+                .collect();
             let grid = Grid {
                 names: &self.names,
                 agreements: &grid::agreements(self.names.len(), &steps),
@@ -213,7 +224,11 @@ impl Answer<Attractors> {
 
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
         let attractors = &self.value;
-        let basin = if attractors.is_sampled() { "sampled basin" } else { "basin" };
+        let basin = if attractors.is_sampled() {
+            "sampled basin"
+        } else {
+            "basin"
+        };
         write_csv_header(out, &["attractor", basin, "step"], &attractors.names)?;
         for (index, attractor) in attractors.found.iter().enumerate() {
             let share = attractors.share(attractor);

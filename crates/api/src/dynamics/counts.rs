@@ -60,9 +60,13 @@ impl Model {
         budget: &Budget,
     ) -> Result<Answer<FixedPointCount>, Error> {
         let setup = self.setup(&question.pin)?;
-        let count = dynamics::count_fixed_points(self.network(), &setup.pins, &Subspace::new(), budget)?;
+        let count =
+            dynamics::count_fixed_points(self.network(), &setup.pins, &Subspace::new(), budget)?;
         let pins = setup.pins;
-        Ok(Answer::whole(FixedPointCount { count, pins }, setup.caveats))
+        Ok(Answer::whole(
+            FixedPointCount { count, pins },
+            setup.caveats,
+        ))
     }
 
     /// The number of fixed points, and for each node the number of them in which it is on.
@@ -81,7 +85,10 @@ impl Model {
                 nodes.insert(name.to_string(), NodeShare { on, share });
             }
         }
-        Ok(Answer::whole(FixedPointShares { count, nodes }, total.caveats))
+        Ok(Answer::whole(
+            FixedPointShares { count, nodes },
+            total.caveats,
+        ))
     }
 
     /// A sentence on one node's share of the fixed points that were counted, if there are any.
@@ -101,7 +108,11 @@ impl Model {
             .check()
             .and_then(|()| dynamics::count_fixed_points(self.network(), pins, &is_on, budget));
         Some(match counted {
-            Ok(on) => format!("On in {} of {all}: {}.", rounded(&on), percentage(&on, count)),
+            Ok(on) => format!(
+                "On in {} of {all}: {}.",
+                rounded(&on),
+                percentage(&on, count)
+            ),
             Err(Interrupted) => format!("Its share of the {all} is unknown so far."),
         })
     }
@@ -146,7 +157,11 @@ impl Answer<FixedPointShares> {
         if !nodes.is_empty() {
             let mut table = Table::new(["node", "share", "on in"]);
             for (name, node) in nodes {
-                table.row([name.clone(), percentage(&node.on, count), node.on.to_string()]);
+                table.row([
+                    name.clone(),
+                    percentage(&node.on, count),
+                    node.on.to_string(),
+                ]);
             }
             page.table(table);
         }

@@ -1,7 +1,7 @@
 //! States side by side, with a row for each node, since there are usually more nodes than states.
 
-use bnet_engine::network::PartialState;
 use bnet_engine::network::Names;
+use bnet_engine::network::PartialState;
 use bnet_model::text::{listed, plural};
 
 use super::rows::symbol;
@@ -86,7 +86,11 @@ impl Grid<'_> {
         if self.detail == Detail::Brief && varying > BRIEF_ROWS {
             // The nodes that tell these columns apart deserve the room.
             if columns.len() > 1 {
-                shown.retain(|&index| columns.iter().any(|column| column[index] != columns[0][index]));
+                shown.retain(|&index| {
+                    columns
+                        .iter()
+                        .any(|column| column[index] != columns[0][index])
+                });
             }
             shown.truncate(BRIEF_ROWS);
         }
@@ -112,7 +116,9 @@ impl Grid<'_> {
 
     fn nodes_that(&self, agreement: Agreement) -> Vec<usize> {
         let indices = 0..self.names.len();
-        indices.filter(|&index| self.agreements[index] == agreement).collect()
+        indices
+            .filter(|&index| self.agreements[index] == agreement)
+            .collect()
     }
 }
 

@@ -45,7 +45,9 @@ impl Model {
         question: &StatesQuestion,
         budget: &Budget,
     ) -> Result<Answer<States>, Error> {
-        Ok(self.list(StateKind::FixedPoint, question, budget)?.into_answer())
+        Ok(self
+            .list(StateKind::FixedPoint, question, budget)?
+            .into_answer())
     }
 
     /// The smallest subspaces that no update can leave, fixed points first.
@@ -54,7 +56,9 @@ impl Model {
         question: &StatesQuestion,
         budget: &Budget,
     ) -> Result<Answer<States>, Error> {
-        Ok(self.list(StateKind::TrapSpace, question, budget)?.into_answer())
+        Ok(self
+            .list(StateKind::TrapSpace, question, budget)?
+            .into_answer())
     }
 
     /// Starts either search. It fails if the time runs out before the first result.
@@ -189,12 +193,16 @@ impl Listing {
                     .to_owned(),
                 _ => plural(total, "fixed point"),
             };
-            return (headline, grid::agreements(nodes, self.waiting.make_contiguous()));
+            return (
+                headline,
+                grid::agreements(nodes, self.waiting.make_contiguous()),
+            );
         }
 
         let (network, pins) = (self.model.network(), &self.setup.pins);
         let budget = self.budget.with_work_limit(SUMMARY_WORK);
-        let headline = match dynamics::count_fixed_points(network, pins, &Subspace::new(), &budget) {
+        let headline = match dynamics::count_fixed_points(network, pins, &Subspace::new(), &budget)
+        {
             Ok(count) => plural(count, "fixed point"),
             Err(Interrupted) => format!(
                 "At least {}; --count takes the time to count them",

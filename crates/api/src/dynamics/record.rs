@@ -2,8 +2,8 @@
 
 use bnet_engine::budget::Budget;
 use bnet_engine::dynamics::Claim;
-use bnet_engine::network::PartialState;
 use bnet_engine::network::NodeValues;
+use bnet_engine::network::PartialState;
 use bnet_model::text::{Edit, plural};
 
 use super::counts::CountQuestion;
@@ -40,14 +40,20 @@ impl Model {
         }
 
         let mut lines = Vec::new();
-        let has_count = self.claims_under_pins().any(|claim| matches!(claim, Claim::Count(_)));
-        if !has_count && let Ok(total) = self.count_fixed_points(&CountQuestion::default(), budget) {
+        let has_count = self
+            .claims_under_pins()
+            .any(|claim| matches!(claim, Claim::Count(_)));
+        if !has_count && let Ok(total) = self.count_fixed_points(&CountQuestion::default(), budget)
+        {
             let count = plural(total.value.count, "fixed point");
             lines.push(format!("#@ expect {count}{when}"));
         }
         let mut number = 0;
         for state in &states.value.found {
-            if self.claims_under_pins().any(|claim| self.singles_out(claim, state, &states)) {
+            if self
+                .claims_under_pins()
+                .any(|claim| self.singles_out(claim, state, &states))
+            {
                 continue;
             }
             let name = self.unused_state_name(&mut number);
@@ -74,7 +80,9 @@ impl Model {
     fn claims_under_pins(&self) -> impl Iterator<Item = &Claim> {
         let project = self.project();
         let checks = project.checks.iter().map(|line| &line.check);
-        checks.filter(|check| check.when == project.pins).map(|check| &check.claim)
+        checks
+            .filter(|check| check.when == project.pins)
+            .map(|check| &check.claim)
     }
 
     /// Whether a claim is known to describe this fixed point and no other.
@@ -84,12 +92,15 @@ impl Model {
         };
         let pins = &self.project().pins;
         let mut nodes = self.network().nodes();
-        let names_every_node = nodes.all(|node| values.contains_key(&node) || pins.contains_key(&node));
+        let names_every_node =
+            nodes.all(|node| values.contains_key(&node) || pins.contains_key(&node));
         if !states.is_complete() && !names_every_node {
             return false;
         }
         for other in &states.value.found {
-            let matches = values.iter().all(|(node, &value)| other[node.index()] == Some(value));
+            let matches = values
+                .iter()
+                .all(|(node, &value)| other[node.index()] == Some(value));
             if matches != (other == state) {
                 return false;
             }

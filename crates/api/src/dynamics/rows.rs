@@ -54,7 +54,11 @@ impl<'a> JsonRows<'a> {
                 digits.push(place + 1);
             }
         }
-        Self { names, all_off, digits }
+        Self {
+            names,
+            all_off,
+            digits,
+        }
     }
 
     pub fn render(&self, values: &[Option<bool>]) -> Vec<u8> {
@@ -74,7 +78,11 @@ fn to_json(names: &Names, values: &[Option<bool>]) -> Vec<u8> {
 }
 
 /// Names are letters, digits and underscores, so none needs quoting.
-pub(super) fn write_csv_header(out: &mut impl Write, first: &[&str], names: &Names) -> io::Result<()> {
+pub(super) fn write_csv_header(
+    out: &mut impl Write,
+    first: &[&str],
+    names: &Names,
+) -> io::Result<()> {
     let mut columns = first.to_vec();
     columns.extend(names.iter().map(|name| &**name));
     writeln!(out, "{}", columns.join(","))

@@ -103,7 +103,11 @@ impl Model {
         Ok(runs.answer(Trajectory { trajectory, method }, steps))
     }
 
-    pub fn prepare_runs(&self, question: &SimulationQuestion, budget: &Budget) -> Result<Runs, Error> {
+    pub fn prepare_runs(
+        &self,
+        question: &SimulationQuestion,
+        budget: &Budget,
+    ) -> Result<Runs, Error> {
         let setup = self.setup(&question.pin)?;
         let network = self.network();
         if u64::from(question.runs) * network.len() as u64 > MOST_BITS {
@@ -164,6 +168,7 @@ impl Runs {
                 write!(out, ",{share}")?;
             }
             writeln!(out)?;
+            out.flush()?;
             steps += 1;
         }
         Ok(self.answer((), steps))
@@ -199,7 +204,11 @@ impl Runs {
         let mut steps = Vec::new();
         for step in self.steps().take(PLOT_STEPS + 1) {
             let counts = step.counts.iter();
-            steps.push(counts.map(|&on| f64::from(on) / f64::from(self.runs)).collect());
+            steps.push(
+                counts
+                    .map(|&on| f64::from(on) / f64::from(self.runs))
+                    .collect(),
+            );
         }
         let mut title = self.title();
         if steps.len() <= self.update.steps {

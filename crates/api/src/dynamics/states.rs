@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use bnet_engine::network::PartialState;
 use bnet_engine::network::Names;
+use bnet_engine::network::PartialState;
 use bnet_model::text::plural;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -85,10 +85,18 @@ impl Serialize for States {
 impl Answer<States> {
     /// Every node in every state, under a title.
     pub fn page(&self) -> Page {
-        let States { kind, names, found, pins } = &self.value;
+        let States {
+            kind,
+            names,
+            found,
+            pins,
+        } = &self.value;
         let extent = if self.is_complete() { "" } else { "The first " };
         let count = plural(found.len(), kind.noun());
-        let mut page = Page::titled(format!("{extent}{count}{}", circumstances(*pins, &self.caveats)));
+        let mut page = Page::titled(format!(
+            "{extent}{count}{}",
+            circumstances(*pins, &self.caveats)
+        ));
         if !self.is_complete() {
             page.paragraph(format!(
                 "This list is incomplete; `bnet {} --limit all` goes on.",

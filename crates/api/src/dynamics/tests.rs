@@ -27,7 +27,10 @@ fn a_streamed_list_has_the_json_of_the_collected_one() {
             let list = || model().list(kind, &question, &Budget::unlimited()).unwrap();
             let mut streamed = Vec::new();
             list().write_json(&mut streamed).unwrap();
-            assert_eq!(String::from_utf8(streamed).unwrap(), json_line(&list().into_answer()));
+            assert_eq!(
+                String::from_utf8(streamed).unwrap(),
+                json_line(&list().into_answer())
+            );
         }
     }
 }

@@ -1,0 +1,20 @@
+//! Prints fixed points or trap spaces as they are found.
+
+use bnet_api::dynamics::{Detail, Listing};
+
+use super::flags::Form;
+use crate::cli::Outcome;
+use crate::cli::console::Console;
+
+pub fn print(listing: Listing, form: Form, detail: Detail, console: &mut Console) -> Outcome {
+    console.caveats(listing.caveats());
+    match form {
+        Form::Table => listing.write_tables(console, detail)?,
+        Form::Json => listing.write_json(&mut console.paced())?,
+        Form::Csv => {
+            let ending = listing.write_csv(&mut console.paced())?;
+            console.note_shortfall(&ending);
+        }
+    }
+    Ok(())
+}
