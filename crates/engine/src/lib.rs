@@ -13,5 +13,7 @@ pub mod sat;
 
 pub mod dynamics;
 
+pub mod long_run;
+
 pub mod calibration;
 pub mod influence;

@@ -1,0 +1,36 @@
+//! What a network does in the end under the asynchronous update, exactly.
+//!
+//! A step gives one node the value of its rule. An attractor is a set of states that all reach each
+//! other and that no step leaves. With `A, !A` and `B, B` there are two attractors of two states
+//! each: `B` is steady at 0 in one and at 1 in the other, and `A` oscillates in both.
+//!
+//! A function here that takes no pins follows the rules as they are. Give it
+//! [`Network::pinned`](crate::network::Network::pinned), or the network of a [`Subnetwork`].
+
+mod attractor;
+mod closure;
+mod descend;
+mod explicit;
+mod forward;
+mod saturation;
+mod state_sets;
+mod stopped;
+mod subnetwork;
+mod thresholds;
+mod variable_order;
+mod walk;
+
+pub use attractor::{Attractor, Witnesses};
+pub use closure::{closure, closure_of_space, is_fixed_point, space_contains};
+pub use descend::descend;
+pub use explicit::{ExplicitOutcome, ListedStates, search_explicitly};
+pub use saturation::Saturation;
+pub use state_sets::{Direction, StateSet, StateSets};
+pub use stopped::Stopped;
+pub use subnetwork::Subnetwork;
+pub use walk::{Walk, WalkEnd, WalkStyle};
+
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+#[cfg(test)]
+mod tests;
