@@ -164,7 +164,7 @@ fn a_set_explains_itself() {
 }
 
 #[test]
-fn when_no_set_exists_the_reason_is_given() {
+fn when_no_set_has_the_guarantee_the_reason_is_given() {
     let folder = Folder::with("A, In\nB, !In\nC, !C\n");
     for (flags, reason) in [
         ("--to A=1,C=1 --among In", "can force C=1"),
@@ -283,5 +283,50 @@ fn a_refusal_claims_no_more_than_was_searched() {
             .run("drivers model.bnet --method greedy --guarantee sync")
             .status,
         2
+    );
+}
+
+/// Ten nodes that hold their value until `D` switches them on: 1,025 fixed points.
+fn latches() -> String {
+    let mut model = "D, D\n".to_owned();
+    for index in 0..10 {
+        model += &format!("A{index}, A{index} | D\n");
+    }
+    model
+}
+
+#[test]
+fn the_search_goes_past_the_limit_until_a_fixed_point_has_a_set() {
+    let folder = Folder::with(&latches());
+    for guarantee in ["any", "sync"] {
+        let answer = folder.json(&format!(
+            "drivers model.bnet --among D --guarantee {guarantee}"
+        ));
+        assert_eq!(answer["sets"][0]["pins"], json!({"D": 1}));
+        assert_eq!(answer["complete"], false);
+    }
+}
+
+#[test]
+fn a_refusal_covers_every_fixed_point_and_names_its_guarantee() {
+    let run = Folder::with(&latches()).run("drivers model.bnet --except D --limit 1");
+    assert_eq!(run.status, 1);
+    assert_eq!(
+        run.stderr.trim_start_matches("error: "),
+        "No set forces any of the fixed points. For the first, no allowed pins can force D=0. \
+         Pins that do not force a target may still lead to it.\n"
+    );
+}
+
+#[test]
+fn giving_up_on_the_fixed_points_leaves_the_answer_unknown() {
+    // Each failure rules out only one of the 1,024 choices of pins.
+    let run =
+        Folder::with(&latches()).run("drivers model.bnet --except D --limit 1 --guarantee sync");
+    assert_eq!(run.status, 3);
+    assert_eq!(
+        run.stderr.trim_start_matches("error: "),
+        "Driver set unknown: none of the 1001 fixed points tried has one, and others remain. \
+         Raise --limit to try more.\n"
     );
 }

@@ -176,6 +176,7 @@ impl Console {
             }
             Failure::NoAnswer(reason) => (1, Some(reason)),
             Failure::Usage(reason) => (2, Some(reason)),
+            Failure::Unknown(reason) => (3, Some(reason)),
             Failure::OutOfTime if interrupt::was_interrupted() => {
                 (3, Some("Interrupted: the answer is unknown.".to_owned()))
             }

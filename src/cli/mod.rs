@@ -91,6 +91,8 @@ pub(crate) enum Failure {
     Usage(String),
     /// Status 3: out of time with no usable answer.
     OutOfTime,
+    /// Status 3: the search gave up with no usable answer, for this reason.
+    Unknown(String),
     /// Status 3, and the output has already said what is unknown.
     ReportedOutOfTime,
     /// Standard output failed. A closed pipe ends the command quietly.

@@ -11,8 +11,11 @@ use super::state;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
-use bnet_engine::influence::{self, DriverError, DriverOptions, DriverSet, Forced, Goal, Pick};
-use bnet_engine::network::{Network, Pins};
+use bnet_engine::completeness::Completeness;
+use bnet_engine::influence::{
+    self, DriverError, DriverOptions, DriverSet, Forced, Goal, Obstructed, Pick,
+};
+use bnet_engine::network::{Network, NodeValues, Pins, Target};
 use bnet_model::project::Project;
 use bnet_model::text::{listed, quoted};
 
@@ -35,7 +38,7 @@ pub struct Drivers {
     /// List up to this many minimum sets for each target
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = positive())]
     solutions: usize,
-    /// Take at most this many fixed points as targets
+    /// List sets for at most this many fixed points
     #[arg(long, value_name = "N", default_value_t = DriverOptions::default().limit, value_parser = positive())]
     limit: usize,
     /// Show round by round how each set works, as is done when there is only one
@@ -89,8 +92,8 @@ impl Drivers {
                 Method::Greedy => influence::Method::Greedy(settings),
             },
             guarantee: match self.guarantee {
-                Guarantee::Any => influence::Guarantee::Any,
-                Guarantee::Sync => influence::Guarantee::Sync,
+                Guarantee::Any => influence::Guarantee::Forcing,
+                Guarantee::Sync => influence::Guarantee::Synchronous,
             },
             allowed: Some(self.pinnable.allowed(&project)?),
             solutions: self.solutions,
@@ -100,6 +103,14 @@ impl Drivers {
         let found = influence::drivers(network, &pins, &goal, &options, &budget).map_err(|error| match error {
             DriverError::Interrupted(interrupted) => interrupted.into(),
             DriverError::MeanField(error) => error.into(),
+            DriverError::TooManyFixedPoints { .. } => {
+                Failure::Unknown(format!("{} Raise --limit to try more.", error.explanation(network, &goal)))
+            }
+            DriverError::RunsTooLong => Failure::Unknown(error.explanation(network, &goal)),
+            DriverError::NoFixedPoint if goal == Goal::Anywhere && !pins.is_empty() => Failure::NoAnswer(format!(
+                "The network has no fixed point under the pins in force ({}). Name the values wanted, or use the greedy search.",
+                network.describe(&pins)
+            )),
             DriverError::Obstructed(_) if !pins.is_empty() => {
                 let in_force = network.describe(&pins);
                 Failure::NoAnswer(format!(
@@ -112,12 +123,12 @@ impl Drivers {
         if console.wants_json {
             let obstructed = found.obstructed.iter();
             let obstructed = obstructed.map(
-                |(to, why)| json!({"target": state(network, to), "reason": why.reason(network)}),
+                |Obstructed { target, obstruction }| json!({"target": state(network, target), "reason": obstruction.reason(network)}),
             );
             return console.json(json!({
                 "sets": found.sets.iter().map(|set| set_json(network, set)).collect::<Vec<_>>(),
                 "obstructed": obstructed.collect::<Vec<_>>(),
-                "complete": found.complete,
+                "complete": found.completeness.is_complete(),
             }));
         }
         if self.explain || found.sets.len() == 1 {
@@ -138,24 +149,33 @@ impl Drivers {
                 found.sets.iter().map(row),
             )?;
         }
-        for (target, why) in &found.obstructed {
+        for Obstructed {
+            target,
+            obstruction,
+        } in &found.obstructed
+        {
             writeln!(
                 console,
-                "No set for the fixed point with {} on: {}.",
+                "{} the fixed point with {} on: {}.",
+                obstruction.verdict(),
                 nodes_on(network, target),
-                why.reason(network)
+                obstruction.reason(network)
             )?;
         }
-        if !found.complete {
-            console.note("note: the list is incomplete; raise --limit or --timeout for more");
-        }
+        let advice = match found.completeness {
+            Completeness::Complete => return Ok(()),
+            Completeness::Limit => "raise --limit for more",
+            Completeness::Time => "raise --timeout for more",
+            Completeness::Work | Completeness::Size => "part of the search is too large",
+        };
+        console.note(format_args!("note: the list is incomplete; {advice}"));
         Ok(())
     }
 }
 
 fn goal(project: &Project, to: &str) -> Outcome<Goal> {
     if to.contains('=') {
-        return load::values(project, to, "--to").map(Goal::Values);
+        return Ok(Goal::Values(Target(load::values(project, to, "--to")?.0)));
     }
     project.goal_named(to.trim()).ok_or_else(|| {
         let names = listed(
@@ -177,7 +197,7 @@ fn goal(project: &Project, to: &str) -> Outcome<Goal> {
     })
 }
 
-fn nodes_on(network: &Network, state: &Pins) -> String {
+fn nodes_on(network: &Network, state: &NodeValues) -> String {
     let names = listed(
         state
             .iter()
@@ -233,7 +253,8 @@ fn explain(network: &Network, set: &DriverSet, console: &mut Console) -> Outcome
 
 fn set_json(network: &Network, set: &DriverSet) -> Value {
     let forced = |Forced {
-                      pin: (node, value),
+                      node,
+                      value,
                       because,
                       ..
                   }: &Forced| json!({"node": network.name(*node), "value": u8::from(*value), "because": state(network, because)});
@@ -247,7 +268,7 @@ fn set_json(network: &Network, set: &DriverSet) -> Value {
         "state": state(network, &set.state),
         "minimum": set.minimum,
         "lower_bound": set.lower_bound,
-        "out_of_time": set.cut_short,
+        "out_of_time": set.completeness == Completeness::Time,
         "stays": set.stays,
         "kept": state(network, &set.kept),
         "set_aside": state(network, &set.set_aside),

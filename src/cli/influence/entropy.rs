@@ -177,7 +177,7 @@ fn nodes<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Erro
     }
     let entry = |node: NodeId| {
         let (forced, round) = report.estimate.forced[node.index()]
-            .map(|(value, round)| (value.into(), round))
+            .map(|forced| (forced.value.into(), forced.round))
             .unzip();
         let (probability, entropy) = (
             report.estimate.probability(node),

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::console::{Console, Values};
 use super::{Failure, Outcome};
 use bnet_engine::influence::MeanFieldError;
-use bnet_engine::network::{Network, Pins};
+use bnet_engine::network::{Network, NodeValues};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -53,6 +53,6 @@ impl From<MeanFieldError> for Failure {
     }
 }
 
-fn state<'a>(network: &'a Network, values: &'a Pins) -> impl Serialize + 'a {
+fn state<'a>(network: &'a Network, values: &'a NodeValues) -> impl Serialize + 'a {
     Values(network, values.iter().map(|(&node, &value)| (node, value)))
 }

@@ -12,7 +12,7 @@ use crate::cli::load::{self, Model};
 use crate::cli::{Failure, Outcome};
 use bnet_api::pictures::plot;
 use bnet_engine::influence::{self, RankOptions, Ranked, Ranking};
-use bnet_engine::network::{Network, Pins};
+use bnet_engine::network::{Network, Target};
 use bnet_model::text::plural;
 
 /// Rank single pins, pairs or triples by the drop in entropy or by their effect on readouts
@@ -47,7 +47,7 @@ impl Rank {
         self.plot.plan(console)?;
         let (project, pins) = self.model.load(console)?;
         let (network, settings) = (&project.network, self.mean_field.settings(&project)?);
-        let readouts = load::values(&project, &self.readout.join(","), "--readout")?;
+        let readouts = Target(load::values(&project, &self.readout.join(","), "--readout")?.0);
         let allowed = self.pinnable.allowed(&project)?;
         let mut candidates = RankOptions::best_pin(network, &pins).candidates;
         candidates.retain(|(node, value)| {
@@ -74,7 +74,7 @@ impl Rank {
             &options,
             &console.budget(self.timeout, "Ranking"),
         )?;
-        if !ranking.complete {
+        if !ranking.completeness.is_complete() {
             console.note(format_args!(
                 "note: out of time; these are the best of the first {} sets",
                 ranking.tried
@@ -97,7 +97,7 @@ impl Rank {
     }
 }
 
-fn measure(network: &Network, readouts: &Pins) -> String {
+fn measure(network: &Network, readouts: &Target) -> String {
     match readouts.is_empty() {
         true => "the drop in entropy".to_owned(),
         false => format!(
@@ -107,8 +107,8 @@ fn measure(network: &Network, readouts: &Pins) -> String {
     }
 }
 
-fn json(network: &Network, readouts: &Pins, ranking: &Ranking, console: &mut Console) -> Outcome {
-    let probabilities = |outcome: &influence::Outcome| -> Value {
+fn json(network: &Network, readouts: &Target, ranking: &Ranking, console: &mut Console) -> Outcome {
+    let probabilities = |outcome: &influence::FinalEstimate| -> Value {
         readouts
             .keys()
             .map(|&node| network.name(node))
@@ -117,25 +117,30 @@ fn json(network: &Network, readouts: &Pins, ranking: &Ranking, console: &mut Con
     };
     let entry = |Ranked {
                      pins,
-                     outcome,
+                     estimate: outcome,
                      effect,
                  }: &Ranked| json!({"pins": state(network, pins), "effect": effect, "entropy": outcome.entropy, "readouts": probabilities(outcome)});
     console.json(json!({
         "baseline": {"entropy": ranking.baseline.entropy, "readouts": probabilities(&ranking.baseline)},
         "sets": ranking.sets.iter().map(entry).collect::<Vec<_>>(),
         "tried": ranking.tried,
-        "complete": ranking.complete,
+        "complete": ranking.completeness.is_complete(),
     }))
 }
 
-fn table(network: &Network, readouts: &Pins, ranking: &Ranking, console: &mut Console) -> Outcome {
+fn table(
+    network: &Network,
+    readouts: &Target,
+    ranking: &Ranking,
+    console: &mut Console,
+) -> Outcome {
     let measure = measure(network, readouts);
     writeln!(
         console,
         "{} tried. The effect is {measure}.\n",
         plural(ranking.tried, "set")
     )?;
-    let row = |pins: String, effect: String, outcome: &influence::Outcome| -> Vec<String> {
+    let row = |pins: String, effect: String, outcome: &influence::FinalEstimate| -> Vec<String> {
         let numbers = [&outcome.entropy]
             .into_iter()
             .chain(&outcome.readouts)
@@ -147,7 +152,7 @@ fn table(network: &Network, readouts: &Pins, ranking: &Ranking, console: &mut Co
     let rows = ranking
         .sets
         .iter()
-        .map(|set| row(network.describe(&set.pins), effect(set), &set.outcome));
+        .map(|set| row(network.describe(&set.pins), effect(set), &set.estimate));
     let probabilities = readouts
         .keys()
         .map(|&node| format!("P({}=1)", network.name(node)));

@@ -89,10 +89,10 @@ pub fn drivers(project: &Arc<Project>, budget: &Budget) -> Insight {
                 &share,
             ) {
                 Ok(found) => {
-                    let scope = match (found.sets.len(), found.complete) {
-                        (1, true) => String::new(),
-                        (count, true) => format!("; easiest of {count} fixed points"),
-                        (count, false) => format!("; easiest of the first {count} fixed points"),
+                    let scope = match (found.doubt(), found.sets.len()) {
+                        (Some(doubt), _) => format!("; {doubt}"),
+                        (None, 1) => String::new(),
+                        (None, count) => format!("; easiest of {count} fixed points"),
                     };
                     found.smallest().headline(network, &scope, PINS_IN_LENS)
                 }
@@ -171,9 +171,12 @@ impl Hovers {
                 .forcing_text(node)
                 .map(|text| format!("It is {text}.")),
         );
+        let entropy_if = |value| {
+            settings.entropy_with_pin(&project.network, &project.pins, (node, value), budget)
+        };
         if budget.check().is_ok()
-            && let Ok([off, on]) =
-                settings.entropies_if_pinned(&project.network, &project.pins, node, budget)
+            && let Ok(off) = entropy_if(false)
+            && let Ok(on) = entropy_if(true)
         {
             let now = estimate.entropy();
             lines.push(format!(

@@ -2,14 +2,13 @@
 
 use crate::ide::influence::wording::*;
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::insights::any_caveat;
 use super::pins::rewrite;
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
-use bnet_engine::budget::Budget;
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::influence::{
     DriverOptions, DriverSet, Drivers, Forced, Goal, Method, RankOptions, Ranking, drivers, rank,
 };
@@ -17,10 +16,8 @@ use bnet_engine::network::Pins;
 use bnet_model::project::Project;
 use bnet_model::syntax::Directive;
 
-/// After this long, an action takes the best set found.
-const SEARCH_TIME: Duration = Duration::from_secs(20);
-/// Further minimum sets are a courtesy, and not worth a wait.
-const ALTERNATIVES_TIME: Duration = Duration::from_secs(1);
+/// The work that may go into further minimum sets, which are not worth a long wait.
+const WORK_FOR_ALTERNATIVES: u64 = WORK_PER_SECOND;
 const MOST_ALTERNATIVES: usize = 10;
 const PINS_ON_PAGE: usize = 20;
 
@@ -108,7 +105,7 @@ pub fn offers(
 
 impl Task {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
-        self.attempt(project, &budget.within(SEARCH_TIME))
+        self.attempt(project, budget)
             .unwrap_or_else(Outcome::Refusal)
     }
 
@@ -128,16 +125,16 @@ impl Task {
                 let Ranking {
                     baseline,
                     sets,
-                    complete,
+                    completeness,
                     ..
                 } = ranking(project, 1, budget)?;
                 let best = sets.first().ok_or("Every node is pinned already.")?;
                 let (pin, before, after) = (
                     network.describe(&best.pins),
                     baseline.entropy,
-                    best.outcome.entropy,
+                    best.estimate.entropy,
                 );
-                let doubt = if complete {
+                let doubt = if completeness.is_complete() {
                     ""
                 } else {
                     " Time ran out before every pin was tried."
@@ -150,21 +147,21 @@ impl Task {
             }
             Self::PinDrivers(name) => {
                 let found = driver_sets(project, name.as_deref(), budget)?;
-                let sets = if name.is_some() {
-                    with_alternatives(project, found, budget)
-                } else {
-                    found.sets
-                };
-                return Ok(choose(
-                    sets.iter().map(|set| pin_set(project, set)).collect(),
-                ));
+                let mut caveats = size_caveat(&found);
+                let mut sets = found.sets.clone();
+                if name.is_some() {
+                    let is_whole;
+                    (sets, is_whole) = with_alternatives(project, found, budget);
+                    if !is_whole {
+                        caveats += " There may be other sets that are as small.";
+                    }
+                }
+                let choices = sets.iter().map(|set| pin_set(project, set, &caveats));
+                return Ok(choose(choices.collect()));
             }
             Self::ExplainDrivers(name) => {
-                return Ok(explanation(
-                    project,
-                    name,
-                    driver_sets(project, Some(name), budget)?.smallest(),
-                ));
+                let found = driver_sets(project, Some(name), budget)?;
+                return Ok(explanation(project, name, &found));
             }
             Self::ShowInfluence => {
                 return Ok(influence_page(
@@ -190,7 +187,15 @@ fn choose(mut choices: Vec<Choice>) -> Outcome {
     Outcome::Edits(choices)
 }
 
-fn pin_set(project: &Project, set: &DriverSet) -> Choice {
+/// A sentence, after a space, if another fixed point may have a smaller set.
+fn size_caveat(found: &Drivers) -> String {
+    match found.doubt() {
+        Some(doubt) => format!(" The size is for one fixed point, and {doubt} pins."),
+        None => String::new(),
+    }
+}
+
+fn pin_set(project: &Project, set: &DriverSet, caveats: &str) -> Choice {
     let title = set.headline(&project.network, "", PINS_ON_PAGE);
     let pins: Pins = set
         .kept
@@ -200,16 +205,18 @@ fn pin_set(project: &Project, set: &DriverSet) -> Choice {
         .collect();
     Choice {
         edits: rewrite(project, &pins),
-        message: Some(format!("{title}{}.", any_caveat(project))),
+        message: Some(format!("{title}{}.{caveats}", any_caveat(project))),
         title,
     }
 }
 
 /// The smallest set, then others as small for the same fixed point, then those of the other fixed points.
-fn with_alternatives(project: &Project, found: Drivers, budget: &Budget) -> Vec<DriverSet> {
+/// The flag says whether these are all the smallest sets for the first of these fixed points.
+fn with_alternatives(project: &Project, found: Drivers, budget: &Budget) -> (Vec<DriverSet>, bool) {
     let best = found.smallest().clone();
     let options = DriverOptions {
-        solutions: MOST_ALTERNATIVES,
+        // One more than is offered shows whether there are more.
+        solutions: MOST_ALTERNATIVES + 1,
         ..DriverOptions::default()
     };
     let goal = Goal::Values(best.target.clone());
@@ -218,8 +225,11 @@ fn with_alternatives(project: &Project, found: Drivers, budget: &Budget) -> Vec<
         &best.kept,
         &goal,
         &options,
-        &budget.within(ALTERNATIVES_TIME),
+        &budget.with_work_limit(WORK_FOR_ALTERNATIVES),
     );
+    let is_whole = equals.as_ref().is_ok_and(|equals| {
+        equals.completeness.is_complete() && equals.sets.len() <= MOST_ALTERNATIVES
+    });
     let equals = equals
         .into_iter()
         .flat_map(|found| found.sets)
@@ -238,8 +248,12 @@ fn with_alternatives(project: &Project, found: Drivers, budget: &Budget) -> Vec<
         }
     }
     sets.sort_by_key(|set| set.pins.len());
+    let is_whole = is_whole
+        && sets
+            .get(MOST_ALTERNATIVES)
+            .is_none_or(|set| set.pins.len() > best.pins.len());
     sets.truncate(MOST_ALTERNATIVES);
-    sets
+    (sets, is_whole)
 }
 
 fn ranking(project: &Project, limit: usize, budget: &Budget) -> Result<Ranking, String> {
@@ -280,16 +294,21 @@ fn driver_sets(project: &Project, name: Option<&str>, budget: &Budget) -> Result
     found.map_err(|error| error.explanation(&project.network, &goal))
 }
 
-fn explanation(project: &Project, name: &str, set: &DriverSet) -> Outcome {
+fn explanation(project: &Project, name: &str, found: &Drivers) -> Outcome {
+    let set = found.smallest();
     let (network, rounds) = (&project.network, set.rounds(&project.network));
     let title = format!(
         "Driver set for {name}: {}{}",
         set.pins_text(network, PINS_ON_PAGE),
         any_caveat(project)
     );
-    let sentences = [format!("Size: {}", set.size_text())]
-        .into_iter()
-        .chain(set.remarks(network, &rounds));
+    let sentences = [
+        format!("Size: {}", set.size_text()),
+        size_caveat(found).trim_start().to_owned(),
+    ]
+    .into_iter()
+    .filter(|sentence| !sentence.is_empty())
+    .chain(set.remarks(network, &rounds));
     page(
         title,
         sentences,
@@ -302,7 +321,7 @@ fn influence_page(project: &Project, ranking: &Ranking) -> Outcome {
     let rows = ranking.sets.iter().map(|set| {
         [
             project.network.describe(&set.pins),
-            format!("{:.3}", set.outcome.entropy),
+            format!("{:.3}", set.estimate.entropy),
         ]
     });
     let best = bnet_model::text::listed(
@@ -316,7 +335,7 @@ fn influence_page(project: &Project, ranking: &Ranking) -> Outcome {
         ranking.baseline.entropy,
         any_caveat(project)
     );
-    let doubt = (!ranking.complete)
+    let doubt = (!ranking.completeness.is_complete())
         .then(|| format!("Time ran out after the first {} pins.", ranking.tried));
     page(title, doubt.into_iter(), ["pin", "entropy left"], rows)
 }

@@ -184,3 +184,58 @@ fn pages_list_rounds_and_rankings() {
     assert!(markdown(3, "Explain driver set").contains(r"| 1 | B=1 | \_A\_=0 | \_A\_ |"));
     assert!(markdown(0, "Show the most").contains("| B=1 | 0.500 |"));
 }
+
+/// The message of the first choice of "Pin driver set" on the model's first line.
+fn pin_message(model: &str, budget: &Budget) -> String {
+    let task = Task::PinDrivers(Some("on".into()));
+    let Outcome::Edits(choices) = task.run(&project(model), budget) else {
+        panic!("no edit")
+    };
+    choices[0].message.clone().unwrap()
+}
+
+#[test]
+fn a_minimum_over_a_cut_list_of_fixed_points_says_so() {
+    let mut model = "#@ fixed on: A0=1\n".to_owned();
+    for index in 0..8 {
+        model += &format!("A{index}, A{index}\n");
+    }
+    let (budget, doubt) = (Budget::unlimited(), "that were not tried may need fewer");
+    assert!(
+        drivers(&project(&model), &budget).lenses[0]
+            .title
+            .contains(doubt)
+    );
+    assert!(pin_message(&model, &budget).contains(doubt));
+    let Outcome::Page { markdown, .. } = outcome(&model, 0, "", "Explain driver set") else {
+        panic!("no page")
+    };
+    assert!(markdown.contains(doubt));
+}
+
+#[test]
+fn a_cut_list_of_alternatives_says_so() {
+    // A pin on any one node of a ring drives the whole ring.
+    let ring = |size: usize| {
+        let mut model = "#@ fixed on: A0=1\n".to_owned();
+        for index in 0..size {
+            model += &format!("A{index}, A{}\n", (index + 1) % size);
+        }
+        model
+    };
+    let caveat = "(minimum). There may be other sets that are as small.";
+    assert!(pin_message(&ring(10), &Budget::unlimited()).ends_with("(minimum)."));
+    assert!(pin_message(&ring(11), &Budget::unlimited()).ends_with(caveat));
+
+    // The least work that proves one set is too little to list the others.
+    let mut messages = (0..)
+        .map(|step| Budget::unlimited().with_work_limit(10 * step))
+        .filter_map(|budget| {
+            match Task::PinDrivers(Some("on".into())).run(&project(&ring(10)), &budget) {
+                Outcome::Edits(choices) => choices[0].message.clone(),
+                _ => None,
+            }
+        });
+    let first_proven = messages.find(|message| message.contains("(minimum)"));
+    assert!(first_proven.unwrap().ends_with(caveat));
+}

@@ -1,7 +1,10 @@
 //! What the editor and the command line both say about results.
 
-use bnet_engine::influence::{DriverError, DriverSet, Estimate, Forced, Goal, Obstruction, Pin};
-use bnet_engine::network::{Network, NodeId, Pins};
+use bnet_engine::completeness::Completeness;
+use bnet_engine::influence::{
+    DriverError, DriverSet, Drivers, Estimate, Forced, ForcedValue, Goal, Obstruction, Pin,
+};
+use bnet_engine::network::{Network, NodeId, NodeValues, Pins};
 use bnet_model::text::{listed, plural};
 
 const SPARKLINE_WIDTH: usize = 24;
@@ -58,7 +61,9 @@ impl EstimateText for Estimate {
     fn probability_text(&self, node: NodeId, digits: usize) -> String {
         let (probability, unit) = (self.probability(node), 0.1f64.powi(digits as i32));
         match self.forced[node.index()] {
-            Some((value, _)) if probability == f64::from(value) => u8::from(value).to_string(),
+            Some(ForcedValue { value, .. }) if probability == f64::from(value) => {
+                u8::from(value).to_string()
+            }
             _ if probability < unit => format!("<{unit:.digits$}"),
             _ if probability > 1.0 - unit => format!(">{:.digits$}", 1.0 - unit),
             _ => format!("{probability:.digits$}"),
@@ -67,7 +72,7 @@ impl EstimateText for Estimate {
 
     /// `pinned to 1`, `forced to 0`, or `forced to 0 in round 14` if that is past the last step.
     fn forcing_text(&self, node: NodeId) -> Option<String> {
-        let (value, round) = self.forced[node.index()]?;
+        let ForcedValue { value, round } = self.forced[node.index()]?;
         let value = u8::from(value);
         Some(match round {
             0 => format!("pinned to {value}"),
@@ -89,7 +94,7 @@ impl EstimateText for Estimate {
 }
 
 /// `A=1, B=0 and 3 more`.
-fn values_text(network: &Network, values: &Pins, at_most: usize) -> String {
+fn values_text(network: &Network, values: &NodeValues, at_most: usize) -> String {
     listed(
         values
             .iter()
@@ -125,11 +130,15 @@ impl DriverSetText for DriverSet {
     }
 
     fn claim(&self) -> String {
-        match (self.minimum, self.cut_short, self.lower_bound) {
-            (true, ..) => "minimum".to_owned(),
-            (false, false, _) => "not proven minimum".to_owned(),
-            (false, true, 0) => "best found in time".to_owned(),
-            (false, true, bound) => format!("best found in time; the minimum is at least {bound}"),
+        let best_found = match self.completeness {
+            _ if self.minimum => return "minimum".to_owned(),
+            Completeness::Complete => return "not proven minimum".to_owned(),
+            Completeness::Time => "best found in time",
+            _ => "best found before the proof grew too large",
+        };
+        match self.lower_bound {
+            0 => best_found.to_owned(),
+            bound => format!("{best_found}; the minimum is at least {bound}"),
         }
     }
 
@@ -179,6 +188,23 @@ impl DriverSetText for DriverSet {
     }
 }
 
+pub trait DriversText {
+    fn doubt(&self) -> Option<&'static str>;
+}
+
+impl DriversText for Drivers {
+    /// What to add to the claim of the smallest set, if that holds for its own fixed point alone.
+    fn doubt(&self) -> Option<&'static str> {
+        if !self.completeness.is_complete() {
+            Some("fixed points that were not tried may need fewer")
+        } else if self.sets.len() > 1 && !self.is_smallest_proven() {
+            Some("another fixed point may need fewer")
+        } else {
+            None
+        }
+    }
+}
+
 pub trait ForcedText {
     const COLUMNS: [&str; 4];
     fn rows(network: &Network, rounds: &[Vec<Forced>]) -> impl Iterator<Item = [String; 4]>;
@@ -195,7 +221,8 @@ impl ForcedText for Forced {
             |(
                 number,
                 Forced {
-                    pin,
+                    node,
+                    value,
                     because,
                     sources,
                     has_more_sources,
@@ -212,7 +239,7 @@ impl ForcedText for Forced {
                     .chain(has_more_sources.then_some("…"));
                 [
                     number.to_string(),
-                    pin_text(network, *pin),
+                    pin_text(network, (*node, *value)),
                     because,
                     names.collect::<Vec<_>>().join(", "),
                 ]
@@ -222,20 +249,30 @@ impl ForcedText for Forced {
 }
 
 pub trait ObstructionText {
+    fn verdict(&self) -> &'static str;
     fn reason(&self, network: &Network) -> String;
 }
 
 impl ObstructionText for Obstruction {
+    /// What is proven, to be followed by the target. It names the guarantee, since pins may well
+    /// lead to the target without having that guarantee.
+    fn verdict(&self) -> &'static str {
+        match self {
+            Self::NotForced(_) | Self::Conflict => "No set forces",
+            Self::OffTargetAttractor => "No set ends every synchronous run in",
+        }
+    }
+
     fn reason(&self, network: &Network) -> String {
         match self {
-            Self::OutOfReach(values) => format!(
+            Self::NotForced(values) => format!(
                 "no allowed pins can force {}",
                 values_text(network, values, 8)
             ),
             Self::Conflict => {
                 "the allowed pins would have to hold some node at both 0 and 1".to_owned()
             }
-            Self::RivalAttractor => {
+            Self::OffTargetAttractor => {
                 "whatever the allowed pins, some synchronous attractor misses the target".to_owned()
             }
         }
@@ -250,13 +287,24 @@ impl DriverErrorText for DriverError {
     /// One or two sentences.
     fn explanation(&self, network: &Network, goal: &Goal) -> String {
         match (self, goal) {
-            (Self::Obstructed(why), _) => format!("No driver set exists: {}.", why.reason(network)),
+            (Self::Obstructed(why), _) => {
+                let (verdict, reason) = (why.verdict(), why.reason(network));
+                let proven = match goal {
+                    Goal::Values(_) => format!("{verdict} the target: {reason}."),
+                    _ => format!("{verdict} any of the fixed points. For the first, {reason}."),
+                };
+                match why {
+                    Obstruction::OffTargetAttractor => proven,
+                    _ => proven + " Pins that do not force a target may still lead to it.",
+                }
+            }
+            (Self::TooManyFixedPoints { .. } | Self::RunsTooLong, _) => format!("Driver set unknown: {self}."),
             (Self::NoFixedPoint, Goal::Matching { .. }) => "No driver set: no fixed point has these values.".into(),
             (Self::NoFixedPoint, _) => {
                 "The network has no fixed point. Name the values wanted, or use the greedy search.".into()
             }
             (Self::GreedyFailed, _) => "The greedy search needs a fixed point that has these values and that the \
-                                        allowed pins force, and found none. The exact method needs no such point."
+                                        allowed pins force, and it tries only the first. The exact method needs no such point."
                 .into(),
             (Self::Interrupted(_), _) => "Driver set unknown: out of time.".into(),
             (Self::MeanField(error), _) => format!("Driver set unknown: {error}."),

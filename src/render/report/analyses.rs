@@ -115,7 +115,7 @@ impl Report<'_> {
                     .iter()
                     .map(|set| (network.describe(&set.pins), set.effect))
                     .collect();
-                let title = if ranking.complete {
+                let title = if ranking.completeness.is_complete() {
                     "Most influential pins"
                 } else {
                     "Best pins found in time"
@@ -165,13 +165,11 @@ impl Report<'_> {
                     {
                         pins += &format!(", when {}", code(&network.describe(when)));
                     }
-                    let among = if found.complete {
-                        ""
-                    } else {
-                        ", among the matching fixed points tried"
-                    };
+                    let doubt = found
+                        .doubt()
+                        .map_or(String::new(), |doubt| format!("; {doubt}"));
                     sizes.push(set.pins.len());
-                    [label.clone(), text(&(set.size_text() + among)), pins]
+                    [label.clone(), text(&(set.size_text() + &doubt)), pins]
                 }
                 Err(error) => [
                     label.clone(),
@@ -187,7 +185,7 @@ impl Report<'_> {
         );
         let summary = match (sizes.iter().min(), sizes.iter().max()) {
             _ if goals.is_empty() => {
-                return Section::new("Driver sets", "No fixed point to aim at", "");
+                return Section::new("Driver sets", "Found no fixed point to aim at", "");
             }
             (Some(least), Some(most)) if least < most => {
                 format!("{found}, with {least} to {most} pins")

@@ -1,22 +1,31 @@
-//! The mean field: each node's probability of being on, step by step, as if its regulators were independent.
+//! The mean field: each node's probability of being on, step by step, as if its regulators were
+//! independent.
+//!
+//! It is exact for the first synchronous step, and an estimate after that. It errs where a node's
+//! regulators depend on one another: with `A, In`, `B, !In` and `C, A & B` it gives `C` 1/4, though
+//! `C` is never on. A step costs one pass over the rules' decision diagrams.
 
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::lanes::{binary_entropies, binary_entropy};
-use super::program::{Program, Run, Value};
+use super::entropy::{binary_entropies, binary_entropy};
+use super::pin::Pin;
+use super::program::Program;
+use super::run::{ProgramRun, RuleValue};
 use crate::budget::{Budget, Interrupted};
-use crate::dynamics::{Schedule, Scheme, SchemeError, Simulation};
+use crate::dynamics::{Schedule, Scheme, SchemeError};
 use crate::network::{Network, NodeId, Pins};
 
 /// The most values kept at once, counting each node at each step.
 const MAX_VALUES: usize = 1 << 25;
+/// A step takes about the memory of this many values, even in a network of one node.
+const MIN_VALUES_PER_STEP: usize = 8;
 
 /// The settings of the mean field.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MeanField {
-    /// The horizon T.
+    /// The step at which results are read, which the paper calls T.
     pub steps: usize,
     pub scheme: Scheme,
     pub seed: u64,
@@ -52,169 +61,115 @@ pub enum MeanFieldError {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
-    /// By step from 0 to T, then by node.
+    /// By step, from 0 to the last, and then by node.
     pub probabilities: Vec<Vec<f64>>,
-    /// The mean entropy of the nodes, in bits, at steps 0 to T.
+    /// By step, the mean entropy of the nodes in bits.
     pub trajectory: Vec<f64>,
-    /// By node, the value that percolation gives it and the round in which it does: 0 for a pin, maybe later than T.
-    /// A probability of 0 or 1 alone proves nothing, since it may come from rounding.
-    pub forced: Vec<Option<(bool, usize)>>,
+    /// By node, what percolation proves of it. A probability of 0 or 1 alone proves nothing, since
+    /// it may come from rounding.
+    pub forced: Vec<Option<ForcedValue>>,
+}
+
+/// The value that the pins give a node for certain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ForcedValue {
+    pub value: bool,
+    /// The round of percolation that forces it. This is 0 for a pin, and may be past the last step.
+    pub round: usize,
 }
 
 impl Estimate {
-    /// At step T.
+    /// The node's probability of being on at the last step.
     pub fn probability(&self, node: NodeId) -> f64 {
         self.probabilities[self.probabilities.len() - 1][node.index()]
     }
 
-    /// At step T, in bits.
+    /// The node's entropy at the last step, in bits.
     pub fn node_entropy(&self, node: NodeId) -> f64 {
         binary_entropy(self.probability(node))
     }
 
-    /// H(T).
+    /// The mean entropy of the nodes at the last step, which the paper calls H(T).
     pub fn entropy(&self) -> f64 {
         self.trajectory[self.trajectory.len() - 1]
     }
 }
 
-/// The mean field against simulation: the paper's Eq. 4 to 6.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Comparison {
-    /// By step, the mean squared difference between the estimated and the simulated probabilities.
-    pub error: Vec<f64>,
-    /// By step, the mean squared difference between one run and the mean of the others.
-    pub baseline: Vec<f64>,
-    /// By node, the share of runs in which it is on at step T.
-    pub simulated: Vec<f64>,
-}
-
 impl MeanField {
-    /// Costs one pass over the rules' diagrams per step and draw.
     pub fn estimate(
         &self,
         network: &Network,
         pins: &Pins,
         budget: &Budget,
     ) -> Result<Estimate, MeanFieldError> {
+        let probabilities = self.probabilities_by_step(network, pins, budget)?;
+        let mut trajectory = Vec::new();
+        for state in &probabilities {
+            trajectory.push(mean(binary_entropies(state).into_iter()));
+        }
+        Ok(Estimate {
+            probabilities,
+            trajectory,
+            forced: forced_values(network, pins),
+        })
+    }
+
+    /// The entropy at the last step with one more pin, which wins over any on the same node.
+    pub fn entropy_with_pin(
+        &self,
+        network: &Network,
+        pins: &Pins,
+        (node, value): Pin,
+        budget: &Budget,
+    ) -> Result<f64, MeanFieldError> {
+        let mut pins = pins.clone();
+        pins.insert(node, value);
+        Ok(self.estimate(network, &pins, budget)?.entropy())
+    }
+
+    /// By step and then by node, the probability of being on, averaged over the draws.
+    fn probabilities_by_step(
+        &self,
+        network: &Network,
+        pins: &Pins,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<f64>>, MeanFieldError> {
         self.check_size(network, 1)?;
-        let (program, schedule) = (
-            Program::new(network, pins),
-            self.scheme.schedule(network, self.seed)?,
-        );
+        let program = Program::new(network, pins);
+        let schedule = self.scheme.schedule(network, self.seed)?;
+        let start = self.initial_probabilities(network);
+
         let mut probabilities = vec![vec![0.0; network.len()]; self.steps + 1];
-        for mut run in self.runs(&program, &schedule, &self.start(network)) {
+        for mut run in self.runs(&program, &schedule, &start) {
             for (step, sums) in probabilities.iter_mut().enumerate() {
                 budget.check()?;
                 if step > 0 {
                     run.step(|_| ());
                 }
-                sums.iter_mut()
-                    .zip(&run.state)
-                    .for_each(|(sum, value)| *sum += value);
+                for (sum, probability) in sums.iter_mut().zip(&run.state) {
+                    *sum += probability;
+                }
             }
         }
-        if schedule.is_random() {
-            probabilities
-                .iter_mut()
-                .flatten()
-                .for_each(|sum| *sum /= self.draws_of(&schedule) as f64);
+        let draws = self.draws_of(&schedule);
+        if draws > 1 {
+            for sum in probabilities.iter_mut().flatten() {
+                *sum /= draws as f64;
+            }
         }
-        let trajectory = probabilities
-            .iter()
-            .map(|state| mean(binary_entropies(state).into_iter()))
-            .collect();
-        let percolation = network.percolate(pins, usize::MAX);
-        let mut forced: Vec<_> = percolation
-            .values
-            .iter()
-            .map(|value| value.map(|value| (value, 0)))
-            .collect();
-        for (round, nodes) in (1..).zip(&percolation.rounds) {
-            nodes.iter().for_each(|node| {
-                forced[node.index()] = forced[node.index()].map(|(value, _)| (value, round))
-            });
+        Ok(probabilities)
+    }
+
+    /// By node, the probability of starting on if it is not pinned.
+    pub(super) fn initial_probabilities(&self, network: &Network) -> Vec<f64> {
+        let mut probabilities = vec![0.5; network.len()];
+        for (node, &probability) in &self.initial {
+            probabilities[node.index()] = probability;
         }
-        Ok(Estimate {
-            probabilities,
-            trajectory,
-            forced,
-        })
+        probabilities
     }
 
-    /// H(T) with `node` pinned to 0 and to 1, whatever `pins` says of it.
-    pub fn entropies_if_pinned(
-        &self,
-        network: &Network,
-        pins: &Pins,
-        node: NodeId,
-        budget: &Budget,
-    ) -> Result<[f64; 2], MeanFieldError> {
-        let mut pins = pins.clone();
-        let mut entropy = |value| {
-            pins.insert(node, value);
-            self.estimate(network, &pins, budget)
-                .map(|estimate| estimate.entropy())
-        };
-        Ok([entropy(false)?, entropy(true)?])
-    }
-
-    /// Simulates `runs` runs, at least two, from the start that gave `estimate`.
-    pub fn compare(
-        &self,
-        network: &Network,
-        pins: &Pins,
-        estimate: &Estimate,
-        runs: usize,
-        budget: &Budget,
-    ) -> Result<Comparison, MeanFieldError> {
-        let (schedule, initial) = (
-            &self.scheme.schedule(network, self.seed)?,
-            &self.start(network),
-        );
-        let simulation = Simulation {
-            network,
-            pins,
-            release_after: None,
-            initial,
-            schedule,
-            runs,
-            seed: self.seed,
-        };
-        let mut comparison = Comparison {
-            error: Vec::new(),
-            baseline: Vec::new(),
-            simulated: Vec::new(),
-        };
-        // A run lies runs / (runs - 1) times as far from the mean of the others as from the mean of all.
-        let stretch = (runs as f64 / (runs as f64 - 1.0)).powi(2);
-        for (estimated, counts) in estimate.probabilities.iter().zip(simulation.steps(budget)) {
-            let shares: Vec<f64> = counts?
-                .into_iter()
-                .map(|count| f64::from(count) / runs as f64)
-                .collect();
-            comparison.error.push(mean(
-                shares
-                    .iter()
-                    .zip(estimated)
-                    .map(|(share, p)| (share - p).powi(2)),
-            ));
-            comparison
-                .baseline
-                .push(stretch * mean(shares.iter().map(|share| share * (1.0 - share))));
-            comparison.simulated = shares;
-        }
-        Ok(comparison)
-    }
-
-    pub(super) fn start(&self, network: &Network) -> Vec<f64> {
-        let mut start = vec![0.5; network.len()];
-        self.initial
-            .iter()
-            .for_each(|(node, &probability)| start[node.index()] = probability);
-        start
-    }
-
+    /// The number of runs to average under this schedule.
     pub(super) fn draws_of(&self, schedule: &Schedule) -> usize {
         if schedule.is_random() {
             self.draws.max(1)
@@ -223,38 +178,54 @@ impl MeanField {
         }
     }
 
-    /// One run per draw. The draws depend on the seed alone, so different pins meet the same schedules.
-    pub(super) fn runs<'a, V: Value>(
+    /// One run for each draw. The draws depend on the seed alone, so that different pins are
+    /// compared under the same schedules.
+    pub(super) fn runs<'a, V: RuleValue>(
         &self,
         program: &'a Program,
         schedule: &Schedule,
         start: &[V],
-    ) -> impl Iterator<Item = Run<'a, V>> {
+    ) -> impl Iterator<Item = ProgramRun<'a, V>> {
         let mut seeds = Rng::with_seed(self.seed);
-        (0..self.draws_of(schedule)).map(move |_| Run::new(program, schedule, seeds.fork(), start))
+        let draws = 0..self.draws_of(schedule);
+        draws.map(move |_| ProgramRun::new(program, schedule, seeds.fork(), start))
     }
 
-    pub(super) fn check_size(
-        &self,
-        network: &Network,
-        copies: usize,
-    ) -> Result<(), MeanFieldError> {
-        // A step costs a few words even in a network of one node.
-        let values = self
-            .steps
-            .saturating_add(1)
-            .saturating_mul(network.len().max(8))
-            .saturating_mul(copies);
-        if values > MAX_VALUES {
-            Err(MeanFieldError::TooLarge)
-        } else {
-            Ok(())
+    /// Fails if keeping every step of so many runs would take too much memory.
+    pub(super) fn check_size(&self, network: &Network, runs: usize) -> Result<(), MeanFieldError> {
+        let values_per_step = network.len().max(MIN_VALUES_PER_STEP);
+        let values_per_run = self.steps.saturating_add(1).saturating_mul(values_per_step);
+        if values_per_run.saturating_mul(runs) > MAX_VALUES {
+            return Err(MeanFieldError::TooLarge);
         }
+        Ok(())
     }
 }
 
-/// Of no values, 0.
+/// By node, what the pins force in any number of rounds.
+fn forced_values(network: &Network, pins: &Pins) -> Vec<Option<ForcedValue>> {
+    let mut forced = vec![None; network.len()];
+    for (node, &value) in pins {
+        forced[node.index()] = Some(ForcedValue { value, round: 0 });
+    }
+    let percolation = network.percolate(pins, usize::MAX);
+    for (earlier_rounds, nodes) in percolation.rounds.iter().enumerate() {
+        for node in nodes {
+            forced[node.index()] = Some(ForcedValue {
+                value: percolation.values[node.index()] == Some(true),
+                round: earlier_rounds + 1,
+            });
+        }
+    }
+    forced
+}
+
+/// The mean of no values is taken to be 0.
 pub(super) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len().max(1);
-    values.fold(0.0, |sum, value| sum + value) / count as f64
+    let mut sum = 0.0;
+    for value in values {
+        sum += value;
+    }
+    sum / count as f64
 }

@@ -1,54 +1,20 @@
-//! All rules as one flat list of decision-diagram vertices, and the one loop that evaluates them.
+//! All rules under some pins, as one flat list of decision-diagram vertices.
+//!
+//! Evaluating a rule is then one pass over a short stretch of the list. Vertices that the pins make
+//! irrelevant are left out, so a search gets faster as it pins more nodes.
 
-use fastrand::Rng;
-
-use crate::dynamics::Schedule;
 use crate::logic::{FALSE, TRUE, Vertex};
-use crate::network::{Network, NodeId, Pins, Rule};
+use crate::network::{Network, Pins, Rule};
 
-/// What a node can hold: a probability, or a three-valued truth.
-pub(super) trait Value: Copy + PartialEq + Send + Sync {
-    const OFF: Self;
-    const ON: Self;
-
-    /// The value of "if `test` then `high` else `low`", for a test independent of both branches.
-    fn choose(test: &Self, low: &Self, high: &Self) -> Self;
-
-    fn of(value: bool) -> Self {
-        if value { Self::ON } else { Self::OFF }
-    }
-}
-
-impl Value for f64 {
-    const OFF: Self = 0.0;
-    const ON: Self = 1.0;
-
-    /// Not fused, so that every processor gives the same bits.
-    #[inline(always)]
-    fn choose(test: &Self, low: &Self, high: &Self) -> Self {
-        low + test * (high - low)
-    }
-}
-
-impl Value for Option<bool> {
-    const OFF: Self = Some(false);
-    const ON: Self = Some(true);
-
-    #[inline(always)]
-    fn choose(test: &Self, low: &Self, high: &Self) -> Self {
-        match test {
-            Some(true) => *high,
-            Some(false) => *low,
-            None => low.filter(|_| low == high),
-        }
-    }
-}
+/// Within each rule, the vertices are numbered after [`FALSE`] and [`TRUE`].
+const CONSTANTS: usize = 2;
 
 pub(super) struct Program {
-    /// Variables are node indices. Children are numbered within their rule, from the two constants on.
+    /// A vertex's variable is a node index, and its children are numbered within their rule.
     vertices: Vec<Vertex>,
-    /// Node `i` has `vertices[bounds[i]..bounds[i + 1]]`, which end with its root.
+    /// Node `i` has `vertices[bounds[i]..bounds[i + 1]]`, of which the last is its root.
     bounds: Vec<usize>,
+    /// The most vertices that any one rule has.
     largest_rule: usize,
     /// By node. A pinned node has no vertices, and no vertex tests it.
     pinned: Vec<Option<bool>>,
@@ -57,97 +23,123 @@ pub(super) struct Program {
 impl Program {
     pub fn new(network: &Network, pins: &Pins) -> Self {
         let mut pinned = vec![None; network.len()];
-        pins.iter()
-            .for_each(|(node, &value)| pinned[node.index()] = Some(value));
+        for (node, &value) in pins {
+            pinned[node.index()] = Some(value);
+        }
         let mut program = Self {
             vertices: Vec::new(),
             bounds: vec![0],
             largest_rule: 0,
             pinned,
         };
-        let mut numbers = Vec::new();
+        // Every rule reuses this list, to save an allocation for each.
+        let mut new_numbers = Vec::new();
         for (node, rule) in network.rules().iter().enumerate() {
-            if program.pinned[node].is_none() {
-                program.add(rule, &mut numbers);
+            let start = program.vertices.len();
+            if !program.is_pinned(node) {
+                program.append_rule(node, rule, &mut new_numbers);
             }
-            program.largest_rule = program
-                .largest_rule
-                .max(program.vertices.len() - program.bounds[node]);
-            program.bounds.push(program.vertices.len());
+            let end = program.vertices.len();
+            program.largest_rule = program.largest_rule.max(end - start);
+            program.bounds.push(end);
         }
         program
     }
 
-    /// Appends the vertices of the next node's rule that still matter under the pins.
-    fn add(&mut self, rule: &Rule, numbers: &mut Vec<u32>) {
+    /// Appends the vertices of a rule that still matter under the pins.
+    fn append_rule(&mut self, node: usize, rule: &Rule, new_numbers: &mut Vec<u32>) {
         const UNREACHED: u32 = u32::MAX;
-        let (vertices, root) = (rule.function.vertices(), rule.function.root() as usize);
-        let tested = |vertex: Vertex| rule.regulators[vertex.variable as usize].index();
-        numbers.clear();
-        numbers.resize(vertices.len(), UNREACHED);
-        numbers[root] = 0;
-        for (place, &vertex) in vertices.iter().enumerate().skip(2).rev() {
-            for (child, value) in [(vertex.low, false), (vertex.high, true)] {
-                if numbers[place] != UNREACHED && self.pinned[tested(vertex)] != Some(!value) {
-                    numbers[child as usize] = 0;
-                }
+        const REACHED: u32 = 0;
+        let vertices = rule.function.vertices();
+        let root = rule.function.root() as usize;
+
+        // Parents come after their children, so a backward pass finds what the root still reaches.
+        new_numbers.clear();
+        new_numbers.resize(vertices.len(), UNREACHED);
+        new_numbers[root] = REACHED;
+        for place in (CONSTANTS..vertices.len()).rev() {
+            if new_numbers[place] == UNREACHED {
+                continue;
+            }
+            let vertex = vertices[place];
+            let pin = self.pinned[rule.regulators[vertex.variable as usize].index()];
+            if pin != Some(true) {
+                new_numbers[vertex.low as usize] = REACHED;
+            }
+            if pin != Some(false) {
+                new_numbers[vertex.high as usize] = REACHED;
             }
         }
-        numbers[..2].copy_from_slice(&[FALSE, TRUE]);
+
+        // A forward pass copies those vertices, and gives each its number in the copy.
+        new_numbers[..CONSTANTS].copy_from_slice(&[FALSE, TRUE]);
         let start = self.vertices.len();
-        for (place, &vertex) in vertices.iter().enumerate().skip(2) {
-            let (low, high) = (numbers[vertex.low as usize], numbers[vertex.high as usize]);
-            numbers[place] = match self.pinned[tested(vertex)] {
-                _ if numbers[place] == UNREACHED => continue,
+        for place in CONSTANTS..vertices.len() {
+            if new_numbers[place] == UNREACHED {
+                continue;
+            }
+            let vertex = vertices[place];
+            let tested = rule.regulators[vertex.variable as usize].index();
+            let low = new_numbers[vertex.low as usize];
+            let high = new_numbers[vertex.high as usize];
+            new_numbers[place] = match self.pinned[tested] {
                 Some(true) => high,
                 Some(false) => low,
                 None if low == high => low,
                 None => {
+                    let number = CONSTANTS + self.vertices.len() - start;
                     self.vertices.push(Vertex {
-                        variable: tested(vertex) as u32,
+                        variable: tested as u32,
                         low,
                         high,
                     });
-                    (self.vertices.len() - start + 1) as u32
+                    number as u32
                 }
             };
         }
-        if let constant @ (FALSE | TRUE) = numbers[root] {
+
+        // A rule's value is that of its last vertex, so a constant rule needs one too.
+        let root = new_numbers[root];
+        if root == FALSE || root == TRUE {
             self.vertices.push(Vertex {
-                variable: self.bounds.len() as u32 - 1,
-                low: constant,
-                high: constant,
+                variable: node as u32,
+                low: root,
+                high: root,
             });
         }
     }
 
-    pub fn nodes(&self) -> usize {
+    pub fn node_count(&self) -> usize {
         self.pinned.len()
+    }
+
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len()
+    }
+
+    /// By node, the value at which it is pinned.
+    pub fn pinned_values(&self) -> &[Option<bool>] {
+        &self.pinned
     }
 
     pub fn is_pinned(&self, node: usize) -> bool {
         self.pinned[node].is_some()
     }
 
-    /// The nodes that a rule tests, with repeats.
-    pub fn tested_by(&self, node: usize) -> impl ExactSizeIterator<Item = usize> {
-        self.vertices[self.bounds[node]..self.bounds[node + 1]]
-            .iter()
-            .map(|vertex| vertex.variable as usize)
+    #[inline(always)]
+    pub fn vertices_of(&self, node: usize) -> &[Vertex] {
+        &self.vertices[self.bounds[node]..self.bounds[node + 1]]
     }
 
-    pub fn size(&self) -> usize {
-        self.vertices.len()
-    }
-
-    /// Working space for [`Self::evaluate`].
+    /// Working space for [`Self::evaluate`], given the values of the two constants.
     pub fn scratch<V: Copy>(&self, off: V, on: V) -> Vec<V> {
-        let mut scratch = vec![off; 2 + self.largest_rule];
-        scratch[1] = on;
+        let mut scratch = vec![off; CONSTANTS + self.largest_rule];
+        scratch[TRUE as usize] = on;
         scratch
     }
 
-    /// The rule of `node`, given `choose(tested node, low, high)`. On probabilities this is the paper's Eq. 2.
+    /// The value of a node's rule, where `choose(tested node, low, high)` gives that of one vertex.
+    /// On probabilities this is the paper's Eq. 2.
     #[inline(always)]
     pub fn evaluate<'s, V>(
         &self,
@@ -155,90 +147,12 @@ impl Program {
         scratch: &'s mut [V],
         choose: impl Fn(usize, &V, &V) -> V,
     ) -> &'s V {
-        let vertices = &self.vertices[self.bounds[node]..self.bounds[node + 1]];
-        for (
-            index,
-            &Vertex {
-                variable,
-                low,
-                high,
-            },
-        ) in vertices.iter().enumerate()
-        {
-            scratch[index + 2] = choose(
-                variable as usize,
-                &scratch[low as usize],
-                &scratch[high as usize],
-            );
+        let vertices = self.vertices_of(node);
+        for (index, vertex) in vertices.iter().enumerate() {
+            let low = &scratch[vertex.low as usize];
+            let high = &scratch[vertex.high as usize];
+            scratch[CONSTANTS + index] = choose(vertex.variable as usize, low, high);
         }
-        &scratch[vertices.len() + 1]
-    }
-}
-
-/// One value per node, stepped along a schedule.
-pub(super) struct Run<'a, V> {
-    pub state: Vec<V>,
-    program: &'a Program,
-    schedule: Schedule,
-    rng: Rng,
-    /// What a synchronous step updates, in the order that suits the processor.
-    order: Option<&'a [NodeId]>,
-    scratch: Vec<V>,
-    block: Vec<(NodeId, V)>,
-}
-
-impl<'a, V: Value> Run<'a, V> {
-    pub fn new(program: &'a Program, schedule: &Schedule, rng: Rng, start: &[V]) -> Self {
-        let state = start
-            .iter()
-            .zip(&program.pinned)
-            .map(|(&value, pin)| pin.map_or(value, V::of))
-            .collect();
-        let (schedule, scratch) = (schedule.clone(), program.scratch(V::OFF, V::ON));
-        Self {
-            state,
-            program,
-            schedule,
-            rng,
-            order: None,
-            scratch,
-            block: Vec::new(),
-        }
-    }
-
-    pub fn in_order(self, order: &'a [NodeId]) -> Self {
-        Self {
-            order: Some(order),
-            ..self
-        }
-    }
-
-    /// `updated` sees the new values of each block in turn.
-    pub fn step(&mut self, mut updated: impl FnMut(&[(NodeId, V)])) {
-        self.schedule.draw(&mut self.rng);
-        for nodes in self.schedule.blocks() {
-            self.block.clear();
-            let nodes = self
-                .order
-                .filter(|_| nodes.len() == self.state.len())
-                .unwrap_or(nodes);
-            for &node in nodes
-                .iter()
-                .filter(|node| !self.program.is_pinned(node.index()))
-            {
-                let choose =
-                    |tested: usize, low: &V, high: &V| V::choose(&self.state[tested], low, high);
-                self.block.push((
-                    node,
-                    *self
-                        .program
-                        .evaluate(node.index(), &mut self.scratch, choose),
-                ));
-            }
-            self.block
-                .iter()
-                .for_each(|&(node, value)| self.state[node.index()] = value);
-            updated(&self.block);
-        }
+        &scratch[CONSTANTS + vertices.len() - 1]
     }
 }

@@ -1,43 +1,48 @@
-//! A screen of every small set of pins: a drug screen, or a knock-out screen.
+//! A screen of every small set of pins by the mean field: a drug screen, or a knock-out screen.
+//!
+//! With `n` candidates there are about `n^size / size!` sets, so triples suit only small models or
+//! a short list of candidates. Memory does not grow with the number of sets.
 
 use smallvec::SmallVec;
 
-use super::Pin;
-use super::mean_field::{MeanField, MeanFieldError, mean};
-use super::screen::{Outcome, Screen};
+use super::mean_field::{MeanField, MeanFieldError};
+use super::pin::Pin;
+use super::screen::{FinalEstimate, Screen, TIE};
 use crate::budget::Budget;
-use crate::network::{Network, NodeId, Pins};
+use crate::completeness::Completeness;
+use crate::network::{Network, NodeId, Pins, Target};
 
-/// Scores are rounded to multiples of this, so that rounding noise does not decide between equals.
-pub(super) const TIE: f64 = 1e-12;
-/// The sets held in memory at once, beside those kept.
+/// The number of sets that are tried, and held in memory, at once.
 const SETS_PER_ROUND: usize = 1 << 14;
 
-type Set = SmallVec<[Pin; 3]>;
+type SmallPinSet = SmallVec<[Pin; 3]>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RankOptions {
-    /// The pins to combine. Those on pinned nodes are skipped, and a set never holds both values of a node.
+    /// The pins to combine. Those on pinned nodes are skipped, and a set never holds both values of
+    /// a node.
     pub candidates: Vec<Pin>,
     /// Sets have from one to this many pins.
     pub size: usize,
     /// The values wanted. With none, sets are ranked by entropy.
-    pub readouts: Pins,
+    pub readouts: Target,
     /// How many of the best sets to keep.
     pub limit: usize,
 }
 
 impl RankOptions {
-    /// The one most influential pin among all nodes that are not pinned yet.
+    /// Asks for the one most influential pin among all nodes that are not pinned yet.
     pub fn best_pin(network: &Network, pins: &Pins) -> Self {
-        let free = network.nodes().filter(|node| !pins.contains_key(node));
-        let candidates = free
-            .flat_map(|node| [(node, true), (node, false)])
-            .collect();
+        let mut candidates = Vec::new();
+        for node in network.nodes() {
+            if !pins.contains_key(&node) {
+                candidates.extend([(node, true), (node, false)]);
+            }
+        }
         Self {
             candidates,
             size: 1,
-            readouts: Pins::new(),
+            readouts: Target::new(),
             limit: 1,
         }
     }
@@ -45,24 +50,32 @@ impl RankOptions {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranking {
-    /// With none of the candidates pinned.
-    pub baseline: Outcome,
-    /// Best first; among equals, the smaller set and then the earlier candidates.
+    /// The estimate with none of the candidates pinned.
+    pub baseline: FinalEstimate,
+    /// Best first. Among equals the smaller set comes first, and then that of earlier candidates.
     pub sets: Vec<Ranked>,
     pub tried: usize,
-    /// False when time ran out before every set was tried.
-    pub complete: bool,
+    /// Whether every set was tried.
+    pub completeness: Completeness,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranked {
     pub pins: Pins,
-    pub outcome: Outcome,
-    /// The drop in entropy or, with readouts, the mean rise in the probability of their wanted values.
+    pub estimate: FinalEstimate,
+    /// The drop in entropy or, with readouts, the mean rise in the probability of their wanted
+    /// values.
     pub effect: f64,
 }
 
-/// Tries every set. With `n` candidates there are about `n^size / size!` of them.
+/// A set that has been tried. Few become a [`Ranked`], which takes an allocation.
+struct TriedSet {
+    pins: SmallPinSet,
+    estimate: FinalEstimate,
+    effect: f64,
+}
+
+/// Tries every set. If time runs out after the first round, this gives the best of those tried.
 pub fn rank(
     network: &Network,
     pins: &Pins,
@@ -71,97 +84,130 @@ pub fn rank(
     budget: &Budget,
 ) -> Result<Ranking, MeanFieldError> {
     let screen = Screen::new(network, settings)?;
-    let pinned = screen.under(pins);
-    let base = pinned.entropies(budget)?;
-    let candidates: Vec<Pin> = options
-        .candidates
-        .iter()
-        .copied()
-        .filter(|(node, _)| !pins.contains_key(node))
-        .collect();
-    let readouts: Vec<NodeId> = options.readouts.keys().copied().collect();
-    let baseline = Outcome {
-        entropy: base.entropy,
-        readouts: readouts
+    let pinned_screen = screen.with_pins(pins);
+    let recorded = pinned_screen.entropy_baseline(budget)?;
+    let readout_nodes: Vec<NodeId> = options.readouts.keys().copied().collect();
+    let baseline = FinalEstimate {
+        entropy: recorded.entropy,
+        readouts: readout_nodes
             .iter()
-            .map(|node| base.probabilities[node.index()])
+            .map(|node| recorded.probabilities[node.index()])
             .collect(),
     };
-    let effect = |outcome: &Outcome| {
-        let shifts = outcome
-            .readouts
-            .iter()
-            .zip(&baseline.readouts)
-            .zip(options.readouts.values());
-        let rises = shifts.map(|((after, before), &wanted)| {
-            if wanted {
-                after - before
-            } else {
-                before - after
-            }
-        });
-        if readouts.is_empty() {
-            baseline.entropy - outcome.entropy
-        } else {
-            mean(rises)
-        }
-    };
-    let mut sets = (1..=options.size).flat_map(|size| combinations(&candidates, size));
-    let (mut best, mut tried) = (Vec::<(i64, Set, Outcome)>::new(), 0);
-    let complete = loop {
-        let round: Vec<Set> = sets.by_ref().take(SETS_PER_ROUND).collect();
+
+    let mut candidates = options.candidates.clone();
+    candidates.retain(|(node, _)| !pins.contains_key(node));
+    let mut untried = (1..=options.size).flat_map(|size| Combinations::new(&candidates, size));
+    let mut best: Vec<TriedSet> = Vec::new();
+    let mut tried = 0;
+    let mut completeness = Completeness::Complete;
+    loop {
+        let round: Vec<SmallPinSet> = untried.by_ref().take(SETS_PER_ROUND).collect();
         if round.is_empty() {
-            break true;
+            break;
         }
-        let outcomes = match base.outcomes(&round, &readouts, budget) {
-            Ok(outcomes) => outcomes,
+        let estimates = match recorded.estimate_each(&round, &readout_nodes, budget) {
+            Ok(estimates) => estimates,
             Err(interrupted) if tried == 0 => return Err(interrupted.into()),
-            Err(_) => break false,
+            Err(_) => {
+                completeness = Completeness::Time;
+                break;
+            }
         };
         tried += round.len();
         budget.report(|| format!("{tried} sets tried"));
-        let scored = |(set, outcome): (Set, Outcome)| {
-            ((-effect(&outcome) / TIE).round() as i64, set, outcome)
-        };
-        best.extend(round.into_iter().zip(outcomes).map(scored));
-        best.sort_by_key(|&(score, ..)| score);
+        for (pins, estimate) in round.into_iter().zip(estimates) {
+            let effect = effect(&baseline, &estimate, &options.readouts);
+            best.push(TriedSet {
+                pins,
+                estimate,
+                effect,
+            });
+        }
+        // The sort is stable, so sets with equal effects stay in the order in which they came.
+        best.sort_by_cached_key(|set| (-set.effect / TIE).round() as i64);
         best.truncate(options.limit);
-    };
-    let ranked = |(_, set, outcome): (i64, Set, Outcome)| Ranked {
-        pins: set.into_iter().collect(),
-        effect: effect(&outcome),
-        outcome,
-    };
+    }
+
+    let mut sets = Vec::new();
+    for set in best {
+        sets.push(Ranked {
+            pins: set.pins.into_iter().collect(),
+            estimate: set.estimate,
+            effect: set.effect,
+        });
+    }
     Ok(Ranking {
-        sets: best.into_iter().map(ranked).collect(),
         baseline,
+        sets,
         tried,
-        complete,
+        completeness,
     })
 }
 
-/// The sets of `size` candidates on distinct nodes, in lexicographic order.
-fn combinations(candidates: &[Pin], size: usize) -> impl Iterator<Item = Set> {
-    let first = (size <= candidates.len()).then(|| (0..size).collect::<SmallVec<[usize; 3]>>());
-    let indices = std::iter::successors(first, move |indices| {
-        let moving = (0..size).rfind(|&place| indices[place] + size - place < candidates.len())?;
-        Some(
-            indices[..moving]
-                .iter()
-                .copied()
-                .chain(indices[moving] + 1..)
-                .take(size)
-                .collect(),
-        )
-    });
-    indices
-        .map(|indices| {
-            indices
-                .iter()
-                .map(|&index| candidates[index])
-                .collect::<Set>()
-        })
-        .filter(|set| {
-            (1..set.len()).all(|place| set[..place].iter().all(|(node, _)| *node != set[place].0))
-        })
+/// See [`Ranked::effect`].
+fn effect(before: &FinalEstimate, after: &FinalEstimate, readouts: &Target) -> f64 {
+    if readouts.is_empty() {
+        return before.entropy - after.entropy;
+    }
+    let mut total_rise = 0.0;
+    for (index, &is_wanted_on) in readouts.values().enumerate() {
+        let change = after.readouts[index] - before.readouts[index];
+        total_rise += if is_wanted_on { change } else { -change };
+    }
+    total_rise / readouts.len() as f64
+}
+
+/// The sets of some size whose candidates are on distinct nodes, in lexicographic order.
+struct Combinations<'a> {
+    candidates: &'a [Pin],
+    /// The places of the next set's pins among the candidates, in increasing order.
+    places: Vec<usize>,
+    is_finished: bool,
+}
+
+impl<'a> Combinations<'a> {
+    fn new(candidates: &'a [Pin], size: usize) -> Self {
+        Self {
+            candidates,
+            places: (0..size).collect(),
+            is_finished: size > candidates.len(),
+        }
+    }
+
+    /// Moves on the last place that has room, and puts the later ones right behind it.
+    fn advance(&mut self) {
+        let size = self.places.len();
+        for moving in (0..size).rev() {
+            if self.places[moving] + (size - moving) < self.candidates.len() {
+                self.places[moving] += 1;
+                for later in moving + 1..size {
+                    self.places[later] = self.places[later - 1] + 1;
+                }
+                return;
+            }
+        }
+        self.is_finished = true;
+    }
+}
+
+impl Iterator for Combinations<'_> {
+    type Item = SmallPinSet;
+
+    fn next(&mut self) -> Option<SmallPinSet> {
+        while !self.is_finished {
+            let mut set = SmallPinSet::new();
+            for &place in &self.places {
+                let (node, value) = self.candidates[place];
+                if set.iter().all(|&(earlier, _)| earlier != node) {
+                    set.push((node, value));
+                }
+            }
+            self.advance();
+            if set.len() == self.places.len() {
+                return Some(set);
+            }
+        }
+        None
+    }
 }

@@ -1,82 +1,94 @@
 //! How a driver set works, round by round.
 
-use super::DriverSet;
-use super::problem::listed;
-use crate::influence::Pin;
-use crate::network::{Network, NodeId, Pins};
+use super::answer::DriverSet;
+use crate::influence::pin::{NodeValue, Pin, entries};
+use crate::network::{Network, NodeId, NodeValues, Pins, Rule};
 
 /// A value that the pins force.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forced {
-    pub pin: Pin,
+    pub node: NodeId,
+    pub value: bool,
     /// Regulators known before this round that settle the rule, with none to spare.
-    pub because: Pins,
-    /// The pins that those causes lead back to, in node order: the first [`Forced::MAX_SOURCES`] of them.
+    pub because: NodeValues,
+    /// The first [`Forced::MAX_SOURCES`] pins, in node order, that those regulators lead back to.
     pub sources: Vec<Pin>,
     pub has_more_sources: bool,
 }
 
 impl Forced {
-    /// Listing all would take memory in proportion to nodes times pins.
+    /// Listing every source would take memory in proportion to nodes times pins.
     pub const MAX_SOURCES: usize = 8;
 }
 
 impl DriverSet {
-    /// What each round of percolation forces. Under the synchronous guarantee this may stop short of the target.
+    /// What each round of percolation forces. Under the synchronous guarantee this may stop short
+    /// of the target.
     pub fn rounds(&self, network: &Network) -> Vec<Vec<Forced>> {
-        let pins: Pins = listed(&self.kept).chain(listed(&self.pins)).collect();
+        let pins: Pins = entries(&self.kept).chain(entries(&self.pins)).collect();
         let percolation = network.percolate(&pins, usize::MAX);
         let mut known = vec![None; network.len()];
-        let mut sources = vec![Vec::new(); network.len()];
-        for (node, value) in listed(&pins) {
-            (known[node.index()], sources[node.index()]) = (Some(value), vec![(node, value)]);
+        // Each node keeps one source more than is shown, which tells whether there are more.
+        let mut sources_by_node: Vec<Vec<Pin>> = vec![Vec::new(); network.len()];
+        for (node, value) in entries(&pins) {
+            known[node.index()] = Some(value);
+            sources_by_node[node.index()] = vec![(node, value)];
         }
+
         let mut rounds = Vec::new();
         for nodes in &percolation.rounds {
-            let explain = |&node: &NodeId| {
-                let because = causes(network, node, &mut known);
-                let mut all: Vec<Pin> = because
-                    .keys()
-                    .flat_map(|cause| &sources[cause.index()])
-                    .copied()
-                    .collect();
-                all.sort_unstable();
-                all.dedup();
-                sources[node.index()] = all.iter().copied().take(Forced::MAX_SOURCES + 1).collect();
-                let has_more_sources = all.len() > Forced::MAX_SOURCES;
-                all.truncate(Forced::MAX_SOURCES);
-                let pin = (node, percolation.values[node.index()] == Some(true));
-                Forced {
-                    pin,
-                    because,
-                    sources: all,
-                    has_more_sources,
+            let mut round = Vec::with_capacity(nodes.len());
+            for &node in nodes {
+                let because = deciding_regulators(network.rule(node), &mut known);
+                let mut sources: Vec<Pin> = Vec::new();
+                for regulator in because.keys() {
+                    sources.extend(&sources_by_node[regulator.index()]);
                 }
-            };
-            rounds.push(nodes.iter().map(explain).collect());
-            nodes
-                .iter()
-                .for_each(|node| known[node.index()] = percolation.values[node.index()]);
+                sources.sort_unstable();
+                sources.dedup();
+                sources.truncate(Forced::MAX_SOURCES + 1);
+                sources_by_node[node.index()] = sources.clone();
+
+                let has_more_sources = sources.len() > Forced::MAX_SOURCES;
+                sources.truncate(Forced::MAX_SOURCES);
+                round.push(Forced {
+                    node,
+                    value: percolation.values[node.index()] == Some(true),
+                    because,
+                    sources,
+                    has_more_sources,
+                });
+            }
+            for forced in &round {
+                known[forced.node.index()] = Some(forced.value);
+            }
+            rounds.push(round);
         }
         rounds
     }
 }
 
-/// Known regulators that are enough to make the rule constant. Leaves `known` as it was.
-fn causes(network: &Network, node: NodeId, known: &mut [Option<bool>]) -> Pins {
-    let rule = network.rule(node);
-    let all: Pins = rule
-        .regulators
-        .iter()
-        .filter_map(|&source| Some((source, known[source.index()]?)))
-        .collect();
-    let is_needed = |&(source, value): &Pin| {
-        known[source.index()] = None;
-        let is_needed = rule.evaluate_partial(known).is_none();
-        known[source.index()] = is_needed.then_some(value);
-        is_needed
-    };
-    let causes = listed(&all).filter(is_needed).collect();
-    listed(&all).for_each(|(source, value)| known[source.index()] = Some(value));
-    causes
+/// Known regulators that are enough to make the rule constant. This forgets each regulator in turn
+/// to see whether it is needed, and then leaves `known` as it was.
+fn deciding_regulators(rule: &Rule, known: &mut [Option<bool>]) -> NodeValues {
+    let mut known_regulators: Vec<NodeValue> = Vec::new();
+    for &regulator in &rule.regulators {
+        if let Some(value) = known[regulator.index()] {
+            known_regulators.push((regulator, value));
+        }
+    }
+    known_regulators.sort_unstable();
+
+    let mut needed = NodeValues::new();
+    for &(regulator, value) in &known_regulators {
+        known[regulator.index()] = None;
+        if rule.evaluate_partial(known).is_none() {
+            known[regulator.index()] = Some(value);
+            needed.insert(regulator, value);
+        }
+    }
+    for (regulator, value) in known_regulators {
+        known[regulator.index()] = Some(value);
+    }
+    needed
 }

@@ -1,181 +1,229 @@
 //! The fewest pins that force a target.
+//!
+//! When pins leave a target value unforced, there is a core near it: a small group of candidates of
+//! which every working set has one. More rarely, pins fail because one of them overrides a value
+//! that the others force and the target relies on.
 
-use super::closure::Closure;
-use super::hitting::{Found, Lesson, Lessons, Oracle, Search};
-use super::problem::{Problem, listed};
-use super::{DriverError, Obstruction};
+use fastrand::Rng;
+
+use super::answer::{DriverError, Obstruction};
+use super::consequences::Consequences;
+use super::constraints::{PinConstraint, PinConstraints};
+use super::hitting_sets::{BestSets, MinimumSearch, Verifier};
+use super::problem::DriverProblem;
 use crate::budget::{Budget, Interrupted};
-use crate::influence::Pin;
-use crate::network::Pins;
+use crate::influence::pin::{NodeValue, Pin, entries};
+use crate::network::Target;
 
-pub(super) fn minimum(
-    problem: &Problem,
+/// Up to `solutions` cheapest sets that force the target.
+pub(super) fn minimum_sets(
+    problem: &DriverProblem,
     solutions: usize,
     budget: &Budget,
-) -> Result<Found, DriverError> {
-    check_reach(problem)?;
-    let mut oracle = Forcing {
-        problem,
-        closure: Closure::new(problem, &[]),
-        wanted: listed(problem.target).collect(),
-    };
-    let named: Vec<Pin> = listed(problem.target)
-        .filter(|&pin| problem.is_candidate(pin))
-        .collect();
-    let fallback = problem.is_forced_by(&named).then(|| {
-        let fewer = oracle.closure.sufficient(&named);
-        if oracle.works(&fewer) { fewer } else { named }
-    });
-    let mut lessons = Lessons::new(problem);
-    // If time runs out here, the search finds the same and falls back.
-    let _ = oracle.learn_disjoint_cores(&mut lessons, budget);
-    let found = Search::new(problem, oracle, lessons, fallback).run(solutions, budget)?;
-    found.ok_or(DriverError::Obstructed(Obstruction::Conflict))
+) -> Result<BestSets, DriverError> {
+    check_target_can_be_forced(problem)?;
+    let best = prepare_search(problem, budget).run(solutions, budget)?;
+    best.ok_or(DriverError::Obstructed(Obstruction::Conflict))
+}
+
+/// A small set that forces the target, if one is found within the budget.
+pub(super) fn small_set(problem: &DriverProblem, budget: &Budget) -> Option<Vec<Pin>> {
+    check_target_can_be_forced(problem).ok()?;
+    let mut pins = prepare_search(problem, budget).best_set_within(budget)?;
+    pins.sort_unstable();
+    Some(pins)
 }
 
 /// Fails if part of the target is not forced even by all candidates at once.
-pub(super) fn check_reach(problem: &Problem) -> Result<(), DriverError> {
-    let mut closure = Closure::new(problem, &[]);
-    closure.add(&problem.candidates);
-    let missing: Pins = listed(problem.target)
-        .filter(|&pin| !closure.knows(pin))
+pub(super) fn check_target_can_be_forced(problem: &DriverProblem) -> Result<(), DriverError> {
+    let mut consequences = Consequences::new(problem);
+    consequences.add(&problem.candidates);
+    let unforced: Target = entries(problem.target)
+        .filter(|&wanted| !consequences.include(wanted))
         .collect();
-    if missing.is_empty() {
-        Ok(())
-    } else {
-        Err(DriverError::Obstructed(Obstruction::OutOfReach(missing)))
+    if unforced.is_empty() {
+        return Ok(());
     }
+    Err(DriverError::Obstructed(Obstruction::NotForced(unforced)))
 }
 
-struct Forcing<'a> {
-    problem: &'a Problem<'a>,
-    /// Between calls, the closure of the kept pins alone.
-    closure: Closure<'a>,
-    wanted: Vec<Pin>,
+/// A search that starts with a working set, if an obvious one exists, and with a lower bound.
+fn prepare_search<'a>(
+    problem: &'a DriverProblem,
+    budget: &Budget,
+) -> MinimumSearch<'a, ForcingVerifier<'a>> {
+    let verifier = ForcingVerifier {
+        problem,
+        consequences: Consequences::new(problem),
+        wanted: entries(problem.target).collect(),
+    };
+    let mut search = MinimumSearch::new(problem, verifier);
+    search.best = search.verifier.set_on_target_nodes();
+    search
+        .verifier
+        .add_disjoint_cores(&mut search.constraints, &mut search.rng, budget);
+    search
 }
 
-impl Oracle for Forcing<'_> {
+struct ForcingVerifier<'a> {
+    problem: &'a DriverProblem<'a>,
+    /// Between calls, these are the consequences of the kept pins alone.
+    consequences: Consequences<'a>,
+    /// The target's values, in node order.
+    wanted: Vec<NodeValue>,
+}
+
+impl Verifier for ForcingVerifier<'_> {
     fn repair(
         &mut self,
         pins: &[Pin],
-        lessons: &mut Lessons,
+        constraints: &mut PinConstraints,
+        rng: &mut Rng,
         budget: &Budget,
     ) -> Result<Option<Vec<Pin>>, Interrupted> {
-        let (problem, mut chosen) = (self.problem, pins.to_vec());
-        let mut is_consistent = true;
-        self.complete(pins, lessons, budget, |core, lessons| {
-            let is_free =
-                |&(node, value): &Pin| problem.is_named(node) || !chosen.contains(&(node, !value));
-            let pick = lessons.promising(problem, core.iter().copied().filter(is_free));
-            is_consistent &= pick.is_some();
-            chosen.extend(pick);
-            pick.map_or_else(|| core.to_vec(), |pin| vec![pin])
-        })?;
-        if !is_consistent {
+        let start = self.consequences.checkpoint();
+        let extended = self.extend_from_cores(pins, constraints, rng, budget);
+        self.consequences.undo_to(start);
+        let Some(extended) = extended? else {
             return Ok(None);
+        };
+        if self.really_forces(&extended) {
+            return Ok(Some(self.without_spare_pins(extended, budget)));
         }
-        if self.works(&chosen) {
-            return Ok(Some(self.trimmed(chosen, budget)));
-        }
-        self.learn_from_override(&chosen, lessons, budget)?;
+        constraints.add(self.constraint_from_override(&extended, rng, budget)?);
         Ok(None)
     }
 }
 
-impl Forcing<'_> {
-    /// Their number is a lower bound, and on most published models the least size itself.
-    fn learn_disjoint_cores(
+impl ForcingVerifier<'_> {
+    /// The obvious set, which holds nodes of the target itself, if that works.
+    fn set_on_target_nodes(&mut self) -> Option<Vec<Pin>> {
+        let mut pins = self.wanted.clone();
+        pins.retain(|&pin| self.problem.is_candidate(pin));
+        if !self.problem.is_forced_by(&pins) {
+            return None;
+        }
+        let fewer = self.consequences.without_implied_pins(&pins);
+        if self.really_forces(&fewer) {
+            return Some(fewer);
+        }
+        Some(pins)
+    }
+
+    /// Adds cores that share no pin, as far as the budget goes. Their number is a lower bound, and
+    /// on most published models it is the minimum.
+    fn add_disjoint_cores(
         &mut self,
-        lessons: &mut Lessons,
+        constraints: &mut PinConstraints,
+        rng: &mut Rng,
         budget: &Budget,
-    ) -> Result<(), Interrupted> {
-        // An input's core is that input alone. Taking those first keeps them out of larger cores.
-        let network = self.problem.network;
-        let is_input = |&(node, _): &Pin| {
-            network.rule(node).is_copy_of(node) && !self.problem.kept.contains_key(&node)
-        };
-        let inputs: Vec<Pin> = self.wanted.iter().copied().filter(is_input).collect();
-        inputs.iter().for_each(|&pin| {
-            lessons.learn(Lesson {
-                given: Vec::new(),
-                needs: vec![pin],
-            })
-        });
-        self.complete(&inputs, lessons, budget, |core, _| core.to_vec())
-    }
-
-    /// From `pins` on, learns a core and adds what `choose` takes from it, until the closure holds the target.
-    fn complete(
-        &mut self,
-        pins: &[Pin],
-        lessons: &mut Lessons,
-        budget: &Budget,
-        mut choose: impl FnMut(&[Pin], &mut Lessons) -> Vec<Pin>,
-    ) -> Result<(), Interrupted> {
-        let mark = self.closure.mark();
-        self.closure.add(pins);
-        let (late, early) = self
-            .wanted
-            .split_at(lessons.rng.u32(..=self.wanted.len() as u32) as usize);
-        let result = early.iter().chain(late).try_for_each(|&wanted| {
-            while !self.closure.knows(wanted) {
-                budget.check()?;
-                let core = self
-                    .closure
-                    .core(self.problem, wanted.0, &mut lessons.rng, budget);
-                self.closure.add(&choose(&core, lessons));
-                lessons.learn(Lesson {
-                    given: Vec::new(),
-                    needs: core,
-                });
-            }
-            Ok(())
-        });
-        self.closure.undo(mark);
-        result
-    }
-
-    /// Whether pins whose closure holds the target really force it.
-    fn works(&self, pins: &[Pin]) -> bool {
-        self.problem.is_closed() || self.problem.is_forced_by(pins)
-    }
-
-    /// A working set without the pins that it can spare, dropping those on named nodes first.
-    fn trimmed(&mut self, mut pins: Vec<Pin>, budget: &Budget) -> Vec<Pin> {
-        pins.sort_by_key(|&(node, _)| !self.problem.is_named(node));
-        let needed = self.closure.needed(&pins, budget);
-        if self.works(&needed) { needed } else { pins }
-    }
-
-    /// The pins fail only because some of them override values that the target relies on.
-    fn learn_from_override(
-        &self,
-        pins: &[Pin],
-        lessons: &mut Lessons,
-        budget: &Budget,
-    ) -> Result<(), Interrupted> {
-        let closure_with = |overriding: &[Pin]| {
-            let mut closure = Closure::new(self.problem, overriding);
-            closure.add(pins);
-            closure
-        };
-        let mut given = pins.to_vec();
-        for place in (0..given.len()).rev() {
-            budget.check()?;
-            let pin = given.remove(place);
-            if closure_with(&given).is_complete() {
-                given.insert(place, pin);
+    ) {
+        // An input's core is that input alone. Taking inputs first keeps them out of larger cores.
+        let mut inputs = Vec::new();
+        for &(node, value) in &self.wanted {
+            let is_input = self.problem.network.rule(node).is_copy_of(node);
+            if is_input && !self.problem.kept.contains_key(&node) {
+                inputs.push((node, value));
+                constraints.add(PinConstraint::core(vec![(node, value)]));
             }
         }
-        let mut closure = closure_with(&given);
-        let (seed, _) = *self
-            .wanted
-            .iter()
-            .find(|&&pin| !closure.knows(pin))
+        let start = self.consequences.checkpoint();
+        self.consequences.add(&inputs);
+        for (node, value) in self.wanted_from_random_start(rng) {
+            while !self.consequences.include((node, value)) && budget.check().is_ok() {
+                let core = self.consequences.find_core(self.problem, node, rng, budget);
+                // With all of its pins added, no later core can contain one of them.
+                self.consequences.add(&core);
+                constraints.add(PinConstraint::core(core));
+            }
+        }
+        self.consequences.undo_to(start);
+    }
+
+    /// Extends `pins` by one pin from each core that they miss, until their consequences include
+    /// the target. Returns `None` if that would take both values of some node.
+    fn extend_from_cores(
+        &mut self,
+        pins: &[Pin],
+        constraints: &mut PinConstraints,
+        rng: &mut Rng,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Pin>>, Interrupted> {
+        let problem = self.problem;
+        let mut extended = pins.to_vec();
+        let mut is_consistent = true;
+        self.consequences.add(pins);
+        for (node, value) in self.wanted_from_random_start(rng) {
+            while !self.consequences.include((node, value)) {
+                budget.check()?;
+                let core = self.consequences.find_core(problem, node, rng, budget);
+                // A node of the target has only one candidate, so it needs no search for the other.
+                let usable = core.iter().copied().filter(|&(node, value)| {
+                    problem.is_in_target(node) || !extended.contains(&(node, !value))
+                });
+                if let Some(pin) = constraints.promising_pin(problem, usable, rng) {
+                    extended.push(pin);
+                    self.consequences.add(&[pin]);
+                } else {
+                    // The repair has failed, but the cores that follow are still worth having.
+                    is_consistent = false;
+                    self.consequences.add(&core);
+                }
+                constraints.add(PinConstraint::core(core));
+            }
+        }
+        Ok(is_consistent.then_some(extended))
+    }
+
+    /// The target's values, starting at a random one so that each repair finds different cores.
+    fn wanted_from_random_start(&self, rng: &mut Rng) -> Vec<NodeValue> {
+        let start = rng.u32(..=self.wanted.len() as u32) as usize;
+        [&self.wanted[start..], &self.wanted[..start]].concat()
+    }
+
+    /// Whether pins whose consequences include the target also force it as real pins.
+    fn really_forces(&self, pins: &[Pin]) -> bool {
+        !self.problem.has_free_nodes() || self.problem.is_forced_by(pins)
+    }
+
+    /// A working set without the pins that it can spare. Pins on the target are dropped first.
+    fn without_spare_pins(&mut self, mut pins: Vec<Pin>, budget: &Budget) -> Vec<Pin> {
+        pins.sort_by_key(|&(node, _)| !self.problem.is_in_target(node));
+        let needed = self.consequences.without_spare_pins(&pins, budget);
+        if self.really_forces(&needed) {
+            return needed;
+        }
+        pins
+    }
+
+    /// A constraint for pins that fail only because some of them override values that the target
+    /// relies on. It names as few overriding pins as it can, so that it applies to many sets.
+    fn constraint_from_override(
+        &self,
+        pins: &[Pin],
+        rng: &mut Rng,
+        budget: &Budget,
+    ) -> Result<PinConstraint, Interrupted> {
+        let mut overriding = pins.to_vec();
+        for place in (0..overriding.len()).rev() {
+            budget.spend(self.problem.upstream.len() as u64)?;
+            let pin = overriding.remove(place);
+            let mut consequences = Consequences::with_overrides(self.problem, &overriding);
+            consequences.add(pins);
+            if consequences.include_target() {
+                overriding.insert(place, pin);
+            }
+        }
+        let mut consequences = Consequences::with_overrides(self.problem, &overriding);
+        consequences.add(pins);
+        let (missing_node, _) = entries(self.problem.target)
+            .find(|&wanted| !consequences.include(wanted))
             .expect("the pins fail");
-        let needs = closure.core(self.problem, seed, &mut lessons.rng, budget);
-        given.sort_unstable();
-        lessons.learn(Lesson { given, needs });
-        Ok(())
+        let core = consequences.find_core(self.problem, missing_node, rng, budget);
+        overriding.sort_unstable();
+        Ok(PinConstraint {
+            if_all: overriding,
+            then_one_of: core,
+        })
     }
 }

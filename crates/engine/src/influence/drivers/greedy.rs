@@ -1,295 +1,333 @@
-//! The paper's greedy search (Eq. 8 and 9), with percolation deciding when the entropy is zero.
+//! The paper's greedy search (Eq. 8 and 9): add the pin that leaves the least entropy, and repeat.
+//!
+//! The paper stops when the entropy is zero. Rounding can make it zero too early, so this search
+//! stops when percolation forces the target within the mean field's number of steps. Each pick
+//! tries every candidate, so its cost grows with the square of the network's size.
 
 use fastrand::Rng;
 
-use super::closure::Closure;
-use super::problem::{Problem, listed};
-use super::{DriverError, DriverSet, Guarantee, forcing, is_allowed};
+use super::answer::{DriverError, DriverSet, Pick, reason_for_stop};
+use super::consequences::Consequences;
+use super::forcing::check_target_can_be_forced;
+use super::problem::{DriverProblem, known_values};
+use super::question::{DriverOptions, Guarantee};
 use crate::budget::{Budget, Interrupted};
+use crate::completeness::Completeness;
 use crate::dynamics::fixed_points;
-use crate::influence::mean_field::mean;
-use crate::influence::rank::TIE;
-use crate::influence::screen::Screen;
-use crate::influence::{MeanField, Pin};
-use crate::network::{Network, NodeId, Pins, Subspace};
+use crate::influence::mean_field::{MeanField, mean};
+use crate::influence::pin::{Pin, entries};
+use crate::influence::screen::{Screen, TIE};
+use crate::network::{Network, Pins, State, Subspace, Target};
 
-/// The random sequences of pins that each pick is compared with.
+/// The number of random sequences of pins that each pick is compared with.
 const RANDOM_SEQUENCES: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pick {
-    pub pin: Pin,
-    /// H(T) with this pick and those before it.
-    pub entropy: f64,
-    /// The mean H(T) of as many candidates taken at random.
-    pub random_entropy: f64,
-}
-
 /// Pins any nodes, at either value, until every node is forced or none is left to pin.
-pub(super) fn unconstrained(
+pub(super) fn without_target(
     network: &Network,
     in_force: &Pins,
-    allowed: Option<&[bool]>,
+    options: &DriverOptions,
     settings: &MeanField,
     budget: &Budget,
 ) -> Result<DriverSet, DriverError> {
     let screen = Screen::new(network, settings)?;
-    let free = network
-        .nodes()
-        .filter(|node| is_allowed(allowed, *node) && !in_force.contains_key(node));
-    let candidates = free
-        .flat_map(|node| [(node, true), (node, false)])
-        .collect();
-    let mut search = Greedy::new(&screen, in_force, candidates, settings.seed);
-    let is_settled = |values: &[Option<bool>]| values.iter().all(Option::is_some);
-    let outcome = search.run(&[], is_settled, |_| false, budget);
-    let mut pins = search.picked();
-    if outcome.is_err() {
-        let forced = network.percolate(&search.pins, usize::MAX).values;
-        pins.extend(
-            search
-                .candidates
-                .iter()
-                .filter(|(node, value)| *value && forced[node.index()].is_none()),
-        );
+    let mut candidates = Vec::new();
+    for node in network.nodes() {
+        if options.allows(node) && !in_force.contains_key(&node) {
+            candidates.extend([(node, true), (node, false)]);
+        }
     }
-    let values = network
-        .percolate(&listed(in_force).chain(pins.clone()).collect(), usize::MAX)
-        .values;
-    let target: Pins = network
-        .nodes()
-        .filter_map(|node| Some((node, values[node.index()]?)))
-        .collect();
-    let set = search.finish(
-        &Problem::new(network, in_force, &target, allowed),
-        pins,
-        outcome,
-        budget,
-    );
-    // The target was not given, so nothing is claimed about it.
-    Ok(DriverSet {
-        minimum: set.pins.is_empty() && target.len() == network.len(),
-        ..set
-    })
+    let mut search = GreedySearch::new(&screen, in_force, candidates, settings.seed);
+    let picking = search.pick_until_all_nodes_are_forced(budget);
+    let mut pins = search.picked_pins();
+    if picking.is_err() {
+        // There is no time to choose, so every node that is still unforced is switched on.
+        let forced = network.percolate(&search.all_pins, usize::MAX).values;
+        for &(node, value) in &search.candidates {
+            if value && forced[node.index()].is_none() {
+                pins.push((node, value));
+            }
+        }
+    }
+
+    // The state that these pins force becomes the target for which spare pins are dropped.
+    let all_pins: Pins = entries(in_force).chain(pins.iter().copied()).collect();
+    let forced = network.percolate(&all_pins, usize::MAX).values;
+    let target = Target(known_values(&forced));
+    let problem = DriverProblem::new(network, in_force, &target, options);
+    let mut set = search.into_driver_set(&problem, pins, budget);
+    // The empty set is the best answer only if it leaves no node unforced.
+    set.minimum &= target.len() == network.len();
+    Ok(set)
 }
 
-/// Pins nodes at their values in the target or, if that names only some, in a fixed point that agrees with it.
-pub(super) fn constrained(
-    problem: &Problem,
+/// Pins nodes at their values in one state that agrees with the target.
+pub(super) fn to_target(
+    problem: &DriverProblem,
     settings: &MeanField,
     budget: &Budget,
 ) -> Result<DriverSet, DriverError> {
-    forcing::check_reach(problem)?;
+    check_target_can_be_forced(problem)?;
     let network = problem.network;
-    let state = if problem.is_closed() {
-        let held = problem.with_kept(&Vec::from_iter(listed(problem.target)));
-        network
-            .nodes()
-            .map(|node| held.get(&node) == Some(&true))
-            .collect()
-    } else {
-        fixed_points(
-            network,
-            &problem.kept,
-            &Subspace(problem.target.0.clone()),
-            budget,
-        )
-        .next()
-        .ok_or(DriverError::GreedyFailed)??
-    };
-    let candidates: Vec<Pin> = problem
-        .candidates
-        .iter()
-        .copied()
-        .filter(|&(node, value)| state[node.index()] == value)
-        .collect();
-    let against_rule = |&(node, value): &Pin| network.rule(node).evaluate(&state) != value;
-    let required: Vec<Pin> = candidates.iter().copied().filter(against_rule).collect();
+    let state = state_to_aim_at(problem, budget)?;
+    let mut candidates = problem.candidates.clone();
+    candidates.retain(|&(node, value)| state[node.index()] == value);
     if !problem.is_forced_by(&candidates) {
         return Err(DriverError::GreedyFailed);
     }
+    // Where the state disagrees with a node's rule, only a pin can give the node its value.
+    let mut required = candidates.clone();
+    required.retain(|&(node, value)| network.rule(node).evaluate(&state) != value);
+
     let screen = Screen::new(network, settings)?;
-    let mut search = Greedy::new(&screen, &problem.kept, candidates.clone(), settings.seed);
-    let is_partial = !problem.is_closed();
-    let outcome = search.run(
-        &required,
-        |values| problem.is_met(values),
-        |node| is_partial && problem.is_named(node),
-        budget,
-    );
-    let pins = if outcome.is_ok() {
-        search.picked()
-    } else {
-        candidates
+    let mut search = GreedySearch::new(&screen, &problem.kept, candidates.clone(), settings.seed);
+    let pins = match search.pick_until_target_is_forced(problem, &required, budget) {
+        Ok(()) => search.picked_pins(),
+        Err(Interrupted) => candidates,
     };
-    Ok(search.finish(problem, pins, outcome, budget))
+    Ok(search.into_driver_set(problem, pins, budget))
 }
 
-struct Greedy<'a> {
+/// The target itself if it gives every node that matters a value, and otherwise the first fixed
+/// point that agrees with it.
+fn state_to_aim_at(problem: &DriverProblem, budget: &Budget) -> Result<State, DriverError> {
+    if problem.has_free_nodes() {
+        let matching = Subspace(problem.target.0.clone());
+        return match fixed_points(problem.network, &problem.kept, &matching, budget).next() {
+            Some(state) => Ok(state?),
+            None => Err(DriverError::GreedyFailed),
+        };
+    }
+    let mut state = vec![false; problem.network.len()];
+    for (node, value) in entries(&problem.kept).chain(entries(problem.target)) {
+        state[node.index()] = value;
+    }
+    Ok(state)
+}
+
+struct GreedySearch<'a> {
     screen: &'a Screen<'a>,
-    /// The pins in force and the picks.
-    pins: Pins,
     in_force: &'a Pins,
-    /// In node order. Those of picked nodes are removed.
+    /// The pins in force and the picks.
+    all_pins: Pins,
+    /// The pins on nodes that have not been picked, in node order.
     candidates: Vec<Pin>,
-    /// Orderings of the candidates, with one value for each node.
-    random: Vec<Vec<Pin>>,
-    /// Each with the entropy that it left.
-    picks: Vec<(Pin, f64)>,
+    /// Random orders of the candidates, each with one value for each node.
+    random_sequences: Vec<Vec<Pin>>,
+    picks: Vec<ScoredPin>,
 }
 
-impl<'a> Greedy<'a> {
+#[derive(Clone, Copy)]
+struct ScoredPin {
+    pin: Pin,
+    /// The entropy that is left once the pin is added.
+    entropy: f64,
+}
+
+impl<'a> GreedySearch<'a> {
     fn new(screen: &'a Screen<'a>, in_force: &'a Pins, candidates: Vec<Pin>, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let sequence = |_| {
-            let by_node = candidates.chunk_by(|a, b| a.0 == b.0);
-            let mut sequence: Vec<Pin> = by_node
-                .map(|pins| pins[rng.u32(..pins.len() as u32) as usize])
-                .collect();
+        let mut random_sequences = Vec::new();
+        for _ in 0..RANDOM_SEQUENCES {
+            let mut sequence = Vec::new();
+            for pins_of_node in candidates.chunk_by(|(node, _), (next, _)| node == next) {
+                let choice = rng.u32(..pins_of_node.len() as u32);
+                sequence.push(pins_of_node[choice as usize]);
+            }
             rng.shuffle(&mut sequence);
-            sequence
-        };
-        let random = (0..RANDOM_SEQUENCES).map(sequence).collect();
+            random_sequences.push(sequence);
+        }
         Self {
             screen,
-            pins: in_force.clone(),
             in_force,
+            all_pins: in_force.clone(),
             candidates,
-            random,
+            random_sequences,
             picks: Vec::new(),
         }
     }
 
-    /// Picks `required`, then the best candidates, until T steps force enough. Nodes that are a last resort go last.
-    fn run(
-        &mut self,
-        required: &[Pin],
-        is_enough: impl Fn(&[Option<bool>]) -> bool,
-        is_last_resort: impl Fn(NodeId) -> bool,
-        budget: &Budget,
-    ) -> Result<(), Interrupted> {
+    fn pick_until_all_nodes_are_forced(&mut self, budget: &Budget) -> Result<(), Interrupted> {
         while !self.candidates.is_empty() {
-            let candidates: Vec<[Pin; 1]> = match required.get(self.picks.len()) {
-                Some(&pin) => vec![[pin]],
-                None if is_enough(&self.screen.forced(&self.pins, budget)?) => break,
-                None => {
-                    let is_last = self
-                        .candidates
-                        .iter()
-                        .all(|&(node, _)| is_last_resort(node));
-                    self.candidates
-                        .iter()
-                        .filter(|(node, _)| is_last || !is_last_resort(*node))
-                        .map(|&pin| [pin])
-                        .collect()
-                }
-            };
-            let (pin, entropy) = self.best(candidates, budget)?;
-            self.picks.push((pin, entropy));
-            self.pins.insert(pin.0, pin.1);
-            self.candidates.retain(|&(node, _)| node != pin.0);
-            budget.report(|| format!("{} pins picked, entropy {entropy:.4}", self.picks.len()));
+            let forced = self.screen.forced_values(&self.all_pins, budget)?;
+            if !forced.contains(&None) {
+                break;
+            }
+            self.pick_best_of(self.candidates.clone(), budget)?;
         }
         Ok(())
     }
 
-    /// The lowest entropy wins. It can fade to nothing with nodes still unforced, so a tie goes to who forces most.
-    fn best(
-        &self,
-        mut candidates: Vec<[Pin; 1]>,
+    fn pick_until_target_is_forced(
+        &mut self,
+        problem: &DriverProblem,
+        required: &[Pin],
         budget: &Budget,
-    ) -> Result<(Pin, f64), Interrupted> {
-        let pinned = self.screen.under(&self.pins);
-        pinned.arrange(&mut candidates);
-        let outcomes = pinned
-            .entropies(budget)?
-            .outcomes(&candidates, &[], budget)?;
-        let lowest = outcomes
-            .iter()
-            .map(|outcome| outcome.entropy)
-            .fold(f64::INFINITY, f64::min);
-        let scored = candidates
-            .iter()
-            .zip(outcomes)
-            .map(|(&pins, outcome)| (pins, outcome.entropy));
-        let (tied, entropies): (Vec<[Pin; 1]>, Vec<f64>) = scored
-            .filter(|&(_, entropy)| entropy <= lowest + TIE)
-            .unzip();
-        let unforced = if tied.len() > 1 {
-            pinned.forcing(budget)?.unforced(&tied, budget)?
-        } else {
-            vec![0]
+    ) -> Result<(), Interrupted> {
+        for &pin in required {
+            self.pick_best_of(vec![pin], budget)?;
+        }
+        while !self.candidates.is_empty() {
+            if problem.is_met_by(&self.screen.forced_values(&self.all_pins, budget)?) {
+                break;
+            }
+            // The target's own nodes are pinned only when no other candidate is left.
+            let mut choices = self.candidates.clone();
+            choices.retain(|&(node, _)| !problem.is_in_target(node));
+            if choices.is_empty() {
+                choices = self.candidates.clone();
+            }
+            self.pick_best_of(choices, budget)?;
+        }
+        Ok(())
+    }
+
+    fn pick_best_of(&mut self, choices: Vec<Pin>, budget: &Budget) -> Result<(), Interrupted> {
+        let best = self.best_of(choices, budget)?;
+        let (picked_node, value) = best.pin;
+        self.picks.push(best);
+        self.all_pins.insert(picked_node, value);
+        self.candidates.retain(|&(node, _)| node != picked_node);
+        let count = self.picks.len();
+        budget.report(|| format!("{count} pins picked, entropy {:.4}", best.entropy));
+        Ok(())
+    }
+
+    /// The lowest entropy wins. Entropy can fade to nothing with nodes still unforced, so a tie
+    /// goes to the pin that forces most nodes, then to the first node, and then to the value 1.
+    fn best_of(&self, mut choices: Vec<Pin>, budget: &Budget) -> Result<ScoredPin, Interrupted> {
+        let context = self.screen.with_pins(&self.all_pins);
+        context.sort_for_batching(&mut choices);
+        let sets: Vec<[Pin; 1]> = choices.iter().map(|&pin| [pin]).collect();
+        let estimates = context
+            .entropy_baseline(budget)?
+            .estimate_each(&sets, &[], budget)?;
+
+        let mut lowest = f64::INFINITY;
+        for estimate in &estimates {
+            lowest = lowest.min(estimate.entropy);
+        }
+        let mut tied = Vec::new();
+        for (&pin, estimate) in choices.iter().zip(&estimates) {
+            let entropy = estimate.entropy;
+            if entropy <= lowest + TIE {
+                tied.push(ScoredPin { pin, entropy });
+            }
+        }
+        if tied.len() == 1 {
+            return Ok(tied[0]);
+        }
+
+        let sets: Vec<[Pin; 1]> = tied.iter().map(|choice| [choice.pin]).collect();
+        let unforced_counts = context
+            .forcing_baseline(budget)?
+            .count_unforced(&sets, budget)?;
+        let (best, _) = tied
+            .into_iter()
+            .zip(unforced_counts)
+            .min_by_key(|&(choice, unforced)| {
+                let (node, value) = choice.pin;
+                (unforced, node, !value)
+            })
+            .expect("there is a choice");
+        Ok(best)
+    }
+
+    fn picked_pins(&self) -> Vec<Pin> {
+        self.picks.iter().map(|pick| pick.pin).collect()
+    }
+
+    /// Drops the pins that can be spared, in node order but with those on the target first. If the
+    /// budget has ended, whether now or while picking, the set is marked as cut short.
+    fn into_driver_set(
+        self,
+        problem: &DriverProblem,
+        mut pins: Vec<Pin>,
+        budget: &Budget,
+    ) -> DriverSet {
+        pins.sort_by_key(|&(node, _)| (!problem.is_in_target(node), node));
+        let mut completeness = Completeness::Complete;
+        let needed = match self.needed_within_steps(problem, &pins, budget) {
+            Ok(Some(needed)) => needed,
+            // Without a limit on the number of rounds, a pin is much quicker to judge.
+            Ok(None) | Err(Interrupted) => {
+                let needed =
+                    Consequences::with_overrides(problem, &pins).without_spare_pins(&pins, budget);
+                if budget.check().is_err() {
+                    completeness = reason_for_stop(budget);
+                }
+                needed
+            }
         };
-        let order = |&place: &usize| (unforced[place], tied[place][0].0, !tied[place][0].1);
-        let best = (0..tied.len())
-            .min_by_key(order)
-            .expect("there is a candidate");
-        Ok((tied[best][0], entropies[best]))
+        DriverSet {
+            picks: self.picks_beside_random_pins(),
+            completeness,
+            ..problem.driver_set(&needed, Guarantee::Forcing)
+        }
     }
 
-    fn picked(&self) -> Vec<Pin> {
-        self.picks.iter().map(|&(pin, _)| pin).collect()
+    /// Drops each pin without which the target is still forced within the mean field's steps.
+    /// Returns `None` if not even all the pins do that.
+    fn needed_within_steps(
+        &self,
+        problem: &DriverProblem,
+        pins: &[Pin],
+        budget: &Budget,
+    ) -> Result<Option<Vec<Pin>>, Interrupted> {
+        if !self.forces_within_steps(problem, pins, budget)? {
+            return Ok(None);
+        }
+        let mut needed = pins.to_vec();
+        for pin in pins {
+            let mut others = needed.clone();
+            others.retain(|other| other != pin);
+            if self.forces_within_steps(problem, &others, budget)? {
+                needed = others;
+            }
+        }
+        Ok(Some(needed))
     }
 
-    /// The picks beside random ones. This costs less than the picks did, so it need not heed the budget.
-    fn compared_with_chance(&self) -> Vec<Pick> {
+    fn forces_within_steps(
+        &self,
+        problem: &DriverProblem,
+        pins: &[Pin],
+        budget: &Budget,
+    ) -> Result<bool, Interrupted> {
+        let forced = self
+            .screen
+            .forced_values(&problem.with_kept(pins), budget)?;
+        Ok(problem.is_met_by(&forced))
+    }
+
+    /// Compares each pick with as many random pins. This costs less than the picks did, so it is
+    /// done even when the budget has ended.
+    fn picks_beside_random_pins(&self) -> Vec<Pick> {
         if self.picks.is_empty() {
             return Vec::new();
         }
-        let prefixes = |count| self.random.iter().map(move |sequence| &sequence[..count]);
-        let sets: Vec<&[Pin]> = (1..=self.picks.len()).flat_map(prefixes).collect();
-        let (pinned, budget) = (self.screen.under(self.in_force), Budget::unlimited());
-        let outcomes = pinned
-            .entropies(&budget)
-            .and_then(|start| start.outcomes(&sets, &[], &budget));
-        let outcomes = outcomes.expect("the budget is unlimited");
-        let means = outcomes
-            .chunks(RANDOM_SEQUENCES)
-            .map(|random| mean(random.iter().map(|outcome| outcome.entropy)));
-        self.picks
-            .iter()
-            .zip(means)
-            .map(|(&(pin, entropy), random_entropy)| Pick {
-                pin,
-                entropy,
-                random_entropy,
-            })
-            .collect()
-    }
-
-    /// Drops, in node order, each pin without which T steps still force the target.
-    ///
-    /// If T steps never did, or time runs out, any number of rounds may be taken instead, which is quick to judge.
-    fn finish(
-        self,
-        problem: &Problem,
-        mut pins: Vec<Pin>,
-        outcome: Result<(), Interrupted>,
-        budget: &Budget,
-    ) -> DriverSet {
-        pins.sort_by_key(|&(node, _)| (!problem.is_named(node), node));
-        let works = |pins: &[Pin]| {
-            Ok(problem.is_met(&self.screen.forced(&problem.with_kept(pins), budget)?))
-        };
-        let pruned = outcome.and_then(|()| works(&pins)).and_then(|in_time| {
-            let mut kept = pins.clone();
-            for pin in pins.iter().filter(|_| in_time) {
-                let rest: Vec<Pin> = kept.iter().copied().filter(|other| other != pin).collect();
-                if works(&rest)? {
-                    kept = rest;
-                }
+        let mut random_sets: Vec<&[Pin]> = Vec::new();
+        for count in 1..=self.picks.len() {
+            for sequence in &self.random_sequences {
+                random_sets.push(&sequence[..count]);
             }
-            Ok(in_time.then_some(kept))
-        });
-        let cut_short = pruned.is_err();
-        let pins = pruned
-            .ok()
-            .flatten()
-            .unwrap_or_else(|| Closure::new(problem, &pins).needed(&pins, budget));
-        DriverSet {
-            picks: self.compared_with_chance(),
-            cut_short,
-            ..problem.describe(&pins, Guarantee::Any)
         }
+        let budget = Budget::unlimited();
+        let estimates = self
+            .screen
+            .with_pins(self.in_force)
+            .entropy_baseline(&budget)
+            .and_then(|baseline| baseline.estimate_each(&random_sets, &[], &budget))
+            .expect("the budget is unlimited");
+
+        let mut picks = Vec::new();
+        for (pick, random) in self.picks.iter().zip(estimates.chunks(RANDOM_SEQUENCES)) {
+            picks.push(Pick {
+                pin: pick.pin,
+                entropy: pick.entropy,
+                random_entropy: mean(random.iter().map(|estimate| estimate.entropy)),
+            });
+        }
+        picks
     }
 }

@@ -1,78 +1,67 @@
 //! One target, with the pins that could serve it.
 
-use super::{DriverSet, Guarantee, is_allowed};
-use crate::influence::Pin;
-use crate::network::{Network, NodeId, Pins};
+use super::answer::DriverSet;
+use super::question::{DriverOptions, Guarantee};
+use crate::completeness::Completeness;
+use crate::influence::pin::{Pin, entries, table_index};
+use crate::network::{Network, NodeId, NodeValues, Pins, Subspace, Target};
 
-pub(super) struct Problem<'a> {
+pub(super) struct DriverProblem<'a> {
     pub network: &'a Network,
-    pub target: &'a Pins,
+    pub target: &'a Target,
     /// The pins in force that do not oppose the target.
     pub kept: Pins,
-    /// The target's nodes and all that can affect them, in order.
+    /// The target's nodes and all that can affect them, in node order.
     pub upstream: Vec<NodeId>,
-    /// The pins that a set may use, in order.
+    /// The pins that a set may use, in node order, with 1 before 0.
     pub candidates: Vec<Pin>,
+    /// The pins in force that oppose the target.
     set_aside: Pins,
-    /// By [`index`].
+    /// By [`table_index`].
     is_candidate: Vec<bool>,
-    named: Vec<bool>,
+    /// By node.
+    is_in_target: Vec<bool>,
 }
 
-/// A pin's place in a table with two entries per node.
-pub(super) fn index((node, value): Pin) -> usize {
-    2 * node.index() + usize::from(value)
+/// What a set costs. Less is better, and the first field decides before the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct SetCost {
+    /// Holding a node of the target itself explains nothing, so it is the last resort.
+    pub pins_on_target: usize,
+    pub all_pins: usize,
 }
 
-pub(super) fn listed(pins: &Pins) -> impl Iterator<Item = Pin> {
-    pins.iter().map(|(&node, &value)| (node, value))
-}
-
-pub(super) fn opposing(pins: &Pins, target: &Pins) -> Pins {
-    listed(pins)
-        .filter(|(node, value)| target.get(node) == Some(&!value))
-        .collect()
-}
-
-impl<'a> Problem<'a> {
+impl<'a> DriverProblem<'a> {
     pub fn new(
         network: &'a Network,
         in_force: &Pins,
-        target: &'a Pins,
-        allowed: Option<&[bool]>,
+        target: &'a Target,
+        options: &DriverOptions,
     ) -> Self {
-        let set_aside = opposing(in_force, target);
-        let kept: Pins = listed(in_force)
-            .filter(|(node, _)| !set_aside.contains_key(node))
-            .collect();
-        let mut named = vec![false; network.len()];
-        target.keys().for_each(|node| named[node.index()] = true);
-        let (mut reached, mut pending) = (named.clone(), Vec::from_iter(target.keys().copied()));
-        while let Some(node) = pending.pop() {
-            let regulators = network
-                .rule(node)
-                .regulators
-                .iter()
-                .filter(|_| !kept.contains_key(&node));
-            pending.extend(
-                regulators.filter(|source| !std::mem::replace(&mut reached[source.index()], true)),
-            );
+        let set_aside = opposing_pins(in_force, target);
+        let mut kept = in_force.clone();
+        kept.retain(|node, _| !set_aside.contains_key(node));
+
+        let mut is_in_target = vec![false; network.len()];
+        for node in target.keys() {
+            is_in_target[node.index()] = true;
         }
-        let upstream: Vec<NodeId> = network
-            .nodes()
-            .filter(|node| reached[node.index()])
-            .collect();
-        let free = upstream
-            .iter()
-            .filter(|&node| is_allowed(allowed, *node) && !kept.contains_key(node));
-        let pins = free.flat_map(|&node| [(node, true), (node, false)]);
-        let candidates: Vec<Pin> = pins
-            .filter(|(node, value)| target.get(node) != Some(&!value))
-            .collect();
+
+        let upstream = upstream_nodes(network, target, &kept);
+        let mut candidates = Vec::new();
         let mut is_candidate = vec![false; 2 * network.len()];
-        candidates
-            .iter()
-            .for_each(|&pin| is_candidate[index(pin)] = true);
+        for &node in &upstream {
+            if !options.allows(node) || kept.contains_key(&node) {
+                continue;
+            }
+            let wanted = target.get(&node);
+            for value in [true, false] {
+                if wanted != Some(&!value) {
+                    candidates.push((node, value));
+                    is_candidate[table_index((node, value))] = true;
+                }
+            }
+        }
         Self {
             network,
             target,
@@ -81,90 +70,127 @@ impl<'a> Problem<'a> {
             candidates,
             set_aside,
             is_candidate,
-            named,
+            is_in_target,
         }
     }
 
     pub fn is_candidate(&self, pin: Pin) -> bool {
-        self.is_candidate[index(pin)]
+        self.is_candidate[table_index(pin)]
     }
 
-    pub fn is_named(&self, node: NodeId) -> bool {
-        self.named[node.index()]
+    pub fn is_in_target(&self, node: NodeId) -> bool {
+        self.is_in_target[node.index()]
     }
 
-    /// Whether the target names every node that matters to it, so that no two values of a node can compete.
-    pub fn is_closed(&self) -> bool {
+    /// Whether some node can affect the target but has no wanted or kept value. Such a node could
+    /// be useful at either value, and then one pin can undo what another forces.
+    pub fn has_free_nodes(&self) -> bool {
         self.upstream
             .iter()
-            .all(|node| self.is_named(*node) || self.kept.contains_key(node))
+            .any(|node| !self.is_in_target(*node) && !self.kept.contains_key(node))
     }
 
-    /// The pins on named nodes, then all pins. Less is better.
-    pub fn cost(&self, pins: &[Pin]) -> [usize; 2] {
-        [
-            pins.iter().filter(|(node, _)| self.is_named(*node)).count(),
-            pins.len(),
-        ]
+    pub fn cost(&self, pins: &[Pin]) -> SetCost {
+        let on_target = pins.iter().filter(|(node, _)| self.is_in_target(*node));
+        SetCost {
+            pins_on_target: on_target.count(),
+            all_pins: pins.len(),
+        }
     }
 
+    /// These pins together with the kept ones.
     pub fn with_kept(&self, pins: &[Pin]) -> Pins {
-        listed(&self.kept).chain(pins.iter().copied()).collect()
+        entries(&self.kept).chain(pins.iter().copied()).collect()
     }
 
-    /// Whether the pins force the target, by plain percolation.
+    /// Whether these pins and the kept ones force the target.
     pub fn is_forced_by(&self, pins: &[Pin]) -> bool {
-        self.is_met(
-            &self
-                .network
-                .percolate(&self.with_kept(pins), usize::MAX)
-                .values,
-        )
+        let percolation = self.network.percolate(&self.with_kept(pins), usize::MAX);
+        self.is_met_by(&percolation.values)
     }
 
-    pub fn is_met(&self, values: &[Option<bool>]) -> bool {
-        listed(self.target).all(|(node, value)| values[node.index()] == Some(value))
+    /// Whether the known values, given by node, include the whole target.
+    pub fn is_met_by(&self, values: &[Option<bool>]) -> bool {
+        entries(self.target).all(|(node, value)| values[node.index()] == Some(value))
     }
 
-    /// A working set with its consequences, and as yet no claim to be minimum.
-    pub fn describe(&self, pins: &[Pin], guarantee: Guarantee) -> DriverSet {
+    /// Describes pins that are known to work. Only the empty set is marked as minimum.
+    pub fn driver_set(&self, pins: &[Pin], guarantee: Guarantee) -> DriverSet {
         let mut held = self.with_kept(pins);
-        if guarantee == Guarantee::Sync {
+        if guarantee == Guarantee::Synchronous {
+            // Every run ends with the target's values, so in the end they act like pins.
             held.extend(self.target);
         }
         let values = self.network.percolate(&held, usize::MAX).values;
-        assert!(self.is_met(&values), "a driver set must force its target");
+        assert!(
+            self.is_met_by(&values),
+            "a driver set must force its target"
+        );
         DriverSet {
             pins: pins.iter().copied().collect(),
             target: self.target.clone(),
-            state: self
-                .network
-                .nodes()
-                .filter_map(|node| Some((node, values[node.index()]?)))
-                .collect(),
+            state: Subspace(known_values(&values)),
             kept: self.kept.clone(),
             set_aside: self.set_aside.clone(),
             minimum: pins.is_empty(),
             lower_bound: 0,
-            stays: self.is_met(&self.self_sustaining(values)),
+            stays: self.is_met_by(&self.self_sustaining_part(values)),
             picks: Vec::new(),
-            cut_short: false,
+            completeness: Completeness::Complete,
         }
     }
 
-    /// The largest part of `values` that forces itself, with only the kept pins held.
-    fn self_sustaining(&self, mut values: Vec<Option<bool>>) -> Vec<Option<bool>> {
+    /// The largest part of `values` that forces itself when only the kept pins are held.
+    fn self_sustaining_part(&self, mut values: Vec<Option<bool>>) -> Vec<Option<bool>> {
         let mut pending = self.upstream.clone();
         while let Some(node) = pending.pop() {
             let value = values[node.index()];
-            if value.is_some()
-                && !self.kept.contains_key(&node)
-                && self.network.rule(node).evaluate_partial(&values) != value
-            {
+            if value.is_none() || self.kept.contains_key(&node) {
+                continue;
+            }
+            if self.network.rule(node).evaluate_partial(&values) != value {
                 values[node.index()] = None;
                 pending.extend(self.network.targets(node));
             }
         }
         values
     }
+}
+
+/// The pins that hold a node of the target at the other value.
+pub(super) fn opposing_pins(pins: &Pins, target: &Target) -> Pins {
+    entries(pins)
+        .filter(|(node, value)| target.get(node) == Some(&!value))
+        .collect()
+}
+
+/// The values that are known, out of a list by node.
+pub(super) fn known_values(values: &[Option<bool>]) -> NodeValues {
+    // A map is built much faster from a sorted list than entry by entry.
+    let mut known = Vec::new();
+    for (index, value) in values.iter().enumerate() {
+        if let Some(value) = *value {
+            known.push((NodeId::new(index), value));
+        }
+    }
+    NodeValues::from_iter(known)
+}
+
+/// The target's nodes and all that can affect them, in node order. Nothing acts through a pin.
+fn upstream_nodes(network: &Network, target: &Target, pins: &Pins) -> Vec<NodeId> {
+    let mut is_upstream = vec![false; network.len()];
+    let mut pending: Vec<NodeId> = target.keys().copied().collect();
+    while let Some(node) = pending.pop() {
+        if is_upstream[node.index()] {
+            continue;
+        }
+        is_upstream[node.index()] = true;
+        if !pins.contains_key(&node) {
+            pending.extend(&network.rule(node).regulators);
+        }
+    }
+    network
+        .nodes()
+        .filter(|node| is_upstream[node.index()])
+        .collect()
 }
