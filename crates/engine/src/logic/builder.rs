@@ -1,34 +1,56 @@
 //! A workspace in which diagrams share vertices while they are combined.
+//!
+//! Every operation is a case of "if, then, else", which takes at worst the product of its operands'
+//! sizes in steps. Vertices are never freed, so a builder suits one rule and not a whole analysis.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
 
-use super::function::CONSTANTS;
-use super::{FALSE, Function, TRUE, Vertex};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::vertex::{CONSTANTS, FALSE, TRUE, Vertex, cofactor};
+
+/// An operation can take many steps and still make few vertices, so steps are limited too.
+const STEPS_PER_VERTEX: usize = 16;
+/// When the vertices outgrow the cache, it is replaced by one with this many entries for each.
+const CACHE_ENTRIES_PER_VERTEX: usize = 4;
 
 /// A diagram grew past the size allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the decision diagram is too large")]
 pub struct TooLarge;
 
-/// Diagrams are vertex indices, valid in this builder only.
+/// A diagram is the index of its root vertex, which is valid in this builder only. Two diagrams are
+/// the same function exactly if their indices are equal.
 pub struct Builder {
     vertices: Vec<Vertex>,
-    unique: FxHashMap<Vertex, u32>,
-    /// Recent results of `choose`, each overwritten by the next that hashes to its slot.
-    recent: Vec<[u32; 4]>,
+    index_of_vertex: FxHashMap<Vertex, u32>,
+    /// Recent results of [`Self::choose`]. Each is overwritten by the next with the same hash.
+    cache: Vec<CacheEntry>,
     max_vertices: usize,
     steps_left: usize,
 }
 
-/// An operation can take many steps and still make few vertices, so steps are limited too.
-const STEPS_PER_VERTEX: usize = 16;
+/// The arguments of [`Builder::choose`].
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct IfThenElse {
+    test: u32,
+    then: u32,
+    otherwise: u32,
+}
+
+/// The default entry tests [`FALSE`], which is never looked up.
+#[derive(Clone, Copy, Default)]
+struct CacheEntry {
+    arguments: IfThenElse,
+    result: u32,
+}
 
 impl Builder {
     pub fn new(max_vertices: usize) -> Self {
         Self {
             vertices: CONSTANTS.to_vec(),
-            unique: FxHashMap::default(),
-            recent: Vec::new(),
+            index_of_vertex: FxHashMap::default(),
+            cache: Vec::new(),
             max_vertices,
             steps_left: max_vertices.saturating_mul(STEPS_PER_VERTEX),
         }
@@ -38,11 +60,14 @@ impl Builder {
         Self::new(usize::MAX)
     }
 
+    /// The root vertex of a diagram.
+    #[inline]
     pub fn get(&self, diagram: u32) -> Vertex {
         self.vertices[diagram as usize]
     }
 
-    /// `variable` must come before every variable of `low` and `high`.
+    /// The diagram "if `variable` then `high` else `low`". The variable must come before every
+    /// variable of `low` and `high`.
     pub fn vertex(&mut self, variable: u32, low: u32, high: u32) -> u32 {
         if low == high {
             return low;
@@ -52,67 +77,75 @@ impl Builder {
             low,
             high,
         };
-        *self.unique.entry(vertex).or_insert_with(|| {
+        *self.index_of_vertex.entry(vertex).or_insert_with(|| {
             self.vertices.push(vertex);
             self.vertices.len() as u32 - 1
         })
     }
 
-    pub fn literal(&mut self, variable: u32, positive: bool) -> u32 {
-        self.vertex(variable, (!positive).into(), positive.into())
-    }
-
-    /// The diagram with `variable` at 0 and at 1. It must test no earlier variable.
-    pub fn cofactors(&self, diagram: u32, variable: u32) -> (u32, u32) {
-        let vertex = self.get(diagram);
-        if vertex.variable == variable {
-            (vertex.low, vertex.high)
+    /// The diagram that is true where `variable` has `value`.
+    pub fn literal(&mut self, variable: u32, value: bool) -> u32 {
+        if value {
+            self.vertex(variable, FALSE, TRUE)
         } else {
-            (diagram, diagram)
+            self.vertex(variable, TRUE, FALSE)
         }
     }
 
-    /// If `test` then `then` else `otherwise`.
+    /// The diagram with `variable` at 0, and with it at 1. It must test no earlier variable.
+    #[inline]
+    pub fn cofactors(&self, diagram: u32, variable: u32) -> (u32, u32) {
+        let low = cofactor(&self.vertices, diagram, variable, false);
+        let high = cofactor(&self.vertices, diagram, variable, true);
+        (low, high)
+    }
+
+    /// The diagram "if `test` then `then` else `otherwise`".
     pub fn choose(&mut self, test: u32, then: u32, otherwise: u32) -> Result<u32, TooLarge> {
+        // Within a branch the test's value is known. Using that makes more cases trivial.
         let then = if then == test { TRUE } else { then };
         let otherwise = if otherwise == test { FALSE } else { otherwise };
-        match (test, then, otherwise) {
-            (TRUE, ..) => return Ok(then),
-            (FALSE, ..) => return Ok(otherwise),
-            (_, TRUE, FALSE) => return Ok(test),
-            _ if then == otherwise => return Ok(then),
-            _ => {}
+        if test == TRUE || then == otherwise {
+            return Ok(then);
         }
-        if self.recent.len() < self.vertices.len() {
-            self.recent = vec![[FALSE; 4]; (4 * self.vertices.len()).next_power_of_two()];
+        if test == FALSE {
+            return Ok(otherwise);
         }
-        let known = self.recent[self.slot(test, then, otherwise)];
-        if known[..3] == [test, then, otherwise] {
-            return Ok(known[3]);
+        if then == TRUE && otherwise == FALSE {
+            return Ok(test);
+        }
+
+        let arguments = IfThenElse {
+            test,
+            then,
+            otherwise,
+        };
+        if self.cache.len() < self.vertices.len() {
+            self.grow_cache();
+        }
+        let cached = self.cache[self.cache_index(arguments)];
+        if cached.arguments == arguments {
+            return Ok(cached.result);
         }
         if self.vertices.len() > self.max_vertices || self.steps_left == 0 {
             return Err(TooLarge);
         }
         self.steps_left -= 1;
-        let variable = self
-            .get(test)
-            .variable
-            .min(self.get(then).variable)
-            .min(self.get(otherwise).variable);
-        let [tests, thens, others] =
-            [test, then, otherwise].map(|diagram| self.cofactors(diagram, variable));
-        let low = self.choose(tests.0, thens.0, others.0)?;
-        let high = self.choose(tests.1, thens.1, others.1)?;
-        let result = self.vertex(variable, low, high);
-        let slot = self.slot(test, then, otherwise);
-        self.recent[slot] = [test, then, otherwise, result];
-        Ok(result)
-    }
 
-    fn slot(&self, test: u32, then: u32, otherwise: u32) -> usize {
-        use std::hash::BuildHasher;
-        rustc_hash::FxBuildHasher.hash_one((test, then, otherwise)) as usize
-            & (self.recent.len() - 1)
+        // Split all three diagrams on the first variable that any of them tests.
+        let first_in_branches = self.get(then).variable.min(self.get(otherwise).variable);
+        let variable = self.get(test).variable.min(first_in_branches);
+        let (test_low, test_high) = self.cofactors(test, variable);
+        let (then_low, then_high) = self.cofactors(then, variable);
+        let (otherwise_low, otherwise_high) = self.cofactors(otherwise, variable);
+        let low = self.choose(test_low, then_low, otherwise_low)?;
+        let high = self.choose(test_high, then_high, otherwise_high)?;
+        let result = self.vertex(variable, low, high);
+
+        // The recursion may have grown the cache, so the index is found again.
+        let index = self.cache_index(arguments);
+        self.cache[index] = CacheEntry { arguments, result };
+        Ok(result)
     }
 
     pub fn not(&mut self, diagram: u32) -> Result<u32, TooLarge> {
@@ -128,55 +161,23 @@ impl Builder {
     }
 
     pub fn xor(&mut self, left: u32, right: u32) -> Result<u32, TooLarge> {
-        let negated = self.not(right)?;
-        self.choose(left, negated, right)
+        let not_right = self.not(right)?;
+        self.choose(left, not_right, right)
     }
 
-    /// Copies a function in, over the same variables.
-    pub fn import(&mut self, function: &Function) -> u32 {
-        function.fold([FALSE, TRUE], |variable, low, high| {
-            self.vertex(variable as u32, low, high)
-        })
+    /// The diagram that is true where `kept` is and `removed` is not.
+    pub(super) fn difference(&mut self, kept: u32, removed: u32) -> Result<u32, TooLarge> {
+        self.choose(removed, FALSE, kept)
     }
 
-    /// The function applied to one diagram per variable.
-    pub fn compose(&mut self, function: &Function, arguments: &[u32]) -> Result<u32, TooLarge> {
-        function.fold([Ok(FALSE), Ok(TRUE)], |variable, low, high| {
-            self.choose(arguments[variable], high?, low?)
-        })
+    fn grow_cache(&mut self) {
+        let size = (CACHE_ENTRIES_PER_VERTEX * self.vertices.len()).next_power_of_two();
+        self.cache = vec![CacheEntry::default(); size];
     }
 
-    /// Copies one diagram out.
-    pub fn finish(&self, root: u32, arity: usize) -> Function {
-        let mut placed = vec![u32::MAX; root.max(TRUE) as usize + 1];
-        placed[..2].copy_from_slice(&[FALSE, TRUE]);
-        let mut vertices = CONSTANTS.to_vec();
-        let root = self.place(root, &mut placed, &mut vertices);
-        Function {
-            vertices: vertices.into(),
-            root,
-            arity: arity as u32,
-        }
-    }
-
-    fn place(&self, diagram: u32, placed: &mut [u32], vertices: &mut Vec<Vertex>) -> u32 {
-        if placed[diagram as usize] == u32::MAX {
-            let Vertex {
-                variable,
-                low,
-                high,
-            } = self.get(diagram);
-            let (low, high) = (
-                self.place(low, placed, vertices),
-                self.place(high, placed, vertices),
-            );
-            placed[diagram as usize] = vertices.len() as u32;
-            vertices.push(Vertex {
-                variable,
-                low,
-                high,
-            });
-        }
-        placed[diagram as usize]
+    #[inline]
+    fn cache_index(&self, arguments: IfThenElse) -> usize {
+        // The size is a power of two, so the mask takes the remainder.
+        FxBuildHasher.hash_one(arguments) as usize & (self.cache.len() - 1)
     }
 }

@@ -1,12 +1,15 @@
-//! Formulas in postfix order. A flat list is safe to build, walk and drop at any depth.
+//! Formulas in postfix order. A flat list is safe to build, walk and drop at any depth of nesting,
+//! where a tree would overflow the stack.
 
-/// One step of a formula. A gate takes the values of the subformulas just before it.
+/// One step of a formula. An operator takes the values of the subformulas just before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Const(bool),
     Var(u32),
     Not,
+    /// The conjunction of this many operands.
     And(u32),
+    /// The disjunction of this many operands.
     Or(u32),
     /// True when the number of true operands lies in `at_least..below`.
     Count {
@@ -24,6 +27,31 @@ impl Op {
             Op::And(operands) | Op::Or(operands) | Op::Count { operands, .. } => operands as usize,
         }
     }
+
+    /// Which gate this step is, if it is one.
+    pub fn gate(self) -> Option<Gate> {
+        match self {
+            Op::And(_) => Some(Gate::And),
+            Op::Or(_) => Some(Gate::Or),
+            _ => None,
+        }
+    }
+}
+
+/// The two operators that join any number of operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gate {
+    And,
+    Or,
+}
+
+impl Gate {
+    pub(super) fn with_operands(self, count: usize) -> Op {
+        match self {
+            Gate::And => Op::And(count as u32),
+            Gate::Or => Op::Or(count as u32),
+        }
+    }
 }
 
 /// `A & !B` is `[Var(0), Var(1), Not, And(2)]`.
@@ -35,9 +63,9 @@ impl Formula {
     pub fn fold<T>(&self, mut step: impl FnMut(Op, &mut [T]) -> T) -> T {
         let mut stack = Vec::new();
         for &op in &self.0 {
-            let first = stack.len() - op.operands();
-            let value = step(op, &mut stack[first..]);
-            stack.truncate(first);
+            let first_operand = stack.len() - op.operands();
+            let value = step(op, &mut stack[first_operand..]);
+            stack.truncate(first_operand);
             stack.push(value);
         }
         stack.pop().expect("a formula has at least one step")
@@ -48,146 +76,82 @@ impl Formula {
             Op::Const(constant) => constant,
             Op::Var(variable) => value(variable as usize),
             Op::Not => !operands[0],
-            Op::And(_) => operands.iter().all(|&on| on),
-            Op::Or(_) => operands.iter().any(|&on| on),
+            Op::And(_) => !operands.contains(&false),
+            Op::Or(_) => operands.contains(&true),
             Op::Count {
                 at_least, below, ..
-            } => (at_least..below).contains(&(operands.iter().filter(|&&on| on).count() as u32)),
+            } => {
+                let true_operands = operands.iter().filter(|&&is_true| is_true).count();
+                (at_least..below).contains(&(true_operands as u32))
+            }
         })
     }
 
     /// The variables as they are written, with repeats.
     pub fn variables(&self) -> impl DoubleEndedIterator<Item = usize> {
-        self.0.iter().filter_map(|op| {
-            if let Op::Var(variable) = op {
-                Some(*variable as usize)
-            } else {
-                None
-            }
+        self.0.iter().filter_map(|op| match op {
+            Op::Var(variable) => Some(*variable as usize),
+            _ => None,
         })
     }
 
     /// For each step, the index of the first step of its subformula.
     pub fn starts(&self) -> Vec<usize> {
-        let mut starts = Vec::with_capacity(self.0.len());
-        self.fold(|_, operands: &mut [usize]| {
-            let start = operands.first().copied().unwrap_or(starts.len());
+        let mut starts: Vec<usize> = Vec::with_capacity(self.0.len());
+        for (index, op) in self.0.iter().enumerate() {
+            // Each operand ends just before the start of the next.
+            let mut start = index;
+            for _ in 0..op.operands() {
+                start = starts[start - 1];
+            }
             starts.push(start);
-            start
-        });
+        }
         starts
     }
 
-    /// The last steps of the operands of step `gate`, from right to left.
-    pub fn operands_of(&self, gate: usize, starts: &[usize]) -> impl Iterator<Item = usize> {
-        std::iter::successors(gate.checked_sub(1), |&operand| {
-            starts[operand].checked_sub(1)
-        })
-        .take(self.0[gate].operands())
+    /// The last steps of the operands of one step, from right to left, given [`Self::starts`].
+    pub fn operands_of(&self, step: usize, starts: &[usize]) -> impl Iterator<Item = usize> {
+        let last_operand = step.checked_sub(1);
+        std::iter::successors(last_operand, |&operand| starts[operand].checked_sub(1))
+            .take(self.0[step].operands())
     }
 
     /// The same formula with `A & (B & C)` as one gate, and likewise for `|`.
     pub fn flattened(&self) -> Formula {
-        let mut kept: Vec<Op> = Vec::with_capacity(self.0.len());
-        // Walking backwards meets each gate before its operands: (its place in `kept`, operands still to come).
-        let mut open: Vec<(usize, usize)> = Vec::new();
+        /// An operator whose operands have not all been met yet.
+        struct OpenOperator {
+            index_in_reversed: usize,
+            operands_to_come: usize,
+        }
+
+        // Walking backwards meets each operator before its operands.
+        let mut reversed: Vec<Op> = Vec::with_capacity(self.0.len());
+        let mut open: Vec<OpenOperator> = Vec::new();
         for &op in self.0.iter().rev() {
-            while open.pop_if(|(_, waiting)| *waiting == 0).is_some() {}
-            if let Some((parent, waiting)) = open.last_mut() {
-                *waiting -= 1;
-                if let (Op::And(outer), Op::And(inner)) | (Op::Or(outer), Op::Or(inner)) =
-                    (&mut kept[*parent], op)
+            while open.last().is_some_and(|last| last.operands_to_come == 0) {
+                open.pop();
+            }
+            if let Some(parent) = open.last_mut() {
+                parent.operands_to_come -= 1;
+                let parent_op = &mut reversed[parent.index_in_reversed];
+                if let Some(gate) = op.gate()
+                    && parent_op.gate() == Some(gate)
                 {
-                    *outer = *outer + inner - 1;
-                    *waiting += inner as usize;
+                    // The parent takes this gate's operands in place of the gate.
+                    *parent_op = gate.with_operands(parent_op.operands() + op.operands() - 1);
+                    parent.operands_to_come += op.operands();
                     continue;
                 }
             }
             if op.operands() > 0 {
-                open.push((kept.len(), op.operands()));
-            }
-            kept.push(op);
-        }
-        kept.reverse();
-        Formula(kept)
-    }
-
-    /// BoolNet text. An `&` inside an `|` gets brackets, as modellers write it.
-    pub fn text<S: AsRef<str>>(&self, name: impl Fn(usize) -> S) -> String {
-        enum Piece {
-            Step { index: usize, bracketed: bool },
-            Text(&'static str),
-            Number(u32),
-        }
-        let formula = self.flattened();
-        let starts = formula.starts();
-        let mut text = String::new();
-        let mut pending = vec![Piece::Step {
-            index: formula.0.len() - 1,
-            bracketed: false,
-        }];
-        while let Some(piece) = pending.pop() {
-            let (index, bracketed) = match piece {
-                Piece::Step { index, bracketed } => (index, bracketed),
-                Piece::Text(piece) => {
-                    text.push_str(piece);
-                    continue;
-                }
-                Piece::Number(number) => {
-                    text.push_str(&number.to_string());
-                    continue;
-                }
-            };
-            let op = formula.0[index];
-            let mut separator = ", ";
-            match op {
-                Op::Const(true) | Op::And(0) => text.push('1'),
-                Op::Const(false) | Op::Or(0) => text.push('0'),
-                Op::Var(variable) => text.push_str(name(variable as usize).as_ref()),
-                // BoolNet cannot read `!!`.
-                Op::Not if formula.0[index - 1] == Op::Not => {
-                    pending.push(Piece::Step {
-                        index: index - 2,
-                        bracketed,
-                    });
-                    continue;
-                }
-                Op::Not => text.push('!'),
-                Op::And(operands) | Op::Or(operands) => {
-                    separator = if matches!(op, Op::And(_)) {
-                        " & "
-                    } else {
-                        " | "
-                    };
-                    if bracketed && operands > 1 {
-                        text.push('(');
-                        pending.push(Piece::Text(")"));
-                    }
-                }
-                Op::Count {
-                    operands,
-                    at_least,
-                    below,
-                } => {
-                    let (function, bound) = match at_least {
-                        0 => ("sumlt(", below),
-                        _ if below > operands => ("sumgt(", at_least - 1),
-                        _ => ("sumis(", at_least),
-                    };
-                    text.push_str(function);
-                    pending.extend([Piece::Text(")"), Piece::Number(bound), Piece::Text(", ")]);
-                }
-            }
-            for (position, operand) in formula.operands_of(index, &starts).enumerate() {
-                if position > 0 {
-                    pending.push(Piece::Text(separator));
-                }
-                pending.push(Piece::Step {
-                    index: operand,
-                    bracketed: !matches!(op, Op::Count { .. }),
+                open.push(OpenOperator {
+                    index_in_reversed: reversed.len(),
+                    operands_to_come: op.operands(),
                 });
             }
+            reversed.push(op);
         }
-        text
+        reversed.reverse();
+        Formula(reversed)
     }
 }

@@ -1,232 +1,220 @@
 //! From a diagram back to a short formula of `!`, `&` and `|`.
 //!
-//! Minato and Morreale's recursion gives an irredundant sum of prime products, which is then factored. The result is
-//! shortest when no variable needs to appear twice, and merely short otherwise.
+//! The function, or its negation, is written as a sum of products, which is then split into
+//! independent parts or factored. The result is shortest when no variable needs to appear twice,
+//! and merely short otherwise.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Builder, FALSE, Formula, Function, Op, TRUE, TooLarge};
+use super::builder::{Builder, TooLarge};
+use super::cover::{Cube, MAX_COVER_VERTICES};
+use super::formula::{Formula, Gate, Op};
+use super::function::Function;
+use super::vertex::{FALSE, TRUE};
 
-/// A product of literals `(variable, positive)`.
-pub type Cube = Vec<(usize, bool)>;
-
-const MAX_VERTICES: usize = 1 << 20;
 const MAX_CUBES: usize = 1 << 14;
+/// Once the function has a cover, that of its negation is given up at this many cubes, and some
+/// more for each literal of the first. A longer one is unlikely to give a shorter formula.
+const SECOND_COVER_CUBES: usize = 64;
+const SECOND_COVER_CUBES_PER_LITERAL: usize = 4;
 
 impl Function {
-    /// An irredundant sum of prime products that equals `value` exactly where the function does.
-    pub fn cover(&self, value: bool, max_cubes: usize) -> Result<Vec<Cube>, TooLarge> {
-        let mut builder = Builder::new(MAX_VERTICES);
-        let root = builder.import(self);
-        let root = if value { root } else { builder.not(root)? };
-        builder.cover(root, root, max_cubes)
-    }
-
     /// Fails when the function and its negation both need very many products.
     pub fn short_formula(&self) -> Result<Formula, TooLarge> {
-        let mut writer = Writer {
-            builder: Builder::new(MAX_VERTICES),
+        let mut writer = FormulaWriter {
+            builder: Builder::new(MAX_COVER_VERTICES),
             ops: Vec::new(),
         };
         let root = writer.builder.import(self);
-        writer.diagram(root, true)?;
+        writer.write_diagram(root, Polarity::Plain)?;
         Ok(Formula(writer.ops).flattened())
     }
 }
 
-impl Builder {
-    /// An irredundant sum of prime products that covers `lower` and stays within `upper`.
-    pub fn cover(
-        &mut self,
-        lower: u32,
-        upper: u32,
-        max_cubes: usize,
-    ) -> Result<Vec<Cube>, TooLarge> {
-        let mut cubes = Vec::new();
-        self.extend_cover(lower, upper, &mut Vec::new(), &mut cubes, max_cubes)?;
-        Ok(cubes)
+/// Whether to write something as it is, or its negation. A negation is written by De Morgan's laws,
+/// so that `!` stands only before names.
+#[derive(Clone, Copy, PartialEq)]
+enum Polarity {
+    Plain,
+    Negated,
+}
+
+impl Polarity {
+    fn opposite(self) -> Self {
+        match self {
+            Self::Plain => Self::Negated,
+            Self::Negated => Self::Plain,
+        }
     }
 
-    /// Returns the diagram of the products that it added, less `prefix`.
-    fn extend_cover(
-        &mut self,
-        lower: u32,
-        upper: u32,
-        prefix: &mut Cube,
-        cubes: &mut Vec<Cube>,
-        max_cubes: usize,
-    ) -> Result<u32, TooLarge> {
-        if lower == FALSE {
-            return Ok(FALSE);
+    fn of_value(self, value: bool) -> bool {
+        match self {
+            Self::Plain => value,
+            Self::Negated => !value,
         }
-        if upper == TRUE {
-            cubes.push(prefix.clone());
-            return if cubes.len() > max_cubes {
-                Err(TooLarge)
-            } else {
-                Ok(TRUE)
-            };
-        }
-        let variable = self.get(lower).variable.min(self.get(upper).variable);
-        let (lowers, uppers) = (
-            self.cofactors(lower, variable),
-            self.cofactors(upper, variable),
-        );
-        let (mut covered, mut left) = ([FALSE; 2], FALSE);
-        for (value, lower, upper, opposite) in [
-            (true, lowers.1, uppers.1, uppers.0),
-            (false, lowers.0, uppers.0, uppers.1),
-        ] {
-            let needs_literal = self.choose(opposite, FALSE, lower)?;
-            prefix.push((variable as usize, value));
-            let done = self.extend_cover(needs_literal, upper, prefix, cubes, max_cubes)?;
-            prefix.pop();
-            covered[usize::from(value)] = done;
-            let undone = self.choose(done, FALSE, lower)?;
-            left = self.or(left, undone)?;
-        }
-        let either = self.and(uppers.0, uppers.1)?;
-        let rest = self.extend_cover(left, either, prefix, cubes, max_cubes)?;
-        let split = self.vertex(variable, covered[0], covered[1]);
-        self.or(split, rest)
     }
 
-    /// The diagram of a sum of products.
-    pub fn sum(&mut self, cubes: &[Cube]) -> Result<u32, TooLarge> {
-        let mut products = Vec::with_capacity(cubes.len());
-        for cube in cubes {
-            let mut literals: Vec<u32> = cube
-                .iter()
-                .map(|&(variable, on)| self.literal(variable as u32, on))
-                .collect();
-            products.push(self.gate(&mut literals, true)?);
+    fn of_gate(self, gate: Gate) -> Gate {
+        match (self, gate) {
+            (Self::Plain, _) => gate,
+            (Self::Negated, Gate::And) => Gate::Or,
+            (Self::Negated, Gate::Or) => Gate::And,
         }
-        self.gate(&mut products, false)
     }
 }
 
-/// Every method writes its argument when `positive`, and otherwise the negation, by De Morgan's laws.
-struct Writer {
+/// A sum of products, and how to write it.
+struct Cover {
+    cubes: Vec<Cube>,
+    polarity: Polarity,
+}
+
+impl Cover {
+    fn literal_count(&self) -> usize {
+        self.cubes.iter().map(Vec::len).sum()
+    }
+}
+
+struct FormulaWriter {
     builder: Builder,
+    /// The formula so far. Each `write_` method appends one subformula.
     ops: Vec<Op>,
 }
 
-impl Writer {
-    fn diagram(&mut self, diagram: u32, positive: bool) -> Result<(), TooLarge> {
-        if diagram <= TRUE {
-            self.ops.push(Op::Const((diagram == TRUE) == positive));
+impl FormulaWriter {
+    fn write_diagram(&mut self, diagram: u32, polarity: Polarity) -> Result<(), TooLarge> {
+        if diagram == FALSE || diagram == TRUE {
+            self.ops.push(Op::Const(polarity.of_value(diagram == TRUE)));
             return Ok(());
         }
         let negation = self.builder.not(diagram)?;
-        let mut best: Option<(Vec<Cube>, bool)> = None;
-        let literals = |cubes: &[Cube]| cubes.iter().map(Vec::len).sum::<usize>();
-        for (side, positive) in [(diagram, positive), (negation, !positive)] {
-            let max_cubes = best.as_ref().map_or(MAX_CUBES, |(cubes, _)| {
-                MAX_CUBES.min(64 + 4 * literals(cubes))
-            });
-            let Ok(cubes) = self.builder.cover(side, side, max_cubes) else {
+        let mut shortest: Option<Cover> = None;
+        let mut max_cubes = MAX_CUBES;
+        for (covered, polarity) in [(diagram, polarity), (negation, polarity.opposite())] {
+            let Ok(cubes) = self.builder.cover(covered, covered, max_cubes) else {
                 continue;
             };
-            if let [cube] = cubes.as_slice() {
-                self.product(cube, positive);
+            if let [only_cube] = cubes.as_slice() {
+                self.write_product(only_cube, polarity);
                 return Ok(());
             }
             let parts = independent_parts(&cubes);
             if parts.len() > 1 {
-                for part in &parts {
-                    let part = self.builder.sum(part)?;
-                    self.diagram(part, positive)?;
-                }
-                self.gate(parts.len(), !positive);
-                return Ok(());
+                return self.write_parts(&parts, polarity);
             }
-            if best
+            let cover = Cover { cubes, polarity };
+            let literals = cover.literal_count();
+            max_cubes =
+                max_cubes.min(SECOND_COVER_CUBES + SECOND_COVER_CUBES_PER_LITERAL * literals);
+            if shortest
                 .as_ref()
-                .is_none_or(|(shortest, _)| literals(&cubes) < literals(shortest))
+                .is_none_or(|other| literals < other.literal_count())
             {
-                best = Some((cubes, positive));
+                shortest = Some(cover);
             }
         }
-        let (cubes, positive) = best.ok_or(TooLarge)?;
-        self.factored(cubes, positive)
+        self.write_factored(shortest.ok_or(TooLarge)?)
     }
 
-    /// Takes out the commonest literal again and again: `x & (...) | y & (...) | ...`.
-    fn factored(&mut self, mut cubes: Vec<Cube>, positive: bool) -> Result<(), TooLarge> {
-        let mut terms = 0;
-        loop {
-            let mut counts = BTreeMap::new();
-            for &literal in cubes.iter().flatten() {
-                *counts.entry(literal).or_insert(0) += 1;
-            }
-            let commonest = counts.into_iter().rev().max_by_key(|&(_, count)| count);
-            let Some((literal, 2..)) = commonest else {
-                break;
-            };
-            let mut quotient: Vec<Cube> = cubes
-                .extract_if(.., |cube| cube.contains(&literal))
-                .collect();
-            quotient
-                .iter_mut()
-                .for_each(|cube| cube.retain(|&other| other != literal));
-            self.product(&[literal], positive);
-            let quotient = self.builder.sum(&quotient)?;
-            self.diagram(quotient, positive)?;
-            self.gate(2, positive);
-            terms += 1;
+    /// Writes the sum of several sums of products, each of which is shortened alone.
+    fn write_parts(&mut self, parts: &[Vec<Cube>], polarity: Polarity) -> Result<(), TooLarge> {
+        for part in parts {
+            let diagram = self.builder.sum(part)?;
+            self.write_diagram(diagram, polarity)?;
         }
-        cubes.iter().for_each(|cube| self.product(cube, positive));
-        self.gate(terms + cubes.len(), !positive);
+        self.join_last(parts.len(), polarity.of_gate(Gate::Or));
         Ok(())
     }
 
-    fn product(&mut self, cube: &[(usize, bool)], positive: bool) {
-        for &(variable, on) in cube {
+    /// Takes out the commonest literal again and again, which gives `x & (...) | y & (...) | ...`.
+    fn write_factored(&mut self, cover: Cover) -> Result<(), TooLarge> {
+        let Cover {
+            mut cubes,
+            polarity,
+        } = cover;
+        let mut factored_terms = 0;
+        while let Some(literal) = commonest_repeated_literal(&cubes) {
+            let mut quotient: Vec<Cube> = cubes
+                .extract_if(.., |cube| cube.contains(&literal))
+                .collect();
+            for cube in &mut quotient {
+                cube.retain(|&other| other != literal);
+            }
+            self.write_product(&[literal], polarity);
+            let quotient = self.builder.sum(&quotient)?;
+            self.write_diagram(quotient, polarity)?;
+            self.join_last(2, polarity.of_gate(Gate::And));
+            factored_terms += 1;
+        }
+        for cube in &cubes {
+            self.write_product(cube, polarity);
+        }
+        self.join_last(factored_terms + cubes.len(), polarity.of_gate(Gate::Or));
+        Ok(())
+    }
+
+    fn write_product(&mut self, cube: &[(usize, bool)], polarity: Polarity) {
+        for &(variable, value) in cube {
             self.ops.push(Op::Var(variable as u32));
-            if on != positive {
+            if !polarity.of_value(value) {
                 self.ops.push(Op::Not);
             }
         }
-        self.gate(cube.len(), positive);
+        self.join_last(cube.len(), polarity.of_gate(Gate::And));
     }
 
-    fn gate(&mut self, operands: usize, conjunction: bool) {
-        if operands > 1 {
-            self.ops.push(if conjunction {
-                Op::And(operands as u32)
-            } else {
-                Op::Or(operands as u32)
-            });
+    /// Joins the last `count` subformulas into one.
+    fn join_last(&mut self, count: usize, gate: Gate) {
+        if count > 1 {
+            self.ops.push(gate.with_operands(count));
         }
     }
 }
 
+/// The literal that most cubes have, if any two share one. A tie goes to the first variable.
+fn commonest_repeated_literal(cubes: &[Cube]) -> Option<(usize, bool)> {
+    let mut counts = BTreeMap::new();
+    for &literal in cubes.iter().flatten() {
+        *counts.entry(literal).or_insert(0) += 1;
+    }
+    let (literal, count) = counts
+        .into_iter()
+        .min_by_key(|&(_, count)| Reverse(count))?;
+    (count > 1).then_some(literal)
+}
+
 /// Groups of cubes that share no variable, in the order of their first variables.
 fn independent_parts(cubes: &[Cube]) -> Vec<Vec<Cube>> {
-    let count = cubes
-        .iter()
-        .flatten()
-        .map(|&(variable, _)| variable + 1)
-        .max()
-        .unwrap_or(0);
-    let mut leader: Vec<usize> = (0..count).collect();
-    fn find(leader: &mut [usize], mut variable: usize) -> usize {
-        while leader[variable] != variable {
-            leader[variable] = leader[leader[variable]];
-            variable = leader[variable];
-        }
-        variable
+    let mut variable_count = 0;
+    for &(variable, _) in cubes.iter().flatten() {
+        variable_count = variable_count.max(variable + 1);
     }
-    for pair in cubes.iter().flat_map(|cube| cube.windows(2)) {
-        let (left, right) = (find(&mut leader, pair[0].0), find(&mut leader, pair[1].0));
-        leader[left.max(right)] = left.min(right);
+    // This is a union-find forest, in which each group's root is its first variable.
+    let mut parents: Vec<usize> = (0..variable_count).collect();
+    for cube in cubes {
+        for neighbours in cube.windows(2) {
+            let (left, _) = neighbours[0];
+            let (right, _) = neighbours[1];
+            let left_root = find_root(&mut parents, left);
+            let right_root = find_root(&mut parents, right);
+            parents[left_root.max(right_root)] = left_root.min(right_root);
+        }
     }
     let mut parts: BTreeMap<usize, Vec<Cube>> = BTreeMap::new();
     for cube in cubes {
-        parts
-            .entry(find(&mut leader, cube[0].0))
-            .or_default()
-            .push(cube.clone());
+        let (variable, _) = cube[0];
+        let root = find_root(&mut parents, variable);
+        parts.entry(root).or_default().push(cube.clone());
     }
     parts.into_values().collect()
+}
+
+/// Follows parents to the root, and halves the path on the way so that later calls are quicker.
+fn find_root(parents: &mut [usize], mut variable: usize) -> usize {
+    while parents[variable] != variable {
+        parents[variable] = parents[parents[variable]];
+        variable = parents[variable];
+    }
+    variable
 }

@@ -1,8 +1,13 @@
 //! In which direction each variable moves a function.
+//!
+//! A variable can raise a function exactly if, at some vertex that tests it, some values make the
+//! high child true and the low child false. Finding out takes at worst a step for each pair of
+//! vertices, and usually far fewer.
 
 use rustc_hash::FxHashSet;
 
-use super::{FALSE, Function, TRUE};
+use super::function::Function;
+use super::vertex::{FALSE, TRUE, Vertex, cofactor};
 
 /// The sign of an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,7 +27,7 @@ impl Sign {
         }
     }
 
-    /// As an edge line writes it.
+    /// The arrow that an edge line has for this sign.
     pub fn arrow(self) -> &'static str {
         match self {
             Sign::Activates => "->",
@@ -37,7 +42,14 @@ impl Sign {
     }
 }
 
-/// What switching one variable on can do to a function.
+/// One way in which switching a variable on can change a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Raises,
+    Lowers,
+}
+
+/// What switching one variable on can do to a function, over all values of the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effect {
     pub raises: bool,
@@ -49,6 +61,7 @@ impl Effect {
         !self.raises && !self.lowers
     }
 
+    /// The sign is unknown for a variable that acts both ways, or not at all.
     pub fn sign(self) -> Sign {
         match (self.raises, self.lowers) {
             (true, false) => Sign::Activates,
@@ -62,39 +75,30 @@ impl Function {
     /// The effect of each variable.
     pub fn effects(&self) -> Vec<Effect> {
         let mut effects = vec![Effect::default(); self.arity()];
-        let mut search = Search {
-            function: self,
-            implied: FxHashSet::default(),
-            path: Vec::new(),
-        };
-        for vertex in &self.vertices[2..] {
+        let mut search = WitnessSearch::new(self);
+        for &vertex in self.inner_vertices() {
             let effect = &mut effects[vertex.variable as usize];
-            effect.raises = effect.raises || search.separates(vertex.high, vertex.low);
-            effect.lowers = effect.lowers || search.separates(vertex.low, vertex.high);
+            effect.raises = effect.raises || search.can_move(vertex, Direction::Raises);
+            effect.lowers = effect.lowers || search.can_move(vertex, Direction::Lowers);
         }
         effects
     }
 
-    /// Values of other variables under which switching `variable` on raises (or lowers) the function.
-    pub fn witness(&self, variable: usize, raises: bool) -> Option<Vec<(usize, bool)>> {
-        let mut search = Search {
-            function: self,
-            implied: FxHashSet::default(),
-            path: Vec::new(),
-        };
-        let mut at = self.vertices.iter().position(|vertex| {
-            let (on, off) = if raises {
-                (vertex.high, vertex.low)
-            } else {
-                (vertex.low, vertex.high)
-            };
-            vertex.variable as usize == variable && search.separates(on, off)
-        })? as u32;
-        let mut values = search.path;
-        for (index, parent) in self.vertices.iter().enumerate().skip(at as usize + 1) {
-            if parent.low == at || parent.high == at {
-                values.push((parent.variable as usize, parent.high == at));
-                at = index as u32;
+    /// Values of other variables, in their order, under which switching `variable` on moves the
+    /// function in this direction. The variables that are left out can have any value.
+    pub fn witness(&self, variable: usize, direction: Direction) -> Option<Vec<(usize, bool)>> {
+        let mut search = WitnessSearch::new(self);
+        let mut current = self.vertices().iter().position(|&vertex| {
+            vertex.variable as usize == variable && search.can_move(vertex, direction)
+        })?;
+        // The search has chosen the later variables. The earlier ones must lead from the root to
+        // this vertex, so climb through parents, which come after their children.
+        let mut values = search.chosen_values;
+        for (index, parent) in self.vertices().iter().enumerate().skip(current + 1) {
+            let is_high_child = parent.high as usize == current;
+            if is_high_child || parent.low as usize == current {
+                values.push((parent.variable as usize, is_high_child));
+                current = index;
             }
         }
         values.reverse();
@@ -102,40 +106,51 @@ impl Function {
     }
 }
 
-struct Search<'a> {
-    function: &'a Function,
-    /// Pairs in which the first vertex implies the second.
-    implied: FxHashSet<(u32, u32)>,
+struct WitnessSearch<'a> {
+    vertices: &'a [Vertex],
+    /// The pairs of diagrams for which [`Self::can_separate`] has failed.
+    inseparable: FxHashSet<(u32, u32)>,
     /// The values that the last successful search chose, last variable first.
-    path: Vec<(usize, bool)>,
+    chosen_values: Vec<(usize, bool)>,
 }
 
-impl Search<'_> {
-    /// Whether some values make `on` true and `off` false.
-    fn separates(&mut self, on: u32, off: u32) -> bool {
-        if on == FALSE || off == TRUE || on == off || self.implied.contains(&(on, off)) {
+impl<'a> WitnessSearch<'a> {
+    fn new(function: &'a Function) -> Self {
+        Self {
+            vertices: function.vertices(),
+            inseparable: FxHashSet::default(),
+            chosen_values: Vec::new(),
+        }
+    }
+
+    /// Whether switching the vertex's variable on can move the vertex's value in this direction.
+    fn can_move(&mut self, vertex: Vertex, direction: Direction) -> bool {
+        match direction {
+            Direction::Raises => self.can_separate(vertex.high, vertex.low),
+            Direction::Lowers => self.can_separate(vertex.low, vertex.high),
+        }
+    }
+
+    /// Whether some values make the diagram `on` true and the diagram `off` false.
+    fn can_separate(&mut self, on: u32, off: u32) -> bool {
+        if on == FALSE || off == TRUE || on == off || self.inseparable.contains(&(on, off)) {
             return false;
         }
         if on == TRUE && off == FALSE {
-            self.path.clear();
+            self.chosen_values.clear();
             return true;
         }
-        let vertices = self.function.vertices();
-        let variable = vertices[on as usize]
-            .variable
-            .min(vertices[off as usize].variable);
+        let first_in_on = self.vertices[on as usize].variable;
+        let variable = first_in_on.min(self.vertices[off as usize].variable);
         for value in [false, true] {
-            let [on, off] = [on, off].map(|at| match vertices[at as usize] {
-                vertex if vertex.variable != variable => at,
-                vertex if value => vertex.high,
-                vertex => vertex.low,
-            });
-            if self.separates(on, off) {
-                self.path.push((variable as usize, value));
+            let on_branch = cofactor(self.vertices, on, variable, value);
+            let off_branch = cofactor(self.vertices, off, variable, value);
+            if self.can_separate(on_branch, off_branch) {
+                self.chosen_values.push((variable as usize, value));
                 return true;
             }
         }
-        self.implied.insert((on, off));
+        self.inseparable.insert((on, off));
         false
     }
 }

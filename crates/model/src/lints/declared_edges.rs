@@ -1,10 +1,10 @@
 //! Rules against the edges that the model declares.
 
-use super::written_rule::{Switch, WrittenRule};
+use super::written_rule::WrittenRule;
 use crate::project::{DeclaredEdge, Project};
 use crate::syntax::{Kind, tokens};
 use crate::text::{Code, Diagnostic, Edit, Severity, Span, listed};
-use bnet_engine::logic::Sign;
+use bnet_engine::logic::{Direction, Sign};
 use bnet_engine::network::NodeId;
 
 pub const UNCALIBRATED: Code = Code {
@@ -97,14 +97,14 @@ fn wrong_sign(
     edge: &DeclaredEdge,
 ) -> Option<Diagnostic> {
     let effect = rule.body.meaning.effects()[variable];
-    let (declared_verb, result, switch) = match edge.sign {
-        Sign::Activates if effect.lowers => ("activate", "off", Switch::Off),
-        Sign::Inhibits if effect.raises => ("inhibit", "on", Switch::On),
+    let (declared_verb, result, direction) = match edge.sign {
+        Sign::Activates if effect.lowers => ("activate", "off", Direction::Lowers),
+        Sign::Inhibits if effect.raises => ("inhibit", "on", Direction::Raises),
         _ => return None,
     };
     let source = rule.regulator(variable);
     let target = rule.target;
-    let context = rule.context_of(variable, switch);
+    let context = rule.context_of(variable, direction);
     let message = format!(
         "`{source}` is declared to {declared_verb} `{target}`, but switching it on turns \
          `{target}` {result}{context}. Correct the rule or the edge."

@@ -1,8 +1,9 @@
 //! Regulators that both activate and inhibit one node.
 
-use super::written_rule::{Switch, WrittenRule};
+use super::written_rule::WrittenRule;
 use crate::project::Project;
 use crate::text::{Code, Diagnostic, Severity};
+use bnet_engine::logic::Direction;
 
 pub const DUAL_REGULATOR: Code = Code {
     name: "dual-regulator",
@@ -22,8 +23,8 @@ pub(super) fn check(rule: &WrittenRule) -> Option<Diagnostic> {
         .position(|effect| effect.raises && effect.lowers)?;
     let source = rule.regulator(variable);
     let target = rule.target;
-    let when_on = rule.context_of(variable, Switch::On);
-    let when_off = rule.context_of(variable, Switch::Off);
+    let when_on = rule.context_of(variable, Direction::Raises);
+    let when_off = rule.context_of(variable, Direction::Lowers);
     let message = format!(
         "`{source}` acts both ways: it switches `{target}` on{when_on}, and off{when_off}. If that \
          is meant, declare `#@ {source} -? {target}`."

@@ -98,10 +98,8 @@ fn absorption(rule: &WrittenRule, variable: usize) -> Option<String> {
     let levels: Vec<u32> = (0..rule.body.names.len() as u32).collect();
     let mut builder = Builder::new(ABSORPTION_VERTICES);
     for (gate, step) in formula.0.iter().enumerate() {
-        let is_and = match step {
-            Op::And(_) => true,
-            Op::Or(_) => false,
-            _ => continue,
+        let Some(kind) = step.gate() else {
+            continue;
         };
         let (with_variable, without_variable): (Vec<usize>, Vec<usize>) = formula
             .operands_of(gate, &starts)
@@ -112,7 +110,7 @@ fn absorption(rule: &WrittenRule, variable: usize) -> Option<String> {
                 let absorbed = Formula(steps_of(absorbed).to_vec());
                 let alone = builder.formula(&absorbing, &levels).ok()?;
                 let other = builder.formula(&absorbed, &levels).ok()?;
-                let together = builder.gate(&mut [alone, other], is_and).ok()?;
+                let together = builder.gate(&mut [alone, other], kind).ok()?;
                 if together == alone {
                     let absorbing = quoted(&rule.print(&absorbing));
                     let absorbed = quoted(&rule.print(&absorbed));

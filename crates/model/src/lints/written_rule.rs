@@ -2,7 +2,7 @@
 
 use crate::syntax::Expression;
 use crate::text::listed;
-use bnet_engine::logic::Formula;
+use bnet_engine::logic::{Direction, Formula};
 
 /// The most steps that a formula may have to be explained or rewritten while the user types.
 pub const LONGEST_REWRITTEN: usize = 400;
@@ -12,13 +12,6 @@ pub(super) struct WrittenRule<'a> {
     pub text: &'a str,
     pub target: &'a str,
     pub body: &'a Expression,
-}
-
-/// What switching a regulator on does to its target.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Switch {
-    On,
-    Off,
 }
 
 impl WrittenRule<'_> {
@@ -34,11 +27,9 @@ impl WrittenRule<'_> {
 
     /// Values of the other regulators under which `variable` switches the target this way, as
     /// ` when A=1, B=0`. It is empty if their values do not matter.
-    pub fn context_of(&self, variable: usize, switch: Switch) -> String {
+    pub fn context_of(&self, variable: usize, direction: Direction) -> String {
         let function = &self.body.meaning.function;
-        let values = function
-            .witness(variable, switch == Switch::On)
-            .unwrap_or_default();
+        let values = function.witness(variable, direction).unwrap_or_default();
         if values.is_empty() {
             return String::new();
         }

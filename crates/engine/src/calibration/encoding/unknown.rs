@@ -8,7 +8,7 @@ use super::truth_table::TruthTable;
 use crate::calibration::options::Options;
 use crate::calibration::partial::{MAX_REGULATORS, Partial, Point, Shape, has};
 use crate::calibration::problem::{Failure, Unknown};
-use crate::logic::{Effect, Function, TooLarge};
+use crate::logic::{Direction, Effect, Function, TooLarge};
 use crate::sat::{Assignment, Lit, Solver};
 
 /// What stands for one unknown rule in the solver.
@@ -338,8 +338,13 @@ impl<'a> Variables<'a> {
         let Some(offender) = self.shape.offender(&function) else {
             return Ok(false);
         };
+        let wrong_way = if has(self.shape.inhibitors, offender) {
+            Direction::Raises
+        } else {
+            Direction::Lowers
+        };
         let other_regulators = function
-            .witness(offender, has(self.shape.inhibitors, offender))
+            .witness(offender, wrong_way)
             .expect("an effect has a witness");
         // This is the point at which every regulator is off, and then those of the witness are on.
         let mut point: Point = self.shape.inhibitors;
