@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::completeness::Completeness;
+
 /// Roughly how many units of work a laptop does in a second, for choosing limits. One unit is a
 /// small step, such as evaluating one rule or one propagation in the SAT solver.
 pub const WORK_PER_SECOND: u64 = 10_000_000;
@@ -15,20 +17,32 @@ pub const WORK_PER_SECOND: u64 = 10_000_000;
 /// the count of work.
 #[derive(Clone, Default)]
 pub struct Budget {
-    scope: Arc<Scope>,
+    flag: Arc<CancelFlag>,
     deadline: Option<Instant>,
+    work: Option<Arc<WorkCounter>>,
     listener: Option<Listener>,
 }
 
 type Listener = Arc<dyn Fn(&str) + Send + Sync>;
 
-/// The state that a budget shares with its clones, and that also binds its children.
+/// A budget is cancelled when its own flag is raised, or that of an ancestor.
 #[derive(Default)]
-struct Scope {
-    is_cancelled: AtomicBool,
-    work_limit: Option<u64>,
-    work_done: AtomicU64,
-    parent: Option<Arc<Scope>>,
+struct CancelFlag {
+    is_raised: AtomicBool,
+    parent: Option<Arc<CancelFlag>>,
+}
+
+/// Counts work up to a threshold. Whatever it counts, its ancestors count too.
+struct WorkCounter {
+    done: AtomicU64,
+    threshold: u64,
+    at_threshold: AtThreshold,
+    parent: Option<Arc<WorkCounter>>,
+}
+
+enum AtThreshold {
+    Stop,
+    Notify(Box<dyn Fn() + Send + Sync>),
 }
 
 /// The budget ended before there was an answer. [`Budget::stop_reason`] says why.
@@ -53,26 +67,49 @@ impl Budget {
 
     /// A budget that ends with this one, and can also be cancelled alone.
     pub fn child(&self) -> Self {
-        self.child_with(None)
+        let flag = CancelFlag {
+            is_raised: AtomicBool::new(false),
+            parent: Some(self.flag.clone()),
+        };
+        Self {
+            flag: Arc::new(flag),
+            ..self.clone()
+        }
     }
 
     /// A child that also ends after so many units of work; see [`WORK_PER_SECOND`].
     ///
     /// The SAT solver counts its own work, and a plain loop calls [`Self::spend`]. Threads that
-    /// share one limit would race for it, so give each parallel job a limit of its own.
+    /// share one limit would race for it; see [`Self::with_separate_work_limit`].
     pub fn with_work_limit(&self, units: u64) -> Self {
-        self.child_with(Some(units))
+        self.with_counter(units, AtThreshold::Stop)
     }
 
-    fn child_with(&self, work_limit: Option<u64>) -> Self {
-        let scope = Scope {
-            work_limit,
-            parent: Some(self.scope.clone()),
-            ..Scope::default()
+    /// A child for a job on another thread. It shares the deadline and ends on cancellation, but
+    /// its work counts against no limit but its own.
+    pub fn with_separate_work_limit(&self, units: u64) -> Self {
+        let separate = Self {
+            work: None,
+            ..self.clone()
+        };
+        separate.with_work_limit(units)
+    }
+
+    /// A child that calls `notify` once, when so many units of work have been done under it.
+    pub fn notifying_after(&self, units: u64, notify: impl Fn() + Send + Sync + 'static) -> Self {
+        self.with_counter(units, AtThreshold::Notify(Box::new(notify)))
+    }
+
+    fn with_counter(&self, threshold: u64, at_threshold: AtThreshold) -> Self {
+        let counter = WorkCounter {
+            done: AtomicU64::new(0),
+            threshold,
+            at_threshold,
+            parent: self.work.clone(),
         };
         Self {
-            scope: Arc::new(scope),
-            ..self.clone()
+            work: Some(Arc::new(counter)),
+            ..self.child()
         }
     }
 
@@ -114,12 +151,12 @@ impl Budget {
     }
 
     pub fn cancel(&self) {
-        self.scope.is_cancelled.store(true, Ordering::Relaxed);
+        self.flag.is_raised.store(true, Ordering::Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.scopes()
-            .any(|scope| scope.is_cancelled.load(Ordering::Relaxed))
+        let mut flags = std::iter::successors(Some(&*self.flag), |flag| flag.parent.as_deref());
+        flags.any(|flag| flag.is_raised.load(Ordering::Relaxed))
     }
 
     /// The time left, if there is a deadline.
@@ -130,7 +167,7 @@ impl Budget {
 
     /// The units of work left, if this budget or one of its ancestors has a work limit.
     pub fn work_left(&self) -> Option<u64> {
-        self.scopes().filter_map(Scope::work_left).min()
+        self.counters().filter_map(WorkCounter::work_left).min()
     }
 
     /// Counts work against this budget and its ancestors, and then does as [`Self::check`].
@@ -141,9 +178,13 @@ impl Budget {
 
     /// Counts work that has already given its answer. The next check sees it.
     pub fn count_work(&self, units: u64) {
-        for scope in self.scopes() {
-            if scope.work_limit.is_some() {
-                scope.work_done.fetch_add(units, Ordering::Relaxed);
+        for counter in self.counters() {
+            let before = counter.done.fetch_add(units, Ordering::Relaxed);
+            if let AtThreshold::Notify(notify) = &counter.at_threshold
+                && before < counter.threshold
+                && counter.threshold - before <= units
+            {
+                notify();
             }
         }
     }
@@ -170,6 +211,15 @@ impl Budget {
         }
     }
 
+    /// What to report about a step that was interrupted under this budget.
+    pub fn cause_of_cut(&self) -> Completeness {
+        match self.stop_reason() {
+            Some(StopReason::Cancelled | StopReason::Timeout) => Completeness::Time,
+            // While this budget lasts, only a work limit inside the step can have ended it.
+            Some(StopReason::WorkLimit) | None => Completeness::Work,
+        }
+    }
+
     /// Tells the user what is going on. The message is built only if someone listens.
     pub fn report(&self, message: impl FnOnce() -> String) {
         if let Some(listener) = &self.listener {
@@ -177,16 +227,19 @@ impl Budget {
         }
     }
 
-    /// This budget's scope, and then those of its ancestors.
-    fn scopes(&self) -> impl Iterator<Item = &Scope> {
-        std::iter::successors(Some(&*self.scope), |scope| scope.parent.as_deref())
+    fn counters(&self) -> impl Iterator<Item = &WorkCounter> {
+        std::iter::successors(self.work.as_deref(), |counter| counter.parent.as_deref())
     }
 }
 
-impl Scope {
+impl WorkCounter {
+    /// The units left, if this counter is a limit.
     fn work_left(&self) -> Option<u64> {
-        let limit = self.work_limit?;
-        Some(limit.saturating_sub(self.work_done.load(Ordering::Relaxed)))
+        let done = self.done.load(Ordering::Relaxed);
+        match self.at_threshold {
+            AtThreshold::Stop => Some(self.threshold.saturating_sub(done)),
+            AtThreshold::Notify(_) => None,
+        }
     }
 }
 
@@ -235,5 +288,28 @@ mod tests {
         assert_eq!(late.stop_reason(), Some(StopReason::Timeout));
         spent.cancel();
         assert_eq!(late.stop_reason(), Some(StopReason::Cancelled));
+    }
+
+    #[test]
+    fn a_separate_limit_shares_cancellation_but_no_work() {
+        let outer = Budget::unlimited().with_work_limit(10);
+        let separate = outer.with_separate_work_limit(50);
+        assert_eq!(separate.spend(20), Ok(()));
+        assert_eq!(outer.spend(10), Err(Interrupted));
+        assert_eq!(separate.work_left(), Some(30));
+        outer.cancel();
+        assert_eq!(separate.cause_of_cut(), Completeness::Time);
+    }
+
+    #[test]
+    fn a_notice_comes_once_and_stops_nothing() {
+        let (sender, notices) = std::sync::mpsc::channel();
+        let budget = Budget::unlimited().notifying_after(10, move || sender.send(()).unwrap());
+        let mut counts = Vec::new();
+        for units in [9, 1, 100] {
+            assert_eq!(budget.spend(units), Ok(()));
+            counts.push(notices.try_iter().count());
+        }
+        assert_eq!(counts, [0, 1, 0]);
     }
 }

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -16,7 +15,7 @@ use crate::cli::exchange::plot::Plot;
 use crate::cli::{Outcome, interrupt};
 use bnet_api::fitting::{Fitted, Plan, Scope, open_combinations, polynomial};
 use bnet_api::pictures::plot;
-use bnet_engine::budget::Budget;
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{self, Calibration, Decision, Solutions, Unknown, Weights};
 use bnet_engine::logic::Function;
 use bnet_model::output::is_stream;
@@ -25,7 +24,7 @@ use bnet_model::text::plural;
 /// Alternatives of one rule are counted up to this many.
 const ALTERNATIVES: usize = 100;
 /// What the table spends, unasked, on finding what the data decide.
-const DECISION_TIME: Duration = Duration::from_secs(3);
+const DECISION_WORK: u64 = 3 * WORK_PER_SECOND;
 
 /// Fit rules to time courses and checks (gives up after 60 s unless --timeout says otherwise)
 #[derive(clap::Args)]
@@ -101,7 +100,7 @@ impl Calibrate {
             answer.decide(&if self.decided {
                 budget
             } else {
-                budget.within(DECISION_TIME)
+                budget.with_work_limit(DECISION_WORK)
             });
         }
         let fit = &answer.fitted.calibration.fit;
@@ -197,23 +196,7 @@ impl<'a> Answer<'a> {
         else {
             return;
         };
-        let count = self.plan.wanted().count();
-        for (done, (index, _)) in self
-            .plan
-            .wanted()
-            .enumerate()
-            .take_while(|_| budget.check().is_ok())
-        {
-            // One hard rule must leave time for the others.
-            self.decisions[index] = optima
-                .decide(
-                    fit,
-                    index,
-                    ALTERNATIVES,
-                    &budget.share((count - done).min(4)),
-                )
-                .ok();
-        }
+        self.decisions = optima.decide_each(fit, ALTERNATIVES, budget);
     }
 
     fn function(&self, unknown: &Unknown) -> &Function {
@@ -397,6 +380,8 @@ impl<'a> Answer<'a> {
             Fitted {
                 calibration,
                 before,
+                before_completeness,
+                saved_checks,
             },
         ) = (self.plan, &self.fitted);
         let network = &plan.project.network;
@@ -412,11 +397,21 @@ impl<'a> Answer<'a> {
             }
             (network.name(unknown.node).to_owned(), entry)
         };
+        let lines = |checks: &[usize]| -> Vec<usize> {
+            let lines = checks
+                .iter()
+                .map(|&check| plan.project.checks[check].line + 1);
+            lines.collect()
+        };
         let facts = json!({
             "cost": calibration.fit.cost.levels(),
             "optimal": calibration.optimal,
             "bound": calibration.bound,
             "cost_before": before.as_ref().map(|before| before.cost.levels()),
+            "cost_before_complete": before_completeness.is_complete(),
+            "tie_break_complete": calibration.tie_break.is_complete(),
+            "failing_checks": lines(&saved_checks.failing),
+            "unknown_checks": lines(&saved_checks.unknown),
             "measurements": plan.data.size(),
             "settings": settings_json(plan),
             "period_lifted": plan.lifted_period().is_some(),

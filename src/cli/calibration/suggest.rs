@@ -9,12 +9,18 @@ use super::inputs::{Inputs, settings_json};
 use crate::cli::console::{Console, Values};
 use crate::cli::{Failure, Outcome, load};
 use bnet_api::fitting::{Refusal, Scope};
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{Calibration, Condition, Suggestion, suggest};
+use bnet_engine::completeness::Completeness;
 use bnet_engine::network::{Network, NodeId};
 use bnet_model::text::{listed, plural};
 
 /// The most optimal networks that are compared.
 const COMMITTEE: usize = 64;
+/// The most work on drawing those networks.
+const COMMITTEE_WORK: u64 = 20 * WORK_PER_SECOND;
+/// The work, past the timeout, on comparing the networks that were drawn by then.
+const LATE_COMPARISON_WORK: u64 = WORK_PER_SECOND / 2;
 
 /// Name the untried conditions on which the optimal networks disagree most
 #[derive(clap::Args)]
@@ -61,13 +67,23 @@ impl Suggest {
         plan.lifted_period()
             .iter()
             .for_each(|sentence| console.note(format_args!("note: {sentence}")));
-        let (committee, is_all) = optima
-            .committee(&fit, COMMITTEE, &budget.share(2))
+        let drawn = optima
+            .committee(&fit, COMMITTEE, &budget.with_work_limit(COMMITTEE_WORK))
             .map_err(|failure| plan.refusal(failure, &budget))?;
+        let (committee, is_all) = (drawn.fits, drawn.completeness.is_complete());
         if committee.len() == 1 && !is_all {
             return Err(Failure::OutOfTime);
         }
+        let budget = match budget.check() {
+            Ok(()) => budget,
+            Err(_) => Budget::unlimited().with_work_limit(LATE_COMPARISON_WORK),
+        };
         let mut found = suggest(plan.problem(), &committee, &inhibitable, &budget)?;
+        let is_cut = |part| matches!(part, Completeness::Time | Completeness::Work);
+        let is_cut_short = is_cut(drawn.completeness) || is_cut(found.completeness);
+        if is_cut_short {
+            console.note("note: the search was cut short, so fewer networks or conditions were compared than usual");
+        }
         found.ranked.truncate(self.limit.get());
         let names = |nodes: &mut dyn Iterator<Item = &NodeId>| {
             nodes.map(|&node| network.name(node)).collect::<Vec<_>>()
@@ -93,7 +109,8 @@ impl Suggest {
                 "networks": committee.len(),
                 "all_networks": is_all,
                 "conditions": found.compared,
-                "all_conditions": found.exhaustive,
+                "all_conditions": found.completeness.is_complete(),
+                "cut_short": is_cut_short,
                 "settings": settings_json(&plan),
             }));
         }
@@ -106,7 +123,11 @@ impl Suggest {
         };
         let (networks, conditions) = (
             extent(is_all, committee.len(), "optimal network"),
-            extent(found.exhaustive, found.compared, "untried condition"),
+            extent(
+                found.completeness.is_complete(),
+                found.compared,
+                "untried condition",
+            ),
         );
         if committee.len() == 1 {
             writeln!(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Task;
 use crate::ide::actions::{self, Outcome};
 use crate::ide::insight::{Insight, Lens};
-use bnet_api::fitting::{Contradiction, Data, Plan, Refusal, Scope};
+use bnet_api::fitting::{Blame, Contradiction, Data, Plan, Refusal, Scope};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Fit, Score};
 use bnet_engine::network::{Network, NodeId};
@@ -58,8 +58,15 @@ pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
         .unknowns
         .iter()
         .map(|unknown| project.network.name(unknown.node));
+    // Runs that are not the best could blame a sound rule.
+    let blame = if optimal {
+        plan.contradictions(&fit, budget)
+    } else {
+        Blame::default()
+    };
     let remarks = [
         (!optimal).then(|| "best found".to_owned()),
+        (!blame.completeness.is_complete()).then(|| "search for wrong rules cut short".to_owned()),
         (fitted.len() > 0).then(|| format!("{} fitted", listed(fitted, 2))),
         plan.lifted_period().map(|_| "max-period lifted".to_owned()),
     ];
@@ -91,13 +98,10 @@ pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
             ),
         ));
     }
-    if optimal {
-        let found = plan.contradictions(&fit, budget);
-        insight.diagnostics.extend(
-            found
-                .iter()
-                .filter_map(|(&node, found)| contradicted(&plan, &fit, node, found)),
-        );
+    for (&node, found) in &blame.contradictions {
+        insight
+            .diagnostics
+            .extend(contradicted(&plan, &fit, node, found));
     }
     let (settings, data) = (code(&plan.describe_settings()), plan.data);
     insight.hover = Some(Box::new(move |node, _| {

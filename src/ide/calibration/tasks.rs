@@ -1,23 +1,21 @@
 //! The actions "Calibrate X", "Calibrate all", "Recalibrate all" and "Repair".
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::fit::page;
 use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
 use bnet_api::fitting::{Fitted, Plan, Refusal, Scope, open_combinations};
-use bnet_engine::budget::Budget;
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{Calibration, Decision, Unknown};
 use bnet_engine::logic::Function;
 use bnet_model::analysis_codes::CONTRADICTED_RULE;
 use bnet_model::project::Project;
 use bnet_model::text::plural;
 
-/// A fit of noisy data may never be proven; the command line can be given longer.
-const TIME_LIMIT: Duration = Duration::from_secs(20);
-const ALTERNATIVES_TIME: Duration = Duration::from_secs(1);
+/// The most work on listing the rules of one node that fit equally well.
+const ALTERNATIVES_WORK: u64 = WORK_PER_SECOND;
 const COUNTED_ALTERNATIVES: usize = 50;
 const OFFERED_ALTERNATIVES: usize = 8;
 
@@ -111,7 +109,7 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
 
 impl Task {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
-        self.try_run(project, &budget.within(TIME_LIMIT))
+        self.try_run(project, budget)
             .unwrap_or_else(|refusal| match refusal {
                 Refusal::NothingUncalibrated => Outcome::Message(format!(
                     "{refusal} \"Recalibrate all\" refits the written rules."
@@ -133,23 +131,13 @@ impl Task {
         };
         let plan = Plan::of(project, scope)?;
         let mut fitted = plan.calibrate(budget)?;
-        let sentences = [
-            Some(plan.verdict(&fitted)),
-            plan.lifted_period(),
-            Some(format!("Settings: {}.", plan.describe_settings())),
-        ];
-        let message = sentences
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let message = summary(&plan, &fitted);
         let changes = plan.changes(&fitted.calibration.fit)?;
         if changes.is_empty() {
             return Ok(Outcome::Message(message));
         }
         if let [(index, unknown)] = plan.wanted().collect::<Vec<_>>()[..] {
-            return alternatives(&plan, &mut fitted, index, unknown, &message, budget)
-                .map(Outcome::Edits);
+            return alternatives(&plan, &mut fitted, index, unknown, budget).map(Outcome::Edits);
         }
         let title = format!("Write {}", plural(changes.len(), "rule"));
         Ok(Outcome::Edits(vec![Choice {
@@ -160,13 +148,19 @@ impl Task {
     }
 }
 
+fn summary(plan: &Plan, fitted: &Fitted) -> String {
+    let mut sentences = vec![plan.verdict(fitted)];
+    sentences.extend(plan.lifted_period());
+    sentences.push(format!("Settings: {}.", plan.describe_settings()));
+    sentences.join(" ")
+}
+
 /// The rules of one node that fit equally well: the preferred one, then the shortest.
 fn alternatives(
     plan: &Plan,
     fitted: &mut Fitted,
     index: usize,
     unknown: &Unknown,
-    message: &str,
     budget: &Budget,
 ) -> Result<Vec<Choice>, Refusal> {
     let network = &plan.project.network;
@@ -177,11 +171,14 @@ fn alternatives(
                 fit,
                 index,
                 COUNTED_ALTERNATIVES,
-                &budget.within(ALTERNATIVES_TIME),
+                &budget.with_work_limit(ALTERNATIVES_WORK),
             )
             .ok()
     });
     let remark = match &decision {
+        None if optima.is_some() => {
+            " The search for other rules that fit as well was cut short.".to_owned()
+        }
         None => String::new(),
         Some(Decision { alternatives, .. }) if alternatives.len() == 1 => {
             " No other rule fits as well.".to_owned()
@@ -200,20 +197,23 @@ fn alternatives(
     };
     let own = || vec![Function::clone(&fit.network.rule(unknown.node).function)];
     let functions = decision.map_or_else(own, |decision| decision.alternatives);
-    let mut expressions: Vec<String> = functions
-        .iter()
-        .map(|function| plan.expression(unknown, function))
-        .collect::<Result<_, _>>()?;
-    expressions[1..]
-        .sort_by_key(|expression| (expression.matches(['&', '|']).count(), expression.clone()));
-    let choice = |expression: String| Choice {
-        title: format!("{}, {expression}", network.name(unknown.node)),
-        edits: plan.project.write_rules([(unknown.node, expression)]),
-        message: Some(format!("{message}{remark}")),
-    };
-    Ok(expressions
-        .into_iter()
-        .take(OFFERED_ALTERNATIVES)
-        .map(choice)
-        .collect())
+    let mut rules = Vec::new();
+    for function in functions {
+        rules.push((plan.expression(unknown, &function)?, function));
+    }
+    rules[1..].sort_by_key(|(expression, _)| {
+        (expression.matches(['&', '|']).count(), expression.clone())
+    });
+    let mut choices = Vec::new();
+    for (expression, function) in rules.into_iter().take(OFFERED_ALTERNATIVES) {
+        // While other nodes stay uncalibrated, equally good rules can differ in the checks they pass.
+        let with_rule = network.with_rules([(unknown.node, unknown.rule(function))]);
+        fitted.saved_checks = plan.judge_saved_model(&with_rule, budget);
+        choices.push(Choice {
+            title: format!("{}, {expression}", network.name(unknown.node)),
+            edits: plan.project.write_rules([(unknown.node, expression)]),
+            message: Some(summary(plan, fitted) + &remark),
+        });
+    }
+    Ok(choices)
 }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::ide::actions::{Cursor, Outcome};
+use bnet_api::fitting::{Plan, Scope};
 use bnet_engine::budget::Budget;
 use bnet_model::project::testing::project;
 use bnet_model::text::apply_edits;
@@ -216,4 +217,152 @@ fn actions_are_offered_where_they_apply() {
     );
     assert_eq!(offered(4, "A")[0], "Calibrate Out");
     assert_eq!(offered(5, "C")[0], "Calibrate C");
+}
+
+/// Work limits, which stand in for timeouts, from nothing up to more than a small model needs.
+fn short_budgets() -> impl Iterator<Item = Budget> {
+    (0..150).map(|step| Budget::unlimited().with_work_limit(step * step))
+}
+
+/// Everything that a task tells the user under this budget.
+fn messages(example: &str, task: &Task, budget: &Budget) -> Vec<String> {
+    match task.run(&project(example), budget) {
+        Outcome::Edits(choices) => choices
+            .into_iter()
+            .filter_map(|choice| choice.message)
+            .collect(),
+        Outcome::Message(text) | Outcome::Refusal(text) => vec![text],
+        _ => unreachable!(),
+    }
+}
+
+#[test]
+fn a_written_rule_that_breaks_a_constraint_is_never_returned_as_the_best_found() {
+    for lines in [
+        "Out, A & !B\n#@ A -> Out\n#@ B -> Out",
+        "Out, A & !B\n#@ set max-degree=1",
+        "Out, A & !B\n#@ expect no Out when A=1, B=0",
+    ] {
+        let project = project(&model(lines, GATE));
+        let plan = Plan::of(&project, Scope::All).unwrap();
+        let mut unproven = 0;
+        for budget in short_budgets() {
+            if let Ok(fitted) = plan.calibrate(&budget) {
+                assert_eq!(fitted.before.unwrap().cost.mismatches(), 0);
+                assert!(fitted.calibration.fit.cost.mismatches() > 0, "{lines}");
+                unproven += usize::from(!fitted.calibration.optimal);
+            }
+        }
+        assert!(unproven > 0, "{lines}");
+    }
+}
+
+#[test]
+fn calibrating_one_node_claims_only_the_checks_that_the_written_model_passes() {
+    let edges = "#@ A -> Mid\n#@ Mid -> Out\n#@ B -| Out";
+    let told = |check: &str| {
+        let example = model(&format!("{edges}\n{check}"), GATE);
+        let message = messages(&example, &Task::Node("Out".into()), &Budget::unlimited()).remove(0);
+        message.split(" No other").next().unwrap().to_owned()
+    };
+    let start = "Fitted `Out`: with 1 uncalibrated node fitted too, the model matches all 8 \
+        measurements. This fit is optimal. No rule is written for `Mid`";
+    let failing = told("#@ expect all Out when A=1, B=0");
+    let expected = format!("{start}, so the model fails 1 check until all nodes are calibrated");
+    assert!(failing.starts_with(&expected), "{failing}");
+    let passing = told("#@ expect no Out when B=1");
+    let expected = format!("{start}; even so, the model passes 1 check.");
+    assert!(passing.starts_with(&expected), "{passing}");
+}
+
+#[test]
+fn a_message_differs_from_that_of_an_unlimited_run_only_if_it_names_a_cut() {
+    let cuts = [
+        "Out of time",
+        "not proven optimal",
+        "equally good networks reached its work limit",
+        "other rules that fit as well was cut short",
+        "for settings that would help, was cut short",
+    ];
+    let task = Task::Node("Out".into());
+    let mut seen = std::collections::BTreeSet::new();
+    for example in [
+        model("#@ A -> Out\n#@ B -> Out", TOGETHER),
+        model("#@ A -> Out\n#@ B -> Out", GATE),
+        "A, A\n#@ A -> Out\n#@ expect all Out when A=0\n#@ expect no Out when A=1\n".to_owned(),
+    ] {
+        let whole = messages(&example, &task, &Budget::unlimited());
+        for budget in short_budgets() {
+            let told = messages(&example, &task, &budget);
+            match cuts.iter().find(|cut| told[0].contains(*cut)) {
+                Some(cut) => {
+                    seen.insert(cut);
+                }
+                None => assert_eq!(told, whole),
+            }
+        }
+    }
+    assert_eq!(seen.len(), cuts.len(), "{seen:?}");
+}
+
+#[test]
+fn the_lens_says_when_the_search_for_wrong_rules_was_cut_short() {
+    let data = "--- d.csv\nTR:A,DA:ALL,DV:Mid,DV:Out\n1,0,0,0\n1,5,1,0\n1,9,1,1\n1,20,1,1\n";
+    let project = project(&model("Mid, !A\nOut, Mid", data));
+    let mut cuts = 0;
+    for budget in short_budgets() {
+        let insight = fit(&project, &budget);
+        let title = &insight.lenses[0].title;
+        if title.contains("search for wrong rules cut short") {
+            cuts += 1;
+        } else if !title.contains("unknown") && !title.contains("best found") {
+            assert_eq!(insight.diagnostics.len(), 1);
+        }
+    }
+    assert!(cuts > 0);
+}
+
+#[test]
+fn a_refusal_names_a_table_without_its_folders() {
+    let refusal = |table: &str| {
+        let example = format!("A, A\n#@ A -> Out\n#@ data \"ward/d.csv\"\n--- ward/d.csv\n{table}");
+        run(&example, Task::Uncalibrated).unwrap_err()
+    };
+    let raw = refusal("TR:A,DA:ALL,DV:Out\n1,0,210\n1,5,1800\n");
+    assert!(
+        raw.starts_with("`210` at d.csv:2:5 is a raw value"),
+        "{raw}"
+    );
+    let mixed = refusal("TR:a:CellLine,TR:b:CellLine,DA:ALL,DV:Out\n1,0,0,0\n0,1,0,1\n");
+    assert!(mixed.starts_with("d.csv holds several"), "{mixed}");
+}
+
+/// A deadline of its own would end a calibration before the user's, and at a point that depends on
+/// the machine.
+#[test]
+fn no_part_of_calibration_sets_a_deadline() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = [
+        "crates/engine/src/calibration",
+        "crates/api/src/fitting",
+        "src/ide/calibration",
+    ];
+    let mut pending = folders.map(|folder| root.join(folder)).to_vec();
+    while let Some(path) = pending.pop() {
+        // Cross-validation divides the user's timeout among its folds, and says which are proven.
+        let stem = path.file_stem().unwrap();
+        if stem == "tests" || stem == "validation" {
+            continue;
+        }
+        if path.is_dir() {
+            for entry in path.read_dir().unwrap() {
+                pending.push(entry.unwrap().path());
+            }
+            continue;
+        }
+        let code = std::fs::read_to_string(&path).unwrap();
+        for call in [".within(", ".share(", ".fraction(", ".turn_among("] {
+            assert!(!code.contains(call), "{call} in {}", path.display());
+        }
+    }
 }

@@ -4,9 +4,21 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Plan, unknown};
-use bnet_engine::budget::Budget;
-use bnet_engine::calibration::{Fit, Problem, Unknown, calibrate};
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
+use bnet_engine::calibration::{Failure, Fit, Problem, Unknown, calibrate};
+use bnet_engine::completeness::Completeness;
 use bnet_engine::network::NodeId;
+
+/// The most work on refitting one suspected rule.
+const REFIT_WORK: u64 = WORK_PER_SECOND / 4;
+
+/// The written rules that the data contradict.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Blame {
+    pub contradictions: BTreeMap<NodeId, Contradiction>,
+    /// After a cut, a contradicted rule may be missing, or be named for the fault of another.
+    pub completeness: Completeness,
+}
 
 /// Measurements of one node that its rule misses, although the measured nodes that feed it are matched.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,18 +31,22 @@ pub struct Contradiction {
 
 impl Plan<'_> {
     /// One wrong rule distorts a whole run, so the worst suspect is refitted, and those that then fit are cleared.
-    /// When time runs out, only the suspects tried so far are named.
-    pub fn contradictions(&self, fit: &Fit, budget: &Budget) -> BTreeMap<NodeId, Contradiction> {
+    /// When the budget ends, only the suspects tried so far are named.
+    pub fn contradictions(&self, fit: &Fit, budget: &Budget) -> Blame {
         let (mut open, mut named) = (self.suspects(fit), BTreeMap::new());
         let (mut best, mut remaining) = (fit.clone(), open.clone());
         let rank = |fit: &Fit| fit.cost.objective(self.problem().options.weights);
         let mut mended = BTreeSet::new();
-        while budget.check().is_ok()
-            && let Some((&node, _)) = open
-                .iter()
-                .filter(|(node, _)| remaining.contains_key(node))
-                .min_by_key(|(_, found)| Reverse(found.missed.len()))
+        let mut completeness = Completeness::Complete;
+        while let Some((&node, _)) = open
+            .iter()
+            .filter(|(node, _)| remaining.contains_key(node))
+            .min_by_key(|(_, found)| Reverse(found.missed.len()))
         {
+            if budget.check().is_err() {
+                completeness = budget.cause_of_cut();
+                break;
+            }
             let found = open.remove(&node).expect("an open suspect");
             let refitted = found
                 .unmeasured
@@ -45,7 +61,16 @@ impl Plan<'_> {
                 unknowns: refitted.collect(),
                 ..self.problem().runs_of(best.network.clone())
             };
-            if let Ok(better) = calibrate(&problem, &budget.share(2))
+            let refit_budget = budget.with_work_limit(REFIT_WORK);
+            let refit = calibrate(&problem, &refit_budget);
+            let cut = match &refit {
+                Ok(refit) => refit.tie_break,
+                Err(Failure::Interrupted) => refit_budget.cause_of_cut(),
+                Err(Failure::Infeasible) => Completeness::Complete,
+                Err(Failure::TooLarge | Failure::TooManyRegulators(_)) => Completeness::Size,
+            };
+            completeness = cut.and(completeness);
+            if let Ok(better) = refit
                 && rank(&better.fit) < rank(&best)
             {
                 (remaining, best) = (self.suspects(&better.fit), better.fit);
@@ -54,7 +79,10 @@ impl Plan<'_> {
             named.insert(node, found);
         }
         named.retain(|node, _| mended.contains(node) || remaining.contains_key(node));
-        named
+        Blame {
+            contradictions: named,
+            completeness,
+        }
     }
 
     /// A lone mismatch before the last time point passes for noise.

@@ -1,6 +1,7 @@
 //! A project as a calibration problem, and fitted rules as edits.
 
 mod blame;
+mod comparison;
 mod data;
 mod prediction;
 mod refusal;
@@ -8,27 +9,25 @@ mod rules;
 mod validation;
 
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::thread;
 
-pub use blame::Contradiction;
+pub use blame::{Blame, Contradiction};
 pub use data::{Course, Data, DataTable};
 pub use prediction::{Accuracy, Checks, HeldOutScore, Repeats, Training, predict};
 pub use refusal::Refusal;
-pub use rules::{open_combinations, polynomial};
+pub use rules::{SavedChecks, open_combinations, polynomial};
 pub use validation::{KeptRules, Validation, ValidationQuestion, Variant, cross_validate};
 
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{
     self, Calibration, Failure, Fit, MAX_REGULATORS, Options, Problem, Start, Unknown, Weights,
 };
+use bnet_engine::completeness::Completeness;
 use bnet_engine::logic::{Builder, Function, Sign};
 use bnet_engine::network::NodeId;
 use bnet_model::project::{Project, Settings};
 use bnet_model::text::plural;
-
-/// The most time spent on the fit of the written rules, which a new fit is compared with.
-const COMPARISON_TIME: Duration = Duration::from_secs(2);
-const EXPLANATION_TIME: Duration = Duration::from_secs(5);
+use comparison::{Comparison, best_fit};
 
 /// The rules to fit. Uncalibrated nodes are fitted in any case, and inputs never.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +57,9 @@ pub struct Fitted<'a> {
     pub calibration: Calibration<'a>,
     /// `None` when no written rule was open to change, or their fit was not found.
     pub before: Option<Fit>,
+    /// After a cut, `before` is missing or may overstate what the written rules cost.
+    pub before_completeness: Completeness,
+    pub saved_checks: SavedChecks,
 }
 
 impl<'a> Plan<'a> {
@@ -174,30 +176,48 @@ impl<'a> Plan<'a> {
 
     pub fn calibrate(&self, budget: &Budget) -> Result<Fitted<'_>, Refusal> {
         self.ensure_work()?;
-        let search = if self.scope == Scope::Repair {
-            calibration::repair
-        } else {
-            calibration::calibrate
-        };
-        let (before, mut calibration) = self.attempt(budget, |problem| {
-            let before = written_fit(problem, &budget.share(4).within(COMPARISON_TIME));
-            Ok((before, search(problem, budget)?))
-        })?;
+        let (mut calibration, written) =
+            self.attempt(budget, |problem| self.search_and_compare(problem, budget))?;
         // A search cut short may not even have reached what was there already.
         let rank = |fit: &Fit| fit.cost.objective(self.asked.options.weights);
-        if let Some(before) = before
-            .as_ref()
-            .filter(|before| !calibration.optimal && rank(before) <= rank(&calibration.fit))
-            && self.asked.passes_checks(
-                &before.network,
-                &Budget::unlimited().within(COMPARISON_TIME),
-            ) == Ok(true)
+        if !calibration.optimal
+            && written.meets_constraints
+            && let Some(before) = &written.fit
+            && rank(before) <= rank(&calibration.fit)
         {
             calibration.fit = before.clone();
         }
         Ok(Fitted {
+            saved_checks: self.judge_saved_model(&calibration.fit.network, budget),
             calibration,
-            before,
+            before: written.fit,
+            before_completeness: written.completeness,
+        })
+    }
+
+    /// The written rules are scored on a thread of their own, so that neither job takes time from
+    /// the other.
+    fn search_and_compare<'p>(
+        &self,
+        problem: &'p Problem,
+        budget: &Budget,
+    ) -> Result<(Calibration<'p>, Comparison), Failure> {
+        let scoring = budget.child();
+        let judging = scoring.child();
+        thread::scope(|scope| {
+            let comparison = scope.spawn(|| Comparison::new(problem, &scoring, &judging));
+            let outcome = if self.scope == Scope::Repair {
+                calibration::repair(problem, budget)
+            } else {
+                calibration::calibrate(problem, budget)
+            };
+            match &outcome {
+                Err(_) => scoring.cancel(),
+                Ok(calibration) if calibration.optimal => judging.cancel(),
+                Ok(_) => {}
+            }
+            let comparison = comparison.join().expect("scoring does not panic");
+            Ok((outcome?, comparison))
         })
     }
 
@@ -227,7 +247,7 @@ impl<'a> Plan<'a> {
                 ..self.asked.clone()
             }));
         }
-        outcome.map_err(|failure| self.refusal(failure, &budget.within(EXPLANATION_TIME)))
+        outcome.map_err(|failure| self.refusal(failure, budget))
     }
 
     /// The settings in force, by name.
@@ -344,44 +364,4 @@ fn unknown(
         written,
         wanted,
     }
-}
-
-/// The fit with every written rule kept and no check, if some written rule is open to change.
-fn written_fit(problem: &Problem, budget: &Budget) -> Option<Fit> {
-    let (written, unwritten): (Vec<&Unknown>, Vec<&Unknown>) = problem
-        .unknowns
-        .iter()
-        .partition(|unknown| unknown.written.is_some());
-    if written.is_empty() {
-        return None;
-    }
-    let network = problem.network.with_rules(
-        written
-            .iter()
-            .filter_map(|unknown| Some((unknown.node, unknown.rule(unknown.written.clone()?)))),
-    );
-    let unknowns = unwritten
-        .into_iter()
-        .map(|unknown| Unknown {
-            wanted: false,
-            ..unknown.clone()
-        })
-        .collect();
-    best_fit(
-        &Problem {
-            unknowns,
-            ..problem.runs_of(network)
-        },
-        budget,
-    )
-    .ok()
-    .map(|score| score.fit)
-}
-
-fn best_fit(problem: &Problem, budget: &Budget) -> Result<calibration::Score, Failure> {
-    if problem.unknowns.is_empty() {
-        return calibration::score(problem, &problem.network, budget);
-    }
-    calibration::calibrate(problem, budget)
-        .map(|Calibration { fit, optimal, .. }| calibration::Score { fit, optimal })
 }

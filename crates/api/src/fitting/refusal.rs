@@ -3,13 +3,15 @@
 use std::fmt;
 
 use super::{Data, DataTable, Plan, Scope};
-use bnet_engine::budget::Budget;
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{Conflict, Failure, MAX_REGULATORS, Remedy, explain};
 use bnet_model::project::Project;
-use bnet_model::text::{Span, listed, quoted};
+use bnet_model::text::{Source, Span, listed, quoted};
 
 /// The most names in one list of a message.
 const LISTED: usize = 8;
+/// The most work on finding out why no network meets the constraints.
+const EXPLANATION_WORK: u64 = 5 * WORK_PER_SECOND;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -69,7 +71,7 @@ impl Refusal {
 
     pub(super) fn raw_values(DataTable { source, midas, .. }: &DataTable, cell: Span) -> Self {
         let (line, column) = source.line_and_column(cell.start());
-        let place = format!("{}:{line}:{column}", source.path.display());
+        let place = format!("{}:{line}:{column}", file_name(source));
         let reason = format!(
             "{} at {place} is a raw value, for which no threshold is right by default.",
             quoted(cell.of(&source.text))
@@ -94,7 +96,7 @@ impl Refusal {
     }
 
     pub(super) fn several_cell_lines(DataTable { source, midas, .. }: &DataTable) -> Self {
-        let reason = format!("{} holds several cell lines.", source.path.display());
+        let reason = format!("{} holds several cell lines.", file_name(source));
         Self::cell_lines(reason, midas.cell_lines.iter().map(String::as_str))
     }
 
@@ -126,12 +128,24 @@ impl Refusal {
     }
 }
 
+/// A refusal can end up in a report that is shared, so it names no folder.
+fn file_name(source: &Source) -> std::borrow::Cow<'_, str> {
+    source
+        .path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+}
+
 impl Plan<'_> {
-    /// Spends the budget on explaining a conflict.
+    /// Spends some of the budget on explaining a conflict.
     pub fn refusal(&self, failure: Failure, budget: &Budget) -> Refusal {
         Refusal::Impossible(match failure {
             Failure::Interrupted => return Refusal::OutOfTime,
-            Failure::Infeasible => self.describe_conflict(&explain(self.problem(), budget)),
+            Failure::Infeasible => {
+                let budget = budget.with_work_limit(EXPLANATION_WORK);
+                self.describe_conflict(&explain(self.problem(), &budget))
+            }
             Failure::TooLarge => "The problem is too large to hold in memory. \
                 Fit fewer nodes or conditions at once, or lower `max-steps`."
                 .to_owned(),
@@ -220,8 +234,14 @@ impl Plan<'_> {
         }
         if !conflict.rules.is_empty() && !matches!(self.scope, Scope::All | Scope::Repair) {
             text += " \"Repair\" (`calibrate --repair`) may change written rules.";
-        } else if conflict.remedies.is_empty() && !conflict.checks.is_empty() {
+        } else if conflict.remedies.is_empty()
+            && !conflict.checks.is_empty()
+            && conflict.completeness.is_complete()
+        {
             text += " No one setting helps: change a check, or declare more edges.";
+        }
+        if !conflict.completeness.is_complete() {
+            text += " The search for the cause, and for settings that would help, was cut short.";
         }
         text
     }

@@ -1,7 +1,7 @@
 //! The set of all optimal networks: listing it, and asking what its members share.
 //!
-//! Rows that no run reads are free, so each solution stands for a whole family of networks. A family is multiplied
-//! out without the solver, and then blocked by the rows that it reads.
+//! Each solution of the solver stands for a [`Family`] of functions for each rule. All their
+//! combinations are listed without the solver, which is then asked for a solution outside them.
 
 use std::collections::VecDeque;
 
@@ -10,19 +10,31 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::encoding::Encoding;
-use super::partial::{MAX_VERTICES, Partial, Point};
-use super::{Failure, Fit, Problem, Unknown, Weights};
-use crate::budget::Budget;
+use super::family::{Family, unread_rows_are_free};
+use super::partial::{MAX_VERTICES, Point};
+use super::problem::{Failure, Fit, Problem, Unknown};
+use super::turns::{Progress, take_turns};
+use crate::budget::{Budget, WORK_PER_SECOND};
+use crate::completeness::Completeness;
 use crate::logic::{Builder, FALSE, Function};
 use crate::sat::{Assignment, Lit, Solver};
 
 type Set<T> = IndexSet<T, FxBuildHasher>;
 
-/// Random changes tried on a hub before the solver is asked for more.
-const HUB_VARIANTS: usize = 4096;
-/// Conflicts spent on steering a draw towards its random wishes.
-const STEERING_CONFLICTS: u32 = 200;
+/// The work that each rule gets in the first round of [`Optima::decide_each`].
+const FIRST_DECISION_WORK: u64 = WORK_PER_SECOND / 4;
+/// The units of work that making one member of a family counts for.
+const WORK_PER_FUNCTION: u64 = 100;
+/// The budget is checked each time that so many networks have been listed.
+const NETWORKS_PER_CHECK: usize = 1024;
+/// A random draw asks for random values in so many rows of each truth table.
+const RANDOM_ROWS: usize = 8;
+/// The conflict limit for each try to meet those random values.
+const DRAW_CONFLICTS: u32 = 200;
+/// A random draw gives a hub one of the first so many members of its family.
+const HUB_CHOICES: usize = 64;
 
+/// A solver whose solutions are exactly the optimal ones.
 pub struct Optima<'a> {
     encoding: Encoding<'a>,
     /// The solution behind the fit that was returned.
@@ -43,34 +55,47 @@ pub struct Solutions {
 /// What the optimal networks say about one rule.
 #[derive(Clone, Debug)]
 pub struct Decision {
-    /// The functions that some optimal network gives it, the fit's own first. One alone means that the data decide.
+    /// The functions that some optimal network gives it, the fit's own first. One alone means that
+    /// the data decide the rule.
     pub alternatives: Vec<Function>,
     /// Whether there are no others.
     pub complete: bool,
-    /// True at the input combinations where they disagree. For a hub, only at those where the listed ones do.
+    /// True at the input combinations where the optimal networks disagree. For a hub, only at those
+    /// where the listed functions do.
     pub open: Function,
 }
 
-/// The functions that one rule can have without changing a solution's runs or cost.
-struct Family {
-    own: Function,
-    others: Box<dyn Iterator<Item = Function>>,
-    /// The values that define the family, where `others` lists all of it.
-    read: Option<Partial>,
+/// Optimal fits whose predictions are to be compared.
+#[derive(Clone, Debug)]
+pub struct Committee {
+    pub fits: Vec<Fit>,
+    /// `Complete` if these are all the optimal networks, and `Limit` if they are a sample of the
+    /// size that was asked for.
+    pub completeness: Completeness,
 }
 
 impl Solutions {
     /// The rules of one fit, with no claim about others.
     pub fn only<'u>(unknowns: impl IntoIterator<Item = &'u Unknown>, fit: &Fit) -> Self {
-        let own = |unknown: &Unknown| {
-            Set::from_iter([Function::clone(&fit.network.rule(unknown.node).function)])
-        };
-        let functions: Vec<_> = unknowns.into_iter().map(own).collect();
+        let mut functions = Vec::new();
+        for unknown in unknowns {
+            let function = Function::clone(&fit.network.rule(unknown.node).function);
+            functions.push(Set::from_iter([function]));
+        }
         Self {
             networks: Set::from_iter([vec![0; functions.len()]]),
             functions,
             complete: false,
         }
+    }
+
+    /// The functions at these places, one for each unknown.
+    pub(super) fn functions_of(&self, network: &[u32]) -> Vec<Function> {
+        let mut functions = Vec::new();
+        for (known, &place) in self.functions.iter().zip(network) {
+            functions.push(known[place as usize].clone());
+        }
+        functions
     }
 }
 
@@ -83,18 +108,18 @@ impl<'a> Optima<'a> {
         self.encoding.problem
     }
 
-    /// Up to `limit` networks, that of `fit` first. When time runs out, those found so far.
+    /// Up to `limit` networks, that of `fit` first. When the budget ends, those found so far.
     pub fn enumerate(
         &mut self,
         fit: &Fit,
         limit: usize,
         budget: &Budget,
     ) -> Result<Solutions, Failure> {
-        let all: Vec<usize> = (0..self.encoding.rules.len()).collect();
-        self.project(fit, &all, limit, budget, |_, _| {})
+        self.list(fit, &self.all_unknowns(), limit, budget, None)
     }
 
-    /// Lists up to `limit` functions of one unknown, and finds where its functions, listed or not, disagree.
+    /// Lists up to `limit` functions of the unknown at `index`, and finds where its functions,
+    /// listed or not, disagree.
     pub fn decide(
         &mut self,
         fit: &Fit,
@@ -102,314 +127,305 @@ impl<'a> Optima<'a> {
         limit: usize,
         budget: &Budget,
     ) -> Result<Decision, Failure> {
-        let Solutions {
-            functions,
-            networks,
-            complete,
-        } = self.project(fit, &[index], limit, budget, |_, _| {})?;
-        let alternatives: Vec<Function> = networks
-            .iter()
-            .map(|choice| functions[0][choice[0] as usize].clone())
-            .collect();
-        if !complete && alternatives.len() < limit {
+        let listed = self.list(fit, &[index], limit, budget, None)?;
+        if !listed.complete && listed.networks.len() < limit {
             return Err(Failure::Interrupted);
         }
-        let mut builder = Builder::new(MAX_VERTICES);
-        let (own, mut open) = (builder.import(&alternatives[0]), FALSE);
-        for other in &alternatives[1..] {
-            let other = builder.import(other);
-            let difference = builder.xor(own, other)?;
-            open = builder.or(open, difference)?;
+        let mut alternatives = Vec::new();
+        for network in &listed.networks {
+            alternatives.extend(listed.functions_of(network));
         }
-        let mut open = builder.finish(open, alternatives[0].arity());
-        if !complete && self.encoding.rules[index].table().is_some() {
+        let mut open = disagreement(&alternatives)?;
+        if !listed.complete && self.encoding.rules[index].table().is_some() {
             open = self.open_rows(index, &alternatives[0], &open)?;
         }
         Ok(Decision {
             alternatives,
-            complete,
+            complete: listed.complete,
             open,
         })
     }
 
-    /// Up to `size` optimal fits that differ widely, and whether they are all the optimal networks.
+    /// For each unknown, its [`Decision`] if it is wanted and the budget allows. The easy ones are
+    /// decided first.
+    pub fn decide_each(
+        &mut self,
+        fit: &Fit,
+        limit: usize,
+        budget: &Budget,
+    ) -> Vec<Option<Decision>> {
+        let unknowns = &self.problem().unknowns;
+        let mut wanted = self.all_unknowns();
+        wanted.retain(|&index| unknowns[index].wanted);
+        let mut decisions = vec![None; unknowns.len()];
+        let Ok(()) = take_turns::<std::convert::Infallible>(
+            wanted.len(),
+            FIRST_DECISION_WORK,
+            budget,
+            |job, turn| match self.decide(fit, wanted[job], limit, turn) {
+                Ok(decision) => {
+                    decisions[wanted[job]] = Some(decision);
+                    Ok(Progress::Finished)
+                }
+                Err(_) => Ok(Progress::Unfinished),
+            },
+        );
+        decisions
+    }
+
+    /// All optimal fits if there are fewer than `size`, and otherwise `size` that differ widely.
     pub fn committee(
         &mut self,
         fit: &Fit,
         size: usize,
         budget: &Budget,
-    ) -> Result<(Vec<Fit>, bool), Failure> {
-        let all: Vec<usize> = (0..self.encoding.rules.len()).collect();
-        let mut fits = vec![fit.clone()];
-        let mut keep =
-            |encoding: &Encoding, (solution, functions): (&Assignment, Vec<&Function>)| {
-                fits.push(encoding.fit(solution, functions.into_iter().cloned().collect()));
-            };
-        if self.project(fit, &all, size, budget, &mut keep)?.complete {
-            return Ok((fits, true));
+    ) -> Result<Committee, Failure> {
+        let mut listed_fits = vec![fit.clone()];
+        let unknowns = self.all_unknowns();
+        let listed = self.list(fit, &unknowns, size, budget, Some(&mut listed_fits))?;
+        if listed.complete {
+            return Ok(Committee {
+                fits: listed_fits,
+                completeness: Completeness::Complete,
+            });
         }
+
+        // Networks that are listed in order differ little, so random ones are a better sample.
         let mut rng = Rng::with_seed(1);
-        let mut drawn = vec![fit.clone()];
-        while drawn.len() < size {
-            match self.draw(&mut rng) {
-                Ok(fit) => drawn.push(fit),
-                Err(Failure::Interrupted) => break,
+        let mut fits = vec![fit.clone()];
+        let mut completeness = Completeness::Limit;
+        while fits.len() < size {
+            match self.random_fit(&mut rng) {
+                Ok(drawn) => fits.push(drawn),
+                Err(Failure::Interrupted) => {
+                    completeness = budget.cause_of_cut();
+                    break;
+                }
                 Err(failure) => return Err(failure),
             }
         }
-        Ok((if drawn.len() > 1 { drawn } else { fits }, false))
+        if fits.len() == 1 {
+            fits = listed_fits;
+        }
+        Ok(Committee { fits, completeness })
     }
 
-    /// An optimal fit that agrees with as many random values of rows as a brief search allows.
-    fn draw(&mut self, rng: &mut Rng) -> Result<Fit, Failure> {
-        let rules = &self.encoding.rules;
-        let mut wishes: Vec<Lit> = Vec::new();
-        for table in rules.iter().filter_map(|rule| rule.table()) {
-            let rows = rng.choose_multiple(table.rows.iter().copied(), 8);
-            wishes.extend(rows.into_iter().map(|row| Solver::signed(row, rng.bool())));
-        }
-        rng.shuffle(&mut wishes);
-        let solution = loop {
-            match self
-                .encoding
-                .solver
-                .solve_briefly(&wishes, STEERING_CONFLICTS)?
-            {
-                Some(false) => {
-                    let blamed = *self
-                        .encoding
-                        .solver
-                        .core()
-                        .last()
-                        .expect("an optimum exists");
-                    wishes.retain(|&wish| wish != blamed);
-                }
-                None if !wishes.is_empty() => wishes.truncate(wishes.len() / 2),
-                _ => match self.encoding.solve(&wishes)? {
-                    Some(solution) => break solution,
-                    None => continue,
-                },
-            }
-        };
+    fn all_unknowns(&self) -> Vec<usize> {
+        (0..self.encoding.rules.len()).collect()
+    }
+
+    fn random_fit(&mut self, rng: &mut Rng) -> Result<Fit, Failure> {
+        let solution = self.random_solution(rng)?;
         let mut functions = self.encoding.functions(&solution)?;
-        for index in
-            (0..functions.len()).filter(|&index| self.encoding.rules[index].table().is_none())
-        {
-            let Family { own, others, .. } =
-                self.family(index, &solution, functions[index].clone());
-            functions[index] = others.take(rng.usize(..64)).last().unwrap_or(own);
+        for (index, function) in functions.iter_mut().enumerate() {
+            // A rule without a table had no rows to randomise, so it varies within its family.
+            if self.encoding.rules[index].table().is_none() {
+                let family = Family::new(&self.encoding, index, &solution, function.clone());
+                if let Some(member) = family.others.take(rng.usize(..HUB_CHOICES)).last() {
+                    *function = member;
+                }
+            }
         }
         Ok(self.encoding.fit(&solution, functions))
     }
 
-    /// The distinct choices of functions for some unknowns. `found` sees each but the first, with a solution for it.
-    fn project(
+    /// An optimal solution that has as many random values of rows as a brief search allows.
+    fn random_solution(&mut self, rng: &mut Rng) -> Result<Assignment, Failure> {
+        let mut assumptions: Vec<Lit> = Vec::new();
+        for table in self.encoding.rules.iter().filter_map(|rule| rule.table()) {
+            for row in rng.choose_multiple(table.rows.iter().copied(), RANDOM_ROWS) {
+                assumptions.push(Solver::signed(row, rng.bool()));
+            }
+        }
+        rng.shuffle(&mut assumptions);
+        loop {
+            let solver = &mut self.encoding.solver;
+            match solver.solve_briefly(&assumptions, DRAW_CONFLICTS)? {
+                Some(false) => {
+                    let blamed = *solver.core().last().expect("an optimum exists");
+                    assumptions.retain(|&literal| literal != blamed);
+                }
+                None if !assumptions.is_empty() => assumptions.truncate(assumptions.len() / 2),
+                Some(true) | None => {
+                    if let Some(solution) = self.encoding.solve(&assumptions)? {
+                        return Ok(solution);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Up to `limit` distinct choices of functions for the `chosen` unknowns, that of `fit` first.
+    /// If `fits` is given, all unknowns must be chosen, and it gets a fit for each later choice.
+    fn list(
         &mut self,
         fit: &Fit,
         chosen: &[usize],
         limit: usize,
         budget: &Budget,
-        mut found: impl FnMut(&Encoding, (&Assignment, Vec<&Function>)),
+        mut fits: Option<&mut Vec<Fit>>,
     ) -> Result<Solutions, Failure> {
         self.encoding.set_budget(budget);
-        chosen
-            .iter()
-            .for_each(|&index| self.encoding.rules[index].tabulate(&mut self.encoding.solver));
+        for &index in chosen {
+            self.encoding.rules[index].tabulate(&mut self.encoding.solver);
+        }
         let unknowns = &self.problem().unknowns;
         let mut listed = Solutions::only(chosen.iter().map(|&index| &unknowns[index]), fit);
-        let (active, mut solution) = (self.encoding.solver.fresh(), self.first.clone());
-        let mut is_first = true;
+        // The clauses against listed networks hold only while this literal is assumed.
+        let is_listing = self.encoding.solver.fresh();
+        let mut solution = self.first.clone();
+        let mut functions = listed.functions_of(&listed.networks[0]);
         while listed.networks.len() < limit {
             let mut families = Vec::new();
-            for (&index, known) in chosen.iter().zip(&listed.functions) {
-                let function = if is_first {
-                    known[0].clone()
-                } else {
-                    self.encoding.rules[index].function(&solution)?
-                };
-                families.push(self.family(index, &solution, function));
+            for (&index, function) in chosen.iter().zip(functions) {
+                families.push(Family::new(&self.encoding, index, &solution, function));
             }
-            let (columns, used_up) = grow(&mut families, &mut listed.functions, limit, budget);
-            for network in product(&columns) {
-                if listed.networks.len() == limit
-                    || (listed.networks.len().is_multiple_of(1024) && budget.check().is_err())
-                {
+            let members = take_members(&mut families, &mut listed.functions, limit, budget);
+            for network in combinations(&members.places) {
+                let count = listed.networks.len();
+                let is_time_to_check = count.is_multiple_of(NETWORKS_PER_CHECK);
+                if count == limit || (is_time_to_check && budget.check().is_err()) {
                     return Ok(listed);
                 }
-                if listed.networks.insert(network.clone()) {
-                    let functions = network
-                        .iter()
-                        .zip(&listed.functions)
-                        .map(|(&at, known)| &known[at as usize]);
-                    found(&self.encoding, (&solution, functions.collect()));
+                let (place, is_new) = listed.networks.insert_full(network);
+                if is_new && let Some(fits) = &mut fits {
+                    let functions = listed.functions_of(&listed.networks[place]);
+                    fits.push(self.encoding.fit(&solution, functions));
                 }
             }
-            if !used_up {
+            if !members.are_all {
                 break;
             }
-            let mut clause = vec![!active];
-            for (&index, family) in chosen.iter().zip(families) {
-                clause.extend(self.outside(index, family));
+
+            let mut clause = vec![!is_listing];
+            for family in families {
+                clause.extend(family.exclusion(&mut self.encoding));
             }
             self.encoding.solver.add(clause);
-            match self.encoding.solve(&[active]) {
-                Ok(Some(next)) => (solution, is_first) = (next, false),
+            solution = match self.encoding.solve(&[is_listing]) {
+                Ok(Some(next)) => next,
                 Ok(None) => {
                     listed.complete = true;
                     break;
                 }
                 Err(Failure::Interrupted) => break,
                 Err(failure) => return Err(failure),
+            };
+            functions = Vec::new();
+            for &index in chosen {
+                functions.push(self.encoding.rules[index].function(&solution)?);
             }
         }
-        self.encoding.solver.add([!active]);
+        self.encoding.solver.add([!is_listing]);
         Ok(listed)
     }
 
-    /// Whether a rule may change wherever no run reads it.
-    fn unread_rows_are_free(&self) -> bool {
-        !self.encoding.has_lazy_checks() && self.problem().options.max_degree.is_none()
-    }
-
-    fn family(&self, index: usize, solution: &Assignment, own: Function) -> Family {
-        let rule = &self.encoding.rules[index];
-        if !self.unread_rows_are_free() {
-            return Family {
-                own,
-                others: Box::new(std::iter::empty()),
-                read: None,
-            };
-        }
-        let (read, shape) = (rule.read(solution), rule.shape);
-        let constancy = (self.problem().options.weights == Weights::Levels)
-            .then(|| own.as_constant().is_some());
-        let original = own.clone();
-        let is_other = move |function: &Function| {
-            *function != original
-                && constancy.is_none_or(|constant| constant == function.as_constant().is_some())
-        };
-        if rule.table().is_some() {
-            let others = read
-                .extensions(shape)
-                .map(move |table| shape.function(&table))
-                .filter(is_other);
-            return Family {
-                own,
-                others: Box::new(others),
-                read: Some(read),
-            };
-        }
-        let (mut rng, mut seen, base) = (Rng::with_seed(1), Set::default(), own.clone());
-        let variants = (0..HUB_VARIANTS.min(4usize.saturating_pow(shape.arity as u32))).filter_map(
-            move |_| {
-                let point: Point = rng.u128(..) & shape.all();
-                let change = Partial::new([(point, !shape.value(&base, point))]);
-                let variant = change.patch(shape, &base).ok()?;
-                let keeps_runs = read
-                    .values()
-                    .all(|(point, value)| shape.value(&variant, point) == value);
-                (keeps_runs && seen.insert(variant.clone())).then_some(variant)
-            },
-        );
-        Family {
-            own,
-            others: Box::new(variants.filter(is_other)),
-            read: None,
-        }
-    }
-
-    /// Literals of which one can be true exactly when the rule is outside a family; or if the family was not listed
-    /// whole, when it is not the family's own function.
-    fn outside(&mut self, index: usize, Family { own, read, .. }: Family) -> Vec<Lit> {
-        let rule = &mut self.encoding.rules[index];
-        let (Some(read), Some(table)) = (read, rule.table()) else {
-            return rule.differing(&mut self.encoding.solver, &own);
-        };
-        // In an optimum `varies` is false only of a constant rule.
-        let counts_constants = self.encoding.problem.options.weights == Weights::Levels;
-        let constancy =
-            counts_constants.then(|| Solver::signed(rule.varies, own.as_constant().is_some()));
-        read.values()
-            .map(|(row, value)| Solver::signed(table.rows[row as usize], !value))
-            .chain(constancy)
-            .collect()
-    }
-
-    /// All rows in which some optimal network differs from `own`, given some of them.
+    /// All rows in which some optimal network differs from `own`. Those where `known_open` is true
+    /// need not be searched for.
     fn open_rows(
         &mut self,
         index: usize,
         own: &Function,
-        known: &Function,
+        known_open: &Function,
     ) -> Result<Function, Failure> {
         let rule = &self.encoding.rules[index];
         let shape = rule.shape;
         let agreement: Vec<Lit> = rule.table().expect("a table").agreement(own).collect();
-        let mut open: Vec<bool> = (0..agreement.len())
-            .map(|row| shape.value(known, row as Point))
+        let mut is_open: Vec<bool> = (0..agreement.len())
+            .map(|row| shape.value(known_open, row as Point))
             .collect();
         loop {
-            let closed = agreement
-                .iter()
-                .zip(&open)
-                .filter(|&(_, &open)| !open)
-                .map(|(&agrees, _)| !agrees);
-            let another = self.encoding.solver.implying(closed);
-            let Some(solution) = self.encoding.solve(&[another])? else {
-                return Ok(shape.function(&open));
+            let mut new_differences = Vec::new();
+            for (row, &agrees) in agreement.iter().enumerate() {
+                if !is_open[row] {
+                    new_differences.push(!agrees);
+                }
+            }
+            let opens_a_row = self.encoding.solver.implying(new_differences);
+            let Some(solution) = self.encoding.solve(&[opens_a_row])? else {
+                return Ok(shape.function(&is_open));
             };
-            open.iter_mut()
-                .zip(&agreement)
-                .for_each(|(open, &agrees)| *open |= !solution.value(agrees));
+            for (row, &agrees) in agreement.iter().enumerate() {
+                is_open[row] |= !solution.value(agrees);
+            }
+            // If the runs read both values, no member of the family is constant. All members then
+            // cost the same, so every row in which they differ is open.
             let read = self.encoding.rules[index].read(&solution);
-            if self.unread_rows_are_free() && !read.on.is_empty() && !read.off.is_empty() {
+            if unread_rows_are_free(&self.encoding) && !read.on.is_empty() && !read.off.is_empty() {
                 let (least, greatest) = read.envelope(shape);
-                (0..open.len()).for_each(|row| open[row] |= least[row] != greatest[row]);
+                for (row, is_open) in is_open.iter_mut().enumerate() {
+                    *is_open |= least[row] != greatest[row];
+                }
             }
         }
     }
 }
 
-/// Takes members from each family in turn, which varies every rule, until they combine into `limit` networks.
-/// Returns their places in `known`, and whether every family was used up.
-fn grow(
+/// The function that is true where the given ones do not all agree.
+fn disagreement(functions: &[Function]) -> Result<Function, Failure> {
+    let mut builder = Builder::new(MAX_VERTICES);
+    let first = builder.import(&functions[0]);
+    let mut any_differs = FALSE;
+    for other in &functions[1..] {
+        let other = builder.import(other);
+        let differs = builder.xor(first, other)?;
+        any_differs = builder.or(any_differs, differs)?;
+    }
+    Ok(builder.finish(any_differs, functions[0].arity()))
+}
+
+/// Some members of each of several families.
+struct Members {
+    /// For each family, the places of its members among the known functions of its rule.
+    places: Vec<Vec<u32>>,
+    /// Whether no family has further members.
+    are_all: bool,
+}
+
+/// Takes a member from each family in turn, so that every rule varies, until the members combine
+/// into `limit` networks. New functions are added to `known`.
+fn take_members(
     families: &mut [Family],
     known: &mut [Set<Function>],
     limit: usize,
     budget: &Budget,
-) -> (Vec<Vec<u32>>, bool) {
-    let mut place = |at: usize, function: Function| known[at].insert_full(function).0 as u32;
-    let mut columns: Vec<Vec<u32>> = (0..families.len())
-        .map(|at| vec![place(at, families[at].own.clone())])
-        .collect();
-    let (mut size, mut growing): (usize, VecDeque<usize>) = (1, (0..families.len()).collect());
-    while size < limit
-        && budget.check().is_ok()
-        && let Some(at) = growing.pop_front()
+) -> Members {
+    let mut places = Vec::new();
+    for (family, known) in families.iter().zip(known.iter_mut()) {
+        let (place, _) = known.insert_full(family.own.clone());
+        places.push(vec![place as u32]);
+    }
+    let mut networks: usize = 1;
+    let mut unfinished: VecDeque<usize> = (0..families.len()).collect();
+    while networks < limit
+        && budget.spend(WORK_PER_FUNCTION).is_ok()
+        && let Some(family) = unfinished.pop_front()
     {
-        if let Some(member) = families[at].others.next() {
-            size = size.saturating_add(size / columns[at].len());
-            columns[at].push(place(at, member));
-            growing.push_back(at);
+        if let Some(member) = families[family].others.next() {
+            networks = networks.saturating_add(networks / places[family].len());
+            let (place, _) = known[family].insert_full(member);
+            places[family].push(place as u32);
+            unfinished.push_back(family);
         }
     }
-    (columns, growing.is_empty())
+    Members {
+        places,
+        are_all: unfinished.is_empty(),
+    }
 }
 
-/// Every way to take one entry from each column.
-fn product(columns: &[Vec<u32>]) -> impl Iterator<Item = Vec<u32>> {
-    let counters = std::iter::successors(Some(vec![0; columns.len()]), |counter: &Vec<usize>| {
-        let raised = (0..columns.len()).rfind(|&at| counter[at] + 1 < columns[at].len())?;
-        let mut next = counter.clone();
-        next[raised] += 1;
-        next[raised + 1..].fill(0);
+/// Every way to take one entry from each list. The last list changes fastest.
+fn combinations(lists: &[Vec<u32>]) -> impl Iterator<Item = Vec<u32>> {
+    let first = vec![0; lists.len()];
+    let all_positions = std::iter::successors(Some(first), |positions: &Vec<usize>| {
+        let advanced = (0..lists.len()).rfind(|&list| positions[list] + 1 < lists[list].len())?;
+        let mut next = positions.clone();
+        next[advanced] += 1;
+        next[advanced + 1..].fill(0);
         Some(next)
     });
-    counters.map(|counter| {
-        columns
-            .iter()
-            .zip(counter)
-            .map(|(column, at)| column[at])
-            .collect()
+    all_positions.map(|positions| {
+        let entries = lists.iter().zip(positions);
+        entries.map(|(list, position)| list[position]).collect()
     })
 }

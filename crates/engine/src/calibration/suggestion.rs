@@ -1,14 +1,15 @@
 //! The next experiment to run: the untried condition on which equally good networks disagree most.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use indexmap::IndexSet;
 
-use super::partial::{Point, bits};
 use super::prediction::{fitted_start, simulate};
-use super::{Condition, Fit, Problem};
+use super::problem::{Condition, Fit, Problem};
 use crate::budget::{Budget, Interrupted};
+use crate::completeness::Completeness;
 use crate::network::{NodeId, Pins};
 
 /// With more combinations of treatments than this, a seeded sample of them is compared.
@@ -27,146 +28,193 @@ pub struct Suggestion {
 pub struct Suggestions {
     /// Those with any disagreement, best first; among equals, those with fewer treatments.
     pub ranked: Vec<Suggestion>,
+    /// The number of conditions that were compared.
     pub compared: usize,
-    /// Whether every untried condition was compared.
-    pub exhaustive: bool,
+    /// `Size` if there are too many untried conditions, so that a sample of them was compared.
+    pub completeness: Completeness,
 }
 
-/// Compares any combination of the data's stimuli, with no inhibitor or one of the data's or of `inhibitable`. Each
-/// network runs from its own fitted start, with `max_steps` updates from one time point to the next.
+/// Compares any combination of the data's stimuli, with no inhibitor, or one of the data's or of
+/// `inhibitable`. Each network runs from its own fitted start, with `max_steps` updates from one
+/// time point to the next.
 pub fn suggest(
     problem: &Problem,
     committee: &[Fit],
     inhibitable: &[NodeId],
     budget: &Budget,
 ) -> Result<Suggestions, Interrupted> {
-    let conditions = || problem.conditions.iter();
-    let measured: BTreeSet<NodeId> = conditions()
-        .flat_map(|tried| tried.samples.iter().flat_map(|values| values.keys()))
-        .copied()
-        .collect();
-    let gaps = conditions()
-        .map(|tried| tried.samples.len() - 1)
-        .max()
-        .unwrap_or(0)
-        .max(1);
-    let (candidates, mut exhaustive) = untried(problem, inhibitable);
-    let (mut ranked, mut compared) = (Vec::new(), 0);
-    let pairs = (committee.len() * committee.len().saturating_sub(1) / 2).max(1);
+    let comparison = Comparison::new(problem, committee);
+    let (candidates, mut completeness) = untried_conditions(problem, inhibitable);
+    let mut ranked = Vec::new();
+    let mut compared = 0;
     for condition in candidates {
-        let clamps = condition.clamps();
-        let run = |fit: &Fit| {
-            let start = fitted_start(problem, fit, &condition, vec![false; fit.network.len()]);
-            simulate(
-                &fit.network,
-                start,
-                &clamps,
-                gaps * problem.options.max_steps,
-            )
-        };
-        match budget.check() {
-            Err(interrupted) if compared == 0 => return Err(interrupted),
-            Err(Interrupted) => {
-                exhaustive = false;
-                break;
+        if budget.check().is_err() {
+            if compared == 0 {
+                return Err(Interrupted);
             }
-            Ok(()) => compared += 1,
+            completeness = budget.cause_of_cut();
+            break;
         }
-        let runs: Vec<_> = committee.iter().map(run).collect();
-        let disputes = |node: NodeId| -> usize {
-            let on = |time: usize| {
-                runs.iter()
-                    .filter(|run| run[time * problem.options.max_steps][node.index()])
-                    .count()
-            };
-            (1..=gaps).map(on).map(|on| on * (runs.len() - on)).sum()
-        };
-        let mut disputed: Vec<(usize, NodeId)> = measured
-            .iter()
-            .map(|&node| (disputes(node), node))
-            .collect();
-        disputed.retain(|&(count, _)| count > 0);
-        disputed.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
-        if !disputed.is_empty() {
-            let disagreement =
-                disputed.iter().map(|&(count, _)| count).sum::<usize>() as f64 / pairs as f64;
-            ranked.push(Suggestion {
-                condition,
-                disagreement,
-                nodes: disputed.into_iter().map(|(_, node)| node).collect(),
-            });
+        if let Some(suggestion) = comparison.under(condition) {
+            ranked.push(suggestion);
         }
+        compared += 1;
+        budget.count_work(comparison.work());
     }
-    let treatments = |condition: &Condition| {
-        condition.inhibited.len() + condition.stimuli.values().filter(|&&on| on).count()
-    };
-    ranked.sort_by(|a, b| {
-        b.disagreement
-            .total_cmp(&a.disagreement)
-            .then(treatments(&a.condition).cmp(&treatments(&b.condition)))
+    ranked.sort_by(|left, right| {
+        let by_disagreement = right.disagreement.total_cmp(&left.disagreement);
+        by_disagreement.then(treatments(&left.condition).cmp(&treatments(&right.condition)))
     });
     Ok(Suggestions {
         ranked,
         compared,
-        exhaustive,
+        completeness,
     })
 }
 
-/// The candidates, and whether they are all there are.
-fn untried(problem: &Problem, inhibitable: &[NodeId]) -> (Vec<Condition>, bool) {
-    let conditions = || problem.conditions.iter();
-    let stimuli: BTreeSet<NodeId> = conditions()
-        .flat_map(|tried| tried.stimuli.keys())
-        .copied()
-        .collect();
-    let singles = conditions()
-        .flat_map(|tried| &tried.inhibited)
-        .chain(inhibitable)
-        .map(|&node| BTreeSet::from([node]));
-    let used = conditions().map(|tried| tried.inhibited.clone());
-    let inhibitors: BTreeSet<BTreeSet<NodeId>> =
-        singles.chain(used).chain([BTreeSet::new()]).collect();
-    let each = (MAX_CANDIDATES / inhibitors.len()).max(1);
-    let exhaustive = stimuli.len() <= each.ilog2() as usize;
-    let mut rng = Rng::with_seed(1);
-    let mixtures: IndexSet<Pins> = (0..if exhaustive {
-        1 << stimuli.len()
+/// The networks to compare, and what an experiment like those of the data would measure.
+struct Comparison<'a> {
+    problem: &'a Problem,
+    committee: &'a [Fit],
+    measured: BTreeSet<NodeId>,
+    /// The number of time points after the first.
+    later_times: usize,
+}
+
+impl<'a> Comparison<'a> {
+    fn new(problem: &'a Problem, committee: &'a [Fit]) -> Self {
+        let mut measured = BTreeSet::new();
+        let mut later_times = 1;
+        for condition in &problem.conditions {
+            for sample in &condition.samples {
+                measured.extend(sample.keys());
+            }
+            later_times = later_times.max(condition.samples.len() - 1);
+        }
+        Self {
+            problem,
+            committee,
+            measured,
+            later_times,
+        }
+    }
+
+    fn updates(&self) -> usize {
+        self.later_times * self.problem.options.max_steps
+    }
+
+    /// The number of rules that are evaluated for one condition.
+    fn work(&self) -> u64 {
+        (self.committee.len() * self.updates() * self.problem.network.len()) as u64
+    }
+
+    /// How the networks disagree under a condition, if they do.
+    fn under(&self, condition: Condition) -> Option<Suggestion> {
+        let clamps = condition.clamps();
+        let mut runs = Vec::new();
+        for fit in self.committee {
+            let all_off = vec![false; fit.network.len()];
+            let start = fitted_start(self.problem, fit, &condition, all_off);
+            runs.push(simulate(&fit.network, start, &clamps, self.updates()));
+        }
+
+        // A dispute is a pair of networks that differ in one measurement.
+        let mut disputes_by_node = Vec::new();
+        let mut all_disputes = 0;
+        for &node in &self.measured {
+            let mut disputes = 0;
+            for time in 1..=self.later_times {
+                let step = time * self.problem.options.max_steps;
+                let on = runs.iter().filter(|run| run[step][node.index()]).count();
+                disputes += on * (runs.len() - on);
+            }
+            if disputes > 0 {
+                disputes_by_node.push((node, disputes));
+                all_disputes += disputes;
+            }
+        }
+        if all_disputes == 0 {
+            return None;
+        }
+        disputes_by_node.sort_by_key(|&(_, disputes)| Reverse(disputes));
+        let pairs = runs.len() * (runs.len() - 1) / 2;
+        Some(Suggestion {
+            condition,
+            disagreement: all_disputes as f64 / pairs as f64,
+            nodes: disputes_by_node.into_iter().map(|(node, _)| node).collect(),
+        })
+    }
+}
+
+/// The number of stimuli and inhibitors that are given.
+fn treatments(condition: &Condition) -> usize {
+    let stimuli = condition.stimuli.values().filter(|&&is_given| is_given);
+    stimuli.count() + condition.inhibited.len()
+}
+
+/// The conditions to compare, and whether they are all the untried ones.
+fn untried_conditions(problem: &Problem, inhibitable: &[NodeId]) -> (Vec<Condition>, Completeness) {
+    let mut stimuli = BTreeSet::new();
+    let mut regulated_stimuli = BTreeSet::new();
+    let mut inhibitor_sets = BTreeSet::from([BTreeSet::new()]);
+    let mut tried = BTreeSet::new();
+    for condition in &problem.conditions {
+        stimuli.extend(condition.stimuli.keys());
+        regulated_stimuli.extend(&condition.regulated_stimuli);
+        inhibitor_sets.insert(condition.inhibited.clone());
+        for &node in &condition.inhibited {
+            inhibitor_sets.insert(BTreeSet::from([node]));
+        }
+        tried.insert(condition.clamps());
+    }
+    for &node in inhibitable {
+        inhibitor_sets.insert(BTreeSet::from([node]));
+    }
+
+    let max_mixtures = (MAX_CANDIDATES / inhibitor_sets.len()).max(1);
+    let (mixtures, completeness) = if stimuli.len() <= max_mixtures.ilog2() as usize {
+        (all_mixtures(&stimuli), Completeness::Complete)
     } else {
-        each as Point
-    })
-        .map(|mixture| {
-            let is_on = |(at, &node)| {
-                (
-                    node,
-                    if exhaustive {
-                        bits(mixture).any(|bit| bit == at)
-                    } else {
-                        rng.bool()
-                    },
-                )
+        (random_mixtures(&stimuli, max_mixtures), Completeness::Size)
+    };
+    let culture = problem.conditions.first().map_or(0, |first| first.culture);
+    let mut candidates = Vec::new();
+    for inhibited in &inhibitor_sets {
+        for mixture in &mixtures {
+            let candidate = Condition {
+                culture,
+                stimuli: mixture.clone(),
+                regulated_stimuli: regulated_stimuli.clone(),
+                inhibited: inhibited.clone(),
+                ..Condition::default()
             };
-            stimuli.iter().enumerate().map(is_on).collect()
-        })
-        .collect();
-    let tried: BTreeSet<Pins> = conditions().map(Condition::clamps).collect();
-    let culture = conditions().next().map_or(0, |first| first.culture);
-    let candidates = inhibitors.iter().flat_map(|inhibited| {
-        mixtures.iter().map(|stimuli| Condition {
-            times: Vec::new(),
-            culture,
-            stimuli: stimuli.clone(),
-            regulated_stimuli: conditions()
-                .flat_map(|tried| &tried.regulated_stimuli)
-                .copied()
-                .collect(),
-            inhibited: inhibited.clone(),
-            samples: Vec::new(),
-        })
-    });
-    (
-        candidates
-            .filter(|candidate| !tried.contains(&candidate.clamps()))
-            .collect(),
-        exhaustive,
-    )
+            if !tried.contains(&candidate.clamps()) {
+                candidates.push(candidate);
+            }
+        }
+    }
+    (candidates, completeness)
+}
+
+/// Every choice of which stimuli to give.
+fn all_mixtures(stimuli: &BTreeSet<NodeId>) -> IndexSet<Pins> {
+    let mut mixtures = IndexSet::new();
+    for choice in 0..1usize << stimuli.len() {
+        let mut mixture = Pins::new();
+        for (bit, &node) in stimuli.iter().enumerate() {
+            mixture.insert(node, (choice >> bit) & 1 == 1);
+        }
+        mixtures.insert(mixture);
+    }
+    mixtures
+}
+
+/// The distinct ones among so many random choices of which stimuli to give.
+fn random_mixtures(stimuli: &BTreeSet<NodeId>, count: usize) -> IndexSet<Pins> {
+    let mut rng = Rng::with_seed(1);
+    let mut mixtures = IndexSet::new();
+    for _ in 0..count {
+        mixtures.insert(stimuli.iter().map(|&node| (node, rng.bool())).collect());
+    }
+    mixtures
 }

@@ -1,18 +1,18 @@
 //! The problem as a file for any MaxSAT solver, in the WCNF format of the 2022 MaxSAT Evaluation.
 
-use std::fmt::Write;
-
 use num_bigint::BigUint;
 
 use super::encoding::{Encoding, Mode};
-use super::{Failure, Problem};
+use super::levels::{Levels, Restriction};
+use super::problem::{Failure, Problem};
 use crate::budget::Budget;
 use crate::sat::Lit;
 
-/// Each level weighs one more than everything below it. Comments give the weights and the truth tables' variables.
+/// The text of the file. Its comments give the weights of the levels and the variables of the
+/// truth tables.
 ///
-/// Hubs and `all`, `no` and count checks get their clauses only as solutions break them. A problem with any is
-/// therefore solved first, and the file holds the clauses that its optimum rests on.
+/// Hubs and `all`, `no` and count checks get their clauses only as solutions break them. A problem
+/// with any is therefore solved first, and the file holds the clauses that its optimum rests on.
 pub fn wcnf(problem: &Problem, budget: &Budget) -> Result<String, Failure> {
     let mut encoding = Encoding::new(problem, Mode::Recorded, budget)?;
     encoding.tabulate();
@@ -21,65 +21,76 @@ pub fn wcnf(problem: &Problem, budget: &Budget) -> Result<String, Failure> {
         "c Calibration of a Boolean network. Each level of the cost outweighs all later ones.\n",
     );
     if !encoding.is_complete() {
-        super::search::learn_clauses(&mut encoding)?;
-        text.push_str(
-            "c Hubs and checks have only the clauses that are needed to prove the optimal cost.\n",
-        );
+        // The restriction is temporary, so no clause that this adds excludes a true solution.
+        Levels::new(objective.clone()).minimize(&mut encoding, Restriction::Temporary)?;
+        text +=
+            "c Hubs and checks have only the clauses that are needed to prove the optimal cost.\n";
     }
-    let mut weights = Vec::new();
-    objective.iter().rev().fold(BigUint::ZERO, |below, level| {
-        let weight = &below + 1u32;
-        weights.insert(0, weight.clone());
-        below + weight * level.len()
-    });
-    let list = |literals: &[Lit]| {
-        literals
-            .iter()
-            .map(|literal| format!("{} ", literal.to_ipasir()))
-            .collect::<String>()
-    };
-    let mut line =
-        |line: std::fmt::Arguments| writeln!(text, "{line}").expect("writing to a string");
-    line(format_args!(
-        "c weights {}",
-        weights
-            .iter()
-            .map(BigUint::to_string)
-            .collect::<Vec<_>>()
-            .join(" ")
-    ));
-    line(format_args!(
-        "c table NODE (REGULATORS): a variable for each row; the first regulator is a row's lowest bit"
-    ));
-    for (rule, table) in encoding
-        .rules
-        .iter()
-        .filter_map(|rule| Some((rule, rule.table()?)))
-    {
-        let name = |node| problem.network.name(node);
-        let regulators: Vec<&str> = rule
-            .unknown
-            .regulators
-            .iter()
-            .map(|&(node, _)| name(node))
-            .collect();
-        let rows: Vec<Lit> = (0..table.rows.len())
-            .map(|row| table.rows[row ^ rule.shape.inhibitors as usize])
-            .collect();
-        line(format_args!(
-            "c table {} ({}): {}",
-            name(rule.unknown.node),
-            regulators.join(" "),
-            list(&rows).trim_end()
-        ));
-    }
+
+    let weights = level_weights(&objective);
+    let weight_texts: Vec<String> = weights.iter().map(BigUint::to_string).collect();
+    text += &format!("c weights {}\n", weight_texts.join(" "));
+    text += &table_comments(&encoding);
     for clause in encoding.solver.transcript() {
-        line(format_args!("h {}0", list(clause)));
+        text += &format!("h {}0\n", numbers(clause));
     }
-    for (level, weight) in objective.iter().zip(&weights) {
-        level
-            .iter()
-            .for_each(|literal| line(format_args!("{weight} {} 0", literal.to_ipasir())));
+    for (level, weight) in objective.iter().zip(&weight_texts) {
+        for literal in level {
+            text += &format!("{weight} {} 0\n", literal.to_ipasir());
+        }
     }
     Ok(text)
+}
+
+/// Each level weighs one more than all later levels together.
+fn level_weights(objective: &[Vec<Lit>]) -> Vec<BigUint> {
+    let mut weights = Vec::new();
+    let mut later_levels = BigUint::ZERO;
+    for level in objective.iter().rev() {
+        let weight = &later_levels + 1u32;
+        later_levels += &weight * level.len();
+        weights.push(weight);
+    }
+    weights.reverse();
+    weights
+}
+
+/// The comment lines that say which variable stands for which row of which truth table.
+fn table_comments(encoding: &Encoding) -> String {
+    let network = &encoding.problem.network;
+    let mut text = String::from(
+        "c table NODE (REGULATORS): a variable for each row; \
+        the first regulator is a row's lowest bit\n",
+    );
+    for rule in &encoding.rules {
+        let Some(table) = rule.table() else {
+            continue;
+        };
+        let mut regulators = Vec::new();
+        for &(node, _) in &rule.unknown.regulators {
+            regulators.push(network.name(node));
+        }
+        // The table is indexed with its inhibitors negated, which the file undoes.
+        let mut rows = Vec::new();
+        for row in 0..table.rows.len() {
+            rows.push(table.rows[row ^ rule.shape.inhibitors as usize]);
+        }
+        text += &format!(
+            "c table {} ({}): {}\n",
+            network.name(rule.unknown.node),
+            regulators.join(" "),
+            numbers(&rows).trim_end()
+        );
+    }
+    text
+}
+
+/// The literals as numbers, each followed by a space.
+fn numbers(literals: &[Lit]) -> String {
+    let mut text = String::new();
+    for literal in literals {
+        text += &literal.to_ipasir().to_string();
+        text.push(' ');
+    }
+    text
 }

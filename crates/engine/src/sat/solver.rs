@@ -19,7 +19,7 @@ pub struct Solver {
     variables: u32,
     clause: Vec<Lit>,
     bytes: usize,
-    /// The literals of the clauses added since the last search, which counts them as work.
+    /// The literals of new clauses that have yet to be counted as work.
     uncounted_literals: u64,
     transcript: Option<Vec<Vec<Lit>>>,
 }
@@ -53,6 +53,8 @@ const CLAUSE_BYTES: usize = 64;
 /// The least units of work that a conflict and a call count for. A propagation counts for one.
 const WORK_PER_CONFLICT: u64 = 500;
 const WORK_PER_CALL: u64 = 50;
+/// The literals of new clauses count for one unit each, and are counted in batches of this size.
+const LITERALS_PER_COUNT: u64 = 4096;
 
 impl Solver {
     /// A literal that every solver makes true. `!Solver::TRUE` is false.
@@ -122,6 +124,10 @@ impl Solver {
                 .expect("memory for a clause");
             self.bytes += CLAUSE_BYTES + size_of_val(self.clause.as_slice());
             self.uncounted_literals += self.clause.len() as u64;
+            if self.uncounted_literals >= LITERALS_PER_COUNT {
+                self.budget
+                    .count_work(std::mem::take(&mut self.uncounted_literals));
+            }
             if let Some(transcript) = &mut self.transcript {
                 transcript.push(self.clause.clone());
             }

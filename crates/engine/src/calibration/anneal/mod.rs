@@ -1,43 +1,49 @@
-//! Simulated annealing over rules and starts: it proves nothing, but on noisy data it finds far better networks than
-//! an unfinished MaxSAT search does.
+//! Simulated annealing over rules and starts. It proves nothing, but on noisy data it finds far
+//! better networks than an unfinished MaxSAT search does.
 
+mod energy;
+mod histories;
 mod runs;
 mod sums;
 
 use fastrand::Rng;
 
-use super::partial::Shape;
-use super::{Fit, Problem, Weights};
+use super::options::Weights;
+use super::partial::{MAX_REGULATORS, Shape};
+use super::problem::{Fit, Problem};
 use crate::budget::Budget;
 use crate::network::NodeId;
-use runs::{Runs, Tally};
-use sums::Sum;
+use energy::{Energies, Faults};
+use histories::Histories;
+use runs::Runs;
+use sums::SumOfProducts;
 
-/// Moves between two looks at the budget, and between two alignments of the runs with the time points.
-const BATCH: usize = 256;
-/// Moves for each unknown in the first cooling. Each later one is longer, so that any budget sees some through.
+/// The moves between two checks of the budget, and between two alignments of the runs with the
+/// time points.
+const MOVES_PER_BATCH: usize = 256;
+/// The moves for each unknown in the first cooling. Each later cooling is twice as long, up to the
+/// longest, so that a budget of any size sees some through.
 const FIRST_COOLING: usize = 400;
-const LONGEST_COOLING: usize = 400 << 7;
-const COLDEST: f64 = 0.1;
+const LONGEST_COOLING: usize = 128 * FIRST_COOLING;
+const FINAL_TEMPERATURE: f64 = 0.1;
+/// One move in this many changes a start. The others change a rule.
+const MOVES_PER_START_CHANGE: u8 = 5;
 
 /// The best fit found in so many coolings or before the budget ends, if any meets the constraints.
 pub(super) fn anneal(problem: &Problem, coolings: usize, budget: &Budget) -> Option<Fit> {
     budget.check().ok()?;
     let mut search = Annealing::new(problem)?;
+    let objective = |fit: &Fit| fit.cost.objective(problem.options.weights);
     let mut best: Option<Fit> = None;
-    let rank = |fit: &Fit| fit.cost.objective(problem.options.weights);
-    let lengths = std::iter::successors(Some(FIRST_COOLING), |length| {
-        Some((length * 2).min(LONGEST_COOLING))
-    });
-    for length in lengths.take(coolings) {
-        let batches = (length * problem.unknowns.len()).div_ceil(BATCH);
-        let found = search
-            .cool(batches, budget)
-            .and_then(|state| state.fit(problem));
-        if let Some(fit) =
-            found.filter(|fit| best.as_ref().is_none_or(|best| rank(fit) < rank(best)))
-            && (problem.checks.is_empty()
-                || problem.passes_checks(&fit.network, budget) == Ok(true))
+    let mut moves_per_unknown = FIRST_COOLING;
+    for _ in 0..coolings {
+        let batches = (moves_per_unknown * problem.unknowns.len()).div_ceil(MOVES_PER_BATCH);
+        if let Some(snapshot) = search.cool(batches, budget)
+            && let Some(fit) = snapshot.fit(problem)
+            && best
+                .as_ref()
+                .is_none_or(|best| objective(&fit) < objective(best))
+            && problem.passes_checks(&fit.network, budget) == Ok(true)
         {
             budget.report(|| format!("best so far: {} mismatches", fit.cost.mismatches()));
             best = Some(fit);
@@ -45,142 +51,166 @@ pub(super) fn anneal(problem: &Problem, coolings: usize, budget: &Budget) -> Opt
         if budget.check().is_err() {
             break;
         }
+        moves_per_unknown = (2 * moves_per_unknown).min(LONGEST_COOLING);
     }
     best
 }
 
 struct Annealing<'a> {
     problem: &'a Problem,
+    /// One for each unknown.
     shapes: Vec<Shape>,
     runs: Runs<'a>,
     rng: Rng,
-    /// The energy of a mismatch at the last time point, the first and between; and of a constant rule.
-    weights: [f64; 4],
-    /// The energy of a literal in a rule. Where constants are free, one must save a mismatch, or it fits only noise.
-    literal: f64,
+    energies: Energies,
+    /// The number of literals in all unknown rules together.
     literals: usize,
-    constants: usize,
+    /// The number of unknown rules that are constant.
+    constant_rules: usize,
 }
 
 /// A copy of the search's state.
 struct Snapshot {
-    rank: [usize; 5],
-    sums: Vec<Sum>,
-    states: runs::Frozen,
+    rank: Vec<usize>,
+    rules: Vec<SumOfProducts>,
+    histories: Histories,
 }
 
 impl<'a> Annealing<'a> {
+    /// `None` if there is nothing to anneal, or if the problem is too large.
     fn new(problem: &'a Problem) -> Option<Self> {
-        let fits = problem
-            .unknowns
+        let unknowns = &problem.unknowns;
+        let has_too_many_regulators = unknowns
             .iter()
-            .all(|unknown| unknown.regulators.len() <= super::MAX_REGULATORS);
-        if !fits || problem.unknowns.is_empty() || problem.conditions.is_empty() {
+            .any(|unknown| unknown.regulators.len() > MAX_REGULATORS);
+        if has_too_many_regulators || unknowns.is_empty() || problem.conditions.is_empty() {
             return None;
         }
-        let (weights, literal) = match problem.options.weights {
-            Weights::Levels => ([12.0, 4.0, 1.0, 0.7], 0.3),
-            Weights::Equal => ([1.0, 1.0, 1.0, 0.0], 1.0),
-        };
-        let (shapes, runs) = (
-            problem.unknowns.iter().map(Shape::of).collect(),
-            Runs::new(problem)?,
-        );
         Some(Self {
             problem,
-            shapes,
-            runs,
+            shapes: unknowns.iter().map(Shape::of).collect(),
+            runs: Runs::new(problem)?,
             rng: Rng::with_seed(1),
-            weights,
-            literal,
+            energies: Energies::of(problem.options.weights),
             literals: 0,
-            constants: problem.unknowns.len(),
+            constant_rules: unknowns.len(),
         })
     }
 
-    /// One descent from hot to cold. Returns the best state on the way in which every run settles.
+    /// One descent from hot to cold. Returns the best state on the way in which every run ends on a
+    /// short cycle.
     fn cool(&mut self, batches: usize, budget: &Budget) -> Option<Snapshot> {
-        let hottest = self.weights[0].sqrt() * (self.problem.conditions.len() as f64).sqrt() * 0.6;
-        let mut best: Option<Snapshot> = None;
-        for batch in 0..=batches {
-            let rank = self.rank();
-            if self.runs.total.unsettled == 0 && best.as_ref().is_none_or(|best| rank < best.rank) {
-                best = Some(Snapshot {
-                    rank,
-                    sums: self.runs.sums.clone(),
-                    states: self.runs.freeze(),
-                });
-            }
-            if batch == batches || budget.check().is_err() {
+        // A rule acts in every condition, so more conditions make for larger changes of energy.
+        let conditions = self.problem.conditions.len() as f64;
+        let hottest = self.energies.last_mismatch().sqrt() * conditions.sqrt() * 0.6;
+        let mut best = None;
+        self.keep_if_best(&mut best);
+        for batch in 0..batches {
+            if budget.check().is_err() {
                 break;
             }
-            let temperature = hottest * (COLDEST / hottest).powf(batch as f64 / batches as f64);
-            (0..BATCH).for_each(|_| self.try_move(temperature));
-            self.runs.align(&self.weights);
+            let progress = batch as f64 / batches as f64;
+            let temperature = hottest * (FINAL_TEMPERATURE / hottest).powf(progress);
+            for _ in 0..MOVES_PER_BATCH {
+                self.try_move(temperature);
+            }
+            self.runs.align_if_there_is_a_choice(&self.energies);
+            budget.count_work(MOVES_PER_BATCH as u64 + self.runs.take_work());
+            self.keep_if_best(&mut best);
         }
         best
     }
 
-    fn rank(&self) -> [usize; 5] {
-        let [last, first, between] = self.runs.total.mismatches.map(|count| count as usize);
-        match self.problem.options.weights {
-            Weights::Levels => [last, first, between, self.constants, self.literals],
-            Weights::Equal => [last + first + between, self.literals, 0, 0, 0],
+    fn keep_if_best(&self, best: &mut Option<Snapshot>) {
+        if self.runs.faults().unsettled > 0 {
+            return;
+        }
+        let rank = self.rank();
+        if best.as_ref().is_none_or(|best| rank < best.rank) {
+            *best = Some(Snapshot {
+                rank,
+                rules: self.runs.rules().to_vec(),
+                histories: self.runs.histories().clone(),
+            });
         }
     }
 
-    fn try_move(&mut self, temperature: f64) {
-        // The most by which the energy may rise.
-        let allowance = -temperature * (1.0 - self.rng.f64()).ln();
-        let before = self.runs.total;
-        if self.rng.u8(..5) == 0 {
-            let (node, group) = (
-                NodeId::new(self.rng.usize(..self.problem.network.len())),
-                self.rng.usize(..self.runs.groups()),
-            );
-            self.runs.flip_start(node, group);
-            return self.runs.settle(self.rise(before) <= allowance);
+    /// The objective of the present state, and then the length of its rules. Lower is better.
+    fn rank(&self) -> Vec<usize> {
+        let [last, first, between] = self.runs.faults().mismatches.map(|count| count as usize);
+        match self.problem.options.weights {
+            Weights::Levels => vec![last, first, between, self.constant_rules, self.literals],
+            Weights::Equal => vec![last + first + between, self.literals],
         }
+    }
+
+    /// Makes one random change, and takes it back if it raises the energy by more than chance
+    /// allows at this temperature (the Metropolis rule).
+    fn try_move(&mut self, temperature: f64) {
+        let allowed_rise = -temperature * (1.0 - self.rng.f64()).ln();
+        if self.rng.u8(..MOVES_PER_START_CHANGE) == 0 {
+            self.try_changing_a_start(allowed_rise);
+        } else {
+            self.try_changing_a_rule(allowed_rise);
+        }
+    }
+
+    fn try_changing_a_start(&mut self, allowed_rise: f64) {
+        let node = NodeId::new(self.rng.usize(..self.problem.network.len()));
+        let start = self.rng.usize(..self.runs.start_count());
+        let faults_before = self.runs.faults();
+        self.runs.flip_start(node, start);
+        if self.energy_rise_since(faults_before) <= allowed_rise {
+            self.runs.keep_change();
+        } else {
+            self.runs.undo_change();
+        }
+    }
+
+    fn try_changing_a_rule(&mut self, allowed_rise: f64) {
         let index = self.rng.usize(..self.shapes.len());
-        let (old, shape) = (&self.runs.sums[index], self.shapes[index]);
-        let new = old.mutated(shape, &mut self.rng);
+        let old = &self.runs.rules()[index];
+        let new = old.mutated(self.shapes[index], &mut self.rng);
         if new == *old {
             return;
         }
         let literals = self.literals + new.literals() - old.literals();
-        let constants =
-            self.constants + usize::from(new.is_constant()) - usize::from(old.is_constant());
-        self.runs.replace(index, new);
-        let rise = self.rise(before)
-            + self.literal * (literals as f64 - self.literals as f64)
-            + self.weights[3] * (constants as f64 - self.constants as f64);
-        let is_allowed = |sum: &Sum| {
-            sum.function(shape.arity)
-                .is_ok_and(|function| self.problem.allows_degree(&function))
-        };
-        let accepted = rise <= allowance
-            && (self.problem.options.max_degree.is_none() || is_allowed(&self.runs.sums[index]));
-        self.runs.settle(accepted);
-        if accepted {
-            (self.literals, self.constants) = (literals, constants);
+        let constant_rules =
+            self.constant_rules + usize::from(new.is_constant()) - usize::from(old.is_constant());
+        let faults_before = self.runs.faults();
+        self.runs.replace_rule(index, new);
+        let rise = self.energy_rise_since(faults_before)
+            + self.energies.literal * (literals as f64 - self.literals as f64)
+            + self.energies.constant_rule * (constant_rules as f64 - self.constant_rules as f64);
+        if rise <= allowed_rise && self.has_allowed_degree(index) {
+            self.runs.keep_change();
+            self.literals = literals;
+            self.constant_rules = constant_rules;
+        } else {
+            self.runs.undo_change();
         }
     }
 
-    fn rise(&self, before: Tally) -> f64 {
-        self.runs.total.energy(&self.weights) - before.energy(&self.weights)
+    fn has_allowed_degree(&self, index: usize) -> bool {
+        if self.problem.options.max_degree.is_none() {
+            return true;
+        }
+        let function = self.runs.rules()[index].function(self.shapes[index].arity);
+        function.is_ok_and(|function| self.problem.allows_degree(&function))
+    }
+
+    fn energy_rise_since(&self, before: Faults) -> f64 {
+        self.energies.total(self.runs.faults()) - self.energies.total(before)
     }
 }
 
 impl Snapshot {
+    /// `None` if a rule is too large to hold as a function.
     fn fit(self, problem: &Problem) -> Option<Fit> {
-        let function =
-            |(sum, unknown): (&Sum, &super::Unknown)| sum.function(unknown.regulators.len()).ok();
-        let functions: Vec<_> = self
-            .sums
-            .iter()
-            .zip(&problem.unknowns)
-            .map(function)
-            .collect::<Option<_>>()?;
-        Some(problem.fit(problem.network_with(functions), self.states.runs()))
+        let mut functions = Vec::new();
+        for (rule, unknown) in self.rules.iter().zip(&problem.unknowns) {
+            functions.push(rule.function(unknown.regulators.len()).ok()?);
+        }
+        Some(problem.fit(problem.network_with(functions), self.histories.runs()))
     }
 }

@@ -1,401 +1,394 @@
-//! All runs of a changing network at once, one bit for each condition.
+//! All runs of a changing network, with a running count of what is wrong with them.
 //!
-//! A node's history is a row of words, step by step. A change recomputes that row and then only the rows that read
-//! a changed one, and can be taken back.
+//! A change recomputes the history of one node, and then only the histories that read a changed
+//! one. It can be taken back. Nodes are plain indices here, and a mask has a bit for each condition.
 
 use std::collections::VecDeque;
+use std::mem;
 
-use super::sums::Sum;
-use crate::calibration::Problem;
-use crate::network::{NodeId, State};
+use super::energy::{Energies, Faults};
+use super::histories::Histories;
+use super::sums::SumOfProducts;
+use crate::calibration::options::Weights;
+use crate::calibration::problem::Problem;
+use crate::logic::Function;
+use crate::network::NodeId;
 
-/// The most words in all rows together.
-const MAX_WORDS: usize = 1 << 22;
-/// What a node that has not settled at the end of one run costs, in mismatches at the last time point.
-const UNSETTLED: f64 = 1.5;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    /// At the last time point, at the first, and between.
-    pub mismatches: [u32; 3],
-    pub unsettled: u32,
-}
+/// Computing this many words of a history counts for one unit of work.
+const WORDS_PER_WORK: usize = 8;
 
 pub struct Runs<'a> {
     problem: &'a Problem,
     /// One for each unknown.
-    pub sums: Vec<Sum>,
-    pub total: Tally,
-    now: Frozen,
-    slots: Vec<Option<usize>>,
-    targets: Vec<Vec<usize>>,
-    /// For each shared start, its conditions.
-    groups: Vec<Vec<u64>>,
-    /// By node, the conditions that clamp it, and those that clamp it on. Each has the length of one step.
-    clamps: Vec<[Vec<u64>; 2]>,
-    /// By node: a word of its row, the level of a measurement there, the conditions that have one, and their values.
-    measured: Vec<Vec<(usize, usize, u64, u64)>>,
-    /// Two words of a row that must agree in some conditions.
-    cycles: Vec<(usize, usize, u64)>,
-    tallies: Vec<Tally>,
+    rules: Vec<SumOfProducts>,
+    histories: Histories,
+    faults: Faults,
+    nodes: Vec<Node>,
+    /// For each start, the masks of the conditions that share it.
+    starts: Vec<Vec<u64>>,
+    repeats: Vec<Repeat>,
     undo: Undo,
+    /// The nodes whose histories have to be recomputed.
     pending: VecDeque<usize>,
-    is_pending: Vec<bool>,
-    scratch: [Vec<u64>; 2],
+    /// Room for the history that is being computed, and for one product of its rule.
+    new_history: Vec<u64>,
+    product: Vec<u64>,
+    /// The work done since [`Self::take_work`] was last called.
+    work: u64,
 }
 
-/// The rows, and the step at which each condition meets each of its time points.
-#[derive(Clone)]
-pub struct Frozen {
-    words: Vec<u64>,
-    /// Words in one step, and in one row.
-    width: usize,
-    length: usize,
-    steps: Vec<Vec<usize>>,
+struct Node {
+    /// Its place among the unknowns.
+    unknown: Option<usize>,
+    /// The nodes whose rules may read it.
+    targets: Vec<usize>,
+    /// One for each word of a step.
+    clamps: Vec<Clamps>,
+    measurements: Vec<Measurements>,
+    /// Its part of the faults of all runs.
+    faults: Faults,
+    is_pending: bool,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Clamps {
+    /// The mask of the conditions that hold the node, and that of those which hold it at 1.
+    held: u64,
+    held_on: u64,
+}
+
+/// The measurements of one node that fall in the same word of its history and the same level of
+/// the cost.
+struct Measurements {
+    word: usize,
+    level: usize,
+    mask: u64,
+    values: u64,
+}
+
+/// Two words of each history that must agree in some conditions, for their runs to end on a cycle.
+struct Repeat {
+    word: usize,
+    later_word: usize,
+    mask: u64,
+}
+
+/// What the last change has overwritten.
 #[derive(Default)]
 struct Undo {
-    sum: Option<(usize, Sum)>,
-    nodes: Vec<(usize, Tally)>,
+    /// The place of an unknown, and its old rule.
+    rule: Option<(usize, SumOfProducts)>,
+    /// Each overwritten node with its old faults, in the order of their old histories in `words`.
+    nodes: Vec<(usize, Faults)>,
     words: Vec<u64>,
-}
-
-impl Tally {
-    pub fn energy(self, weights: &[f64; 4]) -> f64 {
-        let mismatches: f64 = self
-            .mismatches
-            .iter()
-            .zip(weights)
-            .map(|(&count, weight)| f64::from(count) * weight)
-            .sum();
-        mismatches + f64::from(self.unsettled) * UNSETTLED * weights[0]
-    }
-
-    fn exchange(&mut self, old: Tally, new: Tally) {
-        (0..3).for_each(|level| {
-            self.mismatches[level] =
-                self.mismatches[level] + new.mismatches[level] - old.mismatches[level]
-        });
-        self.unsettled = self.unsettled + new.unsettled - old.unsettled;
-    }
-}
-
-impl Frozen {
-    fn row(&self, node: usize) -> &[u64] {
-        &self.words[node * self.length..][..self.length]
-    }
-
-    /// The place in a row, and the bit, of a condition at a step.
-    fn locate(&self, condition: usize, step: usize) -> (usize, u64) {
-        (step * self.width + condition / 64, 1 << (condition % 64))
-    }
-
-    fn value(&self, node: usize, condition: usize, step: usize) -> bool {
-        let (word, bit) = self.locate(condition, step);
-        self.row(node)[word] & bit != 0
-    }
-
-    pub fn runs(&self) -> Vec<Vec<State>> {
-        let state = |condition, step| {
-            (0..self.words.len() / self.length)
-                .map(|node| self.value(node, condition, step))
-                .collect()
-        };
-        let run = |(condition, steps): (usize, &Vec<usize>)| {
-            steps.iter().map(|&step| state(condition, step)).collect()
-        };
-        self.steps.iter().enumerate().map(run).collect()
-    }
 }
 
 impl<'a> Runs<'a> {
-    /// Every unknown rule is 0 at first. `None` if the rows would take too much memory.
+    /// Every unknown rule is 0 at first. `None` if the histories would take too much memory.
     pub fn new(problem: &'a Problem) -> Option<Self> {
-        let (size, options, conditions) =
-            (problem.network.len(), problem.options, &problem.conditions);
-        let gaps = conditions
-            .iter()
-            .map(|condition| condition.samples.len() - 1)
-            .max()?;
-        let width = conditions.len().div_ceil(64);
-        let last_step = gaps
-            .checked_mul(options.max_steps)?
-            .checked_add(options.max_period)?;
-        let length = last_step.checked_add(1)?.checked_mul(width)?;
-        let words = vec![
-            0;
-            length
-                .checked_mul(size)
-                .filter(|&words| words <= MAX_WORDS)?
-        ];
-        let now = Frozen {
-            words,
-            width,
-            length,
-            steps: vec![Vec::new(); conditions.len()],
-        };
-        let network = problem.network_with(problem.unknowns.iter().map(|unknown| {
-            Sum::default()
-                .function(unknown.regulators.len())
-                .expect("a constant is small")
-        }));
+        let histories = Histories::new(problem)?;
         let mut runs = Self {
             problem,
-            sums: vec![Sum::default(); problem.unknowns.len()],
-            total: Tally::default(),
-            now,
-            slots: vec![None; size],
-            targets: network
-                .nodes()
-                .map(|node| {
-                    network
-                        .targets(node)
-                        .iter()
-                        .map(|target| target.index())
-                        .collect()
-                })
-                .collect(),
-            groups: Vec::new(),
-            clamps: vec![[vec![0; width], vec![0; width]]; size],
-            measured: vec![Vec::new(); size],
-            cycles: Vec::new(),
-            tallies: vec![Tally::default(); size],
+            rules: vec![SumOfProducts::default(); problem.unknowns.len()],
+            faults: Faults::default(),
+            nodes: nodes(problem, &histories),
+            starts: starts(problem, &histories),
+            repeats: Vec::new(),
             undo: Undo::default(),
-            pending: (0..size).collect(),
-            is_pending: vec![true; size],
-            scratch: [vec![0; length], vec![0; length]],
+            pending: VecDeque::new(),
+            new_history: vec![0; histories.words_per_node],
+            product: vec![0; histories.words_per_node],
+            work: 0,
+            histories,
         };
-        problem
-            .unknowns
-            .iter()
-            .enumerate()
-            .for_each(|(index, unknown)| runs.slots[unknown.node.index()] = Some(index));
-        for (index, group) in options.start.groups(conditions).into_iter().enumerate() {
-            let (word, bit) = runs.now.locate(index, 0);
-            runs.groups
-                .resize(runs.groups.len().max(group + 1), vec![0; width]);
-            runs.groups[group][word] |= bit;
-            for (node, value) in conditions[index].clamps() {
-                let [held, on] = &mut runs.clamps[node.index()];
-                held[word] |= bit;
-                on[word] |= if value { bit } else { 0 };
-            }
+        for node in 0..problem.network.len() {
+            runs.mark_pending(node);
         }
-        runs.propagate();
-        runs.settle(true);
-        runs.realign(&[1.0; 4]);
+        runs.recompute_pending();
+        runs.keep_change();
+        runs.align(&Energies::of(Weights::Equal));
         Some(runs)
     }
 
-    pub fn groups(&self) -> usize {
-        self.groups.len()
+    pub fn rules(&self) -> &[SumOfProducts] {
+        &self.rules
     }
 
-    pub fn freeze(&self) -> Frozen {
-        self.now.clone()
+    pub fn histories(&self) -> &Histories {
+        &self.histories
     }
 
-    pub fn replace(&mut self, index: usize, sum: Sum) {
-        self.undo.sum = Some((index, std::mem::replace(&mut self.sums[index], sum)));
-        self.enqueue(self.problem.unknowns[index].node.index());
-        self.propagate();
+    pub fn faults(&self) -> Faults {
+        self.faults
     }
 
-    pub fn flip_start(&mut self, node: NodeId, group: usize) {
+    pub fn start_count(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// The units of work done since the last call.
+    pub fn take_work(&mut self) -> u64 {
+        mem::take(&mut self.work)
+    }
+
+    /// Changes the rule of the unknown at `index`.
+    pub fn replace_rule(&mut self, index: usize, rule: SumOfProducts) {
+        let old_rule = mem::replace(&mut self.rules[index], rule);
+        self.undo.rule = Some((index, old_rule));
+        self.mark_pending(self.problem.unknowns[index].node.index());
+        self.recompute_pending();
+    }
+
+    /// Negates a node in one start, for those of its conditions that do not clamp the node.
+    pub fn flip_start(&mut self, node: NodeId, start: usize) {
         let node = node.index();
-        self.scratch[0].copy_from_slice(self.now.row(node));
-        for (word, (members, held)) in self.groups[group]
-            .iter()
-            .zip(&self.clamps[node][0])
-            .enumerate()
-        {
-            self.scratch[0][word] ^= members & !held;
+        self.new_history.copy_from_slice(self.histories.of(node));
+        for (word, sharing) in self.starts[start].iter().enumerate() {
+            self.new_history[word] ^= sharing & !self.nodes[node].clamps[word].held;
         }
-        self.store(node);
-        self.propagate();
+        self.store_new_history(node);
+        self.recompute_pending();
     }
 
-    /// Keeps the last change, or takes it back.
-    pub fn settle(&mut self, keep: bool) {
-        if !keep {
-            let length = self.now.length;
-            for (&(node, tally), row) in self
-                .undo
-                .nodes
-                .iter()
-                .zip(self.undo.words.chunks(length))
-                .rev()
-            {
-                self.now.words[node * length..][..length].copy_from_slice(row);
-                self.total
-                    .exchange(std::mem::replace(&mut self.tallies[node], tally), tally);
-            }
-            if let Some((index, sum)) = self.undo.sum.take() {
-                self.sums[index] = sum;
-            }
-        }
-        self.undo.sum = None;
+    pub fn keep_change(&mut self) {
+        self.undo.rule = None;
         self.undo.nodes.clear();
         self.undo.words.clear();
     }
 
-    fn enqueue(&mut self, node: usize) {
-        if !std::mem::replace(&mut self.is_pending[node], true) {
+    pub fn undo_change(&mut self) {
+        // A node may have been overwritten several times, so its oldest history is restored last.
+        let old_histories = self.undo.words.chunks(self.histories.words_per_node);
+        for (&(node, old_faults), old_history) in self.undo.nodes.iter().zip(old_histories).rev() {
+            self.histories.of_mut(node).copy_from_slice(old_history);
+            let new_faults = mem::replace(&mut self.nodes[node].faults, old_faults);
+            self.faults.replace_part(new_faults, old_faults);
+        }
+        if let Some((index, rule)) = self.undo.rule.take() {
+            self.rules[index] = rule;
+        }
+        self.keep_change();
+    }
+
+    fn mark_pending(&mut self, node: usize) {
+        if !self.nodes[node].is_pending {
+            self.nodes[node].is_pending = true;
             self.pending.push_back(node);
         }
     }
 
-    /// Ends, feedback or not, because a step depends only on the one before.
-    fn propagate(&mut self) {
+    /// This ends even with feedback loops, because a step depends only on the one before.
+    fn recompute_pending(&mut self) {
         while let Some(node) = self.pending.pop_front() {
-            self.is_pending[node] = false;
-            self.evaluate(node);
-            self.store(node);
+            self.nodes[node].is_pending = false;
+            self.compute_new_history(node);
+            self.store_new_history(node);
         }
     }
 
-    /// Puts the node's new row in the first scratch row.
-    fn evaluate(&mut self, node: usize) {
-        let (now, [row, product]) = (&self.now, &mut self.scratch);
-        let (start, later) = row.split_at_mut(now.width);
-        start.copy_from_slice(&now.row(node)[..now.width]);
-        if let Some(slot) = self.slots[node] {
-            later.fill(0);
-            for literals in &self.sums[slot].0 {
-                product.fill(!0);
-                for &(bit, value) in literals {
-                    let input = now.row(
-                        self.problem.unknowns[slot].regulators[usize::from(bit)]
-                            .0
-                            .index(),
-                    );
-                    let flip = if value { 0 } else { !0 };
-                    product
-                        .iter_mut()
-                        .zip(input)
-                        .for_each(|(word, input)| *word &= input ^ flip);
+    /// Applies the node's rule and clamps to the present histories, and keeps its start.
+    fn compute_new_history(&mut self, node: usize) {
+        let words_per_step = self.histories.words_per_step;
+        let start = &self.histories.of(node)[..words_per_step];
+        self.new_history[..words_per_step].copy_from_slice(start);
+        match self.nodes[node].unknown {
+            Some(index) => self.apply_unknown_rule(index),
+            None => self.apply_kept_rule(node),
+        }
+        for (word, clamps) in self.nodes[node].clamps.iter().enumerate() {
+            if clamps.held != 0 {
+                for values in self.new_history[word..].iter_mut().step_by(words_per_step) {
+                    *values = (*values & !clamps.held) | clamps.held_on;
                 }
-                later
-                    .iter_mut()
-                    .zip(&*product)
-                    .for_each(|(word, product)| *word |= product);
-            }
-        } else {
-            let rule = self.problem.network.rule(NodeId::new(node));
-            for (at, word) in later.iter_mut().enumerate() {
-                *word = rule.function.fold([0, !0], |variable, low, high| {
-                    let input = now.row(rule.regulators[variable].index())[at];
-                    input & high | !input & low
-                });
             }
         }
-        let [held, on] = &self.clamps[node];
-        for word in (0..now.width).filter(|&word| held[word] != 0) {
-            row[word..]
-                .iter_mut()
-                .step_by(now.width)
-                .for_each(|value| *value = *value & !held[word] | on[word]);
+        self.work += self.new_history.len().div_ceil(WORDS_PER_WORK) as u64;
+    }
+
+    /// The rule's values go one step later in the history than the inputs that they come from.
+    fn apply_unknown_rule(&mut self, index: usize) {
+        let regulators = &self.problem.unknowns[index].regulators;
+        let outputs = &mut self.new_history[self.histories.words_per_step..];
+        outputs.fill(0);
+        for literals in self.rules[index].products() {
+            self.product.fill(u64::MAX);
+            for literal in literals {
+                let (regulator, _) = regulators[usize::from(literal.regulator)];
+                let inputs = self.histories.of(regulator.index());
+                let negation = if literal.value { 0 } else { u64::MAX };
+                for (product, input) in self.product.iter_mut().zip(inputs) {
+                    *product &= input ^ negation;
+                }
+            }
+            for (output, product) in outputs.iter_mut().zip(&self.product) {
+                *output |= product;
+            }
         }
     }
 
-    /// Makes the first scratch row the node's.
-    fn store(&mut self, node: usize) {
-        let row = &mut self.now.words[node * self.now.length..][..self.now.length];
-        if *row == *self.scratch[0] {
+    fn apply_kept_rule(&mut self, node: usize) {
+        let rule = self.problem.network.rule(NodeId::new(node));
+        let outputs = &mut self.new_history[self.histories.words_per_step..];
+        for (word, output) in outputs.iter_mut().enumerate() {
+            *output = rule.function.fold([0, u64::MAX], |variable, low, high| {
+                let input = self.histories.of(rule.regulators[variable].index())[word];
+                (input & high) | (!input & low)
+            });
+        }
+    }
+
+    /// Makes the new history the node's own. If it differs, the node's targets become pending.
+    fn store_new_history(&mut self, node: usize) {
+        let history = self.histories.of_mut(node);
+        if *history == *self.new_history {
             return;
         }
-        self.undo.nodes.push((node, self.tallies[node]));
-        self.undo.words.extend_from_slice(row);
-        row.copy_from_slice(&self.scratch[0]);
-        self.count(node);
-        (0..self.targets[node].len()).for_each(|at| self.enqueue(self.targets[node][at]));
+        self.undo.nodes.push((node, self.nodes[node].faults));
+        self.undo.words.extend_from_slice(history);
+        history.copy_from_slice(&self.new_history);
+        self.count_faults(node);
+        for place in 0..self.nodes[node].targets.len() {
+            self.mark_pending(self.nodes[node].targets[place]);
+        }
     }
 
-    fn count(&mut self, node: usize) {
-        let (row, mut tally) = (self.now.row(node), Tally::default());
-        for &(word, level, mask, values) in &self.measured[node] {
-            tally.mismatches[level] += ((row[word] ^ values) & mask).count_ones();
+    fn count_faults(&mut self, node: usize) {
+        let history = self.histories.of(node);
+        let mut faults = Faults::default();
+        for measured in &self.nodes[node].measurements {
+            let wrong = (history[measured.word] ^ measured.values) & measured.mask;
+            faults.mismatches[measured.level] += wrong.count_ones();
         }
-        for &(word, later, mask) in &self.cycles {
-            tally.unsettled += ((row[word] ^ row[later]) & mask).count_ones();
+        for repeat in &self.repeats {
+            let changed = (history[repeat.word] ^ history[repeat.later_word]) & repeat.mask;
+            faults.unsettled += changed.count_ones();
         }
-        self.total
-            .exchange(std::mem::replace(&mut self.tallies[node], tally), tally);
+        let old_faults = mem::replace(&mut self.nodes[node].faults, faults);
+        self.faults.replace_part(old_faults, faults);
+    }
+
+    pub fn align_if_there_is_a_choice(&mut self, energies: &Energies) {
+        let options = self.problem.options;
+        if options.max_steps > 1 || options.periods().count() > 1 {
+            self.align(energies);
+        }
     }
 
     /// Gives each condition its best number of updates in each gap, and its best period.
-    pub fn align(&mut self, weights: &[f64; 4]) {
-        if self.problem.options.max_steps > 1 || self.problem.options.periods().count() > 1 {
-            self.realign(weights);
+    fn align(&mut self, energies: &Energies) {
+        for node in &mut self.nodes {
+            node.measurements.clear();
+        }
+        self.repeats.clear();
+        for condition in 0..self.problem.conditions.len() {
+            let steps = self.histories.best_steps(self.problem, condition, energies);
+            self.add_repeat(condition, steps[steps.len() - 1]);
+            for (time, &step) in steps.iter().enumerate() {
+                self.add_measurements(condition, time, step);
+            }
+            self.work += (steps.len() * self.nodes.len()) as u64;
+            self.histories.sampled_steps[condition] = steps;
+        }
+        for node in 0..self.nodes.len() {
+            self.count_faults(node);
         }
     }
 
-    fn realign(&mut self, weights: &[f64; 4]) {
-        self.measured.iter_mut().for_each(Vec::clear);
-        self.cycles.clear();
-        let options = self.problem.options;
-        for (index, condition) in self.problem.conditions.iter().enumerate() {
-            let now = &self.now;
-            let value = |node: usize, step: usize| now.value(node, index, step);
-            let moving = |step: usize, period: usize| {
-                (0..self.slots.len())
-                    .filter(|&node| value(node, step) != value(node, step + period))
-                    .count()
-            };
-            let best_period = |step: usize| {
-                options
-                    .periods()
-                    .map(|period| (moving(step, period), period))
-                    .min()
-            };
-            let cost = |time: usize, step: usize| {
-                let (level, mut tally) = (condition.level(time), Tally::default());
-                let wrong = condition.samples[time]
-                    .iter()
-                    .filter(|&(node, &on)| value(node.index(), step) != on);
-                tally.mismatches[level] = wrong.count() as u32;
-                tally.unsettled = if level == 0 {
-                    best_period(step).map_or(0, |(moving, _)| moving as u32)
-                } else {
-                    0
-                };
-                tally.energy(weights)
-            };
-            let steps = crate::calibration::prediction::align(
-                condition.samples.len(),
-                options.max_steps,
-                cost,
-            );
-            let last = steps[steps.len() - 1];
-            if let Some((_, period)) = best_period(last) {
-                let ((word, bit), (later, _)) =
-                    (now.locate(index, last), now.locate(index, last + period));
-                match self
-                    .cycles
-                    .iter_mut()
-                    .find(|cycle| (cycle.0, cycle.1) == (word, later))
-                {
-                    Some(cycle) => cycle.2 |= bit,
-                    None => self.cycles.push((word, later, bit)),
-                }
+    /// Demands that a condition's run repeats itself after its last time point.
+    fn add_repeat(&mut self, condition: usize, last_step: usize) {
+        let histories = &self.histories;
+        let Some(cycle) = histories.best_cycle(self.problem, condition, last_step) else {
+            return;
+        };
+        let place = histories.place(condition, last_step);
+        let later_word = histories.place(condition, last_step + cycle.period).word;
+        for repeat in &mut self.repeats {
+            if repeat.word == place.word && repeat.later_word == later_word {
+                repeat.mask |= place.mask;
+                return;
             }
-            for (time, (sample, &step)) in condition.samples.iter().zip(&steps).enumerate() {
-                let ((word, bit), level) = (now.locate(index, step), condition.level(time));
-                for (node, &on) in sample {
-                    let (entries, value) =
-                        (&mut self.measured[node.index()], if on { bit } else { 0 });
-                    match entries
-                        .iter_mut()
-                        .find(|entry| (entry.0, entry.1) == (word, level))
-                    {
-                        Some(entry) => (entry.2, entry.3) = (entry.2 | bit, entry.3 | value),
-                        None => entries.push((word, level, bit, value)),
-                    }
-                }
-            }
-            self.now.steps[index] = steps;
         }
-        (0..self.slots.len()).for_each(|node| self.count(node));
+        self.repeats.push(Repeat {
+            word: place.word,
+            later_word,
+            mask: place.mask,
+        });
     }
+
+    /// Compares one time point of a condition with this step of its run.
+    fn add_measurements(&mut self, condition: usize, time: usize, step: usize) {
+        let experiment = &self.problem.conditions[condition];
+        let place = self.histories.place(condition, step);
+        let level = experiment.level(time);
+        for (node, &is_on) in &experiment.samples[time] {
+            let value = if is_on { place.mask } else { 0 };
+            let measurements = &mut self.nodes[node.index()].measurements;
+            let existing = measurements
+                .iter_mut()
+                .find(|measured| measured.word == place.word && measured.level == level);
+            match existing {
+                Some(measured) => {
+                    measured.mask |= place.mask;
+                    measured.values |= value;
+                }
+                None => measurements.push(Measurements {
+                    word: place.word,
+                    level,
+                    mask: place.mask,
+                    values: value,
+                }),
+            }
+        }
+    }
+}
+
+/// The nodes with their targets and clamps, but as yet without measurements.
+fn nodes(problem: &Problem, histories: &Histories) -> Vec<Node> {
+    // Any function will do to make each unknown a target of all its regulators.
+    let mut placeholders: Vec<Function> = Vec::new();
+    for unknown in &problem.unknowns {
+        let zero = SumOfProducts::default().function(unknown.regulators.len());
+        placeholders.push(zero.expect("a constant is small"));
+    }
+    let network = problem.network_with(placeholders);
+    let mut nodes = Vec::new();
+    for node in network.nodes() {
+        let targets = network.targets(node).iter();
+        nodes.push(Node {
+            unknown: None,
+            targets: targets.map(|target| target.index()).collect(),
+            clamps: vec![Clamps::default(); histories.words_per_step],
+            measurements: Vec::new(),
+            faults: Faults::default(),
+            is_pending: false,
+        });
+    }
+    for (index, unknown) in problem.unknowns.iter().enumerate() {
+        nodes[unknown.node.index()].unknown = Some(index);
+    }
+    for (index, condition) in problem.conditions.iter().enumerate() {
+        let place = histories.place(index, 0);
+        for (node, is_on) in condition.clamps() {
+            let clamps = &mut nodes[node.index()].clamps[place.word];
+            clamps.held |= place.mask;
+            if is_on {
+                clamps.held_on |= place.mask;
+            }
+        }
+    }
+    nodes
+}
+
+/// For each start, the masks of the conditions that share it.
+fn starts(problem: &Problem, histories: &Histories) -> Vec<Vec<u64>> {
+    let groups = problem.options.start.groups(&problem.conditions);
+    let mut starts = Vec::new();
+    for (condition, start) in groups.into_iter().enumerate() {
+        if start == starts.len() {
+            starts.push(vec![0; histories.words_per_step]);
+        }
+        let place = histories.place(condition, 0);
+        starts[start][place.word] |= place.mask;
+    }
+    starts
 }

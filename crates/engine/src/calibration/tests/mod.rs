@@ -1,6 +1,7 @@
 //! Small random problems against brute force and against the published encoding.
 
 mod brute_force;
+mod cuts;
 mod paper;
 mod prediction;
 
@@ -209,14 +210,17 @@ fn the_optimum_the_optimal_networks_and_the_decisions_are_those_of_brute_force()
                 }
             }
         }
-        let (committee, is_all) = found
+        let Committee {
+            fits: committee,
+            completeness,
+        } = found
             .optima
             .as_mut()
             .unwrap()
             .committee(&found.fit, 4, &budget)
             .unwrap();
         assert_eq!(committee.len(), best.len().min(4));
-        assert!(best.len() == 4 || is_all == (best.len() < 4));
+        assert!(best.len() == 4 || completeness.is_complete() == (best.len() < 4));
         assert!(
             committee
                 .iter()

@@ -1,0 +1,51 @@
+//! Whether rules that did not come from the solver meet the constraints of a problem.
+
+use super::partial::{MAX_REGULATORS, Shape};
+use super::problem::{Problem, Unknown};
+use crate::budget::{Budget, Interrupted};
+use crate::dynamics::{Judge, Verdict};
+use crate::logic::Function;
+use crate::network::Network;
+
+impl Problem {
+    /// Whether the network's rules obey the signs and `max_degree`, and pass every check.
+    pub fn allows(&self, network: &Network, budget: &Budget) -> Result<bool, Interrupted> {
+        for unknown in &self.unknowns {
+            if !self.allows_rule(unknown, &network.rule(unknown.node).function) {
+                return Ok(false);
+            }
+        }
+        self.passes_checks(network, budget)
+    }
+
+    fn allows_rule(&self, unknown: &Unknown, function: &Function) -> bool {
+        unknown.regulators.len() <= MAX_REGULATORS
+            && Shape::of(unknown).offender(function).is_none()
+            && self.allows_degree(function)
+    }
+
+    pub(super) fn allows_degree(&self, function: &Function) -> bool {
+        let Some(max_degree) = self.options.max_degree else {
+            return true;
+        };
+        let polynomial = function.zhegalkin(0);
+        polynomial.is_ok_and(|polynomial| polynomial.degree <= max_degree)
+    }
+
+    pub(super) fn passes_checks(
+        &self,
+        network: &Network,
+        budget: &Budget,
+    ) -> Result<bool, Interrupted> {
+        if self.checks.is_empty() {
+            return Ok(true);
+        }
+        let mut judge = Judge::new(network);
+        for check in &self.checks {
+            if judge.judge(check, budget)? != Verdict::Holds {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,155 @@
+//! Finding a network of least cost with the SAT solver, and proving that none is better.
+
+use super::encoding::{Encoding, Mode};
+use super::levels::{Levels, Restriction};
+use super::optima::Optima;
+use super::problem::{Cost, Failure, Fit, Problem};
+use super::tie_break::{preferred_solution, simplified_fit};
+use crate::budget::Budget;
+use crate::completeness::Completeness;
+use crate::sat::{Assignment, Lit};
+
+/// The conflict limit for the first try, which assumes a perfect fit.
+const PERFECT_FIT_CONFLICTS: usize = 5000;
+
+/// The best network found, and what is proven about it.
+pub struct Calibration<'a> {
+    pub fit: Fit,
+    pub optimal: bool,
+    /// No network has a lower [`Cost::objective`]. For a repair, the number of changed rules comes
+    /// first.
+    pub bound: Vec<usize>,
+    /// Whether the choice among equally good networks was finished. If it was not, another of them
+    /// may be nearer to the written rules, or simpler.
+    pub tie_break: Completeness,
+    /// All the equally good networks, when `fit` is proven to be one and is no repair.
+    pub optima: Option<Optima<'a>>,
+}
+
+/// What is minimised first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Goal {
+    BestFit,
+    /// The number of changed rules. The fit comes second.
+    FewestChanges,
+}
+
+pub(super) enum Proof<'a> {
+    Finished(Box<Calibration<'a>>),
+    /// The budget ended first.
+    Unfinished {
+        best: Option<Fit>,
+        bound: Vec<usize>,
+    },
+}
+
+/// Searches until the optimum is proven or the budget ends.
+pub(super) fn prove<'a>(
+    problem: &'a Problem,
+    goal: Goal,
+    budget: &Budget,
+) -> Result<Proof<'a>, Failure> {
+    let (mut encoding, perfect_fit) = match encode(problem, goal, budget) {
+        Ok(encoded) => encoded,
+        Err(Failure::Interrupted) => {
+            let mut bound = Cost::default().objective(problem.options.weights);
+            if goal == Goal::FewestChanges {
+                bound.insert(0, 0);
+            }
+            return Ok(Proof::Unfinished { best: None, bound });
+        }
+        Err(failure) => return Err(failure),
+    };
+
+    let mut levels = Levels::new(objective(&mut encoding, goal));
+    if let Some(solution) = &perfect_fit {
+        levels.keep_if_best(solution);
+    }
+    let outcome = levels.minimize(&mut encoding, Restriction::Permanent);
+    let bound = levels.bound().to_vec();
+    let best = levels.into_best();
+    match outcome {
+        Ok(()) => {}
+        Err(Failure::Interrupted) => {
+            let best = match best {
+                Some(solution) => Some(simplified_fit(&encoding, &solution)?.0),
+                None => None,
+            };
+            return Ok(Proof::Unfinished { best, bound });
+        }
+        Err(failure) => return Err(failure),
+    }
+
+    let optimum = best.ok_or(Failure::Infeasible)?;
+    let (solution, preference) = preferred_solution(&mut encoding, optimum)?;
+    let (fit, simplification) = simplified_fit(&encoding, &solution)?;
+    let optima = match goal {
+        Goal::BestFit => Some(Optima::new(encoding, solution)),
+        Goal::FewestChanges => None,
+    };
+    Ok(Proof::Finished(Box::new(Calibration {
+        fit,
+        optimal: true,
+        bound,
+        tie_break: preference.and(simplification),
+        optima,
+    })))
+}
+
+/// The clauses to search. They come with a solution if every measurement can be matched.
+fn encode<'a>(
+    problem: &'a Problem,
+    goal: Goal,
+    budget: &Budget,
+) -> Result<(Encoding<'a>, Option<Assignment>), Failure> {
+    if goal == Goal::BestFit
+        && let Some((encoding, solution)) = try_perfect_fit(problem, budget)?
+    {
+        return Ok((encoding, Some(solution)));
+    }
+    Ok((Encoding::new(problem, Mode::Soft, budget)?, None))
+}
+
+/// A brief search with the measurements as hard constraints, which takes far fewer clauses.
+fn try_perfect_fit<'a>(
+    problem: &'a Problem,
+    budget: &Budget,
+) -> Result<Option<(Encoding<'a>, Assignment)>, Failure> {
+    let mut encoding = match Encoding::new(problem, Mode::Exact, budget) {
+        Ok(encoding) => encoding,
+        Err(Failure::Infeasible) => return Ok(None),
+        Err(failure) => return Err(failure),
+    };
+    // A solution without constant rules is optimal at once, so that is tried first.
+    let mut assumptions: Vec<Lit> = encoding.rules.iter().map(|rule| rule.varies).collect();
+    while let Some(conflicts) = PERFECT_FIT_CONFLICTS.checked_sub(encoding.solver.conflicts()) {
+        let answer = encoding
+            .solver
+            .solve_briefly(&assumptions, conflicts as u32)?;
+        match answer {
+            Some(true) => {
+                let solution = encoding.solver.assignment();
+                if !encoding.refine(&solution)? {
+                    return Ok(Some((encoding, solution)));
+                }
+            }
+            Some(false) if !assumptions.is_empty() => assumptions.clear(),
+            Some(false) | None => break,
+        }
+    }
+    Ok(None)
+}
+
+/// The soft literals of each level of the cost, most important first.
+fn objective(encoding: &mut Encoding, goal: Goal) -> Vec<Vec<Lit>> {
+    let mut levels = Vec::new();
+    if goal == Goal::FewestChanges {
+        let mut unchanged = Vec::new();
+        for rule in &mut encoding.rules {
+            unchanged.push(rule.unchanged(&mut encoding.solver));
+        }
+        levels.push(unchanged);
+    }
+    levels.extend(encoding.objective());
+    levels
+}
