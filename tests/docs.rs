@@ -26,60 +26,109 @@ fn pages() -> Vec<PathBuf> {
         .collect()
 }
 
-/// A line `...` stands for any lines.
-fn matches(shown: &[&str], printed: &[&str]) -> bool {
-    match shown {
-        [] => printed.is_empty(),
-        ["...", rest @ ..] => (0..=printed.len()).any(|skipped| matches(rest, &printed[skipped..])),
-        [line, rest @ ..] => {
-            printed
-                .first()
-                .is_some_and(|first| first.trim_end() == line.trim_end())
-                && matches(rest, &printed[1..])
-        }
-    }
+/// A command in a `console` block, and what the page says that it does.
+struct Example {
+    command: String,
+    /// Its output, unless the page shows none. A line `...` stands for any lines.
+    shown: Vec<String>,
+    /// 0, unless the command ends in a comment such as `# status 1`.
+    status: i32,
 }
 
-/// The commands of one page run in order, in a folder that holds the examples.
-#[test]
-fn commands_print_what_the_pages_show() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_bnet")).parent().unwrap();
-    let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-    let (mut count, mut wrong) = (0, Vec::new());
-    for page in pages() {
-        let (text, folder) = (
-            std::fs::read_to_string(&page).unwrap(),
-            Folder::with("--- .keep\n"),
-        );
-        folder.run("init");
-        let blocks = text
-            .split("```console")
-            .skip(1)
-            .map(|block| block.split("\n```").next().unwrap());
-        for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
-            let lines: Vec<&str> = step.trim_end().lines().collect();
-            let (command, shown) =
-                lines.split_at(1 + lines.iter().take_while(|line| line.ends_with('\\')).count());
-            let script = format!("exec 2>&1; {}", command.join("\n"));
-            let run = Run::of(
-                Command::new("sh")
-                    .args(["-c", &script])
-                    .current_dir(folder.path(""))
-                    .env("PATH", &search_path),
-            );
-            let is_right = if shown.is_empty() {
-                run.status == 0
-            } else {
-                matches(shown, &run.stdout.trim_end().lines().collect::<Vec<_>>())
+fn examples_in(page: &str) -> Vec<Example> {
+    let mut examples = Vec::new();
+    for block in page.split("```console").skip(1) {
+        let block = block.split("\n```").next().unwrap();
+        for step in block.split("\n$ ").skip(1) {
+            let lines: Vec<String> = step.trim_end().lines().map(str::to_owned).collect();
+            let continued = lines.iter().take_while(|line| line.ends_with('\\')).count();
+            let command = lines[..=continued].join("\n");
+            let status = match command.rsplit_once("# status ") {
+                Some((_, number)) => number.parse().unwrap(),
+                None => 0,
             };
-            wrong.extend(
-                (!is_right)
-                    .then(|| format!("{}: $ {}\n{}", page.display(), command[0], run.stdout)),
-            );
-            count += 1;
+            let shown = lines[continued + 1..].to_vec();
+            examples.push(Example {
+                command,
+                shown,
+                status,
+            });
         }
     }
-    assert!(count > 0 && wrong.is_empty(), "{}", wrong.join("\n"));
+    examples
+}
+
+fn matches(shown: &[String], printed: &[&str]) -> bool {
+    let Some((line, rest)) = shown.split_first() else {
+        return printed.is_empty();
+    };
+    if line == "..." {
+        return (0..=printed.len()).any(|skipped| matches(rest, &printed[skipped..]));
+    }
+    !printed.is_empty() && printed[0].trim_end() == line.trim_end() && matches(rest, &printed[1..])
+}
+
+/// Runs the examples of one page in order, in a folder that holds the example models.
+fn mistakes_in(page: &str) -> Vec<String> {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_bnet")).parent().unwrap();
+    let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+    let folder = Folder::with("--- .keep\n");
+    folder.run("init");
+    let mut mistakes = Vec::new();
+    for Example {
+        command,
+        shown,
+        status,
+    } in examples_in(page)
+    {
+        let mut shell = Command::new("bash");
+        shell.args(["-o", "pipefail", "-c", &format!("exec 2>&1; {command}")]);
+        shell.current_dir(folder.path("")).env("PATH", &search_path);
+        let run = Run::of(&mut shell);
+        let printed: Vec<&str> = run.stdout.trim_end().lines().collect();
+        let mistake = if run.status != status {
+            format!("ends with status {}", run.status)
+        } else if shown == ["..."] {
+            "shows nothing but `...`".to_owned()
+        } else if !shown.is_empty() && !matches(&shown, &printed) {
+            "prints something else".to_owned()
+        } else {
+            continue;
+        };
+        mistakes.push(format!("$ {command}\n{mistake}:\n{}", run.stdout));
+    }
+    mistakes
+}
+
+#[test]
+fn commands_print_what_the_pages_show() {
+    let mut examples = 0;
+    let mut report = String::new();
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        examples += examples_in(&text).len();
+        for mistake in mistakes_in(&text) {
+            report += &format!("{}: {mistake}\n", page.display());
+        }
+    }
+    assert!(examples > 0 && report.is_empty(), "{report}");
+}
+
+#[test]
+fn a_wrong_example_is_noticed() {
+    let count = |example: &str| mistakes_in(&format!("```console\n$ {example}\n```")).len();
+    assert_eq!(count("bnet info missing.bnet\nerror: Cannot read\n..."), 1);
+    assert_eq!(count("bnet info missing.bnet | sort"), 1);
+    assert_eq!(count("bnet info missing.bnet  # status 2"), 0);
+    assert_eq!(count("bnet info examples/yeast.bnet\n..."), 1);
+    assert_eq!(
+        count("bnet fixed-points examples/yeast.bnet --count\n12"),
+        1
+    );
+    assert_eq!(
+        count("bnet fixed-points examples/yeast.bnet --count\n11"),
+        0
+    );
 }
 
 #[test]
