@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bnet::ide::{self, Results, Scope, completion};
+use bnet::ide::{self, RelatedDocuments, Results, completion};
 use bnet_engine::budget::Budget;
 use bnet_model::findings::lint;
 use bnet_model::fixes;
@@ -38,7 +38,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Document {
     let cursor = source.text.floor_char_boundary(source.text.len() / 2);
     ide::hover(&document, cursor, &Results::default(), &Budget::unlimited());
     if let Some((name, _)) = ide::name_at(&document, cursor) {
-        drop(Scope::around(&document, &[]).rename(name, "Renamed"));
+        drop(RelatedDocuments::of(&document, &[]).rename(name, "Renamed"));
     }
     if let Some(project) = document.project() {
         completion::complete(project, cursor);

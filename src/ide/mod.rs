@@ -19,7 +19,7 @@ mod simplify;
 
 pub use diagnose::{analyse, diagnose, lint_with};
 pub use hover::hover;
-pub use navigation::{Place, Scope, name_at, occurrences};
+pub use navigation::{Place, RelatedDocuments, name_at, spans_of};
 pub use rename::FileEdits;
 pub use results::Results;
 

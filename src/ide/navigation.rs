@@ -5,88 +5,115 @@ use std::sync::Arc;
 use bnet_model::project::{Document, Project};
 use bnet_model::text::{Source, Span};
 
+/// A stretch of text in some file.
 #[derive(Clone, Debug)]
 pub struct Place {
     pub source: Arc<Source>,
     pub span: Span,
 }
 
-/// Every node name in a document, mapped where the format maps names.
-pub fn occurrences(document: &Document) -> Box<dyn Iterator<Item = (&str, Span)> + '_> {
+/// Every node name in a document, with its place. A name in a SIF or a table is given as a model
+/// spells it, so `IL-2` comes as `IL_2`.
+pub fn occurrences(document: &Document) -> Vec<(&str, Span)> {
+    let mut found = Vec::new();
     match document {
         Document::Model(project) => {
-            Box::new((0..project.lines.len()).flat_map(|line| project.names_on_line(line)))
+            for line in 0..project.lines.len() {
+                found.extend(project.names_on_line(line));
+            }
         }
-        Document::Sif(_, sif) => Box::new(
-            sif.mentions
-                .iter()
-                .map(|&(node, span)| (sif.name(node), span)),
-        ),
-        Document::Midas(_, midas) => Box::new(
-            midas
-                .columns()
-                .map(|column| (column.name.as_str(), column.span)),
-        ),
+        Document::Sif(_, sif) => {
+            for &(node, span) in &sif.mentions {
+                found.push((sif.name(node), span));
+            }
+        }
+        Document::Midas(_, midas) => {
+            for column in midas.columns() {
+                found.push((column.name.as_str(), column.span));
+            }
+        }
     }
+    found
 }
 
+/// The places at which a document names one node.
+pub fn spans_of(document: &Document, wanted: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for (name, span) in occurrences(document) {
+        if name == wanted {
+            spans.push(span);
+        }
+    }
+    spans
+}
+
+/// The node name that a cursor is in or next to, with its place.
 pub fn name_at(document: &Document, offset: usize) -> Option<(&str, Span)> {
-    let is_here = |(_, span): &(&str, Span)| span.touches(Span::at(offset));
-    match document {
-        Document::Model(project) => project
-            .names_on_line(project.source.lines.line_of(offset))
-            .find(is_here),
-        _ => occurrences(document).find(is_here),
-    }
+    let candidates = match document {
+        Document::Model(project) => {
+            let line = project.source.lines.line_of(offset);
+            project.names_on_line(line).collect()
+        }
+        _ => occurrences(document),
+    };
+    candidates
+        .into_iter()
+        .find(|(_, span)| span.touches(Span::at(offset)))
 }
 
-/// Documents in which a name means the same node.
-pub struct Scope(pub Vec<Document>);
+/// Documents in which a name means the same node, because models link them.
+pub struct RelatedDocuments(Vec<Document>);
 
-impl Scope {
+impl RelatedDocuments {
     /// A document, the files that it names, and those of `models` that share a file with them.
-    pub fn around(document: &Document, models: &[Arc<Project>]) -> Self {
-        let mut scope = Self(Vec::new());
-        scope.add(document);
-        let shares_a_file = |scope: &Self, model: &Project| {
-            !scope.has(&model.source) && model.findings().any(|(source, _)| scope.has(source))
-        };
-        while let Some(model) = models.iter().find(|model| shares_a_file(&scope, model)) {
-            scope.add(&Document::Model(model.clone()));
+    pub fn of(document: &Document, models: &[Arc<Project>]) -> Self {
+        let mut related = Self(Vec::new());
+        related.add_with_links(document);
+        while let Some(model) = models.iter().find(|model| related.is_joined_by(model)) {
+            related.add_with_links(&Document::Model(model.clone()));
         }
-        scope
+        related
     }
 
-    fn has(&self, source: &Source) -> bool {
+    /// The document that was asked about comes first.
+    pub fn documents(&self) -> &[Document] {
+        &self.0
+    }
+
+    pub fn models(&self) -> impl Iterator<Item = &Arc<Project>> {
+        self.0.iter().filter_map(Document::project)
+    }
+
+    fn index_of(&self, source: &Source) -> Option<usize> {
         self.0
             .iter()
-            .any(|document| document.source().path == source.path)
+            .position(|document| document.source().path == source.path)
     }
 
-    fn add(&mut self, document: &Document) {
+    /// Whether a model is not among the documents yet, and names a file that is.
+    fn is_joined_by(&self, model: &Project) -> bool {
+        if self.index_of(&model.source).is_some() {
+            return false;
+        }
+        linked_documents(model)
+            .iter()
+            .any(|linked| self.index_of(linked.source()).is_some())
+    }
+
+    fn add_with_links(&mut self, document: &Document) {
         self.0.push(document.clone());
         let Some(project) = document.project() else {
             return;
         };
-        let priors = project
-            .priors
-            .iter()
-            .map(|prior| Document::Sif(prior.source.clone(), prior.content.clone()));
-        for linked in priors.chain(
-            project
-                .data
-                .iter()
-                .map(|data| Document::Midas(data.source.clone(), data.content.clone())),
-        ) {
-            // A model's reading of a table wins, since it knows which names end in `i`.
-            match self
-                .0
-                .iter_mut()
-                .find(|known| known.source().path == linked.source().path)
-            {
-                Some(known) if known.project().is_some() => {}
-                Some(known) => *known = linked,
-                None => self.0.push(linked),
+        for linked in linked_documents(project) {
+            let Some(index) = self.index_of(linked.source()) else {
+                self.0.push(linked);
+                continue;
+            };
+            // A model's reading of a table wins, because only the model knows whether the `i` of
+            // `TR:Gli` belongs to the name. A model that is linked by mistake stays a model.
+            if self.0[index].project().is_none() {
+                self.0[index] = linked;
             }
         }
     }
@@ -94,47 +121,57 @@ impl Scope {
     pub fn references(&self, name: &str) -> Vec<Place> {
         let mut places = Vec::new();
         for document in &self.0 {
-            let spans = occurrences(document).filter(|&(found, _)| found == name);
-            places.extend(spans.map(|(_, span)| Place {
-                source: document.source().clone(),
-                span,
-            }));
+            for span in spans_of(document, name) {
+                let source = document.source().clone();
+                places.push(Place { source, span });
+            }
         }
         places
     }
 
-    /// The node's rule; without one, the first edge line into it, or else its first mention.
+    /// Where a model defines the node, or else where a SIF first names it.
     pub fn definition(&self, name: &str) -> Option<Place> {
-        let in_model = self
-            .0
-            .iter()
-            .filter_map(Document::project)
-            .find_map(|project| {
-                let node = project.node(project.network.find(name)?);
-                let edges = node
-                    .declared
-                    .iter()
-                    .map(|edge| edge.span)
-                    .filter(|_| node.rule_line.is_none());
-                let span = edges
-                    .chain([node.definition])
-                    .find(|span| span.of(&project.source.text) == name)?;
-                Some(Place {
-                    source: project.source.clone(),
-                    span,
-                })
-            });
-        let in_sif = || {
-            self.0.iter().find_map(|document| match document {
-                Document::Sif(source, sif) => Some(Place {
-                    source: source.clone(),
-                    span: *sif.nodes.get(name)?,
-                }),
-                _ => None,
-            })
-        };
-        in_model.or_else(in_sif)
+        for project in self.models() {
+            if let Some(span) = definition_in_model(project, name) {
+                let source = project.source.clone();
+                return Some(Place { source, span });
+            }
+        }
+        for document in &self.0 {
+            if let Document::Sif(source, sif) = document
+                && let Some(&span) = sif.nodes.get(name)
+            {
+                let source = source.clone();
+                return Some(Place { source, span });
+            }
+        }
+        None
     }
+}
+
+fn linked_documents(project: &Project) -> Vec<Document> {
+    let mut documents = Vec::new();
+    for prior in &project.priors {
+        documents.push(Document::Sif(prior.source.clone(), prior.content.clone()));
+    }
+    for table in &project.data {
+        documents.push(Document::Midas(table.source.clone(), table.content.clone()));
+    }
+    documents
+}
+
+/// The head of the node's rule; without one, the first edge line into it, or its first mention.
+fn definition_in_model(project: &Project, name: &str) -> Option<Span> {
+    let node = project.node(project.network.find(name)?);
+    let mut candidates = Vec::new();
+    if node.rule_line.is_none() {
+        candidates.extend(node.declared.iter().map(|edge| edge.span));
+    }
+    candidates.push(node.definition);
+    // The span of a node or an edge that comes from a SIF is the SIF's path, and not the name.
+    candidates
+        .into_iter()
+        .find(|span| span.of(&project.source.text) == name)
 }
 
 #[cfg(test)]
@@ -142,15 +179,16 @@ mod tests {
     use super::*;
     use crate::ide::testing::with_cursor;
 
-    const FILES: &str = "#@ network \"n.sif\"\n#@ data \"d.csv\"\n--- n.sif\nIL-2 1 JAK\n--- d.csv\nTR:IL-2i,DA:ALL,DV:JAK\n1,5,1\n";
+    const FILES: &str = "#@ network \"n.sif\"\n#@ data \"d.csv\"\n\
+        --- n.sif\nIL-2 1 JAK\n\
+        --- d.csv\nTR:IL-2i,DA:ALL,DV:JAK\n1,5,1\n";
 
+    /// File, line and text.
     fn show(place: &Place) -> String {
-        let line = place.source.line_and_column(place.span.start()).0;
-        format!(
-            "{}:{line}:{}",
-            place.source.path.display(),
-            place.span.of(&place.source.text)
-        )
+        let source = &place.source;
+        let (line, _) = source.line_and_column(place.span.start());
+        let text = place.span.of(&source.text);
+        format!("{}:{line}:{text}", source.path.display())
     }
 
     #[test]
@@ -158,11 +196,9 @@ mod tests {
         let (document, offset) = with_cursor(&format!(
             "X, (IL_2$0 &\n# IL_2\n#@ set update=block:X/IL_2+JAK\n{FILES}"
         ));
-        let (scope, name) = (
-            Scope::around(&document, &[]),
-            name_at(&document, offset).unwrap().0,
-        );
-        let found: Vec<String> = scope.references(name).iter().map(show).collect();
+        let related = RelatedDocuments::of(&document, &[]);
+        let (name, _) = name_at(&document, offset).unwrap();
+        let found: Vec<String> = related.references(name).iter().map(show).collect();
         assert_eq!(
             found,
             [
@@ -172,6 +208,6 @@ mod tests {
                 "d.csv:1:IL-2"
             ]
         );
-        assert_eq!(show(&scope.definition("JAK").unwrap()), "n.sif:1:JAK");
+        assert_eq!(show(&related.definition("JAK").unwrap()), "n.sif:1:JAK");
     }
 }

@@ -1,22 +1,27 @@
-//! A document's structure: its symbols, each node's neighbours, and the roles that names are coloured by.
+//! A document's structure: its symbols, each node's neighbours, and the roles by which names are
+//! coloured.
 
 use std::ops::RangeInclusive;
 
 use bnet_engine::logic::Sign;
-use bnet_engine::network::NodeId;
+use bnet_engine::network::{Edge, NodeId};
+use bnet_model::formats::sif::Sif;
 use bnet_model::project::{Document, Project};
 use bnet_model::syntax::{ClaimSyntax, Directive};
 use bnet_model::text::Span;
 
+/// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    Ruled,
+    /// A node with a rule, or any node of a SIF.
+    Regulated,
     Input,
     Uncalibrated,
-    /// A `fixed` line.
-    State,
+    /// The state on a `fixed` line.
+    FixedPoint,
 }
 
+/// An entry of the outline.
 #[derive(Debug)]
 pub struct Symbol<'a> {
     pub name: &'a str,
@@ -27,20 +32,56 @@ pub struct Symbol<'a> {
     pub extent: Span,
 }
 
-fn role(project: &Project, node: NodeId) -> Role {
-    match node {
-        _ if project.is_input(node) => Role::Input,
-        _ if project.is_uncalibrated(node) => Role::Uncalibrated,
-        _ => Role::Ruled,
+/// The symbols of a document, in the order of the text.
+pub fn symbols(document: &Document) -> Vec<Symbol<'_>> {
+    match document {
+        Document::Model(project) => model_symbols(project),
+        Document::Sif(_, sif) => sif_symbols(sif),
+        Document::Midas(..) => Vec::new(),
     }
+}
+
+fn model_symbols(project: &Project) -> Vec<Symbol<'_>> {
+    let mut symbols = Vec::new();
+    for node in project.network.nodes() {
+        symbols.push(node_symbol(project, node));
+    }
+    for (line, directive) in project.directives() {
+        if let Directive::Check { claim, .. } = directive
+            && let ClaimSyntax::Fixed { name, .. } = claim
+        {
+            let span = project.locate(line, *name);
+            symbols.push(Symbol {
+                name: span.of(&project.source.text),
+                role: Role::FixedPoint,
+                span,
+                extent: project.code_span(line),
+            });
+        }
+    }
+    symbols.sort_by_key(|symbol| symbol.span);
+    symbols
+}
+
+fn sif_symbols(sif: &Sif) -> Vec<Symbol<'_>> {
+    let mut symbols = Vec::new();
+    for (name, &span) in &sif.nodes {
+        symbols.push(Symbol {
+            name,
+            role: Role::Regulated,
+            span,
+            extent: span,
+        });
+    }
+    symbols
 }
 
 pub fn node_symbol(project: &Project, node: NodeId) -> Symbol<'_> {
     let span = project.node(node).definition;
-    let extent = project
-        .node(node)
-        .rule_line
-        .map_or(span, |line| project.code_span(line));
+    let extent = match project.node(node).rule_line {
+        Some(line) => project.code_span(line),
+        None => span,
+    };
     Symbol {
         name: project.network.name(node),
         role: role(project, node),
@@ -49,50 +90,22 @@ pub fn node_symbol(project: &Project, node: NodeId) -> Symbol<'_> {
     }
 }
 
-/// In the order of the text.
-pub fn symbols(document: &Document) -> Vec<Symbol<'_>> {
-    let plain = |(name, span)| Symbol {
-        name,
-        role: Role::Ruled,
-        span,
-        extent: span,
-    };
-    let project = match document {
-        Document::Model(project) => project,
-        Document::Sif(_, sif) => {
-            return sif
-                .nodes
-                .iter()
-                .map(|(name, &span)| (name.as_str(), span))
-                .map(plain)
-                .collect();
-        }
-        Document::Midas(..) => return Vec::new(),
-    };
-    let states = project.directives().filter_map(|(line, directive)| {
-        let Directive::Check {
-            claim: ClaimSyntax::Fixed { name, .. },
-            ..
-        } = directive
-        else {
-            return None;
-        };
-        let span = project.locate(line, *name);
-        Some(Symbol {
-            name: span.of(&project.source.text),
-            role: Role::State,
-            span,
-            extent: project.code_span(line),
-        })
-    });
-    let mut symbols: Vec<Symbol> = project
-        .network
-        .nodes()
-        .map(|node| node_symbol(project, node))
-        .chain(states)
-        .collect();
-    symbols.sort_by_key(|symbol| symbol.span);
-    symbols
+fn role(project: &Project, node: NodeId) -> Role {
+    if project.is_input(node) {
+        Role::Input
+    } else if project.is_uncalibrated(node) {
+        Role::Uncalibrated
+    } else {
+        Role::Regulated
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    /// Towards a node's regulators.
+    Upstream,
+    /// Towards its targets.
+    Downstream,
 }
 
 /// A regulator or a target.
@@ -103,42 +116,53 @@ pub struct Neighbour {
     pub sites: Vec<Span>,
 }
 
-/// The regulators of a node, or its targets. An input's hold on its own value is no edge.
-pub fn neighbours(project: &Project, node: NodeId, upstream: bool) -> Vec<Neighbour> {
-    let edges = if upstream {
-        project.regulators(node)
-    } else {
-        project.targets(node)
+pub fn neighbours(project: &Project, node: NodeId, direction: Direction) -> Vec<Neighbour> {
+    let edges = match direction {
+        Direction::Upstream => project.regulators(node),
+        Direction::Downstream => project.targets(node),
     };
-    let neighbour = |edge: bnet_engine::network::Edge| {
-        let target = project.node(edge.target);
-        let in_rule = target
-            .rule_line
-            .into_iter()
-            .flat_map(|line| project.names_on_line(line).skip(1));
-        let in_rule = in_rule
-            .filter(|&(name, _)| name == project.network.name(edge.source))
-            .map(|(_, span)| span);
-        let declared = target
-            .declared
-            .iter()
-            .filter(|declared| declared.source == edge.source)
-            .map(|declared| declared.span);
-        Neighbour {
-            node: if upstream { edge.source } else { edge.target },
-            sign: edge.sign,
-            sites: in_rule.chain(declared).collect(),
+    let mut neighbours = Vec::new();
+    for edge in edges {
+        // The rule `A, A` only keeps an input at its value, and is no regulation.
+        if project.is_input(edge.target) {
+            continue;
         }
-    };
-    edges
-        .into_iter()
-        .filter(|edge| !project.is_input(edge.target))
-        .map(neighbour)
-        .collect()
+        let other_end = match direction {
+            Direction::Upstream => edge.source,
+            Direction::Downstream => edge.target,
+        };
+        neighbours.push(Neighbour {
+            node: other_end,
+            sign: edge.sign,
+            sites: edge_sites(project, &edge),
+        });
+    }
+    neighbours
 }
 
+/// The regulator's mentions in the target's rule, then the lines that declare the edge.
+fn edge_sites(project: &Project, edge: &Edge) -> Vec<Span> {
+    let target = project.node(edge.target);
+    let mut sites = Vec::new();
+    if let Some(line) = target.rule_line {
+        // The first name on the line is the target's own.
+        for (name, span) in project.names_on_line(line).skip(1) {
+            if name == project.network.name(edge.source) {
+                sites.push(span);
+            }
+        }
+    }
+    for declared in &target.declared {
+        if declared.source == edge.source {
+            sites.push(declared.span);
+        }
+    }
+    sites
+}
+
+/// One mention of a node, with all that decides its colour.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Highlight {
+pub struct ColouredName {
     pub span: Span,
     pub role: Role,
     pub is_pinned: bool,
@@ -147,29 +171,31 @@ pub struct Highlight {
 }
 
 /// Every node name on some lines, in order.
-pub fn highlights(
-    project: &Project,
-    lines: RangeInclusive<usize>,
-) -> impl Iterator<Item = Highlight> {
-    lines
-        .flat_map(|line| project.names_on_line(line))
-        .filter_map(|(name, span)| {
-            let node = project.network.find(name)?;
-            let is_definition =
-                project.node(node).rule_line.is_some() && project.node(node).definition == span;
-            Some(Highlight {
+pub fn coloured_names(project: &Project, lines: RangeInclusive<usize>) -> Vec<ColouredName> {
+    let mut names = Vec::new();
+    for line in lines {
+        for (name, span) in project.names_on_line(line) {
+            let Some(node) = project.network.find(name) else {
+                continue;
+            };
+            let written = project.node(node);
+            names.push(ColouredName {
                 span,
                 role: role(project, node),
                 is_pinned: project.pins.contains_key(&node),
-                is_definition,
-            })
-        })
+                is_definition: written.rule_line.is_some() && written.definition == span,
+            });
+        }
+    }
+    names
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ide::signed_name;
     use crate::ide::testing::document;
+    use bnet_model::project::testing::project;
 
     const MODEL: &str =
         "targets, factors\nRas, EGF & !ERK\n#@ Ras -> ERK\n#@ fixed rest: Ras=0\n#@ pin EGF=1\n";
@@ -177,45 +203,47 @@ mod tests {
     #[test]
     fn symbols_have_their_roles() {
         let document = document(MODEL);
-        let found: Vec<_> = symbols(&document)
-            .iter()
-            .map(|symbol| (symbol.name, symbol.role))
-            .collect();
-        assert_eq!(
-            found,
-            [
-                ("Ras", Role::Ruled),
-                ("EGF", Role::Input),
-                ("ERK", Role::Uncalibrated),
-                ("rest", Role::State)
-            ]
-        );
-        let pinned = highlights(document.project().unwrap(), 0..=4).filter(|name| name.is_pinned);
-        assert_eq!(
-            pinned.map(|name| name.span.of(MODEL)).collect::<Vec<_>>(),
-            ["EGF", "EGF"]
-        );
+        let mut found = Vec::new();
+        for symbol in symbols(&document) {
+            found.push((symbol.name, symbol.role));
+        }
+        let expected = [
+            ("Ras", Role::Regulated),
+            ("EGF", Role::Input),
+            ("ERK", Role::Uncalibrated),
+            ("rest", Role::FixedPoint),
+        ];
+        assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn every_mention_of_a_pinned_node_is_marked() {
+        let mut pinned = Vec::new();
+        for name in coloured_names(&project(MODEL), 0..=4) {
+            if name.is_pinned {
+                pinned.push(name.span.of(MODEL));
+            }
+        }
+        assert_eq!(pinned, ["EGF", "EGF"]);
+    }
+
+    fn neighbours_of_ras(direction: Direction) -> Vec<String> {
+        let project = project(MODEL);
+        let ras = project.network.find("Ras").unwrap();
+        let mut names = Vec::new();
+        for neighbour in neighbours(&project, ras, direction) {
+            assert_eq!(neighbour.sites.len(), 1);
+            names.push(signed_name(
+                project.network.name(neighbour.node),
+                neighbour.sign,
+            ));
+        }
+        names
     }
 
     #[test]
     fn neighbours_come_from_rules_and_edges() {
-        let project = bnet_model::project::testing::project(MODEL);
-        let show = |upstream| {
-            let found = neighbours(&project, project.network.find("Ras").unwrap(), upstream);
-            found
-                .iter()
-                .map(|found| {
-                    (
-                        project.network.name(found.node),
-                        found.sign.number(),
-                        found.sites.len(),
-                    )
-                })
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(
-            (show(true), show(false)),
-            (vec![("EGF", 1, 1), ("ERK", -1, 1)], vec![("ERK", 1, 1)])
-        );
+        assert_eq!(neighbours_of_ras(Direction::Upstream), ["+EGF", "-ERK"]);
+        assert_eq!(neighbours_of_ras(Direction::Downstream), ["+ERK"]);
     }
 }

@@ -2,91 +2,118 @@
 
 use std::sync::Arc;
 
-use super::{Scope, occurrences};
+use super::navigation::{RelatedDocuments, occurrences, spans_of};
 use bnet_model::formats::midas::Midas;
 use bnet_model::formats::sif::Sif;
 use bnet_model::project::Document;
 use bnet_model::text::{Edit, Source, apply_edits, names, quoted};
 
-pub type FileEdits = (Arc<Source>, Vec<Edit>);
+/// Edits, and the text that they are for.
+#[derive(Debug)]
+pub struct FileEdits {
+    pub source: Arc<Source>,
+    pub edits: Vec<Edit>,
+}
 
-impl Scope {
-    /// The edits for each file that names the node.
+impl RelatedDocuments {
+    /// The edits for each file that names the node. The error is the reason for refusing.
     pub fn rename(&self, old: &str, new: &str) -> Result<Vec<FileEdits>, String> {
         if !names::is_legal(new) {
-            return Err(format!(
-                "{} cannot be a name. Try {}.",
-                quoted(new),
-                quoted(&names::legalised(new))
-            ));
+            let legal = quoted(&names::legalised(new));
+            return Err(format!("{} cannot be a name. Try {legal}.", quoted(new)));
         }
-        let mut networks = self
-            .0
-            .iter()
-            .filter(|document| !matches!(document, Document::Midas(..)));
-        if new != old && networks.any(|document| occurrences(document).any(|(name, _)| name == new))
-        {
+        if new != old && self.has_node(new) {
             return Err(format!("`{new}` is already taken."));
         }
-        let mut changes = Vec::new();
-        for document in &self.0 {
-            let source = document.source();
-            let spans = occurrences(document).filter(|&(name, _)| name == old);
-            let edits: Vec<Edit> = spans.map(|(_, span)| Edit::replace(span, new)).collect();
+        let mut files = Vec::new();
+        for document in self.documents() {
+            let mut edits = Vec::new();
+            for span in spans_of(document, old) {
+                edits.push(Edit::replace(span, new));
+            }
+            let source = document.source().clone();
             let file = source.path.file_name().unwrap_or_default().display();
             if source.is_lossy && !edits.is_empty() {
                 return Err(format!(
-                    "{file} is not valid UTF-8, so rewriting it would lose text. Save it as UTF-8 first."
+                    "{file} is not valid UTF-8, so rewriting it would lose text. \
+                    Save it as UTF-8 first."
                 ));
             }
-            if !self.reads_alike(document, &edits, old, new) {
+            if !self.keeps_meaning(document, &edits, old, new) {
                 return Err(format!(
-                    "`{new}` would change the meaning of {file}, where it is taken or has a special role."
+                    "`{new}` would change the meaning of {file}, \
+                    where it is taken or has a special role."
                 ));
             }
-            changes.extend((!edits.is_empty()).then(|| (source.clone(), edits)));
+            if !edits.is_empty() {
+                files.push(FileEdits { source, edits });
+            }
         }
-        Ok(changes)
+        Ok(files)
     }
 
-    /// Reads a SIF or table again after the edits: `and1` would become a gate, and `Ki` would capture `TR:Ki`.
-    fn reads_alike(&self, document: &Document, edits: &[Edit], old: &str, new: &str) -> bool {
-        let edited = Arc::new(Source::new("", apply_edits(&document.source().text, edits)));
-        let is_node = |name: &str| {
-            name == new
-                || (name != old
-                    && self
-                        .0
-                        .iter()
-                        .filter_map(Document::project)
-                        .any(|model| model.network.find(name).is_some()))
-        };
-        let (after, findings) = match document {
-            Document::Model(_) => return true,
-            Document::Sif(_, before) => {
-                let after = Sif::parse(&edited);
-                let findings = after.diagnostics.len() <= before.diagnostics.len();
-                (Document::Sif(edited, after.into()), findings)
+    /// Whether a model or a SIF has this name. A column of a table alone makes no node.
+    fn has_node(&self, name: &str) -> bool {
+        for document in self.documents() {
+            let is_table = matches!(document, Document::Midas(..));
+            if !is_table && !spans_of(document, name).is_empty() {
+                return true;
             }
-            Document::Midas(_, before) => {
-                let after = Midas::parse(&edited, &is_node);
-                let roles = |midas: &Midas| {
-                    midas
-                        .treatments
-                        .iter()
-                        .map(|treatment| treatment.is_inhibitor)
-                        .collect::<Vec<_>>()
-                };
-                let merges = old != new
-                    && !edits.is_empty()
-                    && before.columns().any(|column| column.name == new);
-                let findings = !merges && roles(&after) == roles(before);
-                (Document::Midas(edited, after.into()), findings)
-            }
-        };
-        let expected = occurrences(document).map(|(name, _)| if name == old { new } else { name });
-        findings && occurrences(&after).map(|(name, _)| name).eq(expected)
+        }
+        false
     }
+
+    /// Reads a SIF or a table again after the edits, to see that only the name has changed. In a
+    /// SIF, `and1` would become a gate. In a table, a node `Ki` would take over `TR:Ki`, the
+    /// inhibitor of `K`, even if the table itself is not edited.
+    fn keeps_meaning(&self, before: &Document, edits: &[Edit], old: &str, new: &str) -> bool {
+        let after = match before {
+            Document::Model(_) => return true,
+            Document::Sif(source, sif_before) => {
+                let source = edited(source, edits);
+                let sif_after = Sif::parse(&source);
+                if sif_after.diagnostics.len() > sif_before.diagnostics.len() {
+                    return false;
+                }
+                Document::Sif(source, sif_after.into())
+            }
+            Document::Midas(source, table_before) => {
+                let has_new_name = table_before.columns().any(|column| column.name == new);
+                if has_new_name && old != new && !edits.is_empty() {
+                    // The columns of two names would merge.
+                    return false;
+                }
+                let source = edited(source, edits);
+                let is_node = |name: &str| name == new || (name != old && self.is_in_model(name));
+                let table_after = Midas::parse(&source, &is_node);
+                if inhibitor_flags(&table_after) != inhibitor_flags(table_before) {
+                    return false;
+                }
+                Document::Midas(source, table_after.into())
+            }
+        };
+        let mut expected_names = Vec::new();
+        for (name, _) in occurrences(before) {
+            expected_names.push(if name == old { new } else { name });
+        }
+        let names_after = occurrences(&after).into_iter().map(|(name, _)| name);
+        names_after.eq(expected_names)
+    }
+
+    fn is_in_model(&self, name: &str) -> bool {
+        self.models()
+            .any(|model| model.network.find(name).is_some())
+    }
+}
+
+fn edited(source: &Source, edits: &[Edit]) -> Arc<Source> {
+    Arc::new(Source::new("", apply_edits(&source.text, edits)))
+}
+
+/// For each treatment of a table, whether it is an inhibitor.
+fn inhibitor_flags(table: &Midas) -> Vec<bool> {
+    let treatments = table.treatments.iter();
+    treatments.map(|treatment| treatment.is_inhibitor).collect()
 }
 
 #[cfg(test)]
@@ -95,36 +122,30 @@ mod tests {
     use crate::ide::testing::document;
 
     const EXAMPLE: &str = "X, IL_2 # IL_2\n#@ pin IL_2=1\n#@ network \"n.sif\"\n#@ data \"d.csv\"\n\
-        --- n.sif\nIL-2 1 JAK\n--- d.csv\nTR:IL-2i,TR:JAKi,DA:IL-2,DV:IL-2\n1,0,5,1\n";
+        --- n.sif\nIL-2 1 JAK\n\
+        --- d.csv\nTR:IL-2i,TR:JAKi,DA:IL-2,DV:IL-2\n1,0,5,1\n";
 
+    /// The first line of each edited file.
     fn renamed(old: &str, new: &str) -> Result<Vec<String>, String> {
-        let changes = Scope::around(&document(EXAMPLE), &[]).rename(old, new)?;
-        Ok(changes
-            .iter()
-            .map(|(source, edits)| {
-                apply_edits(&source.text, edits)
-                    .lines()
-                    .next()
-                    .unwrap()
-                    .to_owned()
-            })
-            .collect())
+        let mut first_lines = Vec::new();
+        for file in RelatedDocuments::of(&document(EXAMPLE), &[]).rename(old, new)? {
+            first_lines.push(edited(&file.source, &file.edits).line(0).to_owned());
+        }
+        Ok(first_lines)
     }
 
     #[test]
     fn all_three_kinds_of_file_follow() {
-        assert_eq!(
-            renamed("IL_2", "Cyt").unwrap(),
-            [
-                "X, Cyt # IL_2",
-                "Cyt 1 JAK",
-                "TR:Cyti,TR:JAKi,DA:Cyt,DV:Cyt"
-            ]
-        );
+        let expected = [
+            "X, Cyt # IL_2",
+            "Cyt 1 JAK",
+            "TR:Cyti,TR:JAKi,DA:Cyt,DV:Cyt",
+        ];
+        assert_eq!(renamed("IL_2", "Cyt").unwrap(), expected);
     }
 
     #[test]
-    fn illegal_taken_and_treacherous_names_are_refused() {
+    fn names_that_are_illegal_taken_or_special_are_refused() {
         for (old, new, reason) in [
             ("X", "2x", "cannot be a name"),
             ("X", "maj", "cannot be a name"),

@@ -1,6 +1,7 @@
 //! The latest result of each background stage, shown on whatever the text has become since.
 
 use std::cell::OnceCell;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -13,255 +14,284 @@ use bnet_model::findings::Allowances;
 use bnet_model::project::Project;
 use bnet_model::text::Diagnostic;
 
-const OUT_OF_DATE: &str = " (out of date)";
+const OUT_OF_DATE: &str = "(out of date)";
 
-/// By stage.
+/// One entry for each of [`STAGES`], which is empty until that stage has run.
 #[derive(Clone, Default)]
-pub struct Results([Option<Arc<Kept>>; STAGES.len()]);
+pub struct Results([Option<Arc<StageResult>>; STAGES.len()]);
 
-struct Kept {
+struct StageResult {
+    stage: &'static Stage,
+    /// The project that the stage ran on.
     project: Arc<Project>,
     insight: Insight,
-    /// The hover sections that were worked out in full.
-    sections: Mutex<FxHashMap<NodeId, Option<String>>>,
+    /// The hover sections that have been worked out in full. A node may have none.
+    hover_sections: Mutex<FxHashMap<NodeId, Option<String>>>,
 }
 
-/// One stage's insight, seen from the current project.
-struct Seen<'a> {
-    stage: &'static Stage,
-    insight: &'a Insight,
-    sections: &'a Mutex<FxHashMap<NodeId, Option<String>>>,
-    then: &'a Project,
-    now: &'a Project,
-    /// The current line of each directive, by its text.
-    directives: OnceCell<FxHashMap<&'a str, usize>>,
+/// A lens on the line that it belongs to now.
+pub struct ShownLens {
+    pub lens: Lens,
+    pub is_out_of_date: bool,
+}
+
+/// The titles of the header's lenses, in one line.
+pub struct Summary {
+    pub text: String,
+    pub is_out_of_date: bool,
 }
 
 impl Results {
-    pub fn set(&mut self, stage: usize, project: Arc<Project>, insight: Insight) {
-        self.0[stage] = Some(
-            Kept {
-                project,
-                insight,
-                sections: Mutex::default(),
+    /// `index` is the stage's place in [`STAGES`].
+    pub fn set(&mut self, index: usize, project: Arc<Project>, insight: Insight) {
+        self.0[index] = Some(Arc::new(StageResult {
+            stage: &STAGES[index],
+            project,
+            insight,
+            hover_sections: Mutex::default(),
+        }));
+    }
+
+    fn finished(&self) -> impl DoubleEndedIterator<Item = &Arc<StageResult>> {
+        self.0.iter().flatten()
+    }
+
+    /// Only the diagnostics that are up to date, since an error that may be gone must not show.
+    pub fn diagnostics(&self, current: &Project) -> Vec<Diagnostic> {
+        let allowances = Allowances::of(current);
+        let mut diagnostics = Vec::new();
+        for result in self.finished() {
+            if !result.is_about(current) {
+                continue;
             }
-            .into(),
-        );
+            for diagnostic in &result.insight.diagnostics {
+                if !allowances.silence(diagnostic) {
+                    diagnostics.push(diagnostic.clone());
+                }
+            }
+        }
+        diagnostics
     }
 
-    fn seen<'a>(&'a self, now: &'a Project) -> impl DoubleEndedIterator<Item = Seen<'a>> {
-        STAGES
-            .iter()
-            .zip(&self.0)
-            .filter_map(move |(stage, result)| {
-                let Kept {
-                    project: then,
-                    insight,
-                    sections,
-                } = result.as_deref()?;
-                Some(Seen {
-                    stage,
-                    insight,
-                    sections,
-                    then,
-                    now,
-                    directives: OnceCell::new(),
-                })
-            })
-    }
-
-    /// Only those that are up to date: an error that may be gone is not shown.
-    pub fn diagnostics(&self, now: &Project) -> Vec<Diagnostic> {
-        let allowances = Allowances::of(now);
-        let all = self
-            .seen(now)
-            .filter(Seen::is_fresh)
-            .flat_map(|seen| &seen.insight.diagnostics);
-        all.filter(|diagnostic| !allowances.silence(diagnostic))
-            .cloned()
-            .collect()
-    }
-
-    /// Whether the last verdicts, of whatever text, had a failure.
+    /// Whether the last verdicts had a failure, whichever text they were for.
     pub fn had_failed_checks(&self) -> bool {
-        self.0
-            .iter()
-            .flatten()
-            .any(|kept| kept.insight.diagnostics.iter().any(Diagnostic::is_error))
+        self.finished()
+            .any(|result| result.insight.diagnostics.iter().any(Diagnostic::is_error))
     }
 
+    /// The hints on some lines, from the stages that the user wants to see.
     pub fn hints(
         &self,
-        now: &Project,
-        lines: std::ops::RangeInclusive<usize>,
-        wanted: impl Fn(&Stage) -> bool,
+        current: &Project,
+        lines: RangeInclusive<usize>,
+        is_shown: impl Fn(&Stage) -> bool,
     ) -> Vec<Hint> {
+        let tracker = LineTracker::to(current);
         let mut hints = Vec::new();
-        for seen in self.seen(now).filter(|seen| wanted(seen.stage)) {
-            hints.extend(seen.insight.hints.iter().filter_map(|hint| {
-                let line = seen
-                    .relocate(hint.line)
-                    .filter(|line| lines.contains(line))?;
-                Some(Hint {
-                    line,
-                    label: seen.marked(&hint.label),
-                })
-            }));
+        for result in self.finished() {
+            if !is_shown(result.stage) {
+                continue;
+            }
+            for hint in &result.insight.hints {
+                if let Some(line) = tracker.follow(&result.project, hint.line)
+                    && lines.contains(&line)
+                {
+                    let label = result.marked(&hint.label, current);
+                    hints.push(Hint { line, label });
+                }
+            }
         }
         hints
     }
 
-    /// Each lens, and whether it is up to date. The task of one that is not may name lines that have moved.
-    pub fn lenses(&self, now: &Project) -> Vec<(Lens, bool)> {
+    pub fn lenses(&self, current: &Project) -> Vec<ShownLens> {
+        let tracker = LineTracker::to(current);
         let mut lenses = Vec::new();
-        // The fixed points come before the entropy, though they are found after it.
-        for seen in self.seen(now).rev() {
-            lenses.extend(seen.insight.lenses.iter().filter_map(|lens| {
-                let moved = Lens {
-                    line: seen.relocate(lens.line)?,
-                    title: seen.marked(&lens.title),
-                    task: lens.task.clone(),
+        // The fixed points are shown before the entropy, though they are found after it.
+        for result in self.finished().rev() {
+            for lens in &result.insight.lenses {
+                let Some(line) = tracker.follow(&result.project, lens.line) else {
+                    continue;
                 };
-                Some((moved, seen.is_fresh()))
-            }));
+                lenses.push(ShownLens {
+                    lens: Lens {
+                        line,
+                        title: result.marked(&lens.title, current),
+                        task: lens.task.clone(),
+                    },
+                    is_out_of_date: !result.is_about(current),
+                });
+            }
         }
         lenses
     }
 
-    /// The titles of the header's lenses, and whether any is out of date.
-    pub fn summary(&self, now: &Project) -> (String, bool) {
-        let lenses: Vec<_> = self
-            .lenses(now)
-            .into_iter()
-            .filter(|(lens, _)| lens.line == now.first_line())
-            .collect();
-        let titles: Vec<&str> = lenses
-            .iter()
-            .map(|(lens, _)| lens.title.trim_end_matches(OUT_OF_DATE))
-            .collect();
-        (
-            titles.join(" · "),
-            lenses.iter().any(|(_, is_fresh)| !is_fresh),
-        )
+    pub fn summary(&self, current: &Project) -> Summary {
+        let mut titles = Vec::new();
+        let mut is_out_of_date = false;
+        for shown in self.lenses(current) {
+            if shown.lens.line != current.first_line() {
+                continue;
+            }
+            // The client marks the summary as a whole.
+            let title = shown.lens.title.trim_end_matches(OUT_OF_DATE).trim_end();
+            titles.push(title.to_owned());
+            is_out_of_date |= shown.is_out_of_date;
+        }
+        Summary {
+            text: titles.join(" · "),
+            is_out_of_date,
+        }
     }
 
-    /// With a budget that is spent from the start, this gives what is known without further work.
-    pub fn hover_sections(&self, now: &Project, name: &str, budget: &Budget) -> Vec<String> {
-        let section = |seen: Seen| {
-            let (compute, node) = (seen.insight.hover.as_ref()?, seen.then.network.find(name)?);
-            let (known, had_time) = (
-                seen.sections.lock().get(&node).cloned(),
-                budget.check().is_ok(),
-            );
-            let text = known.unwrap_or_else(|| compute(node, budget));
-            if had_time && !budget.is_cancelled() {
-                seen.sections.lock().insert(node, text.clone());
-            }
-            let text = text?;
-            Some(if seen.is_fresh() {
-                text
+    /// What the stages add to the hover on a node, in Markdown. With a budget that is spent from
+    /// the start, this gives what is known without further work.
+    pub fn hover_sections(&self, current: &Project, name: &str, budget: &Budget) -> Vec<String> {
+        let mut sections = Vec::new();
+        for result in self.finished() {
+            let Some(section) = result.hover_section(name, budget) else {
+                continue;
+            };
+            if result.is_about(current) {
+                sections.push(section);
             } else {
-                format!("{text}\n\n*{}*", OUT_OF_DATE.trim())
-            })
-        };
-        self.seen(now).filter_map(section).collect()
+                sections.push(format!("{section}\n\n*{OUT_OF_DATE}*"));
+            }
+        }
+        sections
     }
 }
 
-impl Seen<'_> {
-    fn is_fresh(&self) -> bool {
-        std::ptr::eq(self.then, self.now)
+impl StageResult {
+    fn is_about(&self, project: &Project) -> bool {
+        std::ptr::eq(&*self.project, project)
     }
 
-    fn marked(&self, text: &str) -> String {
-        [text, if self.is_fresh() { "" } else { OUT_OF_DATE }].concat()
+    /// Adds to a label that it is out of date, if it is.
+    fn marked(&self, label: &str, current: &Project) -> String {
+        if self.is_about(current) {
+            label.to_owned()
+        } else {
+            format!("{label} {OUT_OF_DATE}")
+        }
     }
 
-    /// Follows a rule by its node, and a directive by its text or, while it is being edited, by its place.
-    fn relocate(&self, line: usize) -> Option<usize> {
-        let Seen { then, now, .. } = self;
-        if self.is_fresh() {
+    fn hover_section(&self, name: &str, budget: &Budget) -> Option<String> {
+        let work_out = self.insight.hover.as_ref()?;
+        let node = self.project.network.find(name)?;
+        if let Some(known) = self.hover_sections.lock().get(&node) {
+            return known.clone();
+        }
+        let had_time = budget.check().is_ok();
+        let section = work_out(node, budget);
+        // A section that used up its whole time limit is kept too: more tries would add nothing.
+        if had_time && !budget.is_cancelled() {
+            self.hover_sections.lock().insert(node, section.clone());
+        }
+        section
+    }
+}
+
+/// Finds where the lines of an earlier project are in the current one.
+struct LineTracker<'a> {
+    current: &'a Project,
+    /// The line of each current directive, by its text. It is built on first use.
+    directive_lines: OnceCell<FxHashMap<&'a str, usize>>,
+}
+
+impl<'a> LineTracker<'a> {
+    fn to(current: &'a Project) -> Self {
+        Self {
+            current,
+            directive_lines: OnceCell::new(),
+        }
+    }
+
+    /// A rule is followed by its node, and a directive by its text.
+    fn follow(&self, earlier: &Project, line: usize) -> Option<usize> {
+        let current = self.current;
+        if std::ptr::eq(earlier, current) {
             return Some(line);
         }
-        if then.header == Some(line) {
-            return Some(now.first_line());
+        if earlier.header == Some(line) {
+            return Some(current.first_line());
         }
-        if let Some(rule) = then.rule_on(line) {
-            return now
-                .node(now.network.find(rule.target?.of(then.source.line(line)))?)
-                .rule_line;
+        let text = earlier.source.line(line);
+        if let Some(rule) = earlier.rule_on(line) {
+            let node = current.network.find(rule.target?.of(text))?;
+            return current.node(node).rule_line;
         }
-        let is_in_place = then.lines.len() == now.lines.len()
-            && now.source.line(line).trim_start().starts_with("#@");
-        let directives = self.directives.get_or_init(|| {
-            now.directives()
-                .map(|(line, _)| (now.source.line(line), line))
-                .collect()
-        });
-        directives
-            .get(then.source.line(line))
-            .copied()
-            .or(is_in_place.then_some(line))
+        if let Some(&moved) = self.directive_lines().get(text) {
+            return Some(moved);
+        }
+        // A directive that is being edited has other text, but is still in its place.
+        let has_same_length = earlier.lines.len() == current.lines.len();
+        if has_same_length && current.source.line(line).trim_start().starts_with("#@") {
+            return Some(line);
+        }
+        None
+    }
+
+    fn directive_lines(&self) -> &FxHashMap<&'a str, usize> {
+        self.directive_lines.get_or_init(|| {
+            let mut lines = FxHashMap::default();
+            for (line, _) in self.current.directives() {
+                lines.insert(self.current.source.line(line), line);
+            }
+            lines
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use bnet_model::project::testing::project;
 
+    fn section_that_needs_time(_: NodeId, budget: &Budget) -> Option<String> {
+        if budget.check().is_ok() {
+            Some("full".to_owned())
+        } else {
+            Some("partial".to_owned())
+        }
+    }
+
     #[test]
     fn a_hover_section_is_kept_only_once_it_had_time() {
-        let (project, mut results) = (project("B, A\n"), Results::default());
-        let section = |_, budget: &Budget| {
-            Some(
-                if budget.check().is_ok() {
-                    "full"
-                } else {
-                    "hasty"
-                }
-                .to_owned(),
-            )
+        let project = project("B, A\n");
+        let insight = Insight {
+            hover: Some(Box::new(section_that_needs_time)),
+            ..Insight::default()
         };
-        results.set(
-            0,
-            project.clone(),
-            Insight {
-                hover: Some(Box::new(section)),
-                ..Insight::default()
-            },
-        );
-        let spent = Budget::unlimited().within(std::time::Duration::ZERO);
-        let shown = [&spent, &Budget::unlimited(), &spent]
-            .map(|budget| results.hover_sections(&project, "A", budget).concat());
-        assert_eq!(shown, ["hasty", "full", "full"]);
+        let mut results = Results::default();
+        results.set(0, project.clone(), insight);
+
+        let unlimited = Budget::unlimited();
+        let spent = unlimited.within(Duration::ZERO);
+        assert_eq!(results.hover_sections(&project, "A", &spent), ["partial"]);
+        assert_eq!(results.hover_sections(&project, "A", &unlimited), ["full"]);
+        assert_eq!(results.hover_sections(&project, "A", &spent), ["full"]);
+    }
+
+    fn hint(line: usize, label: &str) -> Hint {
+        let label = label.to_owned();
+        Hint { line, label }
     }
 
     #[test]
     fn old_hints_follow_their_lines_and_old_errors_go() {
         let old = project("targets, factors\nB, A\n#@ expect no B\n");
+        let verdicts = (STAGES[0].producer)(&old, &Budget::unlimited());
         let mut results = Results::default();
-        results.set(
-            0,
-            old.clone(),
-            (STAGES[0].producer)(&old, &Budget::unlimited()),
-        );
-        assert_eq!(
-            results.hints(&old, 0..=9, |_| true),
-            [Hint {
-                line: 2,
-                label: "✗ fails".into()
-            }]
-        );
+        results.set(0, old.clone(), verdicts);
+        assert_eq!(results.hints(&old, 0..=9, |_| true), [hint(2, "✗ fails")]);
         assert_eq!(results.diagnostics(&old).len(), 1);
+
         let new = project("targets, factors\nB, A\nC, (\n#@ expect no B\n");
-        assert_eq!(
-            results.hints(&new, 0..=9, |_| true),
-            [Hint {
-                line: 3,
-                label: "✗ fails (out of date)".into()
-            }]
-        );
+        let moved = hint(3, "✗ fails (out of date)");
+        assert_eq!(results.hints(&new, 0..=9, |_| true), [moved]);
         assert_eq!(results.diagnostics(&new), []);
     }
 }

@@ -1,18 +1,15 @@
 //! Pages, such as the fit to the data. An open page follows its model and the model's files, or
 //! says that it is out of date.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 use tower_lsp_server::ls_types::Uri;
-use tower_lsp_server::ls_types::notification::Notification;
 
-use super::Server;
+use super::open_pages::Page;
+use super::protocol::{PageClosed, ShowPage, UpdatePage};
 use super::revision::Revision;
+use super::server::Server;
 use crate::ide::actions::{Outcome, Task};
 use bnet_engine::budget::Budget;
 
@@ -24,93 +21,41 @@ const SNAPSHOT: &str = "> **Snapshot.** This page does not follow changes to the
 const UPDATING: &str = "The model or one of its files has changed. Updating…";
 const MODEL_CLOSED: &str = "The model was closed. Open it to bring this page up to date.";
 
-/// The pages that the client has open, by id.
-#[derive(Default)]
-pub struct Pages(Mutex<HashMap<String, Page>>);
-
-struct Page {
-    document: Uri,
-    task: Task,
-    /// The text that was worked out last, without a banner.
-    markdown: String,
-    /// The reason that the client now shows in the banner, if the page is out of date.
-    banner: Option<String>,
-    /// The budget of the latest update, which is cancelled if the page is closed.
-    update: Budget,
-}
-
-/// The notification `bnet/show`, which opens a page.
-#[derive(Serialize, Deserialize)]
-struct ShowPage {
-    id: String,
-    title: String,
-    markdown: String,
-}
-
-impl Notification for ShowPage {
-    type Params = Self;
-    const METHOD: &'static str = "bnet/show";
-}
-
-/// The notification `bnet/page`, which replaces the text of an open page and never takes focus.
-#[derive(Serialize, Deserialize)]
-struct UpdatePage {
-    id: String,
-    markdown: String,
-}
-
-impl Notification for UpdatePage {
-    type Params = Self;
-    const METHOD: &'static str = "bnet/page";
-}
-
-/// The parameters of the client's notification `bnet/pageClosed`.
-#[derive(Deserialize)]
-pub struct PageClosed {
-    id: String,
-}
-
 impl Server {
     /// Opens the page that `task` has made from the current revision of `document`.
-    pub(super) async fn show_page(
-        &self,
-        document: &Uri,
-        task: Task,
-        title: String,
-        mut markdown: String,
-    ) {
-        let id = page_id(document, &task);
-        if self.abilities().updates_pages {
-            let page = Page {
-                document: document.clone(),
-                task,
-                markdown: markdown.clone(),
-                banner: None,
-                update: Budget::unlimited(),
-            };
-            if let Some(replaced) = self.pages.0.lock().insert(id.clone(), page) {
-                replaced.update.cancel();
-            }
-        } else {
-            markdown = format!("{SNAPSHOT}\n\n{markdown}");
+    pub async fn show_page(&self, document: &Uri, task: Task, title: String, markdown: String) {
+        if !self.abilities().shows_pages {
+            return self.inform(&title).await;
         }
-        let page = ShowPage {
-            id,
+        let page = Page {
+            document: document.clone(),
+            task,
+            markdown: markdown.clone(),
+            out_of_date: None,
+            update: Budget::unlimited(),
+        };
+        let mut shown = ShowPage {
+            id: page.id(),
             title,
             markdown,
         };
-        self.client.send_notification::<ShowPage>(page).await;
+        if !self.abilities().updates_pages {
+            shown.markdown = format!("{SNAPSHOT}\n\n{}", shown.markdown);
+        } else if let Some(replaced) = self.pages.lock().insert(page.id(), page) {
+            replaced.update.cancel();
+        }
+        self.client.send_notification::<ShowPage>(shown).await;
     }
 
-    pub(super) async fn page_closed(&self, params: PageClosed) {
-        if let Some(page) = self.pages.0.lock().remove(&params.id) {
+    pub async fn page_closed(&self, params: PageClosed) {
+        if let Some(page) = self.pages.lock().remove(&params.id) {
             page.update.cancel();
         }
     }
 
     /// Starts to bring the pages of a document up to date with its new revision.
-    pub(super) fn update_pages(&self, revision: &Arc<Revision>) {
-        for (id, page) in self.pages.0.lock().iter_mut() {
+    pub fn update_pages(&self, revision: &Arc<Revision>) {
+        for (id, page) in self.pages.lock().iter_mut() {
             if page.document != revision.uri {
                 continue;
             }
@@ -125,15 +70,18 @@ impl Server {
     }
 
     /// Marks the pages of a closed document, whose files are no longer followed.
-    pub(super) async fn mark_pages_of_closed(&self, document: &Uri) {
+    pub async fn mark_pages_of_closed(&self, document: &Uri) {
         let mut ids = Vec::new();
-        for (id, page) in self.pages.0.lock().iter() {
+        for (id, page) in self.pages.lock().iter() {
             if page.document == *document {
                 ids.push(id.clone());
             }
         }
         for id in ids {
-            self.mark_out_of_date(&id, MODEL_CLOSED).await;
+            // The document may have been opened again while an earlier page was being sent.
+            if self.workspace.revision(document).is_none() {
+                self.mark_out_of_date(&id, MODEL_CLOSED).await;
+            }
         }
     }
 
@@ -147,9 +95,9 @@ impl Server {
         if update.is_cancelled() {
             return;
         }
-        let budget = update.within(self.options.lock().time_limits.action());
+        let budget = update.within(self.time_limits().action());
         let outcome = self
-            .off_thread(move |server| task.run(revision.document(&server.workspace), &budget))
+            .work_on(revision, move |context| task.run(context.document, &budget))
             .await;
         if update.is_cancelled() {
             return;
@@ -164,9 +112,9 @@ impl Server {
     }
 
     async fn replace_page(&self, id: String, markdown: String) {
-        if let Some(page) = self.pages.0.lock().get_mut(&id) {
+        if let Some(page) = self.pages.lock().get_mut(&id) {
             page.markdown = markdown.clone();
-            page.banner = None;
+            page.out_of_date = None;
         }
         let update = UpdatePage { id, markdown };
         self.client.send_notification::<UpdatePage>(update).await;
@@ -174,57 +122,15 @@ impl Server {
 
     /// Sends the old text under a banner, unless the client shows that banner already.
     async fn mark_out_of_date(&self, id: &str, reason: &str) {
-        let update = {
-            let mut pages = self.pages.0.lock();
-            let Some(page) = pages.get_mut(id) else {
-                return;
-            };
-            if page.banner.as_deref() == Some(reason) {
-                return;
+        let markdown = match self.pages.lock().get_mut(id) {
+            Some(page) if page.out_of_date.as_deref() != Some(reason) => {
+                page.out_of_date = Some(reason.to_owned());
+                page.shown_markdown()
             }
-            page.banner = Some(reason.to_owned());
-            UpdatePage {
-                id: id.to_owned(),
-                markdown: format!("{}\n\n{}", banner(reason), page.markdown),
-            }
+            _ => return,
         };
+        let id = id.to_owned();
+        let update = UpdatePage { id, markdown };
         self.client.send_notification::<UpdatePage>(update).await;
-    }
-}
-
-/// The same document and task always give the same id, which is safe to use in a file name.
-fn page_id(document: &Uri, task: &Task) -> String {
-    let mut hasher = DefaultHasher::new();
-    document.hash(&mut hasher);
-    format!("{task:?}").hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
-}
-
-/// A reason can quote the user's files, so it must not start a link, a tag or a new block.
-fn banner(reason: &str) -> String {
-    let mut banner = String::from("> **This page is out of date.** ");
-    for character in reason.chars() {
-        if matches!(character, '\\' | '[' | '<') {
-            banner.push('\\');
-        }
-        if character.is_control() {
-            banner.push(' ');
-        } else {
-            banner.push(character);
-        }
-    }
-    banner
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_reason_stays_text() {
-        assert_eq!(
-            banner("No [a](b)\n<img>"),
-            "> **This page is out of date.** No \\[a](b) \\<img>"
-        );
     }
 }

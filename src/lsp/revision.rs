@@ -1,5 +1,7 @@
 //! One state of an open document, and what has been worked out about it.
 
+use std::io;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -7,38 +9,45 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tower_lsp_server::ls_types::Uri;
 
-use super::workspace::Workspace;
+use super::links::{Link, links_of};
+use super::paths::{RealPath, local_path};
 use crate::ide::Results;
 use bnet_engine::budget::Budget;
-use bnet_model::findings::{Findings, lint};
-use bnet_model::formats::midas::Midas;
-use bnet_model::project::{Document, FileKind, Files, Project};
-use bnet_model::text::{Diagnostic, Source};
+use bnet_model::findings::Findings;
+use bnet_model::project::{Document, FileKind, Files, Project, ReadError};
+use bnet_model::text::Source;
 
-/// A change to a file that a model names makes a new revision of the model, with the same version.
+/// An edit makes a new revision. So does a change to a file that a model names, although the
+/// model's version then stays the same.
 pub struct Revision {
     pub uri: Uri,
     pub version: i32,
     pub source: Arc<Source>,
     pub kind: FileKind,
-    /// Cancelled when a newer revision replaces this one.
+    /// The file that the buffer stands for, if it is one on this machine.
+    pub file: Option<RealPath>,
+    /// It is cancelled when a newer revision replaces this one, or the document is closed.
     pub budget: Budget,
     pub history: Arc<History>,
-    pub phase: watch::Sender<Phase>,
+    /// The lints of this document, then those of each file that it names.
+    pub findings: OnceLock<Vec<Findings>>,
+    phase: watch::Sender<Phase>,
     document: OnceLock<Document>,
-    findings: OnceLock<Vec<Findings>>,
+    links: OnceLock<Vec<Link>>,
 }
 
-/// What all revisions of one document share.
+/// What one revision of a document hands on to the next.
 #[derive(Default)]
 pub struct History {
-    /// The project parsed last, whose unchanged lines the next one reuses.
-    parsed: Mutex<Option<Arc<Project>>>,
-    /// Held by the background analysis while it parses, so that a burst of edits waits without threads.
-    pub turn: tokio::sync::Mutex<()>,
+    /// The next parse reuses the unchanged lines of this project.
+    last_parsed: Mutex<Option<Arc<Project>>>,
+    /// The background analysis holds this while it parses, so that a burst of edits waits for its
+    /// turn without taking a thread for each edit.
+    pub turn_to_parse: tokio::sync::Mutex<()>,
     pub results: Mutex<Results>,
 }
 
+/// How far the background analysis of a revision has come.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     Started,
@@ -47,109 +56,114 @@ pub enum Phase {
 }
 
 impl Revision {
-    pub fn new(
-        uri: Uri,
-        version: i32,
-        source: Arc<Source>,
-        kind: FileKind,
-        history: Arc<History>,
-    ) -> Arc<Self> {
-        let (budget, phase) = (Budget::unlimited(), watch::Sender::new(Phase::Started));
-        Arc::new(Self {
+    /// The revision of a document that has just been opened.
+    pub fn first(uri: Uri, version: i32, source: Arc<Source>, kind: FileKind) -> Self {
+        Self {
+            file: local_path(&uri).map(|path| RealPath::of(&path)),
+            ..Self::blank(uri, version, source, kind)
+        }
+    }
+
+    /// The revision after an edit.
+    pub fn edited(&self, version: i32, source: Arc<Source>) -> Self {
+        Self {
+            file: self.file.clone(),
+            history: self.history.clone(),
+            ..Self::blank(self.uri.clone(), version, source, self.kind)
+        }
+    }
+
+    /// The same text with nothing worked out, for when its files or the settings have changed.
+    pub fn renewed(&self) -> Self {
+        self.edited(self.version, self.source.clone())
+    }
+
+    /// The same text as another kind of file, to which the earlier results do not apply.
+    pub fn read_as(&self, kind: FileKind) -> Self {
+        Self::first(self.uri.clone(), self.version, self.source.clone(), kind)
+    }
+
+    fn blank(uri: Uri, version: i32, source: Arc<Source>, kind: FileKind) -> Self {
+        Self {
             uri,
             version,
             source,
             kind,
-            budget,
-            history,
-            phase,
-            document: OnceLock::new(),
+            file: None,
+            budget: Budget::unlimited(),
+            history: Arc::default(),
             findings: OnceLock::new(),
-        })
+            phase: watch::Sender::new(Phase::Started),
+            document: OnceLock::new(),
+            links: OnceLock::new(),
+        }
     }
 
-    pub fn successor(&self, version: i32, source: Arc<Source>) -> Arc<Self> {
-        Self::new(
-            self.uri.clone(),
-            version,
-            source,
-            self.kind,
-            self.history.clone(),
-        )
+    pub fn is_replaced(&self) -> bool {
+        self.budget.is_cancelled()
+    }
+
+    /// The files that this document may name. The paths in a remote or untitled buffer do not
+    /// lead to files on this machine, so it may name none.
+    pub fn reachable<'a>(&self, local_files: &'a dyn Files) -> &'a dyn Files {
+        if self.file.is_some() {
+            local_files
+        } else {
+            &NoFiles
+        }
     }
 
     /// Parses on first use, so it must not be called on the protocol thread.
-    pub fn document(&self, files: &dyn Files) -> &Document {
+    pub fn document(&self, local_files: &dyn Files) -> &Document {
         self.document.get_or_init(|| {
-            let mut parsed = self.history.parsed.lock();
-            let document = Document::new(self.source.clone(), self.kind, files, parsed.as_deref());
-            *parsed = document.project().cloned();
+            let files = self.reachable(local_files);
+            let mut last_parsed = self.history.last_parsed.lock();
+            let earlier = last_parsed.as_deref();
+            let document = Document::new(self.source.clone(), self.kind, files, earlier);
+            *last_parsed = document.project().cloned();
             document
         })
     }
 
-    /// The lints of this document, then of each file that it names. A table that is not MIDAS has none.
-    pub fn findings(&self, workspace: &Workspace) -> &[Findings] {
-        self.findings.get_or_init(|| {
-            if self.kind != FileKind::Midas {
-                return lint(self.document(workspace));
-            }
-            // A model that names the table decides whether `TR:Gli` inhibits `Gl`.
-            let mut models = workspace.models();
-            models.retain(|model| {
-                model
-                    .data
-                    .iter()
-                    .any(|table| table.source.path == self.source.path)
-            });
-            let is_node = |name: &str| {
-                models
-                    .iter()
-                    .any(|model| model.network.find(name).is_some())
-            };
-            let found = Midas::is_midas(&self.source)
-                .then(|| Midas::parse(&self.source, &is_node).diagnostics);
-            vec![Findings {
-                source: self.source.clone(),
-                diagnostics: found.unwrap_or_default(),
-            }]
-        })
+    /// The files on this machine that this document names, if it is a model.
+    pub fn links(&self) -> &[Link] {
+        if self.kind != FileKind::Model || self.file.is_none() {
+            return &[];
+        }
+        self.links.get_or_init(|| links_of(&self.source))
     }
 
+    /// Whether this is a model that has been parsed and has a `network` or `data` line.
     pub fn names_files(&self) -> bool {
-        self.document
-            .get()
-            .and_then(Document::project)
-            .is_some_and(|project| project.written_paths().next().is_some())
-    }
-
-    /// The findings in the files that this document names, if they have been worked out.
-    pub fn linked_findings(&self) -> Option<&[Findings]> {
-        self.findings.get().map(|findings| &findings[1..])
-    }
-
-    /// The lints, and whatever the background stages have found in this revision so far.
-    pub fn diagnostics(&self, files: &Workspace) -> Vec<Diagnostic> {
-        let mut diagnostics = self.findings(files)[0].diagnostics.clone();
-        diagnostics.extend(
-            self.document(files)
-                .project()
-                .into_iter()
-                .flat_map(|project| self.results().diagnostics(project)),
-        );
-        diagnostics
+        let Some(Document::Model(project)) = self.document.get() else {
+            return false;
+        };
+        project.written_paths().next().is_some()
     }
 
     pub fn results(&self) -> Results {
         self.history.results.lock().clone()
     }
 
-    pub async fn wait_for(&self, phase: Phase, at_most: Duration) {
-        // Either way the caller goes on, with results that are marked if they are out of date.
-        let _ = tokio::time::timeout(
-            at_most,
-            self.phase.subscribe().wait_for(|&reached| reached >= phase),
-        )
-        .await;
+    pub fn reach(&self, phase: Phase) {
+        self.phase.send_replace(phase);
+    }
+
+    /// Waits until the analysis has reached `phase`, or until `patience` has run out.
+    pub async fn wait_for(&self, phase: Phase, patience: Duration) {
+        let mut phases = self.phase.subscribe();
+        tokio::select! {
+            biased;
+            _ = phases.wait_for(|&reached| reached >= phase) => {}
+            () = tokio::time::sleep(patience) => {}
+        }
+    }
+}
+
+struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, _: &Path) -> Result<Arc<Source>, ReadError> {
+        Err(io::Error::other("the model is not saved as a file on this machine").into())
     }
 }

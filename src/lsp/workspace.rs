@@ -8,43 +8,58 @@ use std::time::SystemTime;
 use parking_lot::Mutex;
 use tower_lsp_server::ls_types::Uri;
 
+use super::paths::{RealPath, has_model_extension, local_path, path_for_client};
 use super::revision::Revision;
-use bnet_model::findings::Findings;
-use bnet_model::project::{Disk, Files, Project, ReadError};
-use bnet_model::text::Source;
+use bnet_model::findings::{Findings, lint};
+use bnet_model::formats::midas::Midas;
+use bnet_model::project::{Disk, FileKind, Files, Project, ReadError, default_trusted_folders};
+use bnet_model::text::{Diagnostic, Source};
 
 #[derive(Default)]
 pub struct Workspace {
-    /// The folders that the client has open.
-    pub folders: Mutex<Vec<PathBuf>>,
+    /// The folders that the user has open in the editor.
+    folders: Mutex<Vec<PathBuf>>,
+    /// The current revision of each open document.
     open: Mutex<HashMap<Uri, Arc<Revision>>>,
-    /// A file that has not changed gives the same `Arc`, for as long as some project holds it.
-    on_disk: Mutex<HashMap<PathBuf, (Stamp, Weak<Source>)>>,
-    /// What was last published for files that models name but that are not open.
-    published: Mutex<HashMap<PathBuf, Findings>>,
+    /// An unchanged file gives the same `Arc` for as long as some project holds it, so comparing
+    /// pointers tells whether a file has changed.
+    read_from_disk: Mutex<HashMap<RealPath, DiskFile>>,
+    /// What was last published for the files that models name but that are not open.
+    published_for_unopened: Mutex<HashMap<PathBuf, Findings>>,
 }
 
-type Stamp = (SystemTime, u64);
-
-pub fn path_of(uri: &Uri) -> PathBuf {
-    path_clean::clean(uri.to_file_path().unwrap_or_default())
+struct DiskFile {
+    modified: SystemTime,
+    length: u64,
+    source: Weak<Source>,
 }
 
 impl Workspace {
+    pub fn folders(&self) -> Vec<PathBuf> {
+        self.folders.lock().clone()
+    }
+
+    pub fn add_folder(&self, uri: &Uri) {
+        let mut folders = self.folders.lock();
+        if let Some(folder) = local_path(uri)
+            && !folders.contains(&folder)
+        {
+            folders.push(folder);
+        }
+    }
+
+    pub fn remove_folder(&self, uri: &Uri) {
+        if let Some(removed) = local_path(uri) {
+            self.folders.lock().retain(|folder| *folder != removed);
+        }
+    }
+
     pub fn revision(&self, uri: &Uri) -> Option<Arc<Revision>> {
         self.open.lock().get(uri).cloned()
     }
 
     pub fn revisions(&self) -> Vec<Arc<Revision>> {
         self.open.lock().values().cloned().collect()
-    }
-
-    /// The buffer that stands for a file. Other schemes, such as the old side of a diff, share its path but not its text.
-    pub fn buffer(&self, path: &Path) -> Option<Arc<Revision>> {
-        let is_it = |revision: &&Arc<Revision>| {
-            revision.uri.scheme().as_str() == "file" && revision.source.path == path
-        };
-        self.open.lock().values().find(is_it).cloned()
     }
 
     pub fn store(&self, revision: Arc<Revision>) {
@@ -59,84 +74,181 @@ impl Workspace {
         }
     }
 
-    /// Parses where needed, so it must not be called on the protocol thread.
-    pub fn models(&self) -> Vec<Arc<Project>> {
-        let files = self
-            .revisions()
-            .into_iter()
-            .filter(|revision| revision.uri.scheme().as_str() == "file");
-        files
-            .filter_map(|revision| revision.document(self).project().cloned())
-            .collect()
+    /// The buffers that stand for a file. There can be several if symbolic links lead to it.
+    pub fn buffers_of(&self, file: &RealPath) -> Vec<Arc<Revision>> {
+        let mut buffers = self.revisions();
+        buffers.retain(|revision| revision.file.as_ref() == Some(file));
+        buffers.sort_by(|first, second| first.uri.cmp(&second.uri));
+        buffers
     }
 
-    /// The findings to publish for named files that are not open: those that changed, and empty ones to clear.
-    pub fn unopened_changes(&self) -> Vec<Findings> {
-        let revisions = self.revisions();
-        let Some(linked) = revisions
-            .iter()
-            .map(|revision| revision.linked_findings())
-            .collect::<Option<Vec<_>>>()
-        else {
+    pub fn is_open(&self, path: &Path) -> bool {
+        !self.buffers_of(&RealPath::of(path)).is_empty()
+    }
+
+    /// The buffer from which [`Files::read`] took a source, or a later revision of that buffer.
+    pub fn buffer_with(&self, source: &Source) -> Option<Arc<Revision>> {
+        for revision in self.open.lock().values() {
+            if revision.file.is_some() && revision.source.path == source.path {
+                return Some(revision.clone());
+            }
+        }
+        None
+    }
+
+    /// The URI of a file. That of an open one is spelt as the client spells it.
+    pub fn uri_of(&self, source: &Source) -> Option<Uri> {
+        match self.buffer_with(source) {
+            Some(buffer) => Some(buffer.uri.clone()),
+            None => Uri::from_file_path(&source.path),
+        }
+    }
+
+    /// How an open model reads the file at this path, if one names it. A `.bnet` file stays a
+    /// model, even if another model names it by mistake.
+    pub fn linked_kind(&self, path: &Path) -> Option<FileKind> {
+        if has_model_extension(path) {
+            return None;
+        }
+        let file = RealPath::of(path);
+        for model in self.revisions() {
+            if model.file.as_ref() == Some(&file) {
+                continue;
+            }
+            if let Some(link) = model.links().iter().find(|link| link.file == file) {
+                return Some(link.kind);
+            }
+        }
+        None
+    }
+
+    /// The lints of a document, then those of each file that it names. This parses where needed,
+    /// so it must not be called on the protocol thread.
+    pub fn findings<'a>(&self, revision: &'a Revision) -> &'a [Findings] {
+        revision.findings.get_or_init(|| {
+            if revision.kind != FileKind::Midas {
+                return lint(revision.document(self));
+            }
+            vec![Findings {
+                source: revision.source.clone(),
+                diagnostics: self.lint_table(revision),
+            }]
+        })
+    }
+
+    /// A table that no model names and that is not MIDAS is none of our business.
+    fn lint_table(&self, table: &Revision) -> Vec<Diagnostic> {
+        let models = self.models_naming(table);
+        if models.is_empty() && !Midas::is_midas(&table.source) {
+            return Vec::new();
+        }
+        // The models' nodes decide whether `TR:Gli` stimulates `Gli` or inhibits `Gl`.
+        let is_node = |name: &str| {
+            models
+                .iter()
+                .any(|model| model.network.find(name).is_some())
+        };
+        Midas::parse(&table.source, &is_node).diagnostics
+    }
+
+    fn models_naming(&self, table: &Revision) -> Vec<Arc<Project>> {
+        let mut models = Vec::new();
+        for model in self.revisions() {
+            let links = model.links();
+            if links
+                .iter()
+                .any(|link| Some(&link.file) == table.file.as_ref())
+                && let Some(project) = model.document(self).project()
+            {
+                models.push(project.clone());
+            }
+        }
+        models
+    }
+
+    /// The lints of a document, and what the background stages have found in this revision so far.
+    pub fn diagnostics(&self, revision: &Revision) -> Vec<Diagnostic> {
+        let mut diagnostics = self.findings(revision)[0].diagnostics.clone();
+        if let Some(project) = revision.document(self).project() {
+            diagnostics.extend(revision.results().diagnostics(project));
+        }
+        diagnostics
+    }
+
+    /// What to publish for the files that models name but that are not open: the findings that
+    /// have changed since the last call, and empty ones for the files that must be cleared.
+    pub fn take_unopened_changes(&self) -> Vec<Findings> {
+        let Some(current) = self.findings_in_unopened() else {
             // The revision that is still being read will ask again.
             return Vec::new();
         };
-        let wanted = linked
-            .into_iter()
-            .flatten()
-            .filter(|file| !file.diagnostics.is_empty());
-        let mut wanted: HashMap<PathBuf, Findings> = wanted
-            .map(|file| (file.source.path.clone(), file.clone()))
-            .collect();
-        let mut published = self.published.lock();
-        for files in [&mut wanted, &mut published] {
-            files.retain(|path, _| self.buffer(path).is_none());
+        let mut published = self.published_for_unopened.lock();
+        let mut changes = Vec::new();
+        for (path, old) in published.iter() {
+            // A file that has been opened since then publishes its own diagnostics.
+            if !current.contains_key(path) && self.buffer_with(&old.source).is_none() {
+                changes.push(Findings {
+                    source: old.source.clone(),
+                    diagnostics: Vec::new(),
+                });
+            }
         }
-        let cleared = published
-            .values()
-            .filter(|old| !wanted.contains_key(&old.source.path));
-        let mut changes: Vec<Findings> = cleared
-            .map(|old| Findings {
-                source: old.source.clone(),
-                diagnostics: Vec::new(),
-            })
-            .collect();
-        let is_known = |new: &Findings| {
-            published.get(&new.source.path).is_some_and(|old| {
+        for (path, new) in &current {
+            let is_published = published.get(path).is_some_and(|old| {
                 Arc::ptr_eq(&old.source, &new.source) && old.diagnostics == new.diagnostics
-            })
-        };
-        changes.extend(wanted.values().filter(|new| !is_known(new)).cloned());
-        *published = wanted;
+            });
+            if !is_published {
+                changes.push(new.clone());
+            }
+        }
+        *published = current;
         changes
+    }
+
+    /// Returns `None` if some open document has not been linted yet.
+    fn findings_in_unopened(&self) -> Option<HashMap<PathBuf, Findings>> {
+        let mut found = HashMap::new();
+        for revision in self.revisions() {
+            for linked in &revision.findings.get()?[1..] {
+                if !linked.diagnostics.is_empty() && self.buffer_with(&linked.source).is_none() {
+                    found.insert(linked.source.path.clone(), linked.clone());
+                }
+            }
+        }
+        Some(found)
     }
 }
 
 impl Files for Workspace {
-    fn trusted_folders(&self, model: &Path) -> Vec<PathBuf> {
-        let mut folders = bnet_model::project::default_trusted_folders(model);
-        folders.extend_from_slice(&self.folders.lock());
-        folders
-    }
-
     fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
-        let path = path_clean::clean(path);
-        if let Some(buffer) = self.buffer(&path) {
+        let file = RealPath::of(path);
+        if let Some(buffer) = self.buffers_of(&file).first() {
             return Ok(buffer.source.clone());
         }
-        let metadata = std::fs::metadata(&path)?;
-        let stamp = (metadata.modified()?, metadata.len());
-        let mut on_disk = self.on_disk.lock();
-        if let Some(source) = on_disk
-            .get(&path)
-            .filter(|(known, _)| *known == stamp)
-            .and_then(|(_, source)| source.upgrade())
+        let metadata = std::fs::metadata(path)?;
+        let modified = metadata.modified()?;
+        let mut known_files = self.read_from_disk.lock();
+        if let Some(known) = known_files.get(&file)
+            && known.modified == modified
+            && known.length == metadata.len()
+            && let Some(source) = known.source.upgrade()
         {
             return Ok(source);
         }
-        let source = Disk.read(&path)?;
-        on_disk.retain(|_, (_, source)| source.strong_count() > 0);
-        on_disk.insert(path, (stamp, Arc::downgrade(&source)));
+        let source = Disk.read(&path_for_client(path))?;
+        known_files.retain(|_, known| known.source.strong_count() > 0);
+        let known = DiskFile {
+            modified,
+            length: metadata.len(),
+            source: Arc::downgrade(&source),
+        };
+        known_files.insert(file, known);
         Ok(source)
+    }
+
+    fn trusted_folders(&self, model: &Path) -> Vec<PathBuf> {
+        let mut folders = default_trusted_folders(model);
+        folders.extend(self.folders());
+        folders
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::client::Client;
-use super::editing_with;
+use crate::client::{Client, items};
+use crate::common::Folder;
 
 const FITTED: &str = "targets, factors\nS, S\nX, S\n#@ data \"d.csv\"\n\
     --- d.csv\nTR:S,DA:ALL,DV:X\n0,0,0\n0,5,0\n1,0,0\n1,5,1\n";
@@ -13,7 +13,7 @@ const CONTRARY_TABLE: &str = "TR:S,DA:ALL,DV:X\n0,0,0\n0,5,0\n1,0,0\n1,5,0.0\n";
 fn open_fit_page(client: &mut Client, model: &str) -> Value {
     loop {
         let lenses = client.ask("codeLens", model, "");
-        for lens in lenses.as_array().unwrap() {
+        for lens in items(&lenses) {
             let title = lens["command"]["title"].as_str().unwrap();
             if title.starts_with("Fit:") && !title.contains("out of date") {
                 client.run(lens);
@@ -32,7 +32,9 @@ fn next_text(client: &mut Client, page: &Value) -> String {
 #[test]
 fn a_page_follows_its_table_and_its_model() {
     let capabilities = json!({"experimental": {"bnet": {"show": true, "page": true}}});
-    let (folder, mut client, model) = editing_with(FITTED, capabilities);
+    let folder = Folder::with(FITTED);
+    let mut client = Client::start_with(&folder.path(""), capabilities);
+    let model = client.open_file("model.bnet");
     let page = open_fit_page(&mut client, &model);
     let first = page["markdown"].as_str().unwrap();
     assert!(first.starts_with("# The model matches all"), "{first}");
@@ -64,7 +66,9 @@ fn a_page_follows_its_table_and_its_model() {
 #[test]
 fn a_page_that_cannot_be_updated_says_that_it_is_a_snapshot() {
     let capabilities = json!({"experimental": {"bnet": {"show": true}}});
-    let (_folder, mut client, model) = editing_with(FITTED, capabilities);
+    let folder = Folder::with(FITTED);
+    let mut client = Client::start_with(&folder.path(""), capabilities);
+    let model = client.open_file("model.bnet");
     let page = open_fit_page(&mut client, &model);
     let text = page["markdown"].as_str().unwrap();
     assert!(text.starts_with("> **Snapshot.**"), "{text}");

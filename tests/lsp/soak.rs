@@ -4,7 +4,7 @@ use bnet_model::text::Span;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::client::Client;
+use crate::client::{Client, HINT, items};
 
 const FEATURES: [&str; 15] = [
     "hover",
@@ -41,102 +41,114 @@ const TYPED: [&str; 16] = [
     "#@ n1 -| n4\n",
     "",
 ];
+const REQUEST_CANCELLED: i64 = -32800;
+const REQUEST_REFUSED: i64 = -32803;
 
-/// Each node reads three of the nodes just before it or, now and then, any node, so the model has loops and stays easy.
+/// A random model that is easy to solve. Each node reads three earlier nodes, except that every
+/// tenth may read a later one, which makes loops.
 pub fn model(size: usize) -> String {
     let mut rng = Rng::with_seed(size as u64);
     let mut text = String::from("targets, factors\nn0, n0\n");
     for node in 1..size {
-        let [first, second] = [(); 2].map(|()| node - rng.usize(1..=node.min(12)));
-        let third = rng.usize(
-            ..if node % 10 == 0 {
-                size.min(node + 20)
-            } else {
-                node
-            },
-        );
-        text += &format!(
-            "n{node}, {}n{first} & (n{second} | n{third})\n",
-            if rng.bool() { "!" } else { "" }
-        );
+        let first = node - rng.usize(1..=node.min(12));
+        let second = node - rng.usize(1..=node.min(12));
+        let third = if node % 10 == 0 {
+            rng.usize(..size.min(node + 20))
+        } else {
+            rng.usize(..node)
+        };
+        let negation = if rng.bool() { "!" } else { "" };
+        text += &format!("n{node}, {negation}n{first} & (n{second} | n{third})\n");
     }
     text
 }
 
+/// What takes one edit back.
+struct Undo {
+    span: Span,
+    text: String,
+}
+
+/// Makes random edits with a request after each, and then restores the text.
 pub fn storm(client: &mut Client, uri: &str, edits: usize, rng: &mut Rng) {
-    let (mut pending, mut undo) = (Vec::new(), Vec::<(Span, String)>::new());
+    let mut pending_requests = Vec::new();
+    let mut undo_stack: Vec<Undo> = Vec::new();
     for _ in 0..edits {
-        let text = client.text(uri);
-        // No editor puts its cursor inside a character or a CRLF.
-        let boundary = |offset: usize| {
-            text[..text.floor_char_boundary(offset)]
-                .trim_end_matches('\r')
-                .len()
-        };
-        let start = boundary(rng.usize(..=text.len()));
-        let span = Span::new(start, boundary(start + rng.usize(..4)).max(start));
-        // Undoing most edits brings the model back to states without errors, in which the analyses run.
-        match undo.pop_if(|_| rng.u8(..3) > 0) {
-            Some((span, old)) => client.edit(uri, span, &old),
-            None => {
-                let typed = *rng.choice(&TYPED).unwrap();
-                undo.push((
-                    Span::new(start, start + typed.len()),
-                    span.of(text).to_owned(),
-                ));
-                client.edit(uri, span, typed);
-            }
+        let span = random_span(client.text(uri), rng);
+        // Undoing most edits brings the model back to states without errors, which are analysed.
+        if rng.u8(..3) > 0
+            && let Some(undo) = undo_stack.pop()
+        {
+            client.edit(uri, undo.span, &undo.text);
+        } else {
+            let typed = rng.choice(TYPED).unwrap();
+            undo_stack.push(Undo {
+                span: Span::new(span.start(), span.start() + typed.len()),
+                text: span.of(client.text(uri)).to_owned(),
+            });
+            client.edit(uri, span, typed);
         }
-        let cursor = Span::at(client.text(uri).floor_char_boundary(start));
-        let id = client.begin(
-            &format!("textDocument/{}", rng.choice(FEATURES).unwrap()),
-            client.about(uri, cursor),
-        );
+
+        let cursor = Span::at(client.text(uri).floor_char_boundary(span.start()));
+        let method = format!("textDocument/{}", rng.choice(FEATURES).unwrap());
+        let id = client.begin(&method, client.about(uri, cursor));
+        pending_requests.push(id);
         if rng.u8(..4) == 0 {
             client.notify("$/cancelRequest", json!({"id": id}));
         }
-        pending.push(id);
         if rng.u8(..4) == 0 {
-            pending
-                .drain(..)
-                .for_each(|id| assert_no_panic(client.finish(id)));
+            finish_without_panic(client, &mut pending_requests);
             client.heard.clear();
         }
     }
-    pending
-        .into_iter()
-        .for_each(|id| assert_no_panic(client.finish(id)));
-    undo.into_iter()
-        .rev()
-        .for_each(|(span, old)| client.edit(uri, span, &old));
+    finish_without_panic(client, &mut pending_requests);
+    while let Some(undo) = undo_stack.pop() {
+        client.edit(uri, undo.span, &undo.text);
+    }
 }
 
-fn assert_no_panic(reply: Value) {
-    let (cancelled, refused) = (-32800, -32803);
-    assert!(
-        reply["error"]["code"]
-            .as_i64()
-            .is_none_or(|code| code == cancelled || code == refused),
-        "{reply}"
-    );
+/// A selection of up to three bytes.
+fn random_span(text: &str, rng: &mut Rng) -> Span {
+    let start = cursor_at_or_before(text, rng.usize(..=text.len()));
+    let end = cursor_at_or_before(text, start + rng.usize(..4));
+    Span::new(start, end.max(start))
 }
 
-/// Diagnostics, hints and lenses, once none is out of date. The model must have no errors but failed checks.
+/// No editor puts its cursor inside a character or a CRLF.
+fn cursor_at_or_before(text: &str, offset: usize) -> usize {
+    let before = &text[..text.floor_char_boundary(offset)];
+    before.trim_end_matches('\r').len()
+}
+
+/// A panic in the server shows as an error of another kind than these two.
+fn finish_without_panic(client: &mut Client, requests: &mut Vec<u64>) {
+    for id in requests.drain(..) {
+        let reply = client.finish(id);
+        if let Some(code) = reply["error"]["code"].as_i64() {
+            assert!(
+                code == REQUEST_CANCELLED || code == REQUEST_REFUSED,
+                "{reply}"
+            );
+        }
+    }
+}
+
+/// The lenses, hints and diagnostics, once none is out of date. The model must have no errors
+/// other than failed checks.
 pub fn settled_state(client: &mut Client, uri: &str) -> Value {
     loop {
-        let lenses = client.ask("codeLens", uri, "");
-        let titles: Vec<&Value> = lenses
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|lens| &lens["command"]["title"])
-            .collect();
-        let shown = json!([titles, client.ask("inlayHint", uri, "")]);
-        if titles.len() >= 2
-            && !shown.to_string().contains("out of date")
-            && client.codes(uri, 4).is_some()
-        {
-            return json!([shown, client.published[uri]["diagnostics"]]);
+        let mut titles = Vec::new();
+        for lens in items(&client.ask("codeLens", uri, "")) {
+            titles.push(lens["command"]["title"].clone());
+        }
+        let hints = client.ask("inlayHint", uri, "");
+        let mut state = json!({"lenses": titles, "hints": hints});
+        // The header has a lens from a quick stage and one from a slow stage.
+        let has_both_lenses = titles.len() >= 2;
+        let is_up_to_date = !state.to_string().contains("out of date");
+        if has_both_lenses && is_up_to_date && client.codes(uri, HINT).is_some() {
+            state["diagnostics"] = client.published[uri]["diagnostics"].clone();
+            return state;
         }
     }
 }

@@ -35,8 +35,8 @@ impl Editor {
             },
             "experimental": {"bnet": {"pick": true, "show": true, "page": true}},
         });
-        let mut client = Client::start(&folder.path(""), capabilities);
-        client.pick = Some(0);
+        let mut client = Client::start_with(&folder.path(""), capabilities);
+        client.answers.insert("bnet/pick", json!(0));
         let settings = json!({"settings": {"bnet": {"timeLimits": {"background": 100}}}});
         client.notify("workspace/didChangeConfiguration", settings);
         let (model, text) = (uri(&folder.path("model.bnet")), folder.read("model.bnet"));

@@ -1,0 +1,70 @@
+//! The pages that the client has open, and the banner that marks one as out of date.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use tower_lsp_server::ls_types::Uri;
+
+use crate::ide::actions::Task;
+use bnet_engine::budget::Budget;
+
+/// By the id of the page.
+pub type OpenPages = HashMap<String, Page>;
+
+pub struct Page {
+    pub document: Uri,
+    pub task: Task,
+    /// The text that was worked out last, without a banner.
+    pub markdown: String,
+    /// The reason that the client now shows in the banner, if the page is out of date.
+    pub out_of_date: Option<String>,
+    /// The budget of the latest update, which is cancelled if the page is closed.
+    pub update: Budget,
+}
+
+impl Page {
+    /// The same document and task always give the same id, which is safe to use in a file name.
+    pub fn id(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        self.document.hash(&mut hasher);
+        format!("{:?}", self.task).hash(&mut hasher);
+        format!("{:016x}", hasher.finish())
+    }
+
+    /// What the client is to show.
+    pub fn shown_markdown(&self) -> String {
+        match &self.out_of_date {
+            Some(reason) => format!("{}\n\n{}", banner(reason), self.markdown),
+            None => self.markdown.clone(),
+        }
+    }
+}
+
+/// A reason can quote the user's files, so it must not start a link, a tag or a new block.
+fn banner(reason: &str) -> String {
+    let mut banner = String::from("> **This page is out of date.** ");
+    for character in reason.chars() {
+        if matches!(character, '\\' | '[' | '<') {
+            banner.push('\\');
+        }
+        if character.is_control() {
+            banner.push(' ');
+        } else {
+            banner.push(character);
+        }
+    }
+    banner
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reason_stays_text() {
+        assert_eq!(
+            banner("No [a](b)\n<img>"),
+            "> **This page is out of date.** No \\[a](b) \\<img>"
+        );
+    }
+}

@@ -1,0 +1,178 @@
+//! A rename reaches every file that means the same node, or none.
+
+use serde_json::{Value, json};
+
+use crate::client::{Client, uri, usual_capabilities};
+use crate::common::Folder;
+use crate::fixtures::LINKED;
+
+const QUESTION: &str = "window/showMessageRequest";
+
+/// Asks to give the node at `needle` the name `Renamed`.
+fn begin_rename(client: &mut Client, uri: &str, needle: &str) -> u64 {
+    let params = client.about(uri, client.find(uri, needle));
+    client.begin("textDocument/rename", params)
+}
+
+fn rename(client: &mut Client, uri: &str, needle: &str) {
+    let edit = client.ask("rename", uri, needle);
+    client.apply(&edit);
+}
+
+/// The reason for which a rename is refused.
+fn refusal(client: &mut Client, uri: &str, needle: &str) -> String {
+    let id = begin_rename(client, uri, needle);
+    let reply = client.finish(id);
+    let Value::String(reason) = &reply["error"]["message"] else {
+        panic!("not refused: {reply}");
+    };
+    reason.clone()
+}
+
+#[test]
+fn a_rename_from_a_sif_reaches_its_models_and_data() {
+    let folder = Folder::with(&LINKED.replace("#@ data", "#@ pin NF_kB=1\n#@ data"));
+    folder.write("closed.bnet", "#@ network \"prior.sif\"\nNF_kB, Ras\n");
+    let mut client = Client::start(&folder.path(""));
+    let model = client.open_file("model.bnet");
+    let prior = client.open_file("prior.sif");
+    rename(&mut client, &prior, "NF-kB");
+
+    assert_eq!(client.text(&prior), "Ras 1 Renamed\n");
+    assert!(client.text(&model).contains("#@ pin Renamed=1"));
+    assert!(folder.read("closed.bnet").ends_with("Renamed, Ras\n"));
+    assert!(
+        folder
+            .read("course.csv")
+            .starts_with("TR:EGF,DA:ALL,DV:Renamed\n")
+    );
+    assert_eq!(
+        refusal(&mut client, &model, "Ras"),
+        "`Renamed` is already taken."
+    );
+}
+
+/// `near` shares the SIF of `model`, `far` shares a table with `near`, and `apart` shares nothing.
+const THREE_FOLDERS: &str = "\
+--- one/model.bnet\nB, A\n#@ network \"../shared/n.sif\"\n\
+--- shared/n.sif\nA 1 B\n\
+--- shared/d.csv\nTR:A,DA:ALL,DV:B\n1,5,1\n\
+--- one/deep/near.bnet\nB, A\n#@ network \"../../shared/n.sif\"\n#@ data \"../../shared/d.csv\"\n\
+--- one/deep/apart.bnet\nB, A\n#@ pin A=1\n\
+--- two/far.bnet\nB, A\n#@ data \"../shared/d.csv\"\n";
+
+#[test]
+fn a_rename_reaches_the_sharing_models_in_every_workspace_folder() {
+    let folder = Folder::with(THREE_FOLDERS);
+    let mut client = Client::start(&folder.path("one"));
+    let added = json!([{"uri": uri(&folder.path("two")), "name": "two"}]);
+    let change = json!({"event": {"added": added, "removed": []}});
+    client.notify("workspace/didChangeWorkspaceFolders", change);
+    let model = client.open_file("model.bnet");
+    rename(&mut client, &model, "A");
+
+    assert_eq!(folder.read("shared/n.sif"), "Renamed 1 B\n");
+    assert!(folder.read("shared/d.csv").starts_with("TR:Renamed,"));
+    assert!(
+        folder
+            .read("one/deep/near.bnet")
+            .starts_with("B, Renamed\n")
+    );
+    assert!(folder.read("two/far.bnet").starts_with("B, Renamed\n"));
+    assert!(folder.read("one/deep/apart.bnet").starts_with("B, A\n"));
+}
+
+#[test]
+fn a_rename_that_could_not_be_finished_is_refused() {
+    let folder = Folder::with(THREE_FOLDERS);
+    let mut client = Client::start(&folder.path(""));
+    let model = client.open_file("one/model.bnet");
+
+    let far = folder.path("two/far.bnet");
+    let writable = far.metadata().unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    std::fs::set_permissions(&far, read_only).unwrap();
+    let reason = refusal(&mut client, &model, "A");
+    assert_eq!(reason, "Nothing was renamed: far.bnet is read-only.");
+    std::fs::set_permissions(&far, writable).unwrap();
+
+    let settings = json!({"settings": {"bnet": {"timeLimits": {"action": 0}}}});
+    client.notify("workspace/didChangeConfiguration", settings);
+    assert!(refusal(&mut client, &model, "A").contains("the time ran out"));
+}
+
+#[test]
+fn a_rename_in_a_remote_buffer_touches_no_local_file() {
+    let folder = Folder::with(LINKED);
+    let mut client = Client::start(&folder.path(""));
+    let remote_folder = uri(&folder.path("")).replace("file://", "scp://cluster.invalid");
+
+    let model = format!("{remote_folder}model.bnet");
+    client.open(&model, &folder.read("model.bnet"));
+    assert!(refusal(&mut client, &model, "Ras").contains("`prior.sif` may name the node too"));
+
+    let prior = format!("{remote_folder}prior.sif");
+    client.open(&prior, "Ras 1 NF-kB\n");
+    rename(&mut client, &prior, "Ras");
+    assert_eq!(client.text(&prior), "Renamed 1 NF-kB\n");
+    assert!(folder.read("model.bnet").contains("Ras, EGF"));
+}
+
+const TEXT_TABLE: &str = "targets, factors\nB, A\n#@ data \"d.txt\"\n\
+    --- d.txt\nTR:A,DA:ALL,DV:B\n1,5,1\n";
+
+#[test]
+fn a_table_that_may_have_unsaved_edits_is_renamed_only_once_the_user_has_saved_it() {
+    let folder = Folder::with(TEXT_TABLE);
+    let mut client = Client::start(&folder.path(""));
+    let model = client.open_file("model.bnet");
+    assert!(refusal(&mut client, &model, "B").contains("unsaved changes in d.txt"));
+
+    client.heard.clear();
+    client.left_unanswered = Some(QUESTION);
+    let id = begin_rename(&mut client, &model, "B");
+    let question = client.next_message(QUESTION);
+    folder.write("d.txt", "TR:A,TR:Added,DA:ALL,DV:B\n1,0,5,1\n");
+    client.send(json!({"id": question["id"], "result": question["params"]["actions"][0]}));
+    let reply = client.finish(id);
+    client.apply(&reply["result"]);
+    assert!(
+        folder
+            .read("d.txt")
+            .starts_with("TR:A,TR:Added,DA:ALL,DV:Renamed\n")
+    );
+}
+
+#[test]
+fn a_table_that_the_client_sends_is_renamed_in_its_buffer() {
+    let folder = Folder::with(TEXT_TABLE);
+    let mut client = Client::start(&folder.path(""));
+    let model = client.open_file("model.bnet");
+    let table = uri(&folder.path("d.txt"));
+    client.open_as("midas", &table, "TR:A,TR:Added,DA:ALL,DV:B\n1,0,5,1\n");
+    rename(&mut client, &model, "B");
+    assert!(
+        client
+            .text(&table)
+            .starts_with("TR:A,TR:Added,DA:ALL,DV:Renamed\n")
+    );
+    assert!(!client.has_heard(QUESTION));
+}
+
+#[test]
+fn the_user_is_asked_unless_the_client_promises_to_send_linked_files() {
+    let folder = Folder::with(&TEXT_TABLE.replace("d.txt", "d.csv"));
+    let mut capabilities = usual_capabilities();
+    capabilities["window"]["showMessage"] = json!({});
+    let mut other = Client::start_with(&folder.path(""), capabilities.clone());
+    let model = other.open_file("model.bnet");
+    assert!(refusal(&mut other, &model, "B").contains("unsaved changes in d.csv"));
+
+    let folder = Folder::with(TEXT_TABLE);
+    capabilities["experimental"] = json!({"bnet": {"pick": true}});
+    let mut ours = Client::start_with(&folder.path(""), capabilities);
+    let model = ours.open_file("model.bnet");
+    rename(&mut ours, &model, "B");
+    assert!(folder.read("d.txt").starts_with("TR:A,DA:ALL,DV:Renamed\n"));
+}
