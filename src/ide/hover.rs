@@ -104,7 +104,7 @@ fn sif_wiring(sif: &Sif, name: &str) -> impl Iterator<Item = String> {
     let edges = || {
         sif.edges
             .iter()
-            .map(|(&(source, target), &(sign, _))| (sif.name(source), sign, sif.name(target)))
+            .map(|(&(source, target), edge)| (sif.name(source), edge.sign, sif.name(target)))
     };
     let regulators = neighbours(
         "Regulators",

@@ -325,7 +325,7 @@ fn condition(
 }
 
 /// The treatments that a condition gets, in the order of the columns.
-fn given_treatments(midas: &Midas, rows: &midas::Condition) -> Vec<String> {
+fn given_treatments(midas: &Midas, rows: &midas::MidasCondition) -> Vec<String> {
     let mut given = Vec::new();
     for (treatment, &dose) in midas.treatments.iter().zip(&rows.doses) {
         if dose == 0.0 {

@@ -23,8 +23,9 @@ pub const ALL: &[&Code] = &[
 pub const NAME_COLLISION: Code = Code {
     name: "name-collision",
     severity: Severity::Error,
-    explanation: "Names in SIF and MIDAS files are mapped to ones that BoolNet can hold, and two spellings in this file \
-        map to the same one. Spell them alike if they are one node, and rename one if they are two.",
+    explanation: "Names in SIF and MIDAS files are mapped to ones that BoolNet can hold, and two \
+        spellings in this file map to the same one. Spell them alike if they are one node, and \
+        rename one if they are two.",
     before: "--- prior.sif\nIL-2 1 JAK\nSTAT5 1 IL.2\n",
     after: "--- prior.sif\nIL-2 1 JAK\nSTAT5 1 IL-2\n",
 };
@@ -32,8 +33,8 @@ pub const NAME_COLLISION: Code = Code {
 pub const BAD_SIF_LINE: Code = Code {
     name: "bad-sif-line",
     severity: Severity::Error,
-    explanation: "A SIF line is a source, a relation and one or more targets, or one name alone. Tabs or spaces separate \
-        the fields; names with spaces need tabs.",
+    explanation: "A SIF line is a source, a relation and one or more targets, or one name alone. \
+        Tabs or spaces separate the fields; names with spaces need tabs.",
     before: "--- prior.sif\nEGF Ras 1\n",
     after: "--- prior.sif\nEGF 1 Ras\n",
 };
@@ -41,8 +42,8 @@ pub const BAD_SIF_LINE: Code = Code {
 pub const BAD_GATE: Code = Code {
     name: "bad-gate",
     severity: Severity::Error,
-    explanation: "`and` followed by digits is a CellNOpt gate. It needs an input and an output, its outputs have the sign \
-        1, and it cannot lead into another gate.",
+    explanation: "`and` followed by digits is a CellNOpt gate. It needs an input and an output, \
+        its outputs have the sign 1, and it cannot lead into another gate.",
     before: "--- prior.sif\nEGF 1 and1\nERK -1 and1\n",
     after: "--- prior.sif\nEGF 1 and1\nERK -1 and1\nand1 1 Ras\n",
 };
@@ -50,8 +51,8 @@ pub const BAD_GATE: Code = Code {
 pub const UNKNOWN_RELATION: Code = Code {
     name: "unknown-relation",
     severity: Severity::Warning,
-    explanation: "The relation is not one whose sign we know, so calibration may give the edge either sign. Write `?` to \
-        say that this is meant.",
+    explanation: "The relation is not one whose sign we know, so calibration may give the edge \
+        either sign. Write `?` to say that this is meant.",
     before: "--- prior.sif\nMEK phosphorylates ERK\n",
     after: "--- prior.sif\nMEK activates ERK\n",
 };
@@ -59,8 +60,8 @@ pub const UNKNOWN_RELATION: Code = Code {
 pub const CONFLICTING_SIGNS: Code = Code {
     name: "conflicting-signs",
     severity: Severity::Warning,
-    explanation: "A pair of nodes has one edge. Declared with different signs, its sign is unknown. Keep the right one, or \
-        declare it once as unknown.",
+    explanation: "A pair of nodes has one edge. Declared with different signs, its sign is \
+        unknown. Keep the right one, or declare it once as unknown.",
     before: "--- prior.sif\nAkt 1 Raf\nAkt -1 Raf\n",
     after: "--- prior.sif\nAkt -1 Raf\n",
 };
@@ -68,7 +69,8 @@ pub const CONFLICTING_SIGNS: Code = Code {
 pub const POSSIBLE_GATE: Code = Code {
     name: "possible-gate",
     severity: Severity::Warning,
-    explanation: "CellNOpt prints a gate as `A+B`, but in a SIF that is the name of one node, unrelated to `A` and `B`.",
+    explanation: "CellNOpt prints a gate as `A+B`, but in a SIF that is the name of one node, \
+        unrelated to `A` and `B`.",
     before: "--- prior.sif\nRas+Src 1 Raf\n",
     after: "--- prior.sif\nRas 1 and1\nSrc 1 and1\nand1 1 Raf\n",
 };
@@ -76,8 +78,8 @@ pub const POSSIBLE_GATE: Code = Code {
 pub const NOT_MIDAS: Code = Code {
     name: "not-midas",
     severity: Severity::Error,
-    explanation: "A MIDAS table has a header with `TR:` columns for treatments, `DA:` columns for times and `DV:` columns \
-        for measurements. No line of this file has a `DV:` column.",
+    explanation: "A MIDAS table has a header with `TR:` columns for treatments, `DA:` columns for \
+        times and `DV:` columns for measurements. No line of this file has a `DV:` column.",
     before: "--- course.csv\ntime,ERK\n0,0\n10,1\n",
     after: "--- course.csv\nDA:ALL,DV:ERK\n0,0\n10,1\n",
 };
@@ -85,8 +87,8 @@ pub const NOT_MIDAS: Code = Code {
 pub const BAD_COLUMN: Code = Code {
     name: "bad-column",
     severity: Severity::Error,
-    explanation: "Two columns have the same role and name, a column has no name after its prefix, or a measurement has no \
-        column for its time.",
+    explanation: "Two columns have the same role and name, a column has no name after its prefix, \
+        or a measurement has no column for its time.",
     before: "--- course.csv\nDA:MEK,DV:MEK,DV:ERK\n10,1,1\n",
     after: "--- course.csv\nDA:ALL,DV:MEK,DV:ERK\n10,1,1\n",
 };
@@ -94,8 +96,9 @@ pub const BAD_COLUMN: Code = Code {
 pub const BAD_ROW: Code = Code {
     name: "bad-row",
     severity: Severity::Error,
-    explanation: "The row is shorter or longer than the header, has text where a number belongs, has a negative time or \
-        treatment, or has a measurement without a time. A missing value is empty, `NA` or `NaN`.",
+    explanation: "The row is shorter or longer than the header, has text where a number belongs, \
+        has a negative time or treatment, or has a measurement without a time. A missing value is \
+        empty, `NA` or `NaN`.",
     before: "--- course.csv\nDA:ALL,DV:ERK\n5,n.d.\n10,1\n",
     after: "--- course.csv\nDA:ALL,DV:ERK\n5,NA\n10,1\n",
 };
@@ -103,7 +106,8 @@ pub const BAD_ROW: Code = Code {
 pub const TEXT_ABOVE_HEADER: Code = Code {
     name: "text-above-header",
     severity: Severity::Warning,
-    explanation: "The header is the first line with a `DV:` column. We skip what stands above it, but other tools do not.",
+    explanation: "The header is the first line with a `DV:` column. We skip what stands above it, \
+        but other tools do not.",
     before: "--- course.csv\nBlot of 3 May\nDA:ALL,DV:ERK\n10,1\n",
     after: "--- course.csv\nDA:ALL,DV:ERK\n10,1\n",
 };
@@ -111,7 +115,8 @@ pub const TEXT_ABOVE_HEADER: Code = Code {
 pub const IGNORED_COLUMN: Code = Code {
     name: "ignored-column",
     severity: Severity::Warning,
-    explanation: "The column has no MIDAS prefix, so it is not used. Give it one; `ID:` marks notes.",
+    explanation: "The column has no MIDAS prefix, so it is not used. Give it one; `ID:` marks \
+        notes.",
     before: "--- course.csv\nEGF,DA:ALL,DV:ERK\n1,10,1\n",
     after: "--- course.csv\nTR:EGF,DA:ALL,DV:ERK\n1,10,1\n",
 };
@@ -119,8 +124,8 @@ pub const IGNORED_COLUMN: Code = Code {
 pub const SEVERAL_CELL_LINES: Code = Code {
     name: "several-cell-lines",
     severity: Severity::Warning,
-    explanation: "Cell lines seldom share one set of rules, so calibration refuses to mix them unasked. Name one with \
-        `#@ set cell-line=NAME` or `--cell-line`, or use `all`.",
+    explanation: "Cell lines seldom share one set of rules, so calibration refuses to mix them \
+        unasked. Name one with `#@ set cell-line=NAME` or `--cell-line`, or use `all`.",
     before: "--- course.csv\nTR:HeLa:CellLine,TR:HEK:CellLine,DA:ALL,DV:ERK\n1,0,10,1\n0,1,10,0\n",
     after: "--- course.csv\nTR:HeLa:CellLine,DA:ALL,DV:ERK\n1,10,1\n",
 };
@@ -128,8 +133,8 @@ pub const SEVERAL_CELL_LINES: Code = Code {
 pub const DOSE: Code = Code {
     name: "dose",
     severity: Severity::Warning,
-    explanation: "A Boolean treatment is on or off. Each dose is a condition of its own, but all above 0 hold the node at \
-        the same value, so a dose too low to act will fit badly.",
+    explanation: "A Boolean treatment is on or off. Each dose is a condition of its own, but all \
+        above 0 hold the node at the same value, so a dose too low to act will fit badly.",
     before: "--- course.csv\nTR:EGF,DA:ALL,DV:ERK\n100,10,1\n",
     after: "--- course.csv\nTR:EGF,DA:ALL,DV:ERK\n1,10,1\n",
 };
@@ -137,8 +142,9 @@ pub const DOSE: Code = Code {
 pub const OUT_OF_RANGE: Code = Code {
     name: "out-of-range",
     severity: Severity::Warning,
-    explanation: "Measurements are expected between 0 and 1, and count as on from 0.5. One outside -0.1..1.1 shows that \
-        the values are raw, and calibration then refuses until `binarise` is a threshold, `half-max` or `kmeans`.",
+    explanation: "Measurements are expected between 0 and 1, and count as on from 0.5. One outside \
+        -0.1..1.1 shows that the values are raw, and calibration then refuses until `binarise` is \
+        a threshold, `half-max` or `kmeans`.",
     before: "--- course.csv\nDA:ALL,DV:ERK\n0,210\n10,1800\n",
     after: "--- course.csv\nDA:ALL,DV:ERK\n0,0.12\n10,1\n",
 };
@@ -146,7 +152,8 @@ pub const OUT_OF_RANGE: Code = Code {
 pub const NO_CONDITION: Code = Code {
     name: "no-condition",
     severity: Severity::Warning,
-    explanation: "Rows at time 0 alone are controls. With no later row, the table says nothing about the rules.",
+    explanation: "Rows at time 0 alone are controls. With no later row, the table says nothing \
+        about the rules.",
     before: "--- course.csv\nDA:ALL,DV:ERK\n0,0\n",
     after: "--- course.csv\nDA:ALL,DV:ERK\n0,0\n10,1\n",
 };

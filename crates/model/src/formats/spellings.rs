@@ -7,27 +7,46 @@ use crate::text::{Diagnostic, Span, names, quoted};
 
 #[derive(Default)]
 pub(super) struct Spellings {
-    first: FxHashMap<String, (String, Span)>,
+    /// By legal name, how the file first spells it.
+    first_by_name: FxHashMap<String, Spelling>,
+    /// The spellings that have had their error.
     reported: FxHashSet<String>,
 }
 
+struct Spelling {
+    text: String,
+    span: Span,
+}
+
 impl Spellings {
-    pub fn map(&mut self, spelling: &str, span: Span, diagnostics: &mut Vec<Diagnostic>) -> String {
+    /// The legal name for `spelling`, which stands at `span`. Adds an error, once, if another
+    /// spelling has that name already.
+    pub fn legal_name(
+        &mut self,
+        spelling: &str,
+        span: Span,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> String {
         let name = names::legalised(spelling).into_owned();
-        let (first, first_span) = self
-            .first
-            .entry(name.clone())
-            .or_insert_with(|| (spelling.to_owned(), span));
-        if first != spelling && self.reported.insert(spelling.to_owned()) {
-            let (later, first, name) = (quoted(spelling), quoted(first), quoted(&name));
+        let Some(first) = self.first_by_name.get(&name) else {
+            self.first_by_name.insert(
+                name.clone(),
+                Spelling {
+                    text: spelling.to_owned(),
+                    span,
+                },
+            );
+            return name;
+        };
+        if first.text != spelling && self.reported.insert(spelling.to_owned()) {
+            let earlier = quoted(&first.text);
             let message = format!(
-                "{later} and {first} would both become the node {name}. Rename one, or spell both alike."
+                "{} and {earlier} would both become the node {}. Rename one, or spell both alike.",
+                quoted(spelling),
+                quoted(&name)
             );
-            diagnostics.push(
-                NAME_COLLISION
-                    .at(span, message)
-                    .with_related(*first_span, format!("{first} is here")),
-            );
+            let error = NAME_COLLISION.at(span, message);
+            diagnostics.push(error.with_related(first.span, format!("{earlier} is here")));
         }
         name
     }

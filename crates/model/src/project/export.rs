@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::{Project, path_from};
-use crate::formats::exchange::{self, Model, Regulator, rules};
+use crate::formats::exchange::{ExchangeModel, ExchangeNode, Regulator, rules};
 use crate::syntax::{Directive, HEADER, Statement};
 use crate::text::{Diagnostic, Span, listed};
 use bnet_engine::logic::Formula;
@@ -28,11 +28,11 @@ pub struct Comments {
 
 impl Project {
     /// The rules, edges and comments, ready for the writer of any other format.
-    pub fn to_exchange(&self) -> Result<Model, Diagnostic> {
+    pub fn to_exchange(&self) -> Result<ExchangeModel, Diagnostic> {
         let comments = self.comments();
-        let mut model = Model {
+        let mut model = ExchangeModel {
             notes: [comments.model, comments.directives].concat(),
-            ..Model::default()
+            ..ExchangeModel::default()
         };
         let mut shortened_names = Vec::new();
         for (node, notes) in self.network.nodes().zip(comments.nodes) {
@@ -60,8 +60,8 @@ impl Project {
         Ok(model)
     }
 
-    fn export_node(&self, node: NodeId) -> Result<exchange::Node, Diagnostic> {
-        let mut exported = exchange::Node {
+    fn export_node(&self, node: NodeId) -> Result<ExchangeNode, Diagnostic> {
+        let mut exported = ExchangeNode {
             name: self.network.name(node).to_owned(),
             ..Default::default()
         };
@@ -77,17 +77,13 @@ impl Project {
         let mut idle_sources = FxHashSet::default();
         for (index, edge) in self.regulators(node).into_iter().enumerate() {
             let source = edge.source.index();
-            let mut regulator = Regulator {
-                source,
-                sign: edge.sign,
-                acts: false,
-            };
+            let mut regulator = Regulator::declared(source, edge.sign);
             if let Some(effect) = effects.get(index)
                 && !effect.is_none()
             {
                 // The rule's own sign counts, whatever an edge declares.
                 regulator.sign = effect.sign();
-                regulator.acts = true;
+                regulator.has_effect = true;
             } else {
                 idle_sources.insert(source);
             }
@@ -96,7 +92,7 @@ impl Project {
 
         if let Some(formula) = self.formula(node) {
             // A regulator without effect may take any value, and so drops out of the rule.
-            let formula = rules::folded(&formula, |source| {
+            let formula = rules::with_known_values(&formula, |source| {
                 idle_sources.contains(&source).then_some(false)
             });
             exported.rule = Some(self.without_functions(node, &formula)?);
@@ -120,7 +116,7 @@ impl Project {
     /// The rule of `node` with only `!`, `&` and `|`, or an error if that would be too large.
     fn without_functions(&self, node: NodeId, rule: &Formula) -> Result<Formula, Diagnostic> {
         rules::plain(rule)
-            .map_err(|_| exchange::too_large(self.node(node).definition, self.network.name(node)))
+            .map_err(|_| rules::too_large(self.node(node).definition, self.network.name(node)))
     }
 
     /// A comment belongs to the rule, edge or directive on its line, or else to the next one.

@@ -193,10 +193,10 @@ impl<'a> NetworkBuilder<'a> {
         for name in prior.content.nodes.keys() {
             nodes.push(self.add_node(name, prior.span));
         }
-        for (&(source, target), &(sign, _)) in &prior.content.edges {
+        for (&(source, target), in_file) in &prior.content.edges {
             let edge = DeclaredEdge {
                 source: nodes[source],
-                sign,
+                sign: in_file.sign,
                 span: prior.span,
             };
             self.add_edge(edge, nodes[target]);

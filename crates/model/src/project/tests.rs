@@ -1,16 +1,11 @@
 use super::testing::project;
 use super::*;
+use crate::text::testing::lines_and_codes;
 use crate::text::{Edit, apply_edits};
 
-/// The line of each finding, counted from 1, and its code.
 fn findings(example: &str) -> Vec<(usize, &'static str)> {
     let project = project(example);
-    let mut findings = Vec::new();
-    for diagnostic in &project.diagnostics {
-        let (line, _) = project.source.line_and_column(diagnostic.span.start());
-        findings.push((line, diagnostic.code.name));
-    }
-    findings
+    lines_and_codes(&project.source, &project.diagnostics)
 }
 
 fn edited(example: &str, edit: impl Fn(&Project) -> Vec<Edit>) -> String {

@@ -6,6 +6,8 @@ mod lines;
 pub mod names;
 mod source;
 mod span;
+#[cfg(test)]
+pub(crate) mod testing;
 mod wording;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Related, Severity};

@@ -1,162 +1,212 @@
-//! AEON's format: `A -> B` is a regulation, with a further `?` if it need not have an effect, and `$B: A` is a rule.
-
-use std::fmt::Write;
+//! AEON's format.
+//!
+//! `A -> B` is a regulation, with a further `?` if it need not have an effect. `$B: A` is a rule.
 
 use rustc_hash::FxHashSet;
 
 use super::codes::{BAD_FOREIGN_LINE, UNSUPPORTED_MODEL};
-use super::listing::{ARROWS, Listing, arrow, comments};
-use super::{FULL_NAME, Model, Regulator};
-use crate::syntax::{self, Kind};
+use super::model::{ExchangeModel, ExchangeNode, Regulator};
+use super::model_builder::ModelBuilder;
+use super::notes::{FULL_NAME, as_comments};
+use crate::syntax::{self, Kind, Token};
 use crate::text::{Diagnostic, Source, quoted};
 use bnet_engine::logic::{Formula, Sign};
 
-pub fn read(source: &Source) -> Result<Model, Vec<Diagnostic>> {
-    let mut listing = Listing::new(source)?;
-    let lines = || {
-        source
-            .lines
-            .spans()
-            .iter()
-            .map(|line| line.of(&source.text).trim())
-    };
-    let ends = lines()
-        .filter_map(split_regulation)
-        .flat_map(|(source, _, target)| [source, target]);
-    let variables: FxHashSet<&str> = ends
-        .chain(lines().filter_map(split_rule).map(|(target, _)| target))
+pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
+    let mut builder = ModelBuilder::new(source)?;
+    let lines: Vec<&str> = source
+        .lines
+        .spans()
+        .iter()
+        .map(|line| line.of(&source.text).trim())
         .collect();
-    let is_annotation = |line: &&str| line.starts_with("#!") || line.starts_with("#position:");
-    for line in lines().filter(|line| !line.is_empty() && !is_annotation(line)) {
-        if let Some(name) = line.strip_prefix("#name:") {
-            listing
-                .model
-                .notes
-                .push(format!("{FULL_NAME}{}", name.trim()));
-        } else if let Some(comment) = line
-            .strip_prefix("#description:")
-            .or(line.strip_prefix('#'))
-        {
-            listing.comment(comment);
-        } else if let Some((source, sign, target)) = split_regulation(line) {
-            let (source, target) = (listing.node(source), listing.node(target));
-            listing.model.nodes[target].regulators.push(Regulator {
-                source,
-                sign,
-                acts: false,
-            });
-        } else if let Some((target, body)) = split_rule(line) {
-            let read = rule(&mut listing, target, body, &variables);
-            listing.errors.extend(read.err());
-        } else {
-            let message = format!(
-                "Expected `A -> B` or `$B: A & !C`, but found {}.",
-                quoted(line)
-            );
-            listing
-                .errors
-                .push(BAD_FOREIGN_LINE.at(listing.span(line), message));
+    let node_names = node_names(&lines);
+    for line in &lines {
+        if let Err(error) = read_line(&mut builder, line, &node_names) {
+            builder.errors.push(error);
         }
     }
-    for node in &mut listing.model.nodes {
-        let named: FxHashSet<usize> = node.rule.iter().flat_map(Formula::variables).collect();
+
+    let model = &mut builder.model;
+    for node in &mut model.nodes {
+        // AEON declares every edge. We keep only those that the rule does not show.
+        let in_rule: FxHashSet<usize> = node.rule.iter().flat_map(Formula::variables).collect();
         node.regulators
-            .retain(|regulator| !named.contains(&regulator.source));
+            .retain(|regulator| !in_rule.contains(&regulator.source));
     }
-    if lines().any(|line| is_annotation(&line)) {
-        listing
+    if lines.iter().any(|line| is_annotation(line)) {
+        model.add_loss("Positions and `#!` annotations are dropped.");
+    }
+    model.mention_uncalibrated();
+    builder.finish()
+}
+
+/// The names that have a regulation or a rule. Any other name in a rule is a parameter.
+fn node_names<'a>(lines: &[&'a str]) -> FxHashSet<&'a str> {
+    let mut names = FxHashSet::default();
+    for line in lines {
+        if let Some(regulation) = parse_regulation(line) {
+            names.insert(regulation.source);
+            names.insert(regulation.target);
+        } else if let Some((target, _)) = split_rule(line) {
+            names.insert(target);
+        }
+    }
+    names
+}
+
+fn read_line(
+    builder: &mut ModelBuilder,
+    line: &str,
+    node_names: &FxHashSet<&str>,
+) -> Result<(), Diagnostic> {
+    if line.is_empty() || is_annotation(line) {
+        return Ok(());
+    }
+    if let Some(name) = line.strip_prefix("#name:") {
+        builder
             .model
-            .losses
-            .push("Positions and `#!` annotations are dropped.".into());
+            .notes
+            .push(format!("{FULL_NAME}{}", name.trim()));
+    } else if let Some(comment) = line
+        .strip_prefix("#description:")
+        .or(line.strip_prefix('#'))
+    {
+        builder.add_comment(comment);
+    } else if let Some(regulation) = parse_regulation(line) {
+        let source = builder.add_node(regulation.source);
+        let target = builder.add_node(regulation.target);
+        let regulator = Regulator::declared(source, regulation.sign);
+        builder.model.nodes[target].regulators.push(regulator);
+    } else if let Some((target, body)) = split_rule(line) {
+        read_rule(builder, target, body, node_names)?;
+    } else {
+        let message = format!(
+            "Expected `A -> B` or `$B: A & !C`, but found {}.",
+            quoted(line)
+        );
+        return Err(BAD_FOREIGN_LINE.at(builder.span(line), message));
     }
-    listing.model.mention_uncalibrated();
-    listing.finish()
+    Ok(())
 }
 
-fn name(text: &str) -> Option<&str> {
-    let is_letter = |character: char| character.is_alphanumeric() || character == '_';
-    Some(text.trim()).filter(|name| !name.is_empty() && name.chars().all(is_letter))
+fn is_annotation(line: &str) -> bool {
+    line.starts_with("#!") || line.starts_with("#position:")
 }
 
-fn split_regulation(line: &str) -> Option<(&str, Sign, &str)> {
-    let (source, rest) = line.split_at(line.find('-')?);
-    let (sign, rest) = ARROWS
-        .iter()
-        .find_map(|&(arrow, sign)| Some((sign, rest.strip_prefix(arrow)?)))?;
-    Some((
-        name(source)?,
-        sign,
-        name(rest.strip_prefix('?').unwrap_or(rest))?,
-    ))
+struct Regulation<'a> {
+    source: &'a str,
+    sign: Sign,
+    target: &'a str,
 }
 
+fn parse_regulation(line: &str) -> Option<Regulation<'_>> {
+    let (source, from_arrow) = line.split_at(line.find('-')?);
+    for sign in [Sign::Activates, Sign::Inhibits, Sign::Unknown] {
+        if let Some(rest) = from_arrow.strip_prefix(sign.arrow()) {
+            let target = rest.strip_prefix('?').unwrap_or(rest);
+            return Some(Regulation {
+                source: as_name(source)?,
+                sign,
+                target: as_name(target)?,
+            });
+        }
+    }
+    None
+}
+
+/// The target and the expression of `$B: A`.
 fn split_rule(line: &str) -> Option<(&str, &str)> {
     let (target, body) = line.strip_prefix('$')?.split_once(':')?;
-    Some((name(target)?, body))
+    Some((as_name(target)?, body))
 }
 
-fn rule(
-    listing: &mut Listing,
+/// The text without outer blanks, if AEON allows that as a name.
+fn as_name(text: &str) -> Option<&str> {
+    let name = text.trim();
+    if name.is_empty()
+        || !name
+            .chars()
+            .all(|character| character.is_alphanumeric() || character == '_')
+    {
+        return None;
+    }
+    Some(name)
+}
+
+fn read_rule(
+    builder: &mut ModelBuilder,
     target: &str,
     body: &str,
-    variables: &FxHashSet<&str>,
+    node_names: &FxHashSet<&str>,
 ) -> Result<(), Diagnostic> {
-    let unknown = |word: &str| {
-        let advice = "Write the rule out, or remove it and calibrate the node.";
-        UNSUPPORTED_MODEL.at(
-            listing.span(word),
-            format!("{} is a parameter, not a node. {advice}", quoted(word)),
-        )
-    };
-    let mut pairs = syntax::tokens(body).zip(syntax::tokens(body).skip(1));
-    if let Some((function, _)) =
-        pairs.find(|(word, next)| [word.kind, next.kind] == [Kind::Word, Kind::Open])
-    {
-        return Err(unknown(function.span.of(body)));
+    if let Some(function) = first_called_name(body) {
+        return Err(parameter_error(builder, function));
     }
-    let start = listing.span(body).start();
-    let (formula, names) =
-        syntax::parse_foreign_expression(body).map_err(|error| error.shifted(start))?;
-    let names: Vec<&str> = names.iter().map(|name| name.of(body)).collect();
-    match names.iter().find(|name| !variables.contains(*name)) {
-        Some(parameter) => Err(unknown(parameter)),
-        None => listing.rule(target, &formula, &names),
+    let body_start = builder.span(body).start();
+    let (formula, name_spans) =
+        syntax::parse_foreign_expression(body).map_err(|error| error.shifted(body_start))?;
+    let names: Vec<&str> = name_spans.iter().map(|name| name.of(body)).collect();
+    if let Some(parameter) = names.iter().find(|name| !node_names.contains(*name)) {
+        return Err(parameter_error(builder, parameter));
     }
+    builder.add_rule(target, &formula, &names)
 }
 
-pub fn write(model: &Model, losses: &mut Vec<String>) -> String {
-    let mut text = comments(&model.notes);
+/// In AEON every call is of an unknown function, even one named `all` or `maj`.
+fn first_called_name(body: &str) -> Option<&str> {
+    let tokens: Vec<Token> = syntax::tokens(body).collect();
+    for pair in tokens.windows(2) {
+        if pair[0].kind == Kind::Word && pair[1].kind == Kind::Open {
+            return Some(pair[0].span.of(body));
+        }
+    }
+    None
+}
+
+fn parameter_error(builder: &ModelBuilder, name: &str) -> Diagnostic {
+    let message = format!(
+        "{} is a parameter, not a node. Write the rule out, or remove it and calibrate the node.",
+        quoted(name)
+    );
+    UNSUPPORTED_MODEL.at(builder.span(name), message)
+}
+
+pub fn write(model: &ExchangeModel, losses: &mut Vec<String>) -> String {
+    let mut text = as_comments(&model.notes);
     for node in &model.nodes {
         if !text.is_empty() {
             text.push('\n');
         }
-        for &Regulator { source, sign, acts } in &node.regulators {
-            _ = writeln!(
-                text,
-                "{} {}{} {}",
-                model.name(source),
-                arrow(sign),
-                if acts { "" } else { "?" },
-                node.name
-            );
-        }
-        let body = match (&node.rule, node.constant()) {
-            (_, Some(value)) => Some(value.to_string()),
-            (Some(rule), None) => Some(model.text(rule)),
-            // Without a rule, AEON would make an input a parameter rather than a part of the state.
-            (None, _) if node.is_input() => {
-                _ = writeln!(text, "{0} -> {0}", node.name);
-                Some(node.name.clone())
-            }
-            (None, _) => None,
-        };
-        text += &comments(&node.notes);
-        text.extend(body.map(|body| format!("${}: {body}\n", node.name)));
+        write_node(&mut text, model, node);
     }
-    if let Some(names) = model.names_where(super::Node::is_uncalibrated) {
+    if let Some(names) = model.names_where(ExchangeNode::is_uncalibrated) {
         losses.push(format!(
             "AEON will consider every rule that fits the edges for {names}."
         ));
     }
     text
+}
+
+fn write_node(text: &mut String, model: &ExchangeModel, node: &ExchangeNode) {
+    let name = &node.name;
+    if node.is_input() {
+        // Without a rule, AEON would make an input a parameter rather than a part of the state.
+        let comments = as_comments(&node.notes);
+        text.push_str(&format!("{name} -> {name}\n{comments}${name}: {name}\n"));
+        return;
+    }
+    for regulator in &node.regulators {
+        let source = model.name(regulator.source);
+        let arrow = regulator.sign.arrow();
+        let optional = if regulator.has_effect { "" } else { "?" };
+        text.push_str(&format!("{source} {arrow}{optional} {name}\n"));
+    }
+    text.push_str(&as_comments(&node.notes));
+    if let Some(value) = node.constant() {
+        // AEON spells the constants `true` and `false`.
+        text.push_str(&format!("${name}: {value}\n"));
+    } else if let Some(rule) = &node.rule {
+        text.push_str(&format!("${name}: {}\n", model.rule_text(rule)));
+    }
 }

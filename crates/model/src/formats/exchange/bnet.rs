@@ -1,48 +1,47 @@
 //! Writing BoolNet text, in the part of the language that every tool reads.
 
-use std::fmt::Write;
-
-use super::Model;
-use super::listing::{arrow, comments};
+use super::model::{ExchangeModel, ExchangeNode};
+use super::notes::as_comments;
 use crate::syntax::HEADER;
 
-impl Model {
+impl ExchangeModel {
     pub fn to_bnet(&self) -> String {
-        let mut text = comments(&self.notes) + HEADER + "\n";
-        let mut wants_gap = self.network.is_some();
-        text.extend(
-            self.network
-                .iter()
-                .map(|path| format!("\n#@ network \"{path}\"\n")),
-        );
-        for node in self
-            .nodes
-            .iter()
-            .filter(|node| self.network.is_none() || !node.is_uncalibrated())
-        {
-            if std::mem::replace(&mut wants_gap, !node.notes.is_empty()) || wants_gap {
+        let mut text = as_comments(&self.notes) + HEADER + "\n";
+        // Blank lines set off the `network` line, and each node that has comments.
+        let mut previous_needs_gap = false;
+        if let Some(path) = &self.network {
+            text += &format!("\n#@ network \"{path}\"\n");
+            previous_needs_gap = true;
+        }
+        for node in &self.nodes {
+            if self.network.is_some() && node.is_uncalibrated() {
+                // The SIF file says all that is known about it.
+                continue;
+            }
+            let has_comments = !node.notes.is_empty();
+            if previous_needs_gap || has_comments {
                 text.push('\n');
             }
-            text += &comments(&node.notes);
-            for regulator in node
-                .regulators
-                .iter()
-                .filter(|regulator| !regulator.acts && self.network.is_none())
-            {
-                _ = writeln!(
-                    text,
-                    "#@ {} {} {}",
-                    self.name(regulator.source),
-                    arrow(regulator.sign),
-                    node.name
-                );
-            }
-            match &node.rule {
-                Some(rule) => _ = writeln!(text, "{}, {}", node.name, self.text(rule)),
-                None if node.is_input() => _ = writeln!(text, "{0}, {0}", node.name),
-                None => {}
-            }
+            previous_needs_gap = has_comments;
+            self.write_node(&mut text, node);
         }
         text
+    }
+
+    fn write_node(&self, text: &mut String, node: &ExchangeNode) {
+        let name = &node.name;
+        text.push_str(&as_comments(&node.notes));
+        for regulator in &node.regulators {
+            // Only an edge that neither the rule nor the SIF file shows needs a line.
+            if !regulator.has_effect && self.network.is_none() {
+                let source = self.name(regulator.source);
+                text.push_str(&format!("#@ {source} {} {name}\n", regulator.sign.arrow()));
+            }
+        }
+        if let Some(rule) = &node.rule {
+            text.push_str(&format!("{name}, {}\n", self.rule_text(rule)));
+        } else if node.is_input() {
+            text.push_str(&format!("{name}, {name}\n"));
+        }
     }
 }

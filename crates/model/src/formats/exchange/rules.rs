@@ -3,100 +3,160 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use crate::syntax::codes::TOO_LARGE;
+use crate::text::{Diagnostic, Span, quoted};
 use bnet_engine::logic::{Formula, Op, TooLarge};
 
 /// The same function in `!`, `&` and `|`, with no constant unless it is one.
 pub fn plain(formula: &Formula) -> Result<Formula, TooLarge> {
-    let formula = folded(formula, |_| None);
-    if formula.0.iter().any(|op| matches!(op, Op::Count { .. })) {
-        shortened(&formula)
-    } else {
-        Ok(formula)
+    let formula = without_constants(formula);
+    if formula
+        .0
+        .iter()
+        .any(|step| matches!(step, Op::Count { .. }))
+    {
+        return shortened(&formula);
+    }
+    Ok(formula)
+}
+
+/// The error for the rule of `name` when [`plain`] cannot write it out.
+pub fn too_large(span: Span, name: &str) -> Diagnostic {
+    let name = quoted(name);
+    let message = format!("The rule of {name} is too large to write with `!`, `&` and `|` alone.");
+    TOO_LARGE.at(span, message)
+}
+
+/// A short formula made from the function alone, so variables without effect are gone.
+pub fn shortened(formula: &Formula) -> Result<Formula, TooLarge> {
+    // Compiling needs variables that are numbered from 0 without gaps.
+    let variables: IndexSet<usize, FxBuildHasher> = formula.variables().collect();
+    let compact = renumbered(formula, |variable| {
+        variables
+            .get_index_of(&variable)
+            .expect("a variable of the formula")
+    });
+    let compiled = compact.compile()?;
+    let short = compiled.function.short_formula()?;
+    Ok(renumbered(&short, |variable| {
+        variables[compiled.order[variable]]
+    }))
+}
+
+pub fn renumbered(formula: &Formula, new_number: impl Fn(usize) -> usize) -> Formula {
+    let mut result = formula.clone();
+    for step in &mut result.0 {
+        if let Op::Var(variable) = step {
+            *variable = new_number(*variable as usize) as u32;
+        }
+    }
+    result
+}
+
+/// Removes constants, double negations and needless brackets.
+pub fn without_constants(formula: &Formula) -> Formula {
+    with_known_values(formula, |_| None)
+}
+
+/// Puts in the values of the known variables, and then does as [`without_constants`].
+pub fn with_known_values(formula: &Formula, known: impl Fn(usize) -> Option<bool>) -> Formula {
+    let mut steps: Vec<Op> = Vec::with_capacity(formula.0.len());
+    let whole = formula.fold(|step, operands: &mut [Rewritten]| {
+        let start = operands.first().map_or(steps.len(), |first| first.start);
+        let counts = OperandCounts::of(operands);
+        let constant = match step {
+            Op::Var(variable) => known(variable as usize),
+            _ => counts.value_of(step),
+        };
+        if constant.is_some() {
+            steps.truncate(start);
+        } else {
+            push_remainder(&mut steps, step, &counts);
+        }
+        Rewritten { start, constant }
+    });
+    match whole.constant {
+        Some(value) => Formula(vec![Op::Const(value)]),
+        None => Formula(steps).flattened(),
     }
 }
 
-/// A short formula made from the function alone, so names without effect are gone.
-pub fn shortened(formula: &Formula) -> Result<Formula, TooLarge> {
-    let variables: IndexSet<usize, FxBuildHasher> = formula.variables().collect();
-    let compiled = renumbered(formula, |variable| {
-        variables.get_index_of(&variable).expect("collected")
-    })
-    .compile()?;
-    Ok(renumbered(
-        &compiled.function.short_formula()?,
-        |variable| variables[compiled.order[variable]],
-    ))
+/// A subformula that has been rewritten.
+struct Rewritten {
+    /// Where its steps start in the result.
+    start: usize,
+    /// Its value if it is constant, in which case it has no steps.
+    constant: Option<bool>,
 }
 
-pub fn renumbered(formula: &Formula, number: impl Fn(usize) -> usize) -> Formula {
-    let renumber = |&op: &Op| {
-        if let Op::Var(variable) = op {
-            Op::Var(number(variable as usize) as u32)
-        } else {
-            op
-        }
-    };
-    Formula(formula.0.iter().map(renumber).collect())
+/// How many operands of a step are always on, always off, and neither.
+#[derive(Default)]
+struct OperandCounts {
+    on: u32,
+    off: u32,
+    unknown: u32,
 }
 
-/// Puts in the known values, and removes constants, double negations and needless brackets.
-pub fn folded(formula: &Formula, known: impl Fn(usize) -> Option<bool>) -> Formula {
-    let mut ops: Vec<Op> = Vec::with_capacity(formula.0.len());
-    // For each subformula: where it starts in `ops`, and its value if it is constant. A constant leaves no steps.
-    let (_, constant) = formula.fold(|op, operands: &mut [(usize, Option<bool>)]| {
-        let start = operands.first().map_or(ops.len(), |&(start, _)| start);
-        let count = |value: Option<bool>| {
-            operands.iter().filter(|operand| operand.1 == value).count() as u32
-        };
-        let (on, off, open) = (count(Some(true)), count(Some(false)), count(None));
-        let (constant, step) = match op {
-            Op::Const(value) => (Some(value), None),
-            Op::Var(variable) => (known(variable as usize), Some(op)),
-            Op::Not if open == 0 => (Some(off == 1), None),
-            Op::Not => (
-                None,
-                ops.pop_if(|last| *last == Op::Not).is_none().then_some(op),
-            ),
-            Op::And(_) if off > 0 || open == 0 => (Some(off == 0), None),
-            Op::Or(_) if on > 0 || open == 0 => (Some(on > 0), None),
-            Op::And(_) => (None, (open > 1).then_some(Op::And(open))),
-            Op::Or(_) => (None, (open > 1).then_some(Op::Or(open))),
-            Op::Count {
-                at_least, below, ..
-            } if open == 0 => (Some((at_least..below).contains(&on)), None),
-            Op::Count {
-                at_least, below, ..
-            } => {
-                let [at_least, below] = [at_least, below].map(|bound| bound.saturating_sub(on));
-                (
-                    None,
-                    Some(Op::Count {
-                        operands: open,
-                        at_least,
-                        below,
-                    }),
-                )
+impl OperandCounts {
+    fn of(operands: &[Rewritten]) -> Self {
+        let mut counts = Self::default();
+        for operand in operands {
+            match operand.constant {
+                Some(true) => counts.on += 1,
+                Some(false) => counts.off += 1,
+                None => counts.unknown += 1,
             }
-        };
-        match constant {
-            Some(_) => ops.truncate(start),
-            None => ops.extend(step),
         }
-        (start, constant)
-    });
-    constant.map_or_else(
-        || Formula(ops).flattened(),
-        |value| Formula(vec![Op::Const(value)]),
-    )
+        counts
+    }
+
+    /// The value of `step`, if its constant operands decide it.
+    fn value_of(&self, step: Op) -> Option<bool> {
+        match step {
+            Op::Const(value) => Some(value),
+            Op::Var(_) => None,
+            Op::And(_) if self.off > 0 => Some(false),
+            Op::Or(_) if self.on > 0 => Some(true),
+            _ if self.unknown > 0 => None,
+            Op::And(_) => Some(true),
+            Op::Or(_) => Some(false),
+            Op::Not => Some(self.off == 1),
+            Op::Count {
+                at_least, below, ..
+            } => Some((at_least..below).contains(&self.on)),
+        }
+    }
 }
 
-/// The gates open at once, at the most.
+/// Writes what is left of a step that is not constant, once its constant operands are gone.
+fn push_remainder(steps: &mut Vec<Op>, step: Op, counts: &OperandCounts) {
+    match step {
+        Op::Not if steps.last() == Some(&Op::Not) => {
+            steps.pop();
+        }
+        Op::And(_) | Op::Or(_) if counts.unknown == 1 => {}
+        Op::And(_) => steps.push(Op::And(counts.unknown)),
+        Op::Or(_) => steps.push(Op::Or(counts.unknown)),
+        Op::Count {
+            at_least, below, ..
+        } => steps.push(Op::Count {
+            operands: counts.unknown,
+            at_least: at_least.saturating_sub(counts.on),
+            below: below.saturating_sub(counts.on),
+        }),
+        Op::Not | Op::Var(_) | Op::Const(_) => steps.push(step),
+    }
+}
+
+/// How deeply the operators are nested. A name alone has depth 0.
 pub fn depth(formula: &Formula) -> usize {
     formula.fold(|_, operands: &mut [usize]| operands.iter().max().map_or(0, |deepest| deepest + 1))
 }
 
-pub(super) fn literal(variable: usize, positive: bool) -> impl Iterator<Item = Op> {
-    [Op::Var(variable as u32)]
-        .into_iter()
-        .chain((!positive).then_some(Op::Not))
+/// Writes the steps for "`variable` has this value".
+pub(super) fn push_literal(steps: &mut Vec<Op>, variable: usize, value: bool) {
+    steps.push(Op::Var(variable as u32));
+    if !value {
+        steps.push(Op::Not);
+    }
 }

@@ -21,19 +21,15 @@ impl Default for Binarise {
 }
 
 impl Binarise {
-    /// The least value that is on, given all values of a column. A column with nothing to split is off throughout.
+    /// The least value that is on, given all values of a column. A column with nothing to split is
+    /// off throughout.
     pub fn threshold(self, column: &[f64]) -> f64 {
-        let found = match self {
+        let threshold = match self {
             Self::Threshold(threshold) => Some(threshold),
-            Self::HalfMax => column
-                .iter()
-                .copied()
-                .reduce(f64::max)
-                .filter(|&max| max > 0.0)
-                .map(|max| max / 2.0),
+            Self::HalfMax => half_maximum(column),
             Self::KMeans => best_split(column),
         };
-        found.unwrap_or(f64::INFINITY)
+        threshold.unwrap_or(f64::INFINITY)
     }
 }
 
@@ -44,32 +40,53 @@ impl Measurement {
     }
 }
 
-/// Midway between the means of the two parts.
+fn half_maximum(column: &[f64]) -> Option<f64> {
+    let maximum = column.iter().copied().reduce(f64::max)?;
+    if maximum > 0.0 {
+        Some(maximum / 2.0)
+    } else {
+        None
+    }
+}
+
+/// Splits the sorted values where the variance between the two parts is greatest, which is where
+/// that within them is least. The threshold lies midway between the means of the parts.
 fn best_split(column: &[f64]) -> Option<f64> {
     let mut sorted = column.to_vec();
     sorted.sort_by(f64::total_cmp);
-    let (total, mut below) = (sorted.iter().sum::<f64>(), 0.0);
-    let splits = (1..sorted.len()).filter_map(|size| {
-        below += sorted[size - 1];
-        let (lower, upper) = (size as f64, (sorted.len() - size) as f64);
-        let (low, high) = (below / lower, (total - below) / upper);
-        (sorted[size - 1] < sorted[size])
-            .then(|| (lower * upper * (high - low).powi(2), low.midpoint(high)))
-    });
-    splits
-        .max_by(|left, right| left.0.total_cmp(&right.0))
-        .map(|(_, threshold)| threshold)
+    let total: f64 = sorted.iter().sum();
+    let mut lower_sum = 0.0;
+    let mut best_separation = 0.0;
+    let mut best_threshold = None;
+    for split in 1..sorted.len() {
+        lower_sum += sorted[split - 1];
+        if sorted[split - 1] == sorted[split] {
+            continue;
+        }
+        let lower_count = split as f64;
+        let upper_count = (sorted.len() - split) as f64;
+        let lower_mean = lower_sum / lower_count;
+        let upper_mean = (total - lower_sum) / upper_count;
+        let separation = lower_count * upper_count * (upper_mean - lower_mean).powi(2);
+        if best_threshold.is_none() || separation.total_cmp(&best_separation).is_ge() {
+            best_separation = separation;
+            best_threshold = Some(lower_mean.midpoint(upper_mean));
+        }
+    }
+    best_threshold
 }
 
 impl FromStr for Binarise {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match (text, text.parse::<f64>()) {
-            ("half-max", _) => Ok(Self::HalfMax),
-            ("kmeans", _) => Ok(Self::KMeans),
-            (_, Ok(threshold)) if threshold.is_finite() => Ok(Self::Threshold(threshold)),
-            _ => Err("expected a threshold, `half-max` or `kmeans`".to_owned()),
+        match text {
+            "half-max" => Ok(Self::HalfMax),
+            "kmeans" => Ok(Self::KMeans),
+            _ => match text.parse::<f64>() {
+                Ok(threshold) if threshold.is_finite() => Ok(Self::Threshold(threshold)),
+                _ => Err("expected a threshold, `half-max` or `kmeans`".to_owned()),
+            },
         }
     }
 }

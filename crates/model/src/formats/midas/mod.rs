@@ -1,4 +1,6 @@
-//! MIDAS tables: treatments (`TR:`), times (`DA:`) and measurements (`DV:`), grouped into time courses.
+//! MIDAS tables: treatments (`TR:`), times (`DA:`) and measurements (`DV:`).
+//!
+//! The rows with the same cell line and treatments form one time course, a [`MidasCondition`].
 
 mod binarise;
 mod conditions;
@@ -6,38 +8,44 @@ mod header;
 mod records;
 mod rows;
 
+use indexmap::IndexMap;
+
 pub use binarise::Binarise;
 
 use super::codes::{NO_CONDITION, NOT_MIDAS, SEVERAL_CELL_LINES, TEXT_ABOVE_HEADER};
 use crate::text::{Diagnostic, Source, Span, listed, quoted};
 
+/// A parsed table.
 #[derive(Debug, Default)]
 pub struct Midas {
     pub header: Span,
+    /// The `TR:` columns of stimuli and inhibitors.
     pub treatments: Vec<Treatment>,
+    /// The `DV:` columns.
     pub measured: Vec<Column>,
-    /// The `DA:x` columns.
+    /// The `DA:` columns, other than `DA:ALL`.
     pub timed: Vec<Column>,
-    /// Those that some row is in.
+    /// The names of the cell lines that have a row.
     pub cell_lines: Vec<String>,
     /// The distinct times in the `DA:` columns, in order.
     pub times: Vec<f64>,
-    /// Without the controls.
-    pub conditions: Vec<Condition>,
+    /// The time courses. Controls, which have rows at time 0 only, are not among them.
+    pub conditions: Vec<MidasCondition>,
     /// For each measured column, every number in it.
     pub values: Vec<Vec<f64>>,
     /// The same numbers by condition or control.
     pub readings: Vec<Readings>,
     /// The first measurement outside -0.1..1.1. With one, no threshold is right by default.
     pub raw_cell: Option<Span>,
-    /// The names ending in `i` whose reading depended on the model, and whether it had them.
+    /// The treatments that end in `i`, each with whether the model had a node of that whole name.
+    /// The table must be read again if one of those answers changes.
     pub consulted: Vec<(String, bool)>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Column {
-    /// Mapped, and without an inhibitor's `i`.
+    /// The legal name of its node, without an inhibitor's `i`.
     pub name: String,
     /// The name as the header spells it.
     pub span: Span,
@@ -49,8 +57,9 @@ pub struct Treatment {
     pub is_inhibitor: bool,
 }
 
+/// One time course as the table gives it, before its columns are matched to nodes.
 #[derive(Clone, Debug)]
-pub struct Condition {
+pub struct MidasCondition {
     /// An index into `cell_lines`.
     pub cell_line: Option<usize>,
     /// For each treatment, its number; 0 is off.
@@ -71,6 +80,7 @@ pub struct Readings {
     pub values: Vec<(usize, f64)>,
 }
 
+/// What was measured at one time of a condition.
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub time: f64,
@@ -82,11 +92,13 @@ pub struct Sample {
 pub struct Measurement {
     /// The mean of the replicates.
     pub value: f64,
+    /// Where the replicates stand in the table.
     pub cells: Vec<Span>,
 }
 
 impl Midas {
-    /// `is_node` says which names the model has, so that `TR:Gli` is not taken for an inhibitor of `Gl`.
+    /// `is_node` says which names the model has, so that `TR:Gli` is not taken for an inhibitor of
+    /// `Gl`.
     pub fn parse(source: &Source, is_node: &dyn Fn(&str) -> bool) -> Midas {
         let mut midas = Midas::default();
         if let Some(error) = source.not_text() {
@@ -94,7 +106,7 @@ impl Midas {
             return midas;
         }
         let text = source.text.as_str();
-        let Some((header_line, separator)) = records::find_header(source) else {
+        let Some(header) = records::find_header(source) else {
             let message =
                 "This is not a MIDAS table: no line has a `DV:` column, such as `DV:ERK`.";
             midas
@@ -102,45 +114,37 @@ impl Midas {
                 .push(NOT_MIDAS.at(source.line_span(0), message));
             return midas;
         };
-        midas.header = source.line_span(header_line);
-        let has_text = |line: &&Span| {
-            line.of(text)
-                .contains(|character| !" \t,;\"".contains(character))
-        };
-        if let Some(&title) = source.lines.spans()[..header_line].iter().find(has_text) {
-            let message = format!(
-                "The text above the header on line {} is skipped.",
-                header_line + 1
-            );
-            midas.diagnostics.push(TEXT_ABOVE_HEADER.at(title, message));
-        }
-        let mut records = records::Records::new(text, midas.header.start(), separator);
-        let layout = header::read(
-            &mut midas,
-            text,
-            &records.next().expect("the header"),
-            is_node,
-        );
+        midas.header = source.line_span(header.line);
+        midas
+            .diagnostics
+            .extend(text_above_header(source, header.line));
+
+        let mut records = records::Records::new(text, midas.header.start(), header.separator);
+        let titles = records.next().expect("the header");
+        let layout = header::read(&mut midas, text, &titles, is_node);
         let groups = rows::read(&mut midas, text, &layout, records);
         midas.readings = conditions::readings(&groups);
         midas.conditions = conditions::assemble(&midas, groups);
-        if midas.cell_lines.len() > 1 {
-            let names = listed(midas.cell_lines.iter().map(|name| quoted(name)), 6);
-            let message = format!(
-                "The rows belong to several cell lines: {names}. Set `cell-line` to one, or to `all`."
-            );
-            midas
-                .diagnostics
-                .push(SEVERAL_CELL_LINES.at(midas.header, message));
-        }
-        if midas.conditions.is_empty() && !midas.diagnostics.iter().any(Diagnostic::is_error) {
-            let message = "The table has no condition: no row has a time after 0.";
-            midas
-                .diagnostics
-                .push(NO_CONDITION.at(midas.header, message));
-        }
+        midas.check_whole_table();
         midas.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         midas
+    }
+
+    fn check_whole_table(&mut self) {
+        if self.cell_lines.len() > 1 {
+            let names = listed(self.cell_lines.iter().map(|name| quoted(name)), 6);
+            let message = format!(
+                "The rows belong to several cell lines: {names}. Set `cell-line` to one, or to \
+                 `all`."
+            );
+            self.diagnostics
+                .push(SEVERAL_CELL_LINES.at(self.header, message));
+        }
+        // After an error, the conditions may be missing only because their rows were skipped.
+        if self.conditions.is_empty() && !self.diagnostics.iter().any(Diagnostic::is_error) {
+            let message = "The table has no condition: no row has a time after 0.";
+            self.diagnostics.push(NO_CONDITION.at(self.header, message));
+        }
     }
 
     /// Whether a table is meant as MIDAS at all.
@@ -157,9 +161,10 @@ impl Midas {
             .chain(&self.timed)
     }
 
-    /// The nodes that the given treatments hold, and their values. An inhibitor wins over a stimulus.
-    pub fn held(&self, condition: &Condition) -> indexmap::IndexMap<&str, bool> {
-        let mut held = indexmap::IndexMap::new();
+    /// The nodes that the given treatments hold, and their values. An inhibitor wins over a
+    /// stimulus.
+    pub fn held(&self, condition: &MidasCondition) -> IndexMap<&str, bool> {
+        let mut held = IndexMap::new();
         for (treatment, &dose) in self.treatments.iter().zip(&condition.doses) {
             if dose != 0.0 {
                 let value = held.entry(treatment.column.name.as_str()).or_insert(true);
@@ -168,6 +173,23 @@ impl Midas {
         }
         held
     }
+}
+
+/// A finding on the first line above the header that has more than separators.
+fn text_above_header(source: &Source, header_line: usize) -> Option<Diagnostic> {
+    for line in 0..header_line {
+        if source
+            .line(line)
+            .contains(|character| !" \t,;\"".contains(character))
+        {
+            let message = format!(
+                "The text above the header on line {} is skipped.",
+                header_line + 1
+            );
+            return Some(TEXT_ABOVE_HEADER.at(source.line_span(line), message));
+        }
+    }
+    None
 }
 
 #[cfg(test)]

@@ -1,38 +1,61 @@
-//! Splits a table into fields. The `csv` crate would do, but it gives no spans to report.
+//! Splits a table into records and fields. The `csv` crate would do, but it gives no spans to
+//! report.
 
 use crate::text::{Source, Span};
 
-/// The first line with a `DV:` field, and its separator.
-pub(super) fn find_header(source: &Source) -> Option<(usize, u8)> {
-    (0..source.lines.spans().len()).find_map(|number| {
-        let line = Some(source.line(number)).filter(|line| line.contains(':'))?;
-        let count = |&separator: &u8| {
-            line.split('"')
-                .step_by(2)
-                .flat_map(str::bytes)
-                .filter(|&byte| byte == separator)
-                .count()
-        };
-        let separator = [b'\t', b';', b','].into_iter().max_by_key(count)?;
-        let is_measurement = |field: &Span| {
-            field
-                .of(line)
-                .get(..3)
-                .is_some_and(|prefix| prefix.eq_ignore_ascii_case("DV:"))
-        };
-        Records::new(line, 0, separator)
-            .next()?
-            .iter()
-            .any(is_measurement)
-            .then_some((number, separator))
-    })
+/// Where the header of a table is, and what separates its fields.
+pub(super) struct HeaderLine {
+    pub line: usize,
+    pub separator: u8,
 }
 
-/// Each record's fields, trimmed and without their quotes.
+/// The header is the first line with a `DV:` field.
+pub(super) fn find_header(source: &Source) -> Option<HeaderLine> {
+    for line in 0..source.lines.spans().len() {
+        let text = source.line(line);
+        if !text.contains(':') {
+            continue;
+        }
+        let separator = commonest_separator(text);
+        let fields = Records::new(text, 0, separator).next().unwrap_or_default();
+        if fields
+            .iter()
+            .any(|field| is_measurement_title(field.of(text)))
+        {
+            return Some(HeaderLine { line, separator });
+        }
+    }
+    None
+}
+
+/// Counts outside quotes. In a tie a comma wins, and then a semicolon.
+fn commonest_separator(line: &str) -> u8 {
+    let unquoted: String = line.split('"').step_by(2).collect();
+    let separators = [b'\t', b';', b','].into_iter();
+    separators
+        .max_by_key(|&separator| unquoted.matches(char::from(separator)).count())
+        .unwrap_or(b',')
+}
+
+fn is_measurement_title(title: &str) -> bool {
+    title
+        .get(..3)
+        .is_some_and(|prefix| prefix.eq_ignore_ascii_case("DV:"))
+}
+
+/// Yields the fields of each record, trimmed and without their quotes. A record is one line, unless
+/// a quoted field spans several.
 pub(super) struct Records<'a> {
     text: &'a str,
+    /// Where the next field starts.
     offset: usize,
     pub separator: u8,
+}
+
+struct Field<'a> {
+    content: &'a str,
+    /// Where the separator or line end after it stands.
+    end: usize,
 }
 
 impl<'a> Records<'a> {
@@ -44,32 +67,40 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// The content of the field at `offset`, and where its separator or line end is.
-    fn field(&self) -> (&'a str, usize) {
-        let end_from = |start: usize| {
-            let length =
-                memchr::memchr3(self.separator, b'\n', b'\r', &self.text.as_bytes()[start..]);
-            length.map_or(self.text.len(), |length| start + length)
-        };
-        let end = end_from(self.offset);
-        let plain = self.text[self.offset..end].trim();
-        if plain.starts_with('"') {
-            let start = Span::within(self.text, plain).start() + 1;
-            let mut quotes = self.text[start..]
-                .match_indices('"')
-                .map(|(at, _)| start + at)
-                .peekable();
-            while let Some(quote) = quotes.next() {
-                if quotes.next_if_eq(&(quote + 1)).is_none() {
-                    let end = end_from(quote);
-                    if self.text[quote + 1..end].trim().is_empty() {
-                        return (self.text[start..quote].trim(), end);
-                    }
-                    break;
-                }
-            }
+    fn next_field(&self) -> Field<'a> {
+        let end = self.next_boundary(self.offset);
+        let content = self.text[self.offset..end].trim();
+        if content.starts_with('"')
+            && let Some(field) = self.quoted_field(Span::within(self.text, content).start() + 1)
+        {
+            return field;
         }
-        (plain, end)
+        Field { content, end }
+    }
+
+    /// The field whose opening quote is just before `start`. `None` if no quote ends the field, so
+    /// that the first one is just a character.
+    fn quoted_field(&self, start: usize) -> Option<Field<'a>> {
+        let mut closing = start + self.text[start..].find('"')?;
+        // Two quotes in a row stand for one inside the field.
+        while self.text[closing..].starts_with("\"\"") {
+            closing += 2;
+            closing += self.text[closing..].find('"')?;
+        }
+        let end = self.next_boundary(closing);
+        if !self.text[closing + 1..end].trim().is_empty() {
+            return None;
+        }
+        Some(Field {
+            content: self.text[start..closing].trim(),
+            end,
+        })
+    }
+
+    /// The first separator or line end from `start` on, or else the end of the text.
+    fn next_boundary(&self, start: usize) -> usize {
+        let rest = &self.text.as_bytes()[start..];
+        start + memchr::memchr3(self.separator, b'\n', b'\r', rest).unwrap_or(rest.len())
     }
 }
 
@@ -82,10 +113,10 @@ impl Iterator for Records<'_> {
         }
         let mut fields = Vec::new();
         loop {
-            let (content, end) = self.field();
-            fields.push(Span::within(self.text, content));
-            self.offset = end + 1;
-            if self.text.as_bytes().get(end) != Some(&self.separator) {
+            let field = self.next_field();
+            fields.push(Span::within(self.text, field.content));
+            self.offset = field.end + 1;
+            if self.text.as_bytes().get(field.end) != Some(&self.separator) {
                 return Some(fields);
             }
         }

@@ -12,29 +12,31 @@ fn courses(text: &str) -> Vec<String> {
         "{:?}",
         midas.diagnostics
     );
-    let bit = |found: &Option<Measurement>| {
-        found
-            .as_ref()
-            .map_or('-', |found| if found.is_on(0.5) { '1' } else { '0' })
-    };
-    let course = |condition: &Condition| {
-        let held: Vec<_> = midas
-            .held(condition)
-            .iter()
-            .map(|(name, &on)| format!("{name}={}", u8::from(on)))
-            .collect();
-        let sample = |sample: &Sample| {
-            format!(
-                " {}={}",
-                sample.time,
-                sample.measurements.iter().map(bit).collect::<String>()
-            )
-        };
-        held.join(",") + ":" + &condition.samples.iter().map(sample).collect::<String>()
-    };
-    midas.conditions.iter().map(course).collect()
+    let mut courses = Vec::new();
+    for condition in &midas.conditions {
+        let mut held = Vec::new();
+        for (name, value) in midas.held(condition) {
+            held.push(format!("{name}={}", u8::from(value)));
+        }
+        let mut course = held.join(",") + ":";
+        for sample in &condition.samples {
+            let values: String = sample.measurements.iter().map(symbol).collect();
+            course += &format!(" {}={values}", sample.time);
+        }
+        courses.push(course);
+    }
+    courses
 }
 
+fn symbol(measurement: &Option<Measurement>) -> char {
+    match measurement {
+        None => '-',
+        Some(measurement) if measurement.is_on(0.5) => '1',
+        Some(_) => '0',
+    }
+}
+
+/// The code of each finding, and the text that it underlines.
 fn findings(text: &str) -> Vec<(&'static str, &str)> {
     parse(text)
         .diagnostics
@@ -48,7 +50,8 @@ fn spreadsheets_dialects_read_alike() {
     for text in [
         "TR:EGF,DA:ALL,DV:ERK\n1,0,0.1\n1,2.5,0.9\n",
         "tr:EGF:Stimuli; da:all ;dv:ERK;;\r\n\r\n1;2,5;0,9;;\r\n;;;;\r\n1,0;-0;0,1",
-        "Plate 1\r\"TR:EGF\"\tID:note\tDA:ERK\t\"DV:ERK\"\r1\t\"two\nlines, \"\"odd\"\"\"\t0\t\"0.1\"\r1\t5\" dish\t2.5\t9e-1\r",
+        "Plate 1\r\"TR:EGF\"\tID:note\tDA:ERK\t\"DV:ERK\"\r1\t\"two\n\
+         lines, \"\"odd\"\"\"\t0\t\"0.1\"\r1\t5\" dish\t2.5\t9e-1\r",
     ] {
         assert_eq!(courses(text), ["EGF=1: 0=0 2.5=1"], "{text}");
     }
@@ -96,10 +99,8 @@ fn each_bad_row_and_column_is_reported_once() {
 fn raw_values_are_noticed_and_can_be_split() {
     let text = "DA:X,DV:X\n0,1.05\n1,2\n2,3\n3,40\n4,50\n5,90\n";
     let midas = parse(text);
-    assert_eq!(
-        (findings(text), midas.raw_cell.map(|cell| cell.of(text))),
-        (vec![("out-of-range", "1.05")], Some("2"))
-    );
+    assert_eq!(findings(text), [("out-of-range", "1.05")]);
+    assert_eq!(midas.raw_cell.unwrap().of(text), "2");
     assert_eq!(Binarise::HalfMax.threshold(&midas.values[0]), 45.0);
     assert!((3.0..40.0).contains(&Binarise::KMeans.threshold(&midas.values[0])));
 }

@@ -1,121 +1,139 @@
-//! From levels to nodes, by Van Ham's encoding: node `k` of a species is on when the species is at level `k` or above.
+//! From levels to nodes, by Van Ham's encoding: node `k` of a species is on when the species is at
+//! level `k` or above.
 //!
-//! Node `k` gets the rule "all lower nodes, and either the target level is at least `k` or node `k + 1` is on". So a
-//! level moves one step at a time towards its target, and a state with a gap in its nodes is never fixed.
+//! Node `k` gets the rule "all lower nodes are on, and either the target level is at least `k` or
+//! node `k + 1` is on". So a level moves one step at a time towards its target, and a state with a
+//! gap in its nodes is never fixed.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::species::{Species, Table};
-use crate::formats::exchange::rules::{folded, plain, renumbered};
+use super::species::{Species, SpeciesList};
+use crate::formats::exchange::rules::{plain, renumbered, with_known_values};
 use bnet_engine::limits;
 use bnet_engine::logic::{Builder, Formula, Op, TRUE, TooLarge};
 
+/// Past these sizes, a rule is left as the file has it rather than simplified.
 const MAX_VERTICES: usize = 1 << 18;
 const MAX_CUBES: usize = 1 << 12;
 
-/// The level that a transition sets: that of the first term whose condition holds, or else the default.
-pub struct Target {
-    pub terms: Vec<(usize, Formula)>,
+/// The level that a transition sets: that of the first term whose condition holds, or else the
+/// default.
+pub struct TargetLevel {
+    pub terms: Vec<FunctionTerm>,
     pub default: usize,
 }
 
-impl Target {
-    fn reaches(&self, level: usize) -> Formula {
-        let mut ops = Vec::new();
-        for (result, condition) in &self.terms {
-            ops.extend(&condition.0);
-            ops.extend((*result < level).then_some(Op::Not));
+pub struct FunctionTerm {
+    pub level: usize,
+    pub condition: Formula,
+}
+
+impl TargetLevel {
+    pub fn highest(&self) -> usize {
+        self.terms
+            .iter()
+            .map(|term| term.level)
+            .fold(self.default, usize::max)
+    }
+
+    /// When the target is at least `level`. A term that reaches it gives `condition | rest`, and
+    /// one that does not gives `!condition & rest`, where `rest` is the formula for the later
+    /// terms.
+    fn is_at_least(&self, level: usize) -> Formula {
+        let mut steps = Vec::new();
+        for term in &self.terms {
+            steps.extend(&term.condition.0);
+            if term.level < level {
+                steps.push(Op::Not);
+            }
         }
-        ops.push(Op::Const(self.default >= level));
-        ops.extend(self.terms.iter().rev().map(|&(result, _)| {
-            if result < level {
+        steps.push(Op::Const(self.default >= level));
+        for term in self.terms.iter().rev() {
+            steps.push(if term.level < level {
                 Op::And(2)
             } else {
                 Op::Or(2)
-            }
-        }));
-        Formula(ops)
+            });
+        }
+        Formula(steps)
     }
 }
 
 /// The rule of one node of a species. Without a target, the species keeps its level.
 pub fn rule(
-    table: &Table,
+    all_species: &SpeciesList,
     species: &Species,
     node: usize,
-    target: Option<&Target>,
+    target: Option<&TargetLevel>,
 ) -> Result<Formula, TooLarge> {
-    let lower = species.first_node..node;
-    let mut stays = match target {
-        Some(target) => target.reaches(lower.len() + 1),
-        None => Formula(vec![Op::Var(node as u32)]),
-    };
-    if target.is_some() && species.nodes().contains(&(node + 1)) {
-        stays.0.extend([Op::Var(node as u32 + 1), Op::Or(2)]);
+    let lower_nodes = species.first_node..node;
+    let mut condition = Formula(vec![Op::Var(node as u32)]);
+    if let Some(target) = target {
+        condition = target.is_at_least(lower_nodes.len() + 1);
+        if species.nodes().contains(&(node + 1)) {
+            condition.0.extend([Op::Var(node as u32 + 1), Op::Or(2)]);
+        }
     }
-    let stays = folded(&stays, |variable| lower.contains(&variable).then_some(true));
-    let has_levels = species.highest > 1
-        || stays
+    // The condition matters only while the lower nodes are on.
+    condition = with_known_values(&condition, |other| {
+        lower_nodes.contains(&other).then_some(true)
+    });
+    let involves_levels = species.has_several_nodes()
+        || condition
             .variables()
-            .any(|variable| table.owner(variable).highest > 1);
-    let stays = if has_levels {
-        simplified(table, &stays).unwrap_or(stays)
-    } else {
-        stays
-    };
-    let guards = lower.clone().map(|below| Op::Var(below as u32));
-    plain(&Formula(
-        guards
-            .chain(stays.0)
-            .chain([Op::And(lower.len() as u32 + 1)])
-            .collect(),
-    ))
+            .any(|other| all_species.of_node(other).has_several_nodes());
+    if involves_levels && let Ok(simpler) = simplified(all_species, &condition) {
+        condition = simpler;
+    }
+
+    let mut steps: Vec<Op> = lower_nodes
+        .clone()
+        .map(|lower| Op::Var(lower as u32))
+        .collect();
+    steps.extend(condition.0);
+    steps.push(Op::And(lower_nodes.len() as u32 + 1));
+    plain(&Formula(steps))
 }
 
-/// A short formula that agrees on every state without a gap. "Level 1 or level 2" is thus one node rather than an
-/// expression in which the second node seems to inhibit.
-fn simplified(table: &Table, formula: &Formula) -> Result<Formula, TooLarge> {
-    let species: IndexSet<usize, FxBuildHasher> = formula
-        .variables()
-        .map(|node| table.owner(node).first_node)
-        .collect();
-    let nodes: IndexSet<usize, FxBuildHasher> = species
-        .iter()
-        .flat_map(|&first| table.owner(first).nodes())
-        .collect();
+/// A short formula that agrees with `formula` on every state without a gap. "Level 1 or level 2"
+/// thus becomes one node, rather than an expression in which the second node seems to inhibit.
+fn simplified(all_species: &SpeciesList, formula: &Formula) -> Result<Formula, TooLarge> {
+    // The variables of the diagram are all the nodes of the species in the formula.
+    let mut nodes: IndexSet<usize, FxBuildHasher> = IndexSet::default();
+    for node in formula.variables() {
+        if !nodes.contains(&node) {
+            nodes.extend(all_species.of_node(node).nodes());
+        }
+    }
     if nodes.len() > limits::REGULATORS {
         return Err(TooLarge);
     }
+
     let mut builder = Builder::new(MAX_VERTICES);
-    let mut is_level = TRUE;
-    for (variable, _) in nodes
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, node)| !species.contains(*node))
-    {
-        let (lower_on, off) = (
-            builder.literal(variable as u32 - 1, true),
-            builder.literal(variable as u32, false),
-        );
-        let in_order = builder.or(lower_on, off)?;
-        is_level = builder.and(in_order, is_level)?;
+    let mut has_no_gap = TRUE;
+    for (variable, &node) in nodes.iter().enumerate().rev() {
+        if node == all_species.of_node(node).first_node {
+            continue;
+        }
+        let lower_is_on = builder.literal(variable as u32 - 1, true);
+        let this_is_off = builder.literal(variable as u32, false);
+        let no_gap_here = builder.or(lower_is_on, this_is_off)?;
+        has_no_gap = builder.and(no_gap_here, has_no_gap)?;
     }
-    let local = renumbered(formula, |node| {
+
+    let over_variables = renumbered(formula, |node| {
         nodes
             .get_index_of(&node)
             .expect("a node of a listed species")
     });
-    let function = builder.formula(&local, &Vec::from_iter(0..nodes.len() as u32))?;
-    let (needed, allowed) = (
-        builder.and(is_level, function)?,
-        builder.choose(is_level, function, TRUE)?,
-    );
-    let cubes = builder.cover(needed, allowed, MAX_CUBES)?;
+    let order: Vec<u32> = (0..nodes.len() as u32).collect();
+    let function = builder.formula(&over_variables, &order)?;
+    // In a state with a gap, the result may take whichever value makes it shorter.
+    let must_be_on = builder.and(has_no_gap, function)?;
+    let may_be_on = builder.choose(has_no_gap, function, TRUE)?;
+    let cubes = builder.cover(must_be_on, may_be_on, MAX_CUBES)?;
     let root = builder.sum(&cubes)?;
-    Ok(renumbered(
-        &builder.finish(root, nodes.len()).short_formula()?,
-        |variable| nodes[variable],
-    ))
+    let short = builder.finish(root, nodes.len()).short_formula()?;
+    Ok(renumbered(&short, |variable| nodes[variable]))
 }

@@ -1,9 +1,11 @@
 //! Notes are XHTML in SBML, and lines of plain text here.
 
-use super::{Element, xml};
-use crate::formats::exchange::listing::wrapped;
+use super::elements::Element;
+use crate::formats::exchange::notes::wrapped;
+use crate::formats::exchange::xml;
 
-const BLOCKS: [&str; 16] = [
+/// The HTML elements that start and end a paragraph.
+const BLOCK_TAGS: [&str; 16] = [
     "p",
     "div",
     "br",
@@ -22,86 +24,105 @@ const BLOCKS: [&str; 16] = [
     "blockquote",
 ];
 
+/// Text that has one of these is taken to be escaped HTML.
+const SIGNS_OF_HTML: [&str; 8] = [
+    "</div>", "</span>", "</a>", "</p>", "</i>", "</font>", "<br", "&nbsp;",
+];
+
 /// The notes of an element. Preformatted text keeps its lines, and other text is wrapped.
 pub fn read(owner: Element) -> Vec<String> {
-    let (mut lines, mut paragraph) = (Vec::new(), String::new());
-    let mut flush = |paragraph: &mut String, verbatim: Option<Element>| {
-        let text = without_markup(std::mem::take(paragraph));
-        lines.extend(text.split("\n\n").flat_map(wrapped));
-        let parts = verbatim
-            .iter()
-            .flat_map(Element::descendants)
-            .filter(Element::is_text);
-        lines.extend(
-            parts
-                .filter_map(|part| part.text())
-                .collect::<String>()
-                .lines()
-                .map(str::to_owned),
-        );
-    };
-    // `None` stands for the end of a block.
-    let mut pending: Vec<Option<Element>> = xml::children(owner, "notes").map(Some).collect();
-    while let Some(next) = pending.pop() {
-        match next.map(|part| (part, xml::tag(part))) {
-            None => flush(&mut paragraph, None),
-            Some((part, _)) if part.is_text() => paragraph += part.text().unwrap_or_default(),
-            Some((_, "style" | "script")) => {}
-            Some((part, "pre")) => flush(&mut paragraph, Some(part)),
-            Some((part, tag)) => {
-                if BLOCKS.contains(&tag) {
-                    flush(&mut paragraph, None);
-                    pending.push(None);
-                }
-                paragraph.extend(matches!(tag, "td" | "th").then_some(' '));
-                pending.extend(part.children().rev().map(Some));
-            }
-        }
+    enum Pending<'a> {
+        Part(Element<'a>),
+        EndOfBlock,
     }
-    flush(&mut paragraph, None);
+    let mut lines = Vec::new();
+    let mut paragraph = String::new();
+    // A stack takes the place of recursion, since the file decides how deep its notes nest.
+    let mut pending: Vec<Pending> = xml::children(owner, "notes").map(Pending::Part).collect();
+    while let Some(next) = pending.pop() {
+        let Pending::Part(part) = next else {
+            end_paragraph(&mut paragraph, &mut lines);
+            continue;
+        };
+        if part.is_text() {
+            paragraph += part.text().unwrap_or_default();
+            continue;
+        }
+        match xml::tag(part) {
+            "style" | "script" => continue,
+            "pre" => {
+                end_paragraph(&mut paragraph, &mut lines);
+                lines.extend(all_text(part).lines().map(str::to_owned));
+                continue;
+            }
+            "td" | "th" => paragraph.push(' '),
+            tag if BLOCK_TAGS.contains(&tag) => {
+                end_paragraph(&mut paragraph, &mut lines);
+                pending.push(Pending::EndOfBlock);
+            }
+            _ => {}
+        }
+        pending.extend(part.children().rev().map(Pending::Part));
+    }
+    end_paragraph(&mut paragraph, &mut lines);
     lines
 }
 
-/// Cell Collective escapes the HTML of its notes, so that the tags arrive as text.
-fn without_markup(text: String) -> String {
-    let text = text.replace("\\r\\n", " ");
-    if ![
-        "</div>", "</span>", "</a>", "</p>", "</i>", "</font>", "<br", "&nbsp;",
-    ]
-    .iter()
-    .any(|sign| text.contains(sign))
-    {
-        return text;
+fn all_text(element: Element) -> String {
+    let texts = element.descendants().filter(Element::is_text);
+    texts.filter_map(|text| text.text()).collect()
+}
+
+/// Moves the text of `paragraph` to `lines`. A blank line in it starts another paragraph.
+fn end_paragraph(paragraph: &mut String, lines: &mut Vec<String>) {
+    // Cell Collective escapes its notes, so that line ends and tags arrive as text.
+    let mut text = paragraph.replace("\\r\\n", " ");
+    if SIGNS_OF_HTML.iter().any(|sign| text.contains(sign)) {
+        text = without_html(&text);
     }
-    let mut pieces = text.split('<');
+    for part in text.split("\n\n") {
+        lines.extend(wrapped(part));
+    }
+    paragraph.clear();
+}
+
+/// Removes tags and replaces entities. The tag of a block leaves a blank line.
+fn without_html(html: &str) -> String {
+    let mut pieces = html.split('<');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let name = piece
+        let tag = piece
             .trim_start_matches('/')
             .split([' ', '/', '>'])
             .next()
             .unwrap_or_default();
-        match piece
-            .split_once('>')
-            .filter(|_| name.starts_with(|first: char| first.is_ascii_lowercase()))
+        if tag.starts_with(|first: char| first.is_ascii_lowercase())
+            && let Some((_, after_tag)) = piece.split_once('>')
         {
-            Some((_, rest)) => {
-                plain.extend([if BLOCKS.contains(&name) { "\n\n" } else { "" }, rest])
+            if BLOCK_TAGS.contains(&tag) {
+                plain += "\n\n";
             }
-            None => plain.extend(["<", piece]),
+            plain += after_tag;
+        } else {
+            // This `<` is only a less-than sign.
+            plain += "<";
+            plain += piece;
         }
     }
     let plain = plain.replace("&nbsp;", " ");
-    quick_xml::escape::unescape(&plain).map_or_else(|_| plain.clone(), Into::into)
+    match quick_xml::escape::unescape(&plain) {
+        Ok(unescaped) => unescaped.into_owned(),
+        Err(_) => plain,
+    }
 }
 
-/// A `notes` element on a line of its own, or nothing.
-pub fn write(indent: &str, lines: &[&str]) -> String {
+/// The `notes` element for these lines, or `None` if they are all empty.
+pub fn element(lines: &[&str]) -> Option<String> {
     if lines.iter().all(|line| line.is_empty()) {
-        return String::new();
+        return None;
     }
     let text = xml::escaped(&lines.join("\n"));
-    format!(
-        "{indent}<notes><body xmlns=\"http://www.w3.org/1999/xhtml\"><pre>{text}</pre></body></notes>\n"
-    )
+    Some(format!(
+        r#"<notes><body xmlns="http://www.w3.org/1999/xhtml"><pre>{text}</pre></body></notes>"#
+    ))
 }

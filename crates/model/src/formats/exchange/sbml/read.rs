@@ -1,198 +1,155 @@
 //! From an SBML document to a model.
 
-use super::levels::{self, Target};
-use super::math::Scope;
-use super::species::Table;
-use super::{DEFAULT_TERMS, Element, INPUTS, OUTPUTS, TERMS, bad, level, missing, notes, xml};
-use crate::formats::exchange::codes::UNSUPPORTED_MODEL;
-use crate::formats::exchange::listing::too_large;
-use crate::formats::exchange::{FULL_NAME, Model, Node, Regulator};
+use rustc_hash::FxHashMap;
+
+use super::elements::{self, Element, full_name, invalid, level, missing, unsupported};
+use super::levels::{self, FunctionTerm, TargetLevel};
+use super::math::MathReader;
+use super::notes;
+use super::species::{Species, SpeciesList};
+use crate::formats::exchange::model::{ExchangeModel, ExchangeNode, InitialValue, Regulator};
+use crate::formats::exchange::notes::FULL_NAME;
+use crate::formats::exchange::rules::too_large;
+use crate::formats::exchange::xml;
 use crate::text::{Diagnostic, Source, listed, quoted};
 use bnet_engine::logic::{Formula, Op, Sign};
 
-/// Ten times the input must not make a hundred times the output, as many outputs or levels of one transition could.
+/// A transition's conditions are copied into the rule of each level of each output, so a small file
+/// could make a huge model. All rules together may have this many steps, and so many more for each
+/// byte of the file.
+const STEPS_FOR_ANY_FILE: usize = 1 << 20;
 const STEPS_PER_BYTE: usize = 4;
 
-pub fn read(source: &Source) -> Result<Model, Vec<Diagnostic>> {
+pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
     let document = xml::parse(source).map_err(|error| vec![error])?;
-    let root = model_element(document.root_element()).map_err(|error| vec![error])?;
+    let root = document.root_element();
+    let model_element = find_model(root).map_err(|error| vec![error])?;
     let transitions: Vec<Element> =
-        xml::members(root, ["listOfTransitions", "transition"]).collect();
-    let table = Table::new(root, &transitions).map_err(|error| vec![error])?;
-    let mut reader = Reader::new(root, &table, (1 << 20) + STEPS_PER_BYTE * source.text.len());
-    let errors: Vec<Diagnostic> = transitions
-        .iter()
-        .filter_map(|&element| reader.transition(element).err())
-        .collect();
+        xml::members(model_element, "listOfTransitions", "transition").collect();
+    let species = SpeciesList::read(model_element, &transitions).map_err(|error| vec![error])?;
+
+    let mut reader = TransitionReader {
+        species: &species,
+        model: model_without_rules(root, model_element, &species),
+        outputs: FxHashMap::default(),
+        steps_left: STEPS_FOR_ANY_FILE + STEPS_PER_BYTE * source.text.len(),
+    };
+    let mut errors = Vec::new();
+    for &transition in &transitions {
+        if let Err(error) = reader.read_transition(transition) {
+            errors.push(error);
+        }
+    }
     if !errors.is_empty() {
         return Err(errors);
     }
-    let mut model = reader.finish(root);
+
+    let mut model = reader.model;
+    model.losses.dedup();
+    add_rules_that_levels_imply(&mut model, &species);
+    mention_levels(&mut model, &species);
+    model.note_initial_values(&initial_values(&species));
+    model.mention_uncalibrated();
+    mention_dropped_parts(&mut model, model_element);
     if source.is_lossy {
-        model.losses.push(
-            "The file is not UTF-8, so some characters of its names or notes are replaced.".into(),
+        model.add_loss(
+            "The file is not UTF-8, so some characters of its names or notes are replaced.",
         );
     }
     Ok(model)
 }
 
-fn model_element(root: Element) -> Result<Element, Diagnostic> {
+/// The `model` element, if the document is SBML and the model is not quantitative.
+fn find_model(root: Element) -> Result<Element, Diagnostic> {
     if xml::tag(root) != "sbml" {
-        return Err(bad(
-            root,
-            format!("This is not SBML: its root is {}.", quoted(xml::tag(root))),
-        ));
+        let message = format!("This is not SBML: its root is {}.", quoted(xml::tag(root)));
+        return Err(invalid(root, message));
     }
-    let model = xml::children(root, "model")
-        .next()
-        .ok_or_else(|| missing(root, "model"))?;
-    let has = |list: &'static str| {
-        xml::children(model, list).any(|list| xml::elements(list).next().is_some())
+    let Some(model) = xml::children(root, "model").next() else {
+        return Err(missing(root, "model"));
     };
-    if !has("listOfQualitativeSpecies")
-        && ["listOfSpecies", "listOfReactions", "listOfRules"]
-            .into_iter()
-            .any(has)
-    {
+    let has_list = |name| xml::children(model, name).any(has_child_element);
+    let has_quantities =
+        has_list("listOfSpecies") || has_list("listOfReactions") || has_list("listOfRules");
+    if has_quantities && !has_list("listOfQualitativeSpecies") {
         let message =
             "This is a quantitative model. Only qualitative ones (SBML-qual) can be read.";
-        return Err(UNSUPPORTED_MODEL.at(xml::span(model), message));
+        return Err(unsupported(model, message));
     }
     Ok(model)
 }
 
-struct Reader<'a> {
-    table: &'a Table<'a>,
-    model: Model,
-    /// By species.
-    outputs: Vec<Option<Element<'a>>>,
+fn has_child_element(element: Element) -> bool {
+    xml::elements(element).next().is_some()
+}
+
+/// The nodes and the notes. What is said of a species goes to its first node.
+fn model_without_rules(
+    root: Element,
+    model_element: Element,
+    all_species: &SpeciesList,
+) -> ExchangeModel {
+    let mut model = ExchangeModel::default();
+    if let Some(name) = full_name(model_element) {
+        model.notes.push(format!("{FULL_NAME}{name}"));
+    }
+    model.notes.extend(notes::read(root));
+    model.notes.extend(notes::read(model_element));
+    for name in all_species.node_names() {
+        model.nodes.push(ExchangeNode {
+            name,
+            ..ExchangeNode::default()
+        });
+    }
+    for species in all_species.by_id.values() {
+        let node = &mut model.nodes[species.first_node];
+        if let Some(name) = full_name(species.element)
+            && name != node.name
+        {
+            node.notes.push(format!("{FULL_NAME}{name}"));
+        }
+        node.notes.extend(notes::read(species.element));
+    }
+    model
+}
+
+/// Gives the nodes their rules, one transition at a time.
+struct TransitionReader<'a> {
+    species: &'a SpeciesList<'a>,
+    model: ExchangeModel,
+    /// The `output` element that sets each species, by the species' first node.
+    outputs: FxHashMap<usize, Element<'a>>,
     steps_left: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn new(root: Element<'a>, table: &'a Table<'a>, steps_left: usize) -> Self {
-        let nodes = table
-            .node_names()
-            .into_iter()
-            .map(|name| Node {
-                name,
-                ..Node::default()
-            })
-            .collect();
-        let mut model = Model {
-            nodes,
-            ..Model::default()
-        };
-        model
-            .notes
-            .extend(full_name(root).map(|name| format!("{FULL_NAME}{name}")));
-        model.notes.extend(
-            notes::read(root.parent().expect("the root"))
-                .into_iter()
-                .chain(notes::read(root)),
-        );
-        for species in table.0.values() {
-            let node = &mut model.nodes[species.first_node];
-            let name = full_name(species.element).filter(|&name| name != node.name);
-            node.notes
-                .extend(name.map(|name| format!("{FULL_NAME}{name}")));
-            node.notes.extend(notes::read(species.element));
+impl<'a> TransitionReader<'a> {
+    fn read_transition(&mut self, transition: Element<'a>) -> Result<(), Diagnostic> {
+        refuse_effect(elements::inputs(transition), "consumption")?;
+        refuse_effect(elements::outputs(transition), "production")?;
+        let target = self.read_target(transition)?;
+        let regulators = self.read_regulators(transition)?;
+        let mut notes = self.read_notes(transition)?;
+        let mut steps_per_node = regulators.len();
+        for term in target.iter().flat_map(|target| &target.terms) {
+            steps_per_node += term.condition.0.len();
         }
-        Self {
-            table,
-            model,
-            outputs: vec![None; table.0.len()],
-            steps_left,
-        }
-    }
 
-    fn transition(&mut self, transition: Element<'a>) -> Result<(), Diagnostic> {
-        for (list, effect) in [(INPUTS, "consumption"), (OUTPUTS, "production")] {
-            if let Some(arc) = xml::members(transition, list)
-                .find(|arc| arc.attribute("transitionEffect") == Some(effect))
-            {
-                let message = format!(
-                    "The effect `{effect}` makes this a Petri net. Only logical models can be read."
-                );
-                return Err(UNSUPPORTED_MODEL.at(xml::span(arc), message));
-            }
-        }
-        let (target, table) = (self.target(transition)?, self.table);
-        let (mut regulators, mut remarks) = (Vec::new(), notes::read(transition));
-        for input in xml::members(transition, INPUTS) {
-            let source = &table.0[table.named_by(input)?];
-            let sign = match input.attribute("sign") {
-                Some("positive") => Sign::Activates,
-                Some("negative") => Sign::Inhibits,
-                _ => Sign::Unknown,
-            };
-            regulators.extend(source.nodes().map(|source| Regulator {
-                source,
-                sign,
-                acts: false,
-            }));
-            let mut about = notes::read(input);
-            if let Some(first) = about.first_mut() {
-                first.insert_str(0, &format!("From {}: ", self.model.name(source.first_node)));
-            }
-            remarks.append(&mut about);
-        }
-        remarks.extend(
-            xml::members(transition, TERMS)
-                .chain(xml::members(transition, OUTPUTS))
-                .flat_map(notes::read),
-        );
-        let steps: usize = target
-            .iter()
-            .flat_map(|target| &target.terms)
-            .map(|(_, term)| term.0.len())
-            .sum();
-        for output in xml::members(transition, OUTPUTS) {
-            let (place, id) = (
-                table.named_by(output)?,
-                output.attribute("qualitativeSpecies").unwrap_or_default(),
-            );
-            let species = &table.0[place];
-            if let Some(first) = self.outputs[place].replace(output) {
-                let error = bad(
-                    output,
-                    format!(
-                        "Two transitions set {}, so its level is not defined.",
-                        quoted(id)
-                    ),
-                );
-                return Err(error.with_related(xml::span(first), "the other"));
-            }
-            let results = target.iter().flat_map(|target| {
-                target
-                    .terms
-                    .iter()
-                    .map(|term| term.0)
-                    .chain([target.default])
-            });
-            if let Some(result) = results.max().filter(|&result| result > species.highest) {
-                let message = format!(
-                    "{} is set to {result}, but its `maxLevel` is {}.",
-                    quoted(id),
-                    species.highest
-                );
-                return Err(bad(output, message));
-            }
+        for output in elements::outputs(transition) {
+            let species = self.claim_output(output, target.as_ref())?;
+            // The first output gets the notes.
             self.model.nodes[species.first_node]
                 .notes
-                .append(&mut remarks);
+                .append(&mut notes);
             for node in species.nodes() {
-                let too_large = || too_large(xml::span(output), id);
-                self.steps_left = self
-                    .steps_left
-                    .checked_sub(steps + regulators.len())
-                    .ok_or_else(too_large)?;
-                let rule = target
-                    .as_ref()
-                    .map(|target| levels::rule(table, species, node, Some(target)));
-                self.model.nodes[node].rule = rule.transpose().map_err(|_| too_large())?;
-                if target.is_none() {
-                    self.model.nodes[node].regulators.clone_from(&regulators);
+                if steps_per_node > self.steps_left {
+                    return Err(too_large_output(output));
+                }
+                self.steps_left -= steps_per_node;
+                if target.is_some() {
+                    let rule = levels::rule(self.species, species, node, target.as_ref());
+                    self.model.nodes[node].rule = Some(rule.map_err(|_| too_large_output(output))?);
+                } else {
+                    self.model.nodes[node].regulators = regulators.clone();
                 }
             }
         }
@@ -200,104 +157,194 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` for a transition that has no terms, whose function is unknown.
-    fn target(&mut self, transition: Element<'a>) -> Result<Option<Target>, Diagnostic> {
-        let result =
-            |term: Element| level(term, "resultLevel")?.ok_or_else(|| missing(term, "resultLevel"));
-        let (scope, mut terms) = (Scope::new(self.table, transition)?, Vec::new());
-        for term in xml::members(transition, TERMS) {
-            match xml::children(term, "math")
-                .flat_map(xml::elements)
-                .collect::<Vec<_>>()[..]
-            {
-                [condition] => terms.push((result(term)?, scope.condition(condition)?)),
-                [] => self
-                    .model
-                    .losses
-                    .push("A function term without a condition is taken never to apply.".into()),
-                [_, second, ..] => {
-                    return Err(bad(
-                        second,
-                        "A function term has one condition, and this is a second.",
-                    ));
-                }
+    fn read_target(&mut self, transition: Element<'a>) -> Result<Option<TargetLevel>, Diagnostic> {
+        let math_reader = MathReader::new(self.species, transition)?;
+        let mut terms = Vec::new();
+        for term in elements::function_terms(transition) {
+            let mut conditions = xml::children(term, "math").flat_map(xml::elements);
+            let Some(condition) = conditions.next() else {
+                self.model
+                    .add_loss("A function term without a condition is taken never to apply.");
+                continue;
+            };
+            if let Some(second) = conditions.next() {
+                let message = "A function term has one condition, and this is a second.";
+                return Err(invalid(second, message));
             }
+            terms.push(FunctionTerm {
+                level: result_level(term)?,
+                condition: math_reader.read_condition(condition)?,
+            });
         }
-        match xml::members(transition, DEFAULT_TERMS).next() {
-            Some(term) => Ok(Some(Target {
+        match elements::default_terms(transition).next() {
+            Some(term) => Ok(Some(TargetLevel {
                 terms,
-                default: result(term)?,
+                default: result_level(term)?,
             })),
             None if terms.is_empty() => Ok(None),
             None => Err(missing(transition, "defaultTerm")),
         }
     }
 
-    fn finish(self, root: Element) -> Model {
-        let Reader {
-            table, mut model, ..
-        } = self;
-        let (mut initial, mut many_levels) = (Vec::new(), Vec::new());
-        for species in table.0.values() {
-            let start =
-                level(species.element, "initialLevel").expect("read when the table was made");
-            initial.extend(start.iter().flat_map(|&start| {
-                (0..)
-                    .zip(species.nodes())
-                    .map(move |(k, node)| (node, k < start))
-            }));
-            for node in species.nodes().filter(|_| species.highest > 1) {
-                many_levels.push(model.name(node).to_owned());
-            }
-            for node in species.nodes().skip(1) {
-                if model.nodes[node].is_input() {
-                    model.nodes[node].rule = levels::rule(table, species, node, None).ok();
-                }
-            }
-            if species.highest == 0 {
-                model.nodes[species.first_node].rule = Some(Formula(vec![Op::Const(false)]));
+    /// An edge from each node of each input.
+    fn read_regulators(&self, transition: Element) -> Result<Vec<Regulator>, Diagnostic> {
+        let mut regulators = Vec::new();
+        for input in elements::inputs(transition) {
+            let sign = match input.attribute("sign") {
+                Some("positive") => Sign::Activates,
+                Some("negative") => Sign::Inhibits,
+                _ => Sign::Unknown,
+            };
+            for node in self.species.named_by(input)?.nodes() {
+                regulators.push(Regulator::declared(node, sign));
             }
         }
-        model.losses.dedup();
-        if !many_levels.is_empty() {
-            model.notes.push(
-                "A node named X_b2 is on when the species X is at level 2 or above, and so on."
-                    .into(),
+        Ok(regulators)
+    }
+
+    /// The notes of a transition and of all its parts.
+    fn read_notes(&self, transition: Element) -> Result<Vec<String>, Diagnostic> {
+        let mut lines = notes::read(transition);
+        for input in elements::inputs(transition) {
+            let mut about_input = notes::read(input);
+            if let Some(first_line) = about_input.first_mut() {
+                let source = self.model.name(self.species.named_by(input)?.first_node);
+                *first_line = format!("From {source}: {first_line}");
+            }
+            lines.extend(about_input);
+        }
+        for part in elements::function_terms(transition).chain(elements::outputs(transition)) {
+            lines.extend(notes::read(part));
+        }
+        Ok(lines)
+    }
+
+    /// The species of an output. No other output may set it, and it must have the levels of
+    /// `target`.
+    fn claim_output(
+        &mut self,
+        output: Element<'a>,
+        target: Option<&TargetLevel>,
+    ) -> Result<&'a Species<'a>, Diagnostic> {
+        let species = self.species.named_by(output)?;
+        let id = quoted(species_id(output));
+        if let Some(earlier) = self.outputs.insert(species.first_node, output) {
+            let message = format!("Two transitions set {id}, so its level is not defined.");
+            return Err(
+                invalid(output, message).with_related(xml::opening_tag(earlier), "the other")
             );
-            let names = listed(many_levels, 6);
-            model
-                .losses
-                .push(format!("Species with several levels get a node for each, and move one level a step: {names}."));
         }
-        model.note_initial_values(&initial);
-        model.mention_uncalibrated();
-        let has = |tag: &str| {
-            root.descendants()
-                .any(|part| xml::tag(part) == tag && xml::elements(part).next().is_some())
-        };
-        let compartments = xml::members(root, ["listOfCompartments", "compartment"]).count();
-        let dropped = [
-            ("annotations", has("annotation")),
-            ("layouts", has("listOfLayouts")),
-            ("compartments", compartments > 1),
-            ("reactions", has("listOfReactions")),
-        ];
-        let dropped: Vec<&str> = dropped
-            .into_iter()
-            .filter_map(|(part, is_there)| is_there.then_some(part))
-            .collect();
-        if !dropped.is_empty() {
-            model.losses.push(format!(
-                "These parts of the SBML are dropped: {}.",
-                dropped.join(", ")
-            ));
+        let result = target.map_or(0, TargetLevel::highest);
+        let allowed = species.highest_level;
+        if result > allowed {
+            let message = format!("{id} is set to {result}, but its `maxLevel` is {allowed}.");
+            return Err(invalid(output, message));
         }
-        model
+        Ok(species)
     }
 }
 
-fn full_name<'a>(element: Element<'a>) -> Option<&'a str> {
-    element
-        .attribute("name")
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
+fn species_id(output: Element<'_>) -> &str {
+    output.attribute("qualitativeSpecies").unwrap_or_default()
+}
+
+fn too_large_output(output: Element) -> Diagnostic {
+    too_large(xml::opening_tag(output), species_id(output))
+}
+
+fn result_level(term: Element) -> Result<usize, Diagnostic> {
+    level(term, "resultLevel")?.ok_or_else(|| missing(term, "resultLevel"))
+}
+
+/// Fails if one of the inputs or outputs has this effect, which moves tokens and sets no level.
+fn refuse_effect<'a>(
+    parts: impl Iterator<Item = Element<'a>>,
+    effect: &str,
+) -> Result<(), Diagnostic> {
+    for part in parts {
+        if part.attribute("transitionEffect") == Some(effect) {
+            let message = format!(
+                "The effect `{effect}` makes this a Petri net. Only logical models can be read."
+            );
+            return Err(unsupported(part, message));
+        }
+    }
+    Ok(())
+}
+
+/// The higher nodes of an input must not be on without the lower ones, and a species whose only
+/// level is 0 is always off.
+fn add_rules_that_levels_imply(model: &mut ExchangeModel, all_species: &SpeciesList) {
+    for species in all_species.by_id.values() {
+        for node in species.nodes().skip(1) {
+            if model.nodes[node].is_input() {
+                model.nodes[node].rule = levels::rule(all_species, species, node, None).ok();
+            }
+        }
+        if species.highest_level == 0 {
+            model.nodes[species.first_node].rule = Some(Formula(vec![Op::Const(false)]));
+        }
+    }
+}
+
+fn mention_levels(model: &mut ExchangeModel, all_species: &SpeciesList) {
+    let mut level_nodes = Vec::new();
+    for species in all_species.by_id.values() {
+        if species.has_several_nodes() {
+            level_nodes.extend(species.nodes());
+        }
+    }
+    if level_nodes.is_empty() {
+        return;
+    }
+    let note = "A node named X_b2 is on when the species X is at level 2 or above, and so on.";
+    model.notes.push(note.to_owned());
+    let names = listed(level_nodes.iter().map(|&node| model.name(node)), 6);
+    model.add_loss(format!(
+        "Species with several levels get a node for each, and move one level a step: {names}."
+    ));
+}
+
+fn initial_values(all_species: &SpeciesList) -> Vec<InitialValue> {
+    let mut values = Vec::new();
+    for species in all_species.by_id.values() {
+        let Some(initial_level) = species.initial_level else {
+            continue;
+        };
+        for (index, node) in species.nodes().enumerate() {
+            values.push(InitialValue {
+                node,
+                is_on: index < initial_level,
+            });
+        }
+    }
+    values
+}
+
+fn mention_dropped_parts(model: &mut ExchangeModel, model_element: Element) {
+    let has = |tag| {
+        model_element
+            .descendants()
+            .any(|element| xml::tag(element) == tag && has_child_element(element))
+    };
+    let mut dropped = Vec::new();
+    if has("annotation") {
+        dropped.push("annotations");
+    }
+    if has("listOfLayouts") {
+        dropped.push("layouts");
+    }
+    // SBML demands one compartment, so a single one says nothing.
+    if xml::members(model_element, "listOfCompartments", "compartment").count() > 1 {
+        dropped.push("compartments");
+    }
+    if has("listOfReactions") {
+        dropped.push("reactions");
+    }
+    if !dropped.is_empty() {
+        model.add_loss(format!(
+            "These parts of the SBML are dropped: {}.",
+            dropped.join(", ")
+        ));
+    }
 }

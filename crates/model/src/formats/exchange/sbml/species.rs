@@ -5,17 +5,17 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{DEFAULT_TERMS, Element, INPUTS, OUTPUTS, TERMS, bad, level, required, xml};
+use super::elements::{self, Element, full_name, invalid, level, required_attribute};
+use crate::formats::exchange::xml;
 use crate::syntax::codes::TOO_LARGE;
 use crate::text::names::legalised;
 use crate::text::{Diagnostic, quoted};
 use bnet_engine::limits;
 
-pub const MAX_LEVEL: usize = 100;
-
 pub struct Species<'a> {
     pub element: Element<'a>,
-    pub highest: usize,
+    pub highest_level: usize,
+    pub initial_level: Option<usize>,
     /// The node for "at level 1 or above". Those of the higher levels follow it.
     pub first_node: usize,
 }
@@ -23,141 +23,164 @@ pub struct Species<'a> {
 impl Species<'_> {
     /// A species that can only be at level 0 still gets a node.
     pub fn nodes(&self) -> Range<usize> {
-        self.first_node..self.first_node + self.highest.max(1)
+        self.first_node..self.first_node + self.highest_level.max(1)
+    }
+
+    pub fn has_several_nodes(&self) -> bool {
+        self.highest_level > 1
     }
 }
 
-/// By id.
-pub struct Table<'a>(pub IndexMap<&'a str, Species<'a>, FxBuildHasher>);
+pub struct SpeciesList<'a> {
+    /// In the order of the file, which is also that of their nodes.
+    pub by_id: IndexMap<&'a str, Species<'a>, FxBuildHasher>,
+}
 
-impl<'a> Table<'a> {
-    pub fn new(model: Element<'a>, transitions: &[Element<'a>]) -> Result<Self, Diagnostic> {
-        let (mut table, mut first_node) = (IndexMap::default(), 0);
-        let used = levels_in_use(transitions);
-        for element in xml::members(model, ["listOfQualitativeSpecies", "qualitativeSpecies"]) {
-            let id = required(element, "id")?;
-            let seen = used
-                .get(id)
-                .copied()
-                .max(level(element, "initialLevel")?)
-                .unwrap_or(0);
+impl<'a> SpeciesList<'a> {
+    pub fn read(model: Element<'a>, transitions: &[Element<'a>]) -> Result<Self, Diagnostic> {
+        let used_levels = highest_used_levels(transitions);
+        let mut by_id = IndexMap::default();
+        let mut node_count = 0;
+        for element in xml::members(model, "listOfQualitativeSpecies", "qualitativeSpecies") {
+            let id = required_attribute(element, "id")?;
+            let initial_level = level(element, "initialLevel")?;
+            let used_level = used_levels.get(id).copied().max(initial_level).unwrap_or(0);
+            let highest_level = level(element, "maxLevel")?.unwrap_or(used_level.max(1));
             let species = Species {
                 element,
-                highest: level(element, "maxLevel")?.unwrap_or(seen.max(1)),
-                first_node,
+                highest_level,
+                initial_level,
+                first_node: node_count,
             };
-            first_node = species.nodes().end;
-            if first_node > limits::NODES {
-                return Err(TOO_LARGE.at(
-                    xml::span(element),
-                    format!("A model may have at most {} nodes.", limits::NODES),
-                ));
+            node_count = species.nodes().end;
+            if node_count > limits::NODES {
+                let message = format!("A model may have at most {} nodes.", limits::NODES);
+                return Err(TOO_LARGE.at(xml::opening_tag(element), message));
             }
-            if let Some(first) = table.insert(id, species) {
-                let error = bad(element, format!("Two species have the id {}.", quoted(id)));
-                return Err(error.with_related(xml::span(first.element), "the other"));
+            if let Some(earlier) = by_id.insert(id, species) {
+                let error = invalid(element, format!("Two species have the id {}.", quoted(id)));
+                return Err(error.with_related(xml::opening_tag(earlier.element), "the other"));
             }
         }
-        Ok(Self(table))
+        Ok(Self { by_id })
     }
 
-    /// The place of the species that an input or output names.
-    pub fn named_by(&self, element: Element) -> Result<usize, Diagnostic> {
-        let id = required(element, "qualitativeSpecies")?;
-        self.0
-            .get_index_of(id)
-            .ok_or_else(|| bad(element, format!("No species has the id {}.", quoted(id))))
+    /// The species that an input or output names.
+    pub fn named_by(&self, element: Element) -> Result<&Species<'a>, Diagnostic> {
+        let id = required_attribute(element, "qualitativeSpecies")?;
+        self.by_id
+            .get(id)
+            .ok_or_else(|| invalid(element, format!("No species has the id {}.", quoted(id))))
     }
 
     /// The species that a node belongs to.
-    pub fn owner(&self, node: usize) -> &Species<'a> {
-        &self.0[self
-            .0
-            .partition_point(|_, species| species.first_node <= node)
-            - 1]
+    pub fn of_node(&self, node: usize) -> &Species<'a> {
+        let next = self
+            .by_id
+            .partition_point(|_, species| species.first_node <= node);
+        &self.by_id[next - 1]
     }
 
-    /// A legal and distinct name for each node: the species' id or, where ids are serial numbers, its name.
+    /// A legal and distinct name for each node. A species with several nodes gives them the endings
+    /// `_b1`, `_b2` and so on.
     pub fn node_names(&self) -> Vec<String> {
-        let by_name = self.has_serial_ids();
-        let wanted = |(id, species): (&&str, &Species)| {
-            let name = species
-                .element
-                .attribute("name")
-                .map(str::trim)
-                .filter(|name| by_name && !name.is_empty());
-            legalised(name.unwrap_or(id)).into_owned()
-        };
-        let wanted: Vec<String> = self.0.iter().map(wanted).collect();
-        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-        wanted
-            .iter()
-            .for_each(|name| *uses.entry(name).or_default() += 1);
-        let (mut names, mut made) = (Vec::new(), FxHashSet::default());
-        for ((id, species), name) in self.0.iter().zip(&wanted) {
-            let stem = if uses[&**name] > 1 {
-                legalised(&format!("{name}_{id}")).into_owned()
-            } else {
-                name.clone()
-            };
-            for (level, node) in (1..).zip(species.nodes()) {
-                let mut candidate = if species.highest > 1 {
-                    format!("{stem}_b{level}")
-                } else {
-                    stem.clone()
-                };
-                while candidate != *name
-                    && (uses.contains_key(&*candidate) || !made.insert(candidate.clone()))
-                {
-                    candidate += &format!("_{node}");
+        let preferred_names = self.preferred_names();
+        let mut species_per_name: FxHashMap<&str, usize> = FxHashMap::default();
+        for name in &preferred_names {
+            *species_per_name.entry(name).or_default() += 1;
+        }
+
+        let mut names = Vec::new();
+        let mut invented_names = FxHashSet::default();
+        for ((id, species), preferred) in self.by_id.iter().zip(&preferred_names) {
+            let mut stem = preferred.clone();
+            if species_per_name[preferred.as_str()] > 1 {
+                stem = legalised(&format!("{preferred}_{id}")).into_owned();
+            }
+            for (index, node) in species.nodes().enumerate() {
+                let mut name = stem.clone();
+                if species.has_several_nodes() {
+                    name += &format!("_b{}", index + 1);
                 }
-                names.push(candidate);
+                // An invented name gives way to every preferred name, and to earlier inventions.
+                if name != *preferred {
+                    while species_per_name.contains_key(name.as_str())
+                        || invented_names.contains(&name)
+                    {
+                        name += &format!("_{node}");
+                    }
+                    invented_names.insert(name.clone());
+                }
+                names.push(name);
             }
         }
         names
     }
 
-    /// Cell Collective numbers its species `S_1`, `S_2`, ...; CaSQ `sa1` and `csa1`; others use random digits.
+    /// The legal form of each species' id or, where the ids are serial numbers, of its name.
+    fn preferred_names(&self) -> Vec<String> {
+        let has_serial_ids = self.has_serial_ids();
+        let mut names = Vec::new();
+        for (id, species) in &self.by_id {
+            let name = match full_name(species.element) {
+                Some(name) if has_serial_ids => name,
+                _ => id,
+            };
+            names.push(legalised(name).into_owned());
+        }
+        names
+    }
+
+    /// Whether over three quarters of the ids are made by a tool. Cell Collective numbers its
+    /// species `S_1`, `S_2` and so on, CaSQ has the two series `sa1` and `csa1`, and others use
+    /// random digits.
     fn has_serial_ids(&self) -> bool {
-        let stem = |id: &'a str| id.trim_end_matches(|last: char| last.is_ascii_digit());
-        let is_random = |id: &str| id.bytes().filter(u8::is_ascii_hexdigit).count() >= 32;
-        let numbered = self
-            .0
-            .keys()
-            .filter(|id| !is_random(id) && stem(id) != **id);
-        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-        numbered.for_each(|id| *counts.entry(stem(id)).or_default() += 1);
-        let mut counts: Vec<usize> = counts.into_values().collect();
-        counts.sort_unstable();
-        let serial = counts.iter().rev().take(2).sum::<usize>()
-            + self.0.keys().filter(|id| is_random(id)).count();
-        4 * serial > 3 * self.0.len()
+        let mut random_ids = 0;
+        let mut ids_per_stem: FxHashMap<&str, usize> = FxHashMap::default();
+        for &id in self.by_id.keys() {
+            let stem = id.trim_end_matches(|last: char| last.is_ascii_digit());
+            // A UUID has 32 hexadecimal digits.
+            if id.bytes().filter(u8::is_ascii_hexdigit).count() >= 32 {
+                random_ids += 1;
+            } else if stem != id {
+                *ids_per_stem.entry(stem).or_default() += 1;
+            }
+        }
+        let mut series_lengths: Vec<usize> = ids_per_stem.into_values().collect();
+        series_lengths.sort_unstable();
+        let in_two_longest_series: usize = series_lengths.iter().rev().take(2).sum();
+        4 * (in_two_longest_series + random_ids) > 3 * self.by_id.len()
     }
 }
 
-/// By species, the highest level that it is given or compared with. This stands in for a missing `maxLevel`.
-fn levels_in_use<'a>(transitions: &[Element<'a>]) -> FxHashMap<&'a str, usize> {
+/// By the id of a species, the highest level that it is given or compared with. This stands in for
+/// a missing `maxLevel`.
+fn highest_used_levels<'a>(transitions: &[Element<'a>]) -> FxHashMap<&'a str, usize> {
     let mut highest: FxHashMap<&str, usize> = FxHashMap::default();
-    // A level that cannot be read is reported when its transition is.
-    let read = |element: Element, attribute: &str| level(element, attribute).ok().flatten();
+    let mut record = |input_or_output: Element<'a>, level: usize| {
+        let id = input_or_output
+            .attribute("qualitativeSpecies")
+            .unwrap_or_default();
+        let known = highest.entry(id.trim()).or_default();
+        *known = level.max(*known);
+    };
     for &transition in transitions {
-        let terms = xml::members(transition, TERMS).chain(xml::members(transition, DEFAULT_TERMS));
-        let result = terms.filter_map(|term| read(term, "resultLevel")).max();
-        let inputs =
-            xml::members(transition, INPUTS).map(|input| (input, read(input, "thresholdLevel")));
-        for (element, level) in
-            inputs.chain(xml::members(transition, OUTPUTS).map(|output| (output, result)))
+        for input in elements::inputs(transition) {
+            record(input, level_or_zero(input, "thresholdLevel"));
+        }
+        let mut highest_result = 0;
+        for term in elements::function_terms(transition).chain(elements::default_terms(transition))
         {
-            let entry = highest
-                .entry(
-                    element
-                        .attribute("qualitativeSpecies")
-                        .unwrap_or_default()
-                        .trim(),
-                )
-                .or_default();
-            *entry = level.unwrap_or(0).max(*entry);
+            highest_result = highest_result.max(level_or_zero(term, "resultLevel"));
+        }
+        for output in elements::outputs(transition) {
+            record(output, highest_result);
         }
     }
     highest
+}
+
+/// A level that cannot be read gets its error later, when its transition is read.
+fn level_or_zero(element: Element, attribute: &str) -> usize {
+    level(element, attribute).ok().flatten().unwrap_or(0)
 }

@@ -1,206 +1,247 @@
-//! From a model to SBML Level 3 Version 1 with qual Version 1, the pair that every logical modelling tool reads.
+//! From a model to SBML Level 3 Version 1 with qual Version 1, the pair that every logical
+//! modelling tool reads.
 
-use std::fmt::Write;
-
-use super::{notes, xml};
-use crate::formats::exchange::{FULL_NAME, Model, Node};
+use super::notes;
+use crate::formats::exchange::model::{ExchangeModel, ExchangeNode};
+use crate::formats::exchange::notes::FULL_NAME;
+use crate::formats::exchange::xml::{XmlWriter, escaped};
 use bnet_engine::logic::{Formula, Op, Sign};
 
-const ROOT: &str = concat!(
-    r#"<sbml xmlns="http://www.sbml.org/sbml/level3/version1/core" level="3" version="1""#,
-    r#" xmlns:qual="http://www.sbml.org/sbml/level3/version1/qual/version1" qual:required="true">"#,
-);
-/// Deeper parts of a condition are not indented further.
-const MAX_INDENT: usize = 40;
+const ROOT_ATTRIBUTES: [(&str, &str); 5] = [
+    ("xmlns", "http://www.sbml.org/sbml/level3/version1/core"),
+    ("level", "3"),
+    ("version", "1"),
+    (
+        "xmlns:qual",
+        "http://www.sbml.org/sbml/level3/version1/qual/version1",
+    ),
+    ("qual:required", "true"),
+];
 
-pub fn write(model: &Model, losses: &mut Vec<String>) -> String {
-    // Everything in a model shares one space of ids, so ours get a start that no node has.
-    let longest = model
-        .nodes
-        .iter()
-        .filter_map(|node| node.name.strip_prefix("tr"))
-        .map(underscores)
-        .max();
-    let prefix = format!("tr{}", "_".repeat(longest.unwrap_or(0) + 1));
-    let [model_id, compartment] = ["model", "cell"].map(|id| {
-        let is_taken = model.nodes.iter().any(|node| node.name == id);
-        if is_taken {
-            format!("{prefix}0{id}")
-        } else {
-            id.to_owned()
+pub fn write(model: &ExchangeModel, losses: &mut Vec<String>) -> String {
+    let id_prefix = unused_id_prefix(model);
+    let model_id = unused_id(model, "model", &id_prefix);
+    let compartment = unused_id(model, "cell", &id_prefix);
+    let (name, model_notes) = split_off_full_name(&model.notes);
+
+    let mut xml = XmlWriter::new();
+    xml.open("sbml", &ROOT_ATTRIBUTES);
+    match name {
+        Some(name) => xml.open("model", &[("id", &model_id), ("name", &escaped(name))]),
+        None => xml.open("model", &[("id", &model_id)]),
+    }
+    if let Some(notes) = notes::element(&model_notes) {
+        xml.line(&notes);
+    }
+    xml.open("listOfCompartments", &[]);
+    xml.empty(
+        "compartment",
+        &[
+            ("id", &compartment),
+            ("size", "1"),
+            ("units", "dimensionless"),
+            ("constant", "true"),
+        ],
+    );
+    xml.close();
+
+    // SBML forbids an empty list.
+    if !model.nodes.is_empty() {
+        xml.open("qual:listOfQualitativeSpecies", &[]);
+        for node in &model.nodes {
+            write_species(&mut xml, node, &compartment);
         }
-    });
-    let (name, about) = name_and_notes(&model.notes);
-    let name = name
-        .map(|name| format!(" name=\"{}\"", xml::escaped(name)))
-        .unwrap_or_default();
-    let mut out = format!(
-        "{}\n{ROOT}\n  <model id=\"{model_id}\"{name}>\n",
-        xml::DECLARATION
-    );
-    out += &notes::write("    ", &about);
-    let only = format!(
-        r#"<compartment id="{compartment}" size="1" units="dimensionless" constant="true"/>"#
-    );
-    list(
-        &mut out,
-        "    ",
-        "listOfCompartments",
-        [format!("      {only}\n")],
-    );
-    list(
-        &mut out,
-        "    ",
-        "qual:listOfQualitativeSpecies",
-        model.nodes.iter().map(|node| species(node, &compartment)),
-    );
-    let ruled = model.nodes.iter().filter(|node| node.rule.is_some());
-    list(
-        &mut out,
-        "    ",
-        "qual:listOfTransitions",
-        ruled.map(|node| transition(model, node, &prefix)),
-    );
-    if let Some(names) = model.names_where(Node::is_uncalibrated) {
+        xml.close();
+    }
+    if model.nodes.iter().any(|node| node.rule.is_some()) {
+        xml.open("qual:listOfTransitions", &[]);
+        for node in &model.nodes {
+            write_transition(&mut xml, model, node, &id_prefix);
+        }
+        xml.close();
+    }
+
+    if let Some(names) = model.names_where(ExchangeNode::is_uncalibrated) {
         losses.push(format!(
             "SBML has no edges without a rule, so these nodes become inputs: {names}."
         ));
     }
-    if let Some(names) = model
-        .names_where(|node| node.rule.is_some() && node.regulators.iter().any(|edge| !edge.acts))
-    {
+    if let Some(names) = model.names_where(has_rule_and_idle_regulator) {
         losses.push(format!(
             "Regulators that have no effect are left out for {names}."
         ));
     }
-    out + "  </model>\n</sbml>\n"
+    xml.finish()
 }
 
-fn underscores(text: &str) -> usize {
-    text.bytes().take_while(|&byte| byte == b'_').count()
+fn has_rule_and_idle_regulator(node: &ExchangeNode) -> bool {
+    node.rule.is_some()
+        && node
+            .regulators
+            .iter()
+            .any(|regulator| !regulator.has_effect)
 }
 
-fn name_and_notes(notes: &[String]) -> (Option<&str>, Vec<&str>) {
-    let mut lines: Vec<&str> = notes.iter().map(String::as_str).collect();
-    let place = lines.iter().position(|line| line.starts_with(FULL_NAME));
-    (
-        place.map(|place| &lines.remove(place)[FULL_NAME.len()..]),
-        lines,
-    )
-}
-
-/// SBML forbids an empty list.
-fn list(out: &mut String, indent: &str, tag: &str, members: impl IntoIterator<Item = String>) {
-    let mut members = members.into_iter().peekable();
-    if members.peek().is_some() {
-        _ = writeln!(out, "{indent}<{tag}>");
-        out.extend(members);
-        _ = writeln!(out, "{indent}</{tag}>");
+/// `tr_`, with as many more `_` as it takes that no node starts with it. Species, transitions and
+/// compartments share one space of ids.
+fn unused_id_prefix(model: &ExchangeModel) -> String {
+    let mut prefix = String::from("tr_");
+    for node in &model.nodes {
+        while node.name.starts_with(&prefix) {
+            prefix.push('_');
+        }
     }
+    prefix
+}
+
+/// `wanted`, unless a node has that name. No name starts with a digit, so the `0` sets the other
+/// id apart from that of every transition.
+fn unused_id(model: &ExchangeModel, wanted: &str, id_prefix: &str) -> String {
+    if model.nodes.iter().any(|node| node.name == wanted) {
+        return format!("{id_prefix}0{wanted}");
+    }
+    wanted.to_owned()
+}
+
+/// The name in the first note that gives a full name, and the other notes.
+fn split_off_full_name(notes: &[String]) -> (Option<&str>, Vec<&str>) {
+    let mut full_name = None;
+    let mut others = Vec::new();
+    for note in notes {
+        match note.strip_prefix(FULL_NAME) {
+            Some(name) if full_name.is_none() => full_name = Some(name),
+            _ => others.push(note.as_str()),
+        }
+    }
+    (full_name, others)
 }
 
 /// An input is a constant species with no initial level: it keeps whichever level it is given.
-fn species(node: &Node, compartment: &str) -> String {
-    let (name, about) = name_and_notes(&node.notes);
-    let (id, name, constant) = (
-        &node.name,
-        xml::escaped(name.unwrap_or(&node.name)),
-        node.rule.is_none(),
-    );
-    let opening = format!(
-        "      <qual:qualitativeSpecies qual:id=\"{id}\" qual:name=\"{name}\" qual:compartment=\"{compartment}\" \
-         qual:constant=\"{constant}\" qual:maxLevel=\"1\""
-    );
-    match notes::write("        ", &about) {
-        notes if notes.is_empty() => opening + "/>\n",
-        notes => format!("{opening}>\n{notes}      </qual:qualitativeSpecies>\n"),
+fn write_species(xml: &mut XmlWriter, node: &ExchangeNode, compartment: &str) {
+    let (full_name, other_notes) = split_off_full_name(&node.notes);
+    let name = escaped(full_name.unwrap_or(&node.name));
+    let is_constant = if node.rule.is_none() { "true" } else { "false" };
+    let attributes = [
+        ("qual:id", node.name.as_str()),
+        ("qual:name", &name),
+        ("qual:compartment", compartment),
+        ("qual:constant", is_constant),
+        ("qual:maxLevel", "1"),
+    ];
+    if let Some(notes) = notes::element(&other_notes) {
+        xml.open("qual:qualitativeSpecies", &attributes);
+        xml.line(&notes);
+        xml.close();
+    } else {
+        xml.empty("qual:qualitativeSpecies", &attributes);
     }
 }
 
-/// A constant rule is a default term alone.
-fn transition(model: &Model, node: &Node, prefix: &str) -> String {
-    const INDENT: &str = "        ";
-    let arc = |kind: &str, species: &str, rest: &str| {
-        format!(
-            "{INDENT}  <qual:{kind} qual:qualitativeSpecies=\"{species}\" qual:transitionEffect={rest}/>\n"
-        )
+/// Writes nothing for a node without a rule. A constant rule is a default term alone.
+fn write_transition(
+    xml: &mut XmlWriter,
+    model: &ExchangeModel,
+    node: &ExchangeNode,
+    id_prefix: &str,
+) {
+    let Some(rule) = &node.rule else {
+        return;
     };
-    let inputs = node
-        .regulators
-        .iter()
-        .filter(|regulator| regulator.acts)
-        .map(|regulator| {
-            let sign = match regulator.sign {
-                Sign::Activates => "positive",
-                Sign::Inhibits => "negative",
-                Sign::Unknown => "dual",
-            };
-            arc(
-                "input",
-                model.name(regulator.source),
-                &format!("\"none\" qual:sign=\"{sign}\""),
-            )
-        });
-    let mut terms = format!(
-        "{INDENT}  <qual:defaultTerm qual:resultLevel=\"{}\"/>\n",
-        u8::from(node.constant() == Some(true))
+    xml.open(
+        "qual:transition",
+        &[("qual:id", &format!("{id_prefix}{}", node.name))],
     );
-    if let Some(rule) = node.rule.as_ref().filter(|_| node.constant().is_none()) {
-        _ = writeln!(
-            terms,
-            "{INDENT}  <qual:functionTerm qual:resultLevel=\"1\">"
-        );
-        _ = writeln!(
-            terms,
-            "{INDENT}    <math xmlns=\"http://www.w3.org/1998/Math/MathML\">"
-        );
-        condition(&mut terms, model, rule, INDENT.len() + 6);
-        _ = writeln!(terms, "{INDENT}    </math>\n{INDENT}  </qual:functionTerm>");
+    write_inputs(xml, model, node);
+
+    xml.open("qual:listOfOutputs", &[]);
+    xml.empty(
+        "qual:output",
+        &[
+            ("qual:qualitativeSpecies", &node.name),
+            ("qual:transitionEffect", "assignmentLevel"),
+        ],
+    );
+    xml.close();
+
+    xml.open("qual:listOfFunctionTerms", &[]);
+    let default_level = if node.constant() == Some(true) {
+        "1"
+    } else {
+        "0"
+    };
+    xml.empty("qual:defaultTerm", &[("qual:resultLevel", default_level)]);
+    if node.constant().is_none() {
+        xml.open("qual:functionTerm", &[("qual:resultLevel", "1")]);
+        xml.open("math", &[("xmlns", "http://www.w3.org/1998/Math/MathML")]);
+        write_condition(xml, model, rule);
+        xml.close();
+        xml.close();
     }
-    let mut out = format!(
-        "      <qual:transition qual:id=\"{prefix}{}\">\n",
-        node.name
-    );
-    list(&mut out, INDENT, "qual:listOfInputs", inputs);
-    list(
-        &mut out,
-        INDENT,
-        "qual:listOfOutputs",
-        [arc("output", &node.name, "\"assignmentLevel\"")],
-    );
-    list(&mut out, INDENT, "qual:listOfFunctionTerms", [terms]);
-    out + "      </qual:transition>\n"
+    xml.close();
+    xml.close();
 }
 
-fn condition(out: &mut String, model: &Model, rule: &Formula, indent: usize) {
+fn write_inputs(xml: &mut XmlWriter, model: &ExchangeModel, node: &ExchangeNode) {
+    if !node.regulators.iter().any(|regulator| regulator.has_effect) {
+        return;
+    }
+    xml.open("qual:listOfInputs", &[]);
+    for regulator in &node.regulators {
+        if !regulator.has_effect {
+            continue;
+        }
+        let sign = match regulator.sign {
+            Sign::Activates => "positive",
+            Sign::Inhibits => "negative",
+            Sign::Unknown => "dual",
+        };
+        let attributes = [
+            ("qual:qualitativeSpecies", model.name(regulator.source)),
+            ("qual:transitionEffect", "none"),
+            ("qual:sign", sign),
+        ];
+        xml.empty("qual:input", &attributes);
+    }
+    xml.close();
+}
+
+/// Writes a rule as MathML, without recursion.
+fn write_condition(xml: &mut XmlWriter, model: &ExchangeModel, rule: &Formula) {
+    enum Pending {
+        /// The subformula that ends at this step.
+        Subformula(usize),
+        ClosingTag,
+    }
     let starts = rule.starts();
-    // Steps to write, each with its indent. `None` closes a gate.
-    let mut pending = vec![(Some(rule.0.len() - 1), indent)];
-    while let Some((step, indent)) = pending.pop() {
-        out.extend(std::iter::repeat_n(' ', indent.min(MAX_INDENT)));
-        let Some(step) = step else {
-            out.push_str("</apply>\n");
+    let mut pending = vec![Pending::Subformula(rule.0.len() - 1)];
+    while let Some(next) = pending.pop() {
+        let Pending::Subformula(last_step) = next else {
+            xml.close();
             continue;
         };
-        let gate = match rule.0[starts[step]..=step] {
-            [Op::Var(node), ref negation @ ..] if matches!(negation, [] | [Op::Not]) => {
-                let (name, level) = (model.name(node as usize), u8::from(negation.is_empty()));
-                _ = writeln!(
-                    out,
-                    "<apply><eq/><ci>{name}</ci><cn type=\"integer\">{level}</cn></apply>"
-                );
+        let operator = match rule.0[starts[last_step]..=last_step] {
+            [Op::Var(node)] => {
+                xml.line(&has_level(model.name(node as usize), 1));
                 continue;
             }
-            [.., Op::Not] => "not",
-            [.., Op::And(_)] => "and",
-            [.., Op::Or(_)] => "or",
-            _ => unreachable!("rules are plain"),
+            [Op::Var(node), Op::Not] => {
+                xml.line(&has_level(model.name(node as usize), 0));
+                continue;
+            }
+            [.., Op::Not] => "<not/>",
+            [.., Op::And(_)] => "<and/>",
+            [.., Op::Or(_)] => "<or/>",
+            _ => unreachable!("an exchanged rule has only `!`, `&` and `|`"),
         };
-        _ = writeln!(out, "<apply><{gate}/>");
-        pending.push((None, indent));
-        pending.extend(
-            rule.operands_of(step, &starts)
-                .map(|operand| (Some(operand), indent + 2)),
-        );
+        xml.open_with_first_child("apply", operator);
+        pending.push(Pending::ClosingTag);
+        // The operands come last to first, so the first ends up on top.
+        for operand in rule.operands_of(last_step, &starts) {
+            pending.push(Pending::Subformula(operand));
+        }
     }
+}
+
+fn has_level(species: &str, level: u8) -> String {
+    format!("<apply><eq/><ci>{species}</ci><cn type=\"integer\">{level}</cn></apply>")
 }

@@ -4,7 +4,11 @@ use super::*;
 
 #[test]
 fn booleannet_names_may_hold_plus_and_minus() {
-    let text = "# Guard cells\nABA = True\nH+ATPase = Ca2+c = Random\n\n1: H+ATPase* = not Ca2+c or False # pump\n\
+    let text = "# Guard cells\n\
+        ABA = True\n\
+        H+ATPase = Ca2+c = Random\n\
+        \n\
+        1: H+ATPase* = not Ca2+c or False # pump\n\
         2: Ca2+c *= ABA AND NOT(H+ATPase)\n";
     let expected = [
         "ABA, ABA",
@@ -14,15 +18,26 @@ fn booleannet_names_may_hold_plus_and_minus() {
         "# Full name: Ca2+c",
         "Ca2_c, ABA & !H_ATPase",
     ];
-    assert_eq!(body(Format::BooleanNet, text), expected);
+    assert_eq!(bnet_lines(Format::BooleanNet, text), expected);
     let model = read(Format::BooleanNet, text);
     assert_eq!(model.notes, ["Guard cells", "Initial values: ABA=1"]);
-    assert!(model.losses[1].ends_with("pin ABA=1.") && model.losses[2].contains("ranks"));
+    let losses = [
+        "Initial values are kept only as a comment.",
+        "Inputs may take either value. To hold them as they start, pin ABA=1.",
+        "The ranks of the rules are dropped; `--update block:...` can order them.",
+    ];
+    assert_eq!(model.losses, losses);
 }
 
 #[test]
 fn booleannet_is_never_misread() {
-    let text = "A = B and C\nB* = Random\nC* = A and\nD* = A\nD* = B\nE* = x-y and x_y\nF = (1.0, 1.0, 0.5)\n";
+    let text = "A = B and C\n\
+        B* = Random\n\
+        C* = A and\n\
+        D* = A\n\
+        D* = B\n\
+        E* = x-y and x_y\n\
+        F = (1.0, 1.0, 0.5)\n";
     let expected = [
         (1, "bad-foreign-line"),
         (2, "unsupported-model"),
@@ -44,7 +59,7 @@ fn aeon_keeps_the_edges_that_no_rule_shows() {
         "# Full name: 4E",
         "_4E, (A & !B) | (!A & B)",
     ];
-    assert_eq!(body(Format::Aeon, text), expected);
+    assert_eq!(bnet_lines(Format::Aeon, text), expected);
     assert!(read(Format::Aeon, text).losses[1].ends_with("left to calibrate: C."));
 }
 
@@ -63,12 +78,24 @@ fn aeon_parameters_are_refused() {
 
 #[test]
 fn aeon_gets_true_signs_and_whole_inputs() {
-    let (text, _) = write(
+    let Written { text, .. } = write(
         Format::Aeon,
         "#! not an annotation\nX, A & !B | !A & B & X | C & !C\nB, 0\n#@ B -> X\n",
     );
-    let expected = "A -? X\nB -? X\nX -> X\nC -?? X\n# ! not an annotation\n$X: (A & !B) | (!A & B & X)\n\n$B: false\n\n\
-        A -> A\n$A: A\n\nC -> C\n$C: C\n";
+    let expected = "A -? X\n\
+        B -? X\n\
+        X -> X\n\
+        C -?? X\n\
+        # ! not an annotation\n\
+        $X: (A & !B) | (!A & B & X)\n\
+        \n\
+        $B: false\n\
+        \n\
+        A -> A\n\
+        $A: A\n\
+        \n\
+        C -> C\n\
+        $C: C\n";
     assert_eq!(text, expected);
 }
 
@@ -86,20 +113,20 @@ fn a_sif_keeps_its_gates_and_has_default_rules_elsewhere() {
         "Z, !C",
         "#@ A -? U",
     ];
-    assert_eq!(body(Format::Sif, text), expected);
+    assert_eq!(bnet_lines(Format::Sif, text), expected);
     assert_eq!(read(Format::Sif, text).losses.len(), 2);
 }
 
 #[test]
 fn a_written_sif_has_every_node_and_no_accidental_gate() {
-    let (text, losses) = write(Format::Sif, "and1, A & !_and1\nA, A\nLone, 1\n");
+    let Written { text, losses } = write(Format::Sif, "and1, A & !_and1\nA, A\nLone, 1\n");
     assert_eq!(text, "A\t1\t__and1\n_and1\t-1\t__and1\nLone\n");
     assert_eq!(losses.len(), 2);
 }
 
 #[test]
 fn graphml_holds_rules_and_comments_as_text() {
-    let (text, _) = write(
+    let Written { text, .. } = write(
         Format::GraphMl,
         "B, !A & B # <script>\"=1+1\"</script> ]]>\n",
     );
@@ -112,8 +139,7 @@ fn graphml_holds_rules_and_comments_as_text() {
             .collect()
     };
     assert_eq!(values("notes"), ["<script>\"=1+1\"</script> ]]>"]);
-    assert_eq!(
-        [values("rule"), values("kind"), values("sign")],
-        [vec!["!A & B"], vec!["rule", "input"], vec!["-1", "1"]]
-    );
+    assert_eq!(values("rule"), ["!A & B"]);
+    assert_eq!(values("kind"), ["rule", "input"]);
+    assert_eq!(values("sign"), ["-1", "1"]);
 }

@@ -1,53 +1,54 @@
 mod lines;
 mod sbml;
+mod sbml_levels;
 
 use fastrand::Rng;
 
-use super::rules::{folded, plain};
+use super::rules::{plain, with_known_values};
 use super::*;
 use crate::project::testing::project;
+use crate::text::testing::lines_and_codes;
+use bnet_engine::logic::Op;
 use bnet_engine::logic::testing::random_formula;
 use bnet_engine::network::Network;
 use bnet_engine::network::testing::all_states;
 
-fn read(format: Format, text: &str) -> Model {
-    format.reader().unwrap()(&Source::new("model", text))
-        .unwrap_or_else(|errors| panic!("{errors:#?}\n{text}"))
+fn read(format: Format, text: &str) -> ExchangeModel {
+    let reader = format.reader().unwrap();
+    reader(&Source::new("model", text)).unwrap_or_else(|errors| panic!("{errors:#?}\n{text}"))
 }
 
-/// The lines after the header that are not blank.
-fn body(format: Format, text: &str) -> Vec<String> {
+/// The model as BoolNet text: the lines after the header that are not blank.
+fn bnet_lines(format: Format, text: &str) -> Vec<String> {
     let bnet = read(format, text).to_bnet();
-    bnet.split_once("targets, factors\n")
-        .unwrap()
-        .1
+    let (_, after_header) = bnet.split_once("targets, factors\n").unwrap();
+    after_header
         .lines()
         .filter(|line| !line.is_empty())
-        .map(Into::into)
+        .map(str::to_owned)
         .collect()
 }
 
-/// Each error's line and code.
 fn errors(format: Format, text: &str) -> Vec<(usize, &'static str)> {
     let source = Source::new("model", text);
-    let errors = format.reader().unwrap()(&source).unwrap_err();
-    errors
-        .iter()
-        .map(|error| {
-            (
-                source.line_and_column(error.span.start()).0,
-                error.code.name,
-            )
-        })
-        .collect()
+    let reader = format.reader().unwrap();
+    lines_and_codes(&source, &reader(&source).unwrap_err())
 }
 
-fn write(format: Format, bnet: &str) -> (String, Vec<String>) {
-    let mut model = project(bnet).to_exchange().unwrap();
-    let mut losses = std::mem::take(&mut model.losses);
-    (format.writer().unwrap()(&model, &mut losses), losses)
+struct Written {
+    text: String,
+    losses: Vec<String>,
 }
 
+fn write(format: Format, bnet: &str) -> Written {
+    let model = project(bnet).to_exchange().unwrap();
+    let mut losses = model.losses.clone();
+    let writer = format.writer().unwrap();
+    let text = writer(&model, &mut losses);
+    Written { text, losses }
+}
+
+/// The network of a model, which must have no errors.
 fn network(bnet: &str) -> Network {
     let project = project(bnet);
     assert!(!project.has_errors(), "{bnet}");
@@ -55,25 +56,27 @@ fn network(bnet: &str) -> Network {
 }
 
 #[test]
-fn folding_keeps_the_function_and_leaves_no_constant_inside() {
+fn a_plain_formula_keeps_the_function_and_has_no_constant_inside() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..2000 {
-        let (formula, value) = (random_formula(&mut rng, 5, 3), rng.bool());
-        let simple = plain(&folded(&formula, |variable| {
-            (variable == 0).then_some(value)
-        }))
-        .unwrap();
-        for state in all_states(5).filter(|state| state[0] == value) {
-            assert_eq!(
-                simple.evaluate(|variable| state[variable]),
-                formula.evaluate(|variable| state[variable])
+        let formula = random_formula(&mut rng, 5, 3);
+        let first_value = rng.bool();
+        let reduced =
+            with_known_values(&formula, |variable| (variable == 0).then_some(first_value));
+        let result = plain(&reduced).unwrap();
+        for state in all_states(5).filter(|state| state[0] == first_value) {
+            let expected = formula.evaluate(|variable| state[variable]);
+            assert_eq!(result.evaluate(|variable| state[variable]), expected);
+        }
+        if matches!(result.0[..], [Op::Const(_)]) {
+            continue;
+        }
+        for step in &result.0 {
+            assert!(
+                matches!(step, Op::Var(1..) | Op::Not | Op::And(2..) | Op::Or(2..)),
+                "{result:?}"
             );
         }
-        let is_plain = |op: &Op| matches!(op, Op::Var(1..) | Op::Not | Op::And(2..) | Op::Or(2..));
-        assert!(
-            matches!(simple.0[..], [Op::Const(_)]) || simple.0.iter().all(is_plain),
-            "{simple:?}"
-        );
     }
 }
 
@@ -81,31 +84,44 @@ fn folding_keeps_the_function_and_leaves_no_constant_inside() {
 fn random_models_come_back_from_every_format_that_holds_rules() {
     let mut rng = Rng::with_seed(4);
     for _ in 0..150 {
-        let rule = |node| {
-            format!(
-                "n{node}, {}\n",
-                random_formula(&mut rng, 5, 3).text(|source| format!("n{source}"))
-            )
-        };
-        let bnet: String = (0..5).map(rule).collect();
+        let mut bnet = String::new();
+        for node in 0..5 {
+            let rule = random_formula(&mut rng, 5, 3).text(|source| format!("n{source}"));
+            bnet += &format!("n{node}, {rule}\n");
+        }
+        let mut copies = vec![project(&bnet).to_portable(Path::new("")).unwrap()];
+        for format in [Format::Sbml, Format::Aeon] {
+            copies.push(read(format, &write(format, &bnet).text).to_bnet());
+        }
+
         let original = network(&bnet);
-        let others = [Format::Sbml, Format::Aeon]
-            .map(|format| read(format, &write(format, &bnet).0).to_bnet());
-        for text in others
-            .into_iter()
-            .chain([project(&bnet).to_portable(Path::new("")).unwrap()])
-        {
-            let back = network(&text);
+        for text in copies {
+            let copy = network(&text);
             assert_eq!(
-                back.names().iter().collect::<Vec<_>>(),
-                original.names().iter().collect::<Vec<_>>()
+                Vec::from_iter(copy.names().iter()),
+                Vec::from_iter(original.names().iter())
             );
-            assert!(
-                all_states(5).all(|state| back.step(&state) == original.step(&state)),
-                "{bnet}\n{text}"
-            );
+            for state in all_states(5) {
+                assert_eq!(copy.step(&state), original.step(&state), "{bnet}\n{text}");
+            }
         }
     }
+}
+
+/// The text with a few characters removed, added or replaced.
+fn damaged(rng: &mut Rng, text: &str) -> String {
+    let alphabet: Vec<char> = "012AB#@*=-?$:\"é\n ".chars().collect();
+    let mut characters: Vec<char> = text.chars().collect();
+    for _ in 0..rng.usize(1..4) {
+        let position = rng.usize(..characters.len());
+        if rng.bool() {
+            characters.remove(position);
+        }
+        if rng.bool() {
+            characters.insert(position, alphabet[rng.usize(..alphabet.len())]);
+        }
+    }
+    String::from_iter(characters)
 }
 
 #[test]
@@ -113,29 +129,22 @@ fn damaged_files_are_refused_or_read_as_sound_models() {
     let bnet = "# about\ntargets, factors\nA, B & !C # why\nB, !(A | C)\nC, 1\n#@ A -| D\n";
     let booleannet = "A = B = True\n1: A* = Ca2+c and not (B or C) # why\n";
     let mut rng = Rng::with_seed(5);
-    for format in [Format::Sbml, Format::Aeon, Format::Sif, Format::BooleanNet] {
-        let text = if format == Format::BooleanNet {
-            booleannet.to_owned()
-        } else {
-            write(format, bnet).0
-        };
+    for (format, text) in [
+        (Format::Sbml, write(Format::Sbml, bnet).text),
+        (Format::Aeon, write(Format::Aeon, bnet).text),
+        (Format::Sif, write(Format::Sif, bnet).text),
+        (Format::BooleanNet, booleannet.to_owned()),
+    ] {
+        let reader = format.reader().unwrap();
         for _ in 0..1500 {
-            let mut characters: Vec<char> = text.chars().collect();
-            for _ in 0..rng.usize(1..4) {
-                let (at, new) = (
-                    rng.usize(..characters.len()),
-                    rng.choice(Vec::from_iter("012AB#@*=-?$:\"é\n ".chars())),
-                );
-                characters.splice(at..at + rng.usize(..2), new.filter(|_| rng.bool()));
-            }
-            let source = Source::new("model", String::from_iter(characters));
-            match format.reader().unwrap()(&source) {
-                Ok(model) => _ = network(&model.to_bnet()),
-                Err(errors) => assert!(
-                    errors
-                        .iter()
-                        .all(|error| source.text.get(error.span.range()).is_some())
-                ),
+            let source = Source::new("model", damaged(&mut rng, &text));
+            match reader(&source) {
+                Ok(model) => assert!(!project(&model.to_bnet()).has_errors(), "{}", source.text),
+                Err(errors) => {
+                    for error in errors {
+                        assert!(source.text.get(error.span.range()).is_some());
+                    }
+                }
             }
         }
     }
@@ -143,20 +152,19 @@ fn damaged_files_are_refused_or_read_as_sound_models() {
 
 #[test]
 fn content_tells_the_format() {
-    let texts = [
-        "# A* = B\nA, B # C* = D",
-        " <?xml",
-        "A -> B\n$B: A",
-        "A = True\n2: A *= B",
-    ];
-    let guesses = texts.map(|text| Format::guess(&Source::new("model.txt", text)));
-    assert_eq!(
-        guesses,
-        [Format::Bnet, Format::Sbml, Format::Aeon, Format::BooleanNet]
-    );
-    assert!(
-        Format::NAMES
-            .iter()
-            .all(|&(name, format)| format.name() == name)
-    );
+    for (text, format) in [
+        ("# A* = B\nA, B # C* = D", Format::Bnet),
+        (" <?xml", Format::Sbml),
+        ("A -> B\n$B: A", Format::Aeon),
+        ("A = True\n2: A *= B", Format::BooleanNet),
+    ] {
+        assert_eq!(Format::guess(&Source::new("model.txt", text)), format);
+    }
+}
+
+#[test]
+fn each_format_has_its_own_name() {
+    for (name, format) in Format::NAMES {
+        assert_eq!(format.name(), name);
+    }
 }
