@@ -8,7 +8,7 @@ use super::program::Program;
 use crate::dynamics::Schedule;
 use crate::network::NodeId;
 
-/// What a rule can be evaluated on: a probability of being on, or a truth value that may be unknown.
+/// What a rule can be evaluated on: a probability, or a truth value that may be unknown.
 pub(super) trait RuleValue: Copy + PartialEq + Send + Sync {
     const OFF: Self;
     const ON: Self;

@@ -205,11 +205,11 @@ impl EntropyBaseline<'_> {
         readouts: &[NodeId],
         budget: &Budget,
     ) -> Result<Vec<FinalEstimate>, Interrupted> {
-        self.pinned.in_parallel(
-            sets,
-            Probabilities::WIDTH,
-            |sets| dispatch!(Level::new(), simd => self.estimate_batches(simd, sets, readouts, budget)),
-        )
+        self.pinned.in_parallel(sets, Probabilities::WIDTH, |sets| {
+            dispatch!(Level::new(), simd => {
+                self.estimate_batches(simd, sets, readouts, budget)
+            })
+        })
     }
 
     #[inline(always)]

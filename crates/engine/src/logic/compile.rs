@@ -141,7 +141,7 @@ impl Builder {
         root.low <= TRUE && root.high <= TRUE
     }
 
-    /// Joins literals from the last variable to the first, so that each adds just one vertex on top.
+    /// Joins literals from the last variable to the first, so that each adds one vertex on top.
     fn join_literals(&mut self, literals: &mut [u32], gate: Gate) -> Result<u32, TooLarge> {
         literals.sort_unstable_by_key(|&literal| Reverse(self.get(literal).variable));
         // This is the value of a literal that leaves the result to the others.

@@ -1,7 +1,7 @@
 //! One Boolean function of numbered variables: as a formula, and as a decision diagram.
 //!
-//! A [`Formula`] is what the modeller wrote. It compiles to a [`Function`], a reduced ordered binary
-//! decision diagram, on which every analysis works. A diagram shows the function and not its
+//! A [`Formula`] is what the modeller wrote. It compiles to a [`Function`], a reduced ordered
+//! binary decision diagram, on which every analysis works. A diagram shows the function and not its
 //! spelling: `A | !A` is the constant 1, and equal functions have equal diagrams.
 //!
 //! Reading a diagram takes one pass over its vertices. The rules of published models have small

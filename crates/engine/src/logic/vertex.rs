@@ -1,4 +1,4 @@
-//! The vertices of decision diagrams. A diagram is named by the index of its root in a list of them.
+//! The vertices of decision diagrams. A diagram is the index of its root in a list of them.
 
 /// The index of the constant-false vertex in every list.
 pub const FALSE: u32 = 0;

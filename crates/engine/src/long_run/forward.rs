@@ -12,7 +12,10 @@ use crate::network::{Network, PartialState, Rule, State};
 
 /// The states that a search looks for.
 pub(super) enum Goal<'a> {
-    Value { expression: &'a Rule, value: bool },
+    Value {
+        expression: &'a Rule,
+        value: bool,
+    },
     #[expect(dead_code)]
     AnyOf(&'a FxHashSet<State>),
 }

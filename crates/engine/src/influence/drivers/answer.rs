@@ -1,6 +1,6 @@
 //! What a search for driver sets finds, and why it may find nothing.
 
-use crate::budget::{Budget, Interrupted, StopReason};
+use crate::budget::{Budget, Interrupted};
 use crate::completeness::Completeness;
 use crate::influence::mean_field::MeanFieldError;
 use crate::influence::pin::Pin;
@@ -119,8 +119,7 @@ impl From<MeanFieldError> for DriverError {
 /// own limit on the size of a proof.
 pub(super) fn reason_for_stop(budget: &Budget) -> Completeness {
     match budget.stop_reason() {
-        Some(StopReason::Cancelled | StopReason::Timeout) => Completeness::Time,
-        Some(StopReason::WorkLimit) => Completeness::Work,
+        Some(_) => Completeness::after_interruption(budget),
         None => Completeness::Size,
     }
 }

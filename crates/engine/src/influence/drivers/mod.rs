@@ -9,8 +9,9 @@
 //! exact method is `hitting_sets`, with `forcing` or `synchronous` as the judge of a set. The
 //! paper's method is `greedy`.
 //!
-//! An answer that is marked complete is the same on every machine. The time left is shared between
-//! targets, and between proving and improving, but a share that runs out marks the answer as cut.
+//! An answer that is marked complete, with all of its sets, is the same on every machine. The time
+//! left is shared between targets, and between proving and improving, but a share that runs out
+//! marks the answer or its set as cut short.
 
 mod answer;
 mod consequences;

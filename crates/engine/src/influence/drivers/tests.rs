@@ -72,7 +72,7 @@ fn random_target(rng: &mut Rng, network: &Network) -> Target {
     Target(random_pins(rng, network, 4).0)
 }
 
-/// Half of the time every node is allowed. Otherwise each is forbidden with a chance of 1 in `odds`.
+/// Half of the time all nodes are allowed. Otherwise about 1 in `odds` is forbidden.
 fn random_allowed(rng: &mut Rng, network: &Network, odds: u32) -> Option<Vec<bool>> {
     if !rng.bool() {
         return None;

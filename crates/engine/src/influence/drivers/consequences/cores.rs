@@ -8,6 +8,9 @@ use crate::influence::drivers::problem::DriverProblem;
 use crate::influence::pin::Pin;
 use crate::network::NodeId;
 
+/// A trial can cost less than a look at the budget, so that waits for this many rule evaluations.
+const WORK_PER_CHECK: u64 = 64;
+
 /// The nodes near a missing target value, breadth first against the edges.
 struct Region {
     /// The nodes inside the region, followed by the regulators on its border.
@@ -57,8 +60,12 @@ impl Consequences<'_> {
         rng.shuffle(&mut candidates);
 
         let mut core = Vec::new();
+        let mut has_budget_ended = false;
         for (node, value) in candidates {
-            if budget.spend(self.take_work()).is_err() {
+            if self.work >= WORK_PER_CHECK {
+                has_budget_ended = budget.spend(self.take_work()).is_err();
+            }
+            if has_budget_ended {
                 core.push((node, value));
                 continue;
             }
@@ -71,6 +78,7 @@ impl Consequences<'_> {
             }
         }
 
+        budget.count_work(self.take_work());
         self.undo_to(start);
         self.leave_region(&region);
         core.sort_unstable();

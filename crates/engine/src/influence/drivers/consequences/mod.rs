@@ -187,11 +187,13 @@ impl<'a> Consequences<'a> {
         }
     }
 
+    #[inline(always)]
     fn record_all(&mut self, node: NodeId, values: ValueSet) {
-        for value in [false, true] {
-            if values & only(value) != NEITHER {
-                self.record((node, value));
-            }
+        if values & only(false) != NEITHER {
+            self.record((node, false));
+        }
+        if values & only(true) != NEITHER {
+            self.record((node, true));
         }
     }
 
