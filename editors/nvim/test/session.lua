@@ -232,7 +232,8 @@ t.test('the fit page follows its table, and says when the server has stopped', f
   vim.fn.writefile({ '1,10,0' }, 'fit.csv', 'a')
   t.eventually(other_windows, '^# The model misses 1 of 5')
   t.equal(vim.bo.filetype, 'bnet')
-  vim.lsp.get_clients({ name = 'bnet' })[1]:stop()
+  -- The server is this Neovim's only child process.
+  vim.uv.kill(vim.api.nvim_get_proc_children(vim.uv.os_getpid())[1], 'sigterm')
   t.eventually(other_windows, '^> [^\n]*out of date[^\n]*server has stopped.*1 of 5')
   t.equal(require('bnet').status(), '')
   vim.cmd('silent only | silent edit')
@@ -285,6 +286,22 @@ t.test('a file is let go when its link is', function()
   vim.cmd('silent global/#@ network/delete')
   vim.cmd('silent buffer ^edges$')
   t.eventually(attached, '0')
+end)
+
+t.test('a rename in a remote buffer leaves the local files alone', function()
+  vim.fn.writefile(TABLE, 'local.csv')
+  -- The buffer is only named so. It is neither read nor written.
+  vim.cmd.enew()
+  vim.api.nvim_buf_set_name(0, 'scp://host.invalid' .. folder .. '/remote.bnet')
+  vim.api.nvim_buf_set_lines(0, 0, -1, true, { 'targets, factors', 'A, A', 'B, A', '#@ data "local.csv"' })
+  vim.bo.filetype = 'bnet'
+  t.eventually(attached, '1')
+  go_to('^B')
+  local client = vim.lsp.get_clients({ name = 'bnet' })[1]
+  local cursor = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  local answer =
+    assert(client:request_sync('textDocument/rename', vim.tbl_extend('error', cursor, { newName = 'Beta' }), 30000))
+  assert(not vim.inspect(answer.result):find('file://'), vim.inspect(answer))
 end)
 
 t.test('a buffer without a name is left alone', function()

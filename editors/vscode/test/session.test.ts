@@ -36,13 +36,12 @@ function network(): Promise<FrameLocator> {
   return editor.webview("#pane svg");
 }
 
-/** Renames a node from its rule. */
+/** Asks to rename a node from its rule. */
 async function rename(node: string, name: string): Promise<void> {
   await editor.select(new RegExp(`^${node},`), node);
   await editor.page.keyboard.press("F2");
   await editor.page.locator(".rename-input:focus").fill(name);
   await editor.page.keyboard.press("Enter");
-  await editor.line(new RegExp(`^${name},`)).waitFor();
 }
 
 before(async () => {
@@ -305,10 +304,27 @@ step("a rename keeps the unsaved edits of a table and a SIF of any file type", a
   await editor.page.keyboard.insertText("# Edges\n");
   await editor.open("rename/m.bnet");
   await rename("B", "Beta");
+  await editor.line(/^Beta, A/).waitFor();
   await editor.command("File: Save All");
   await editor.page.locator(".tab.dirty", { hasText: ".txt" }).first().waitFor(GONE);
   assert.equal(editor.read("rename/d.txt"), TABLE.replace("TR:A", "TR:A:Stimuli").replace("DV:B", "DV:Beta"));
   assert.equal(editor.read("rename/n.txt"), "# Edges\nA\t1\tBeta\n");
+});
+
+step("a rename in an untitled model leaves the local files alone", async () => {
+  editor.write("rename/local.csv", TABLE);
+  await editor.open("yeast.bnet");
+  await editor.page.keyboard.press("Control+Alt+N");
+  await editor.page.locator('.monaco-editor.focused[data-uri^="untitled:"]').waitFor();
+  await editor.command("Change Language Mode");
+  await editor.page.locator(".quick-input-box input").fill("bnet");
+  await editor.choices.filter({ hasText: "Boolean Network" }).click();
+  await editor.page.keyboard.insertText(`targets, factors\nA, A\nB, A\n#@ data "${editor.folder}/rename/local.csv"\n`);
+  await rename("B", "Beta");
+  await editor.page.locator(".notification-toast", { hasText: "Nothing was renamed" }).waitFor();
+  await editor.command("View: Revert and Close Editor");
+  assert.equal(await editor.page.locator(".tab", { hasText: "local.csv" }).count(), 0);
+  assert.equal(editor.read("rename/local.csv"), TABLE);
 });
 
 step("the name of a cell line or of a program never becomes a link", async () => {
