@@ -5,8 +5,9 @@ mod common;
 use std::process::Command;
 use std::sync::Arc;
 
-use bnet::ide::actions::{Outcome, offers};
+use bnet::ide::actions::offers;
 use bnet::ide::diagnose;
+use bnet::ide::task::Outcome;
 use bnet_engine::budget::Budget;
 use bnet_model::project::{Document, FileKind, Memory, Project};
 use bnet_model::text::{Source, apply_edits};

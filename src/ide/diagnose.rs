@@ -1,6 +1,6 @@
 //! All findings about a document, including those that take a solver.
 
-use super::insight::{STAGES, data_findings};
+use super::stages::{STAGES, data_findings};
 use bnet_engine::budget::Budget;
 use bnet_model::findings::{Allowances, Findings, lint};
 use bnet_model::project::Document;

@@ -6,26 +6,17 @@ use bnet_api::dynamics::{CountQuestion, FixedPointCount, StatesQuestion};
 use bnet_api::{Budget, Error, Model, defaults};
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
-use serde::{Deserialize, Serialize};
 
-use super::actions::{self, Choice, Cursor, Offer, Outcome};
 use super::insight::{Insight, Lens};
+use super::task::{Choice, Cursor, DynamicsTask, Offer, Outcome, Task};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Task {
-    ShowFixedPoints,
-    ShowTrapSpaces,
-    RecordFixedPoints,
-}
-
-impl Task {
+impl DynamicsTask {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
         let model = &Model::new(project.clone());
         let outcome = match self {
-            Task::ShowFixedPoints => show_fixed_points(model, budget),
-            Task::ShowTrapSpaces => show_trap_spaces(model, budget),
-            Task::RecordFixedPoints => record(model, budget),
+            DynamicsTask::ShowFixedPoints => show_fixed_points(model, budget),
+            DynamicsTask::ShowTrapSpaces => show_trap_spaces(model, budget),
+            DynamicsTask::RecordFixedPoints => record(model, budget),
         };
         outcome.unwrap_or_else(|error| Outcome::Refusal(error.to_string()))
     }
@@ -37,7 +28,7 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
     }
     vec![Offer {
         title: "Record fixed points as checks".to_owned(),
-        task: actions::Task::Dynamics(Task::RecordFixedPoints),
+        task: Task::Dynamics(DynamicsTask::RecordFixedPoints),
         is_fix: false,
     }]
 }
@@ -53,15 +44,18 @@ pub fn fixed_points(project: &Arc<Project>, budget: &Budget) -> Insight {
     let (title, task) = match &total {
         Ok(total) if total.value.is_zero() => (
             total.headline() + ": show trap spaces",
-            Task::ShowTrapSpaces,
+            DynamicsTask::ShowTrapSpaces,
         ),
-        Ok(total) => (total.headline(), Task::ShowFixedPoints),
-        Err(_) => (FixedPointCount::UNKNOWN.to_owned(), Task::ShowFixedPoints),
+        Ok(total) => (total.headline(), DynamicsTask::ShowFixedPoints),
+        Err(_) => (
+            FixedPointCount::UNKNOWN.to_owned(),
+            DynamicsTask::ShowFixedPoints,
+        ),
     };
     insight.lenses.push(Lens {
         line: model.project().first_line(),
         title,
-        task: actions::Task::Dynamics(task),
+        task: Task::Dynamics(task),
     });
     if let Ok(total) = total {
         insight.hover = Some(Box::new(move |node: NodeId, budget: &Budget| {
@@ -102,15 +96,6 @@ fn record(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
     }]))
 }
 
-impl From<bnet_api::page::Page> for Outcome {
-    fn from(page: bnet_api::page::Page) -> Self {
-        Outcome::Page {
-            markdown: page.markdown(),
-            title: page.title,
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -128,7 +113,7 @@ mod tests {
 
     fn recorded(text: &str) -> Option<String> {
         let Outcome::Edits(choices) =
-            Task::RecordFixedPoints.run(&project(text), &Budget::unlimited())
+            DynamicsTask::RecordFixedPoints.run(&project(text), &Budget::unlimited())
         else {
             return None;
         };
@@ -173,11 +158,11 @@ mod tests {
             (&*title, task),
             (
                 "No fixed point: show trap spaces",
-                actions::Task::Dynamics(Task::ShowTrapSpaces)
+                Task::Dynamics(DynamicsTask::ShowTrapSpaces)
             )
         );
         let Outcome::Page { title, markdown } =
-            Task::ShowTrapSpaces.run(&project(text), &Budget::unlimited())
+            DynamicsTask::ShowTrapSpaces.run(&project(text), &Budget::unlimited())
         else {
             panic!("no page")
         };

@@ -1,22 +1,13 @@
 //! Starting a model from a SIF.
 
-use serde::{Deserialize, Serialize};
-
-use super::actions::{self, Offer, Outcome};
+use super::task::{ExchangeTask, Offer, Outcome, Task};
 use bnet_model::formats::exchange::{Ungated, from_sif};
 use bnet_model::formats::sif::Sif;
 use bnet_model::text::{Diagnostic, Source};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Task {
-    /// Gates become rules either way. The other nodes get the default rule, or are left to calibrate.
-    StartModel { with_default_rules: bool },
-}
-
-impl Task {
+impl ExchangeTask {
     pub fn run(&self, source: &Source, sif: &Sif) -> Outcome {
-        let Task::StartModel { with_default_rules } = *self;
+        let ExchangeTask::StartModel { with_default_rules } = *self;
         let ungated = if with_default_rules {
             Ungated::DefaultRule
         } else {
@@ -51,7 +42,7 @@ pub fn offers(sif: &Sif) -> Vec<Offer> {
     }
     let offer = |(title, with_default_rules): (&str, bool)| Offer {
         title: title.to_owned(),
-        task: actions::Task::Exchange(Task::StartModel { with_default_rules }),
+        task: Task::Exchange(ExchangeTask::StartModel { with_default_rules }),
         is_fix: false,
     };
     let start = "Start a model from this network";

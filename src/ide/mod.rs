@@ -16,6 +16,8 @@ pub mod outline;
 mod rename;
 mod results;
 mod simplify;
+pub mod stages;
+pub mod task;
 
 pub use diagnose::{analyse, diagnose, lint_with};
 pub use hover::hover;

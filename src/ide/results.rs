@@ -7,7 +7,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::insight::{Hint, Insight, Lens, STAGES, Stage};
+use super::insight::{Hint, Insight, Lens};
+use super::stages::{STAGES, Stage};
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
 use bnet_model::findings::Allowances;

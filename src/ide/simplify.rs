@@ -1,6 +1,6 @@
 //! "Simplify rule": the same truth table in fewer names.
 
-use super::actions::{Choice, Cursor, Offer, Outcome, Task};
+use super::task::{Choice, Cursor, Offer, Outcome, Task};
 use bnet_engine::logic::{Formula, Op};
 use bnet_model::lints::LONGEST_REWRITTEN;
 use bnet_model::project::Project;

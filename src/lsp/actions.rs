@@ -6,7 +6,8 @@ use tower_lsp_server::ls_types::{
 
 use super::protocol::{ApplyFix, RunTask};
 use super::server::Context;
-use crate::ide::actions::{Offer, offers};
+use crate::ide::actions::offers;
+use crate::ide::task::Offer;
 use bnet_model::fixes;
 use bnet_model::text::{Diagnostic, Fix, Source, Span};
 

@@ -9,7 +9,8 @@ use tokio::time::{Instant, sleep, timeout_at};
 use super::protocol::Status;
 use super::revision::{Phase, Revision};
 use super::server::Server;
-use crate::ide::insight::{Insight, STAGES};
+use crate::ide::insight::Insight;
+use crate::ide::stages::STAGES;
 use bnet_engine::budget::Interrupted;
 use bnet_model::project::Project;
 

@@ -14,7 +14,7 @@ use tower_lsp_server::ls_types::{
 use super::protocol::{ApplyFix, Pick, RunTask};
 use super::revision::Revision;
 use super::server::{CancelOnDrop, Server};
-use crate::ide::actions::{Choice, Outcome};
+use crate::ide::task::{Choice, Outcome};
 use bnet_model::project::write_atomically;
 
 const OFFER_OUT_OF_DATE: &str = "This is out of date: the model has changed since.";

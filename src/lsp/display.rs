@@ -14,8 +14,8 @@ use super::revision::Revision;
 use super::server::{Context, Server};
 use crate::ide;
 use crate::ide::completion::{Item, ItemKind, complete};
-use crate::ide::insight::Stage;
 use crate::ide::outline::{ColouredName, Role, coloured_names};
+use crate::ide::stages::Stage;
 use bnet_model::syntax;
 
 /// How long a hover waits for the figures that are worked out for its node alone.

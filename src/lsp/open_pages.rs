@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use tower_lsp_server::ls_types::Uri;
 
-use crate::ide::actions::Task;
+use crate::ide::task::Task;
 use bnet_engine::budget::Budget;
 
 /// By the id of the page.

@@ -10,7 +10,7 @@ use super::open_pages::Page;
 use super::protocol::{PageClosed, ShowPage, UpdatePage};
 use super::revision::Revision;
 use super::server::Server;
-use crate::ide::actions::{Outcome, Task};
+use crate::ide::task::{Outcome, Task};
 use bnet_engine::budget::Budget;
 
 /// The pause in typing after which a page is worked out again.

@@ -6,7 +6,7 @@ use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::request::Request;
 use tower_lsp_server::ls_types::{Command, Uri, WorkspaceEdit};
 
-use crate::ide::actions::Task;
+use crate::ide::task::Task;
 
 /// Stands for each byte, or half of a character, that a client sent and that is not valid text.
 /// It is one column wide in every encoding, so positions still agree with the client's.

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Task;
-use crate::ide::actions::{self, Outcome};
 use crate::ide::insight::{Insight, Lens};
+use crate::ide::task::{CalibrationTask, Outcome, Task};
 use bnet_api::fitting::{Blame, Contradiction, Data, Plan, Refusal, Scope};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Fit, Score};
@@ -24,7 +23,7 @@ pub fn fit(project: &Arc<Project>, budget: &Budget) -> Insight {
     let lens = |line: usize, title: String| Lens {
         line,
         title,
-        task: actions::Task::Calibration(Task::ShowFit),
+        task: Task::Calibration(CalibrationTask::ShowFit),
     };
     let (plan, Score { fit, optimal }) = match as_written(project, budget) {
         Ok(found) => found,

@@ -4,7 +4,7 @@ mod fit;
 mod tasks;
 
 pub use fit::fit;
-pub use tasks::{Task, offers};
+pub use tasks::offers;
 
 #[cfg(test)]
 mod tests;

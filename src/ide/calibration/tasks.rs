@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::fit::page;
-use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
+use crate::ide::task::{CalibrationTask, Choice, Cursor, Offer, Outcome, Task};
 use bnet_api::fitting::{Fitted, Plan, Refusal, Scope, open_combinations};
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{Calibration, Decision, Unknown};
@@ -19,16 +17,6 @@ const ALTERNATIVES_WORK: u64 = WORK_PER_SECOND;
 const COUNTED_ALTERNATIVES: usize = 50;
 const OFFERED_ALTERNATIVES: usize = 8;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Task {
-    Node(String),
-    Uncalibrated,
-    All,
-    Repair,
-    ShowFit,
-}
-
 pub fn offers(cursor: &Cursor) -> Vec<Offer> {
     let project = cursor.project;
     let has = |code: &str| {
@@ -37,9 +25,9 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
             .iter()
             .any(|diagnostic| diagnostic.code.name == code)
     };
-    let offer = |title: String, task: Task, is_fix: bool| Offer {
+    let offer = |title: String, task: CalibrationTask, is_fix: bool| Offer {
         title,
-        task: actions::Task::Calibration(task),
+        task: Task::Calibration(task),
         is_fix,
     };
     let has_evidence = !project.data.is_empty() || !project.checks.is_empty();
@@ -71,14 +59,14 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
         };
         offers.push(offer(
             format!("Calibrate {name}"),
-            Task::Node(name.to_owned()),
+            CalibrationTask::Node(name.to_owned()),
             is_fix,
         ));
     }
     if has("failed-check") {
         offers.push(offer(
             "Repair: change the fewest rules so that every check holds".to_owned(),
-            Task::Repair,
+            CalibrationTask::Repair,
             true,
         ));
     }
@@ -91,7 +79,11 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
             "Calibrate all ({})",
             plural(uncalibrated, "uncalibrated node")
         );
-        offers.push(offer(title, Task::Uncalibrated, has("uncalibrated")));
+        offers.push(offer(
+            title,
+            CalibrationTask::Uncalibrated,
+            has("uncalibrated"),
+        ));
     }
     let is_written = |node| project.body(node).is_some() && !project.is_input(node);
     if has_evidence
@@ -100,14 +92,14 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
     {
         offers.push(offer(
             "Recalibrate all, written rules too".to_owned(),
-            Task::All,
+            CalibrationTask::All,
             false,
         ));
     }
     offers
 }
 
-impl Task {
+impl CalibrationTask {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
         self.try_run(project, budget)
             .unwrap_or_else(|refusal| match refusal {
@@ -120,14 +112,14 @@ impl Task {
 
     fn try_run(&self, project: &Project, budget: &Budget) -> Result<Outcome, Refusal> {
         let scope = match self {
-            Task::Node(name) => {
+            CalibrationTask::Node(name) => {
                 let missing = || Refusal::Impossible(format!("`{name}` is no longer a node."));
                 Scope::Nodes(vec![project.network.find(name).ok_or_else(missing)?])
             }
-            Task::Uncalibrated => Scope::Uncalibrated,
-            Task::All => Scope::All,
-            Task::Repair => Scope::Repair,
-            Task::ShowFit => return page(project, budget),
+            CalibrationTask::Uncalibrated => Scope::Uncalibrated,
+            CalibrationTask::All => Scope::All,
+            CalibrationTask::Repair => Scope::Repair,
+            CalibrationTask::ShowFit => return page(project, budget),
         };
         let plan = Plan::of(project, scope)?;
         let mut fitted = plan.calibrate(budget)?;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::ide::actions::{Cursor, Outcome};
+use crate::ide::task::{CalibrationTask, Cursor, Outcome};
 use bnet_api::fitting::{Plan, Scope};
 use bnet_engine::budget::Budget;
 use bnet_model::project::testing::project;
@@ -15,7 +15,7 @@ fn model(lines: &str, data: &str) -> String {
 }
 
 /// The titles of the choices and the text after the first; or else the message.
-fn run(example: &str, task: Task) -> Result<(Vec<String>, String), String> {
+fn run(example: &str, task: CalibrationTask) -> Result<(Vec<String>, String), String> {
     let project = project(example);
     match task.run(&project, &Budget::unlimited()) {
         Outcome::Edits(choices) => Ok((
@@ -30,14 +30,14 @@ fn run(example: &str, task: Task) -> Result<(Vec<String>, String), String> {
 }
 
 fn titles(example: &str) -> Vec<String> {
-    run(example, Task::Node("Out".into())).unwrap().0
+    run(example, CalibrationTask::Node("Out".into())).unwrap().0
 }
 
 #[test]
 fn calibrating_a_node_writes_it_alone() {
     let (titles, text) = run(
         &model("#@ A -> Mid\n#@ Mid -> Out\n#@ B -| Out", GATE),
-        Task::Node("Out".into()),
+        CalibrationTask::Node("Out".into()),
     )
     .unwrap();
     assert_eq!(titles[0], "Out, Mid & !B");
@@ -59,7 +59,11 @@ fn equal_fits_are_offered_nearest_or_simplest_first() {
 
 #[test]
 fn a_rule_that_fits_best_is_left_alone() {
-    let message = run(&model("Out, B | A", TOGETHER), Task::Node("Out".into())).unwrap_err();
+    let message = run(
+        &model("Out, B | A", TOGETHER),
+        CalibrationTask::Node("Out".into()),
+    )
+    .unwrap_err();
     assert!(
         message.starts_with("The rule of `Out` already fits best"),
         "{message}"
@@ -89,7 +93,7 @@ fn a_repair_changes_one_rule_where_one_is_enough() {
     let example =
         "targets, factors\nA, A\nB, B\nC, A | B\nD, C\nE, C\n#@ expect no D | E when B=0\n";
     assert_eq!(
-        run(example, Task::Repair).unwrap().1,
+        run(example, CalibrationTask::Repair).unwrap().1,
         example.replace("A | B", "B")
     );
 }
@@ -98,7 +102,7 @@ fn a_repair_changes_one_rule_where_one_is_enough() {
 fn a_conflict_names_the_check_the_rule_and_the_setting() {
     let message = run(
         "A, A\nMid, A\n#@ Mid -> Out\n#@ expect all Out when A=0\n#@ expect no Out when A=1\n",
-        Task::Uncalibrated,
+        CalibrationTask::Uncalibrated,
     )
     .unwrap_err();
     for part in ["(line 4)", "(line 5)", "`ignore-signs=true`"] {
@@ -106,7 +110,7 @@ fn a_conflict_names_the_check_the_rule_and_the_setting() {
     }
     let message = run(
         "A, A\nMid, A\n#@ Mid -> Out\n#@ fixed odd: A=1, Mid=0\n",
-        Task::Uncalibrated,
+        CalibrationTask::Uncalibrated,
     )
     .unwrap_err();
     assert!(
@@ -121,7 +125,7 @@ fn only_a_default_period_is_lifted() {
     assert_eq!(titles(&model(ring, GATE)), ["Out, A & !B"]);
     let message = run(
         &model(&format!("{ring}\n#@ set max-period=2"), GATE),
-        Task::Uncalibrated,
+        CalibrationTask::Uncalibrated,
     )
     .unwrap_err();
     assert!(
@@ -225,7 +229,7 @@ fn short_budgets() -> impl Iterator<Item = Budget> {
 }
 
 /// Everything that a task tells the user under this budget.
-fn messages(example: &str, task: &Task, budget: &Budget) -> Vec<String> {
+fn messages(example: &str, task: &CalibrationTask, budget: &Budget) -> Vec<String> {
     match task.run(&project(example), budget) {
         Outcome::Edits(choices) => choices
             .into_iter()
@@ -262,7 +266,12 @@ fn calibrating_one_node_claims_only_the_checks_that_the_written_model_passes() {
     let edges = "#@ A -> Mid\n#@ Mid -> Out\n#@ B -| Out";
     let told = |check: &str| {
         let example = model(&format!("{edges}\n{check}"), GATE);
-        let message = messages(&example, &Task::Node("Out".into()), &Budget::unlimited()).remove(0);
+        let message = messages(
+            &example,
+            &CalibrationTask::Node("Out".into()),
+            &Budget::unlimited(),
+        )
+        .remove(0);
         message.split(" No other").next().unwrap().to_owned()
     };
     let start = "Fitted `Out`: with 1 uncalibrated node fitted too, the model matches all 8 \
@@ -284,7 +293,7 @@ fn a_message_differs_from_that_of_an_unlimited_run_only_if_it_names_a_cut() {
         "other rules that fit as well was cut short",
         "for settings that would help, was cut short",
     ];
-    let task = Task::Node("Out".into());
+    let task = CalibrationTask::Node("Out".into());
     let mut seen = std::collections::BTreeSet::new();
     for example in [
         model("#@ A -> Out\n#@ B -> Out", TOGETHER),
@@ -326,7 +335,7 @@ fn the_lens_says_when_the_search_for_wrong_rules_was_cut_short() {
 fn a_refusal_names_a_table_without_its_folders() {
     let refusal = |table: &str| {
         let example = format!("A, A\n#@ A -> Out\n#@ data \"ward/d.csv\"\n--- ward/d.csv\n{table}");
-        run(&example, Task::Uncalibrated).unwrap_err()
+        run(&example, CalibrationTask::Uncalibrated).unwrap_err()
     };
     let raw = refusal("TR:A,DA:ALL,DV:Out\n1,0,210\n1,5,1800\n");
     assert!(

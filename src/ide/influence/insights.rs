@@ -3,9 +3,8 @@
 use crate::ide::influence::wording::*;
 use std::sync::{Arc, OnceLock};
 
-use super::tasks::Task;
-use crate::ide::actions;
 use crate::ide::insight::{Hint, Insight, Lens};
+use crate::ide::task::{InfluenceTask, Task};
 use bnet_engine::budget::Budget;
 use bnet_engine::influence::{self, DriverOptions, Estimate, MeanField, MeanFieldError};
 use bnet_engine::network::NodeId;
@@ -17,18 +16,24 @@ const HOVER_RUNS: usize = 1024;
 const NOTABLE_ERROR: f64 = 0.1;
 const PINS_IN_LENS: usize = 8;
 
-fn lens(line: usize, title: String, task: Task) -> Lens {
+fn lens(line: usize, title: String, task: InfluenceTask) -> Lens {
     Lens {
         line,
         title,
-        task: actions::Task::Influence(task),
+        task: Task::Influence(task),
     }
 }
 
 /// The network's entropy on the header, and each node's after its rule and in its hover.
 pub fn entropy(project: &Arc<Project>, budget: &Budget) -> Insight {
     let (network, settings) = (&project.network, project.mean_field());
-    let header = |title| vec![lens(project.first_line(), title, Task::ShowInfluence)];
+    let header = |title| {
+        vec![lens(
+            project.first_line(),
+            title,
+            InfluenceTask::ShowInfluence,
+        )]
+    };
     let estimate = match settings.estimate(network, &project.pins, budget) {
         _ if network.is_empty() => return Insight::default(),
         Ok(estimate) => estimate,
@@ -98,7 +103,7 @@ pub fn drivers(project: &Arc<Project>, budget: &Budget) -> Insight {
                 }
                 Err(error) => error.explanation(network, &goal),
             };
-            lens(line, title + &caveat, Task::PinDrivers(Some(name)))
+            lens(line, title + &caveat, InfluenceTask::PinDrivers(Some(name)))
         });
     Insight {
         lenses: lenses.collect(),

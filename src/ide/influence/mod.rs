@@ -8,4 +8,4 @@ mod tests;
 pub mod wording;
 
 pub use insights::{drivers, entropy};
-pub use tasks::{Task, offers};
+pub use tasks::offers;

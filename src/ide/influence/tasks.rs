@@ -3,11 +3,9 @@
 use crate::ide::influence::wording::*;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::insights::any_caveat;
 use super::pins::rewrite;
-use crate::ide::actions::{self, Choice, Cursor, Offer, Outcome};
+use crate::ide::task::{Choice, Cursor, InfluenceTask, Offer, Outcome, Task};
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::influence::{
     DriverOptions, DriverSet, Drivers, Forced, Goal, Method, RankOptions, Ranking, drivers, rank,
@@ -21,19 +19,6 @@ const WORK_FOR_ALTERNATIVES: u64 = WORK_PER_SECOND;
 const MOST_ALTERNATIVES: usize = 10;
 const PINS_ON_PAGE: usize = 20;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Task {
-    Pin(String, bool),
-    Unpin(String),
-    UnpinAll,
-    PinMostInfluential,
-    /// For the `fixed` line of this name, or else by the greedy search with no target.
-    PinDrivers(Option<String>),
-    ExplainDrivers(String),
-    ShowInfluence,
-}
-
 pub fn offers(
     &Cursor {
         project,
@@ -46,7 +31,7 @@ pub fn offers(
     let mut offer = |title, task| {
         offers.push(Offer {
             title,
-            task: actions::Task::Influence(task),
+            task: Task::Influence(task),
             is_fix: false,
         })
     };
@@ -58,11 +43,11 @@ pub fn offers(
     {
         offer(
             format!("Pin driver set for {name}"),
-            Task::PinDrivers(Some(name.clone())),
+            InfluenceTask::PinDrivers(Some(name.clone())),
         );
         offer(
             format!("Explain driver set for {name}"),
-            Task::ExplainDrivers(name),
+            InfluenceTask::ExplainDrivers(name),
         );
     }
     if let Some(node) = node {
@@ -73,11 +58,11 @@ pub fn offers(
         {
             offer(
                 format!("Pin {name} to {}", u8::from(value)),
-                Task::Pin(name.into(), value),
+                InfluenceTask::Pin(name.into(), value),
             );
         }
         if pinned.is_some() {
-            offer(format!("Unpin {name}"), Task::Unpin(name.into()));
+            offer(format!("Unpin {name}"), InfluenceTask::Unpin(name.into()));
         }
     }
     let is_on_pins = project
@@ -88,22 +73,25 @@ pub fn offers(
         if project.pins.len() < project.network.len() {
             offer(
                 "Pin the most influential node".into(),
-                Task::PinMostInfluential,
+                InfluenceTask::PinMostInfluential,
             );
             offer(
                 "Pin driver set by greedy search".into(),
-                Task::PinDrivers(None),
+                InfluenceTask::PinDrivers(None),
             );
-            offer("Show the most influential pins".into(), Task::ShowInfluence);
+            offer(
+                "Show the most influential pins".into(),
+                InfluenceTask::ShowInfluence,
+            );
         }
         if !project.pins.is_empty() {
-            offer("Unpin all".into(), Task::UnpinAll);
+            offer("Unpin all".into(), InfluenceTask::UnpinAll);
         }
     }
     offers
 }
 
-impl Task {
+impl InfluenceTask {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
         self.attempt(project, budget)
             .unwrap_or_else(Outcome::Refusal)

@@ -1,5 +1,5 @@
 use super::*;
-use crate::ide::actions::{self, Cursor, Outcome};
+use crate::ide::task::{Cursor, InfluenceTask, Outcome, Task};
 use bnet_engine::budget::Budget;
 use bnet_model::project::testing::project;
 use bnet_model::text::apply_edits;
@@ -31,7 +31,7 @@ fn outcome(model: &str, line: usize, node: &str, title: &str) -> Outcome {
         .iter()
         .find(|offer| offer.title.starts_with(title))
         .unwrap_or_else(|| panic!("{offers:?}"));
-    let actions::Task::Influence(task) = &offer.task else {
+    let Task::Influence(task) = &offer.task else {
         panic!("{offer:?}")
     };
     task.run(&project, &Budget::unlimited())
@@ -187,7 +187,7 @@ fn pages_list_rounds_and_rankings() {
 
 /// The message of the first choice of "Pin driver set" on the model's first line.
 fn pin_message(model: &str, budget: &Budget) -> String {
-    let task = Task::PinDrivers(Some("on".into()));
+    let task = InfluenceTask::PinDrivers(Some("on".into()));
     let Outcome::Edits(choices) = task.run(&project(model), budget) else {
         panic!("no edit")
     };
@@ -231,7 +231,7 @@ fn a_cut_list_of_alternatives_says_so() {
     let mut messages = (0..)
         .map(|step| Budget::unlimited().with_work_limit(10 * step))
         .filter_map(|budget| {
-            match Task::PinDrivers(Some("on".into())).run(&project(&ring(10)), &budget) {
+            match InfluenceTask::PinDrivers(Some("on".into())).run(&project(&ring(10)), &budget) {
                 Outcome::Edits(choices) => choices[0].message.clone(),
                 _ => None,
             }

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::html::{self, code, figure, message, remark, table, text};
 use super::{Report, Section};
 use crate::ide::graph::{Colouring, Graph};
-use crate::ide::insight::{STAGES, data_findings};
+use crate::ide::stages::{STAGES, data_findings};
 use crate::ide::{lint_with, signed_name};
 use crate::render::dot::graphviz::{self, GraphvizError};
 use crate::render::dot::{Dot, Theme};

@@ -1,0 +1,108 @@
+//! What an action is, and what can come of it. Every feature uses these; `actions` lists the features.
+
+use std::path::PathBuf;
+
+use bnet_api::page::Page;
+use bnet_engine::network::NodeId;
+use bnet_model::project::Project;
+use bnet_model::text::{Diagnostic, Edit};
+use serde::{Deserialize, Serialize};
+
+/// Where the user asks for actions.
+pub struct Cursor<'a> {
+    pub project: &'a Project,
+    pub line: usize,
+    /// The node under the cursor, or else the one whose rule or incoming edge is on this line.
+    pub node: Option<NodeId>,
+    /// Those on this line, failed checks among them.
+    pub diagnostics: &'a [Diagnostic],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Offer {
+    pub title: String,
+    pub task: Task,
+    /// Whether it answers a diagnostic on the line, and so belongs among the quick fixes.
+    pub is_fix: bool,
+}
+
+/// Work to run on the document that it was offered for. It travels to the client and back, so it holds names, not ids.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    Calibration(CalibrationTask),
+    Influence(InfluenceTask),
+    Dynamics(DynamicsTask),
+    Exchange(ExchangeTask),
+    Simplify { node: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DynamicsTask {
+    ShowFixedPoints,
+    ShowTrapSpaces,
+    RecordFixedPoints,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ExchangeTask {
+    /// Gates become rules either way. The other nodes get the default rule, or are left to calibrate.
+    StartModel { with_default_rules: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum InfluenceTask {
+    Pin(String, bool),
+    Unpin(String),
+    UnpinAll,
+    PinMostInfluential,
+    /// For the `fixed` line of this name, or else by the greedy search with no target.
+    PinDrivers(Option<String>),
+    ExplainDrivers(String),
+    ShowInfluence,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CalibrationTask {
+    Node(String),
+    Uncalibrated,
+    All,
+    Repair,
+    ShowFit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// Alternatives, best first. A client that can ask lets the user pick; any other gets the first.
+    Edits(Vec<Choice>),
+    /// One or two sentences, when there is nothing to change.
+    Message(String),
+    /// Why the task could not be done.
+    Refusal(String),
+    /// Something longer to read, in Markdown. A client that cannot show pages gets the title as a message.
+    Page { title: String, markdown: String },
+    /// A file to create and open. It never replaces one.
+    NewFile { path: PathBuf, text: String },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    /// Its entry in the list of alternatives.
+    pub title: String,
+    pub edits: Vec<Edit>,
+    /// What to tell the user once it is applied.
+    pub message: Option<String>,
+}
+
+impl From<Page> for Outcome {
+    fn from(page: Page) -> Self {
+        Outcome::Page {
+            markdown: page.markdown(),
+            title: page.title,
+        }
+    }
+}
