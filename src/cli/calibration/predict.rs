@@ -11,7 +11,7 @@ use crate::cli::exchange::plot::Plot;
 use crate::cli::{Failure, Outcome};
 use bnet_api::fitting::{
     Accuracy, HeldOutScore, KeptRules, Repeats, Training, Validation, ValidationQuestion,
-    cross_validate, predict,
+    cross_validate, describe_settings, predict,
 };
 use bnet_api::pictures::plot;
 use bnet_engine::calibration::{Start, Weights};
@@ -79,7 +79,7 @@ impl Predict {
         }
         self.plot.save(console, || {
             let runs: Vec<_> = score.predictions.iter().map(|it| it.run.clone()).collect();
-            let settings = describe(&score.settings);
+            let settings = describe_settings(&score.settings);
             plot::fit(
                 &format!("Held-out data against the predicted run ({settings})"),
                 &project.network,
@@ -150,7 +150,7 @@ fn print_score(score: &HeldOutScore, console: &mut Console) -> Outcome {
     Ok(writeln!(
         console,
         "Settings: {}",
-        describe(&score.settings)
+        describe_settings(&score.settings)
     )?)
 }
 
@@ -254,12 +254,4 @@ fn accuracy_json(accuracy: &Accuracy) -> Value {
         "distance": accuracy.aligned_distance,
         "measurements": accuracy.measurements,
     })
-}
-
-/// `start=free, weights=levels, ...`.
-fn describe(settings: &[(&str, String)]) -> String {
-    let pairs = settings
-        .iter()
-        .map(|(name, value)| format!("{name}={value}"));
-    pairs.collect::<Vec<_>>().join(", ")
 }

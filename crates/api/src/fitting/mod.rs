@@ -290,11 +290,7 @@ impl<'a> Plan<'a> {
 
     /// `start=free, weights=levels, ...`.
     pub fn describe_settings(&self) -> String {
-        self.settings()
-            .iter()
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect::<Vec<_>>()
-            .join(", ")
+        describe_settings(&self.settings())
     }
 
     /// A sentence, if the default `max-period` had to be given up.
@@ -313,6 +309,14 @@ impl<'a> Plan<'a> {
             missed => format!("misses {missed} of {measurements}"),
         }
     }
+}
+
+/// Settings as one line: `start=free, weights=levels, ...`.
+pub fn describe_settings(settings: &[(&str, String)]) -> String {
+    let pairs = settings
+        .iter()
+        .map(|(name, value)| format!("{name}={value}"));
+    pairs.collect::<Vec<_>>().join(", ")
 }
 
 fn unknown(

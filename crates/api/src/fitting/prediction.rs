@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::data::{Data, DataTable, Experiment, Split, courses};
 use super::{Plan, Refusal, Scope};
 use bnet_engine::budget::Budget;
-use bnet_engine::calibration::{Matches, Prediction, Predictor, Start};
+use bnet_engine::calibration::{Matches, Prediction, Predictor, Score, Start};
 use bnet_engine::network::NodeId;
 use bnet_model::project::{Project, Settings};
 use bnet_model::text::{listed, plural, quoted};
@@ -162,7 +162,7 @@ pub fn predict(
         let fitted = plan.problem().unknowns.iter().map(|unknown| unknown.node);
         notes.push(format!("Fitted first: {}.", names(project, fitted)));
     }
-    let score = plan.fit(budget)?;
+    let score = fit(&plan, budget)?;
     notes.extend(plan.lifted_period());
 
     let predictor = Predictor::new(plan.problem(), &score.fit);
@@ -186,6 +186,14 @@ pub fn predict(
         settings: plan.settings(),
         notes,
     })
+}
+
+/// The best fit. It counts as proven only if time was left, because the choice among equally good
+/// networks comes after the proof, and changes the prediction too.
+pub(super) fn fit(plan: &Plan, budget: &Budget) -> Result<Score, Refusal> {
+    let mut score = plan.fit(budget)?;
+    score.optimal &= budget.check().is_ok();
+    Ok(score)
 }
 
 /// The training data, and those held-out data that can be scored blind. Refuses when none can.

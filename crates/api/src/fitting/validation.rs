@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use super::data::{Data, Split};
 use super::prediction::{
-    Accuracy, Training, missing_thresholds, names, nothing_to_score, scored_size,
+    Accuracy, Training, fit, missing_thresholds, names, nothing_to_score, scored_size,
 };
 use super::{Plan, Refusal};
 use bnet_engine::budget::Budget;
@@ -207,7 +207,7 @@ fn score_variant(
     for (index, fold) in folds.iter().enumerate() {
         let mut plan = training.plan(project, fold.training.clone(), settings.clone())?;
         forget_written_rules(&mut plan);
-        let score = plan.fit(&budget.share(folds.len() - index))?;
+        let score = fit(&plan, &budget.share(folds.len() - index))?;
         if score.optimal {
             proven_folds += 1;
         }

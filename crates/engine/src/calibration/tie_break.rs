@@ -1,6 +1,6 @@
 //! Choosing among equally good networks: the nearest to the written rules, and then the simplest.
 
-use super::encoding::{Encoding, Variables};
+use super::encoding::{Encoding, RuleVariables};
 use super::levels::{Levels, Restriction};
 use super::options::Weights;
 use super::partial::{Partial, Point};
@@ -47,7 +47,7 @@ fn preferences(encoding: &mut Encoding) -> Option<Vec<Vec<Lit>>> {
     }
     let constants_are_free = encoding.problem.options.weights == Weights::Equal;
     let solver = &mut encoding.solver;
-    let mut wanted: Vec<&mut Variables> = encoding.rules.iter_mut().collect();
+    let mut wanted: Vec<&mut RuleVariables> = encoding.rules.iter_mut().collect();
     wanted.retain(|rule| rule.unknown.wanted);
     let are_few = wanted.len() <= FEW_RULES;
     let any_is_written = wanted.iter().any(|rule| rule.unknown.written.is_some());
@@ -117,7 +117,7 @@ pub(super) fn simplified_fit(
 /// written rule, which should stay near to what it was, and for a hub, which is simple already.
 fn simplest_function(
     problem: &Problem,
-    rule: &Variables,
+    rule: &RuleVariables,
     solution: &Assignment,
 ) -> Option<Function> {
     if rule.unknown.written.is_some() {

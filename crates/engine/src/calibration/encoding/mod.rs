@@ -15,7 +15,7 @@ mod unknown;
 
 use rustc_hash::FxHashMap;
 
-pub use unknown::Variables;
+pub use unknown::RuleVariables;
 
 use super::options::Weights;
 use super::problem::{Failure, Fit, Problem};
@@ -69,7 +69,7 @@ pub struct Encoding<'a> {
     pub problem: &'a Problem,
     pub solver: Solver,
     /// One for each unknown.
-    pub rules: Vec<Variables<'a>>,
+    pub rules: Vec<RuleVariables<'a>>,
     /// Empty unless the mode is [`Mode::Guarded`].
     pub guards: FxHashMap<Constraint, Lit>,
     pub budget: Budget,
@@ -109,7 +109,7 @@ impl<'a> Encoding<'a> {
         };
         for unknown in &problem.unknowns {
             encoding.check_limits()?;
-            let rule = Variables::new(&mut encoding.solver, unknown, &problem.options)?;
+            let rule = RuleVariables::new(&mut encoding.solver, unknown, &problem.options)?;
             encoding.rule_of_node[unknown.node.index()] = Some(encoding.rules.len());
             encoding.rules.push(rule);
         }
@@ -164,7 +164,7 @@ impl<'a> Encoding<'a> {
 
     /// Whether every solution of the clauses so far is a solution of the problem.
     pub fn is_complete(&self) -> bool {
-        self.rules.iter().all(Variables::is_complete) && !self.has_lazy_checks()
+        self.rules.iter().all(RuleVariables::is_complete) && !self.has_lazy_checks()
     }
 
     /// A solution of the whole problem under these assumptions, if there is one.

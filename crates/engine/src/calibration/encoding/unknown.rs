@@ -12,7 +12,7 @@ use crate::logic::{Direction, Effect, Function, TooLarge};
 use crate::sat::{Assignment, Lit, Solver};
 
 /// What stands for one unknown rule in the solver.
-pub struct Variables<'a> {
+pub struct RuleVariables<'a> {
     pub unknown: &'a Unknown,
     pub shape: Shape,
     /// When this is true, the rule is not constant.
@@ -53,7 +53,7 @@ impl Form {
     }
 }
 
-impl<'a> Variables<'a> {
+impl<'a> RuleVariables<'a> {
     pub fn new(
         solver: &mut Solver,
         unknown: &'a Unknown,
