@@ -3,13 +3,14 @@
 use super::attractor::Attractor;
 use super::closure::closure;
 use super::saturation::Saturation;
+use super::search::Search;
 use super::state_sets::{Direction, StateSets};
 use super::stopped::Stopped;
 use super::subnetwork::Subnetwork;
 use super::thresholds::Thresholds;
 use super::walk::{Walk, WalkEnd, WalkStyle};
 use crate::budget::Budget;
-use crate::network::{Network, State};
+use crate::network::{Network, Pins, State};
 
 /// One attractor that `start` can reach, and always the same one. Its states are not counted.
 pub fn descend(network: &Network, start: &[bool], budget: &Budget) -> Result<Attractor, Stopped> {
@@ -27,6 +28,11 @@ pub(super) fn descend_with(
         return Ok(Attractor::fixed_point(walk.state));
     }
     let inside = Subnetwork::within(network, closure(network, &walk.state));
+    // The closure usually holds one attractor, and proving that is cheaper than sets of states.
+    let mut found = Search { thresholds, budget }.run(&inside.network, &Pins::new(), 2);
+    if found.stopped.is_none() && found.attractors.len() == 1 {
+        return Ok(found.attractors.remove(0).in_outer_network(&inside));
+    }
     let state = descend_by_diagrams(&inside.network, inside.project(&walk.state), budget)?;
     let attractor = Attractor::around(&inside.network, state, thresholds, budget)?;
     Ok(attractor.in_outer_network(&inside))

@@ -12,11 +12,7 @@ use crate::network::{Network, PartialState, Rule, State};
 
 /// The states that a search looks for.
 pub(super) enum Goal<'a> {
-    Value {
-        expression: &'a Rule,
-        value: bool,
-    },
-    #[expect(dead_code)]
+    Value { expression: &'a Rule, value: bool },
     AnyOf(&'a FxHashSet<State>),
 }
 

@@ -4,15 +4,31 @@
 //! other and that no step leaves. With `A, !A` and `B, B` there are two attractors of two states
 //! each: `B` is steady at 0 in one and at 1 in the other, and `A` oscillates in both.
 //!
+//! [`attractors`] decides nearly everything on single states. `search` divides the network,
+//! `candidates` lists states that cover every attractor, `crowd` merges them by random walks, and
+//! `proof` shows that each survivor lies in an attractor of its own. Sets of states are built only
+//! for the survivors that this leaves open. Chance affects the time, never the truth of the answer.
+//!
 //! A function here that takes no pins follows the rules as they are. Give it
 //! [`Network::pinned`](crate::network::Network::pinned), or the network of a [`Subnetwork`].
 
 mod attractor;
+mod bitmap;
+mod candidates;
 mod closure;
+mod count;
+mod crowd;
 mod descend;
+mod elimination;
 mod explicit;
 mod forward;
+mod found;
+mod list;
+mod negative_cycles;
+mod proof;
 mod saturation;
+mod search;
+mod state_count;
 mod state_sets;
 mod stopped;
 mod subnetwork;
@@ -22,9 +38,12 @@ mod walk;
 
 pub use attractor::{Attractor, Witnesses};
 pub use closure::{closure, closure_of_space, is_fixed_point, space_contains};
+pub use count::count_attractors;
 pub use descend::descend;
 pub use explicit::{ExplicitOutcome, ListedStates, search_explicitly};
+pub use list::{AttractorOptions, Attractors, attractors};
 pub use saturation::Saturation;
+pub use state_count::{ALWAYS_COUNTED_STATES, StateCounter, StateCounts};
 pub use state_sets::{Direction, StateSet, StateSets};
 pub use stopped::Stopped;
 pub use subnetwork::Subnetwork;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::logic::{Builder, FALSE, TRUE};
+use crate::logic::{Builder, FALSE, Function, TRUE};
 use crate::network::{Names, Network, NodeId, PartialState, Pins, Rule, State};
 
 /// Some nodes of an outer network, in the same order. Each other node either has a constant value,
@@ -140,6 +140,31 @@ impl Subnetwork {
         let mut outer = self.constants.clone();
         self.write_into(inner, &mut outer);
         outer
+    }
+}
+
+/// The rules of a network without its names, as a key for remembering what was worked out.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct RulesKey {
+    regulators: Vec<NodeId>,
+    functions: Vec<Arc<Function>>,
+}
+
+impl RulesKey {
+    pub fn of(network: &Network) -> Self {
+        let mut key = Self {
+            regulators: Vec::new(),
+            functions: Vec::new(),
+        };
+        for rule in network.rules() {
+            key.regulators.extend(&rule.regulators);
+            key.functions.push(Arc::clone(&rule.function));
+        }
+        key
+    }
+
+    pub fn vertices(&self) -> usize {
+        self.functions.iter().map(|it| it.vertices().len()).sum()
     }
 }
 

@@ -1,16 +1,26 @@
 //! Each search against the whole state graph, on seeded random networks.
 
+mod attractors;
 mod blocks;
 
 use super::thresholds::Thresholds;
 
-/// The usual thresholds, then none for walks, then none for the explicit search either.
+/// The usual thresholds, and then some that force each fallback.
 fn all_thresholds() -> Vec<Thresholds> {
     let usual = Thresholds::default();
-    let no_walks = Thresholds { sweeps: 0, ..usual };
+    let no_walks = Thresholds {
+        sweeps: 0,
+        rule_vertices: 0,
+        ..usual
+    };
     let only_diagrams = Thresholds {
         listed_states: 0,
         ..no_walks
     };
-    vec![usual, no_walks, only_diagrams]
+    let second_pass = Thresholds {
+        candidates: 0,
+        work_per_search: 0,
+        ..usual
+    };
+    vec![usual, no_walks, only_diagrams, second_pass]
 }
