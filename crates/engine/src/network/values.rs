@@ -1,13 +1,15 @@
-//! Values for some of a network's nodes. Each meaning has its own type, so that one cannot pass for another.
+//! Values for some of a network's nodes. Each meaning has its own type, so that one cannot pass
+//! for another.
 
 use std::collections::{BTreeMap, btree_map};
 use std::ops::{Deref, DerefMut};
 
-use super::NodeId;
+use super::node::NodeId;
 
 /// Values for some nodes, whatever they mean. Each type below can be read as this.
 pub type NodeValues = BTreeMap<NodeId, bool>;
 
+/// Declares a type that wraps [`NodeValues`], and that is built and read like them.
 macro_rules! node_values {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -67,7 +69,8 @@ macro_rules! node_values {
 }
 
 node_values! {
-    /// Nodes that are held at a value in place of their rules: knock-outs, over-expressions and stimuli.
+    /// Nodes that are held at a value in place of their rules: knock-outs, over-expressions and
+    /// stimuli.
     Pins
 }
 
