@@ -13,10 +13,8 @@ const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & D\nE, A | B\n";
 const CLOCK: &str = "targets, factors\nA, B & !A\nB, B\n";
 
 fn model(rules: impl IntoIterator<Item = String>) -> Folder {
-    Folder::with(&format!(
-        "targets, factors\n{}\n",
-        rules.into_iter().collect::<Vec<_>>().join("\n")
-    ))
+    let rules: Vec<String> = rules.into_iter().collect();
+    Folder::with(&format!("targets, factors\n{}\n", rules.join("\n")))
 }
 
 fn inputs(count: usize) -> Folder {
@@ -37,50 +35,37 @@ fn the_default_view_has_the_count_the_constant_nodes_and_the_states() {
 #[test]
 fn the_default_view_of_a_large_model_stays_short() {
     let table = inputs(200).run("fixed-points model.bnet").stdout;
-    assert!(table.starts_with(&format!(
-        "{} fixed points\n",
-        num_bigint::BigUint::from(2u32).pow(200)
-    )));
-    assert!(
-        table.lines().count() < 40 && table.contains("195 more nodes"),
-        "{table}"
-    );
+    let count = num_bigint::BigUint::from(2u32).pow(200);
+    assert!(table.starts_with(&format!("{count} fixed points\n")));
+    assert!(table.lines().count() < 40, "{table}");
+    assert!(table.contains("195 more nodes"), "{table}");
 }
 
 #[test]
 fn every_form_says_when_the_limit_cuts_a_list() {
     let folder = inputs(3);
-    for (command, key) in [
+    let commands = [
         ("fixed-points", "states"),
         ("trap-spaces", "spaces"),
         ("attractors", "attractors"),
-    ] {
+    ];
+    for (command, key) in commands {
         for (limit, length) in [("0", 0), ("7", 7), ("8", 8), ("all", 8)] {
-            let (command, is_cut) = (format!("{command} model.bnet --limit {limit}"), length < 8);
+            let command = format!("{command} model.bnet --limit {limit}");
+            let is_cut = length < 8;
+
             let answer = folder.json(&command);
-            assert_eq!(
-                (answer[key].as_array().unwrap().len(), &answer["complete"]),
-                (length, &json!(!is_cut))
-            );
-            assert_eq!(
-                answer["cut"],
-                if is_cut { json!("limit") } else { Value::Null }
-            );
+            let cut = if is_cut { json!("limit") } else { Value::Null };
+            assert_eq!(answer[key].as_array().unwrap().len(), length);
+            assert_eq!(answer["complete"], !is_cut);
+            assert_eq!(answer["cut"], cut);
+
             let csv = folder.run(&format!("{command} --csv"));
-            assert_eq!(
-                (
-                    csv.stdout.lines().count(),
-                    csv.stderr.contains("incomplete")
-                ),
-                (1 + length, is_cut)
-            );
-            assert_eq!(
-                folder
-                    .run(&format!("{command} --plot out.svg"))
-                    .stdout
-                    .contains("Incomplete"),
-                is_cut
-            );
+            assert_eq!(csv.stdout.lines().count(), 1 + length);
+            assert_eq!(csv.stderr.contains("incomplete"), is_cut);
+
+            let table = folder.run(&format!("{command} --plot out.svg")).stdout;
+            assert_eq!(table.contains("Incomplete"), is_cut);
             assert_eq!(folder.read("out.svg").contains("incomplete"), is_cut);
         }
     }
@@ -97,10 +82,8 @@ fn out_of_time_with_nothing_to_show_is_status_3() {
         "simulate",
     ] {
         let run = folder.run(&format!("{command} model.bnet --timeout 0 --json"));
-        assert!(
-            run.status == 3 && run.json()["error"].is_string(),
-            "{command}"
-        );
+        assert_eq!(run.status, 3, "{command}");
+        assert!(run.json()["error"].is_string(), "{command}");
     }
 }
 
@@ -114,14 +97,12 @@ fn an_endless_list_streams_and_stops_with_its_reader() {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        child
-            .stdout
-            .take()
-            .unwrap()
-            .read_exact(&mut [0; 10_000])
-            .unwrap();
+        let mut reader = child.stdout.take().unwrap();
+        reader.read_exact(&mut [0; 10_000]).unwrap();
+        drop(reader);
         let output = child.wait_with_output().unwrap();
-        assert!(output.status.success() && output.stderr.is_empty());
+        assert!(output.status.success());
+        assert!(output.stderr.is_empty());
     }
 }
 
@@ -130,10 +111,8 @@ fn counts_and_shares_follow_the_pins() {
     let folder = Folder::with(&format!("{SWITCH}#@ pin D=0\n"));
     assert_eq!(folder.run("fixed-points model.bnet --count").stdout, "2\n");
     let answer = folder.json("fixed-points model.bnet --shares --pin D=1");
-    assert_eq!(
-        (&answer["count"], &answer["nodes"]["C"]),
-        (&json!("2"), &json!({"on": "1", "share": 0.5}))
-    );
+    assert_eq!(answer["count"], "2");
+    assert_eq!(answer["nodes"]["C"], json!({"on": "1", "share": 0.5}));
     assert_eq!(
         Folder::with(CLOCK).json("fixed-points model.bnet --shares --pin B=1"),
         json!({"count": "0", "nodes": {}})
@@ -179,13 +158,8 @@ fn the_yeast_cell_has_the_published_basins() {
         .iter()
         .map(|basin| basin["states"].as_str().unwrap())
         .collect();
-    assert_eq!(
-        (basins, &answer["sampled"]),
-        (
-            vec!["1764", "151", "109", "9", "7", "7", "1"],
-            &json!(false)
-        )
-    );
+    assert_eq!(basins, ["1764", "151", "109", "9", "7", "7", "1"]);
+    assert_eq!(answer["sampled"], false);
 }
 
 #[test]
@@ -194,13 +168,8 @@ fn a_cycle_that_sampling_misses_is_found_and_sampling_is_marked() {
     let latches = (0..100).map(|index| format!("x{index}, x{index} & x{}", (index + 1) % 100));
     let folder = model(latches.chain(["A, x0 & !A".to_owned()]));
     let answer = folder.json("attractors model.bnet");
-    assert_eq!(
-        (
-            answer["attractors"][1].as_array().unwrap().len(),
-            &answer["complete"]
-        ),
-        (2, &json!(true))
-    );
+    assert_eq!(answer["attractors"][1].as_array().unwrap().len(), 2);
+    assert_eq!(answer["complete"], true);
     assert_eq!(
         answer["basins"],
         json!([{"share": 1.0, "samples": 1000}, {"share": 0.0, "samples": 0}])
@@ -232,14 +201,10 @@ fn many_runs_depend_on_the_seed_and_not_on_the_threads() {
         common::Run::of(command.env("RAYON_NUM_THREADS", threads)).json()
     };
     let answer = run(1, "1");
-    assert_eq!(
-        (
-            answer["trajectory"].as_array().unwrap().len(),
-            &answer["update"]
-        ),
-        (4, &json!("asynchronous"))
-    );
-    assert!(answer == run(1, "3") && answer["trajectory"] != run(2, "1")["trajectory"]);
+    assert_eq!(answer["trajectory"].as_array().unwrap().len(), 4);
+    assert_eq!(answer["update"], "asynchronous");
+    assert_eq!(answer, run(1, "3"));
+    assert_ne!(answer["trajectory"], run(2, "1")["trajectory"]);
 }
 
 #[test]
@@ -254,8 +219,9 @@ fn wrong_usage_is_explained() {
         ("trap-spaces --limit some", "`all`"),
     ] {
         let run = folder.run(&format!("{arguments} model.bnet"));
+        assert_eq!(run.status, 2, "{arguments}");
         assert!(
-            run.status == 2 && run.stderr.contains(explanation),
+            run.stderr.contains(explanation),
             "{arguments}: {}",
             run.stderr
         );

@@ -1,9 +1,21 @@
-//! Where a network settles and how it gets there: fixed points and checks on them, trap spaces, cycles and runs.
+//! Where a network settles and how it gets there: fixed points and checks on them, trap spaces,
+//! cycles and runs.
+//!
+//! `search` lists the solutions of clauses, and `encoding` turns rules into those. `fixed_points`
+//! builds on both, and `trap_spaces`, `count` and `attractors` build on that. `check` asks CaDiCaL
+//! directly, since it needs assumptions. `simulation` needs no solver.
+//!
+//! Nothing here reads a clock, except to stop when the budget has ended. So an answer that is
+//! complete is the same on every machine and with any number of threads.
 
 mod attractors;
 mod check;
+#[cfg(any(test, feature = "testing"))]
+pub mod comparison;
 mod count;
+mod encoding;
 mod fixed_points;
+mod lanes;
 mod scheme;
 mod search;
 mod simulation;

@@ -1,4 +1,6 @@
 //! Update schemes: which nodes a step updates, and in what order.
+//!
+//! A [`Scheme`] is what the user names. A [`Schedule`] is a scheme applied to one network.
 
 use std::fmt;
 use std::str::FromStr;
@@ -27,8 +29,8 @@ pub enum Scheme {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SchemeError {
     #[error(
-        "`{0}` is not an update scheme; use synchronous, asynchronous, fixed-order, random-order, random-nodes, \
-         or blocks such as block:A+B/C"
+        "`{0}` is not an update scheme; use synchronous, asynchronous, fixed-order, random-order, \
+         random-nodes, or blocks such as block:A+B/C"
     )]
     Unknown(String),
     #[error("the update blocks name `{0}`, which is not a node")]
@@ -37,137 +39,169 @@ pub enum SchemeError {
     Repeated(String),
 }
 
-const NAMED: [(&str, Scheme); 5] = [
-    ("synchronous", Scheme::Synchronous),
-    ("asynchronous", Scheme::Asynchronous),
-    ("fixed-order", Scheme::FixedOrder),
-    ("random-order", Scheme::RandomOrder),
-    ("random-nodes", Scheme::RandomNodes),
-];
-
 impl FromStr for Scheme {
     type Err = SchemeError;
 
     fn from_str(text: &str) -> Result<Self, SchemeError> {
-        let unknown = || SchemeError::Unknown(text.into());
-        let Some(blocks) = text.strip_prefix("block:") else {
-            let is_meant = |name: &str| name == text || name.strip_suffix("hronous") == Some(text);
-            return NAMED
-                .into_iter()
-                .find(|(name, _)| is_meant(name))
-                .map(|(_, scheme)| scheme)
-                .ok_or_else(unknown);
-        };
-        let names = |block: &str| {
-            block
-                .split('+')
-                .map(|name| name.trim().to_owned())
-                .collect()
-        };
-        let blocks: Vec<Vec<String>> = blocks.split('/').map(names).collect();
-        if blocks.iter().flatten().any(String::is_empty) {
-            Err(unknown())
-        } else {
-            Ok(Scheme::Block(blocks))
+        match text {
+            "synchronous" | "sync" => Ok(Self::Synchronous),
+            "asynchronous" | "async" => Ok(Self::Asynchronous),
+            "fixed-order" => Ok(Self::FixedOrder),
+            "random-order" => Ok(Self::RandomOrder),
+            "random-nodes" => Ok(Self::RandomNodes),
+            _ => parse_blocks(text).ok_or_else(|| SchemeError::Unknown(text.to_owned())),
         }
     }
 }
 
+fn parse_blocks(text: &str) -> Option<Scheme> {
+    let mut blocks = Vec::new();
+    for block in text.strip_prefix("block:")?.split('/') {
+        let names: Vec<String> = block
+            .split('+')
+            .map(|name| name.trim().to_owned())
+            .collect();
+        if names.iter().any(String::is_empty) {
+            return None;
+        }
+        blocks.push(names);
+    }
+    Some(Scheme::Block(blocks))
+}
+
 impl fmt::Display for Scheme {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        if let Scheme::Block(blocks) = self {
-            return write!(
-                out,
-                "block:{}",
-                blocks
-                    .iter()
-                    .map(|block| block.join("+"))
-                    .collect::<Vec<_>>()
-                    .join("/")
-            );
+        match self {
+            Self::Synchronous => out.write_str("synchronous"),
+            Self::Asynchronous => out.write_str("asynchronous"),
+            Self::FixedOrder => out.write_str("fixed-order"),
+            Self::RandomOrder => out.write_str("random-order"),
+            Self::RandomNodes => out.write_str("random-nodes"),
+            Self::Block(blocks) => {
+                let blocks: Vec<String> = blocks.iter().map(|names| names.join("+")).collect();
+                write!(out, "block:{}", blocks.join("/"))
+            }
         }
-        NAMED
-            .iter()
-            .filter(|(_, scheme)| scheme == self)
-            .try_for_each(|(name, _)| out.write_str(name))
     }
 }
 
 impl Scheme {
     /// The scheme on one network. The seed picks the order of [`Scheme::FixedOrder`].
     pub fn schedule(&self, network: &Network, seed: u64) -> Result<Schedule, SchemeError> {
-        let size = network.len();
-        let mut order: Vec<NodeId> = network.nodes().collect();
-        let mut bounds: Vec<usize> = (0..=size).collect();
-        let mut redraw = Redraw::Never;
-        match self {
-            Scheme::Synchronous => bounds = vec![0, size],
-            Scheme::FixedOrder => Rng::with_seed(seed).shuffle(&mut order),
-            Scheme::RandomOrder => redraw = Redraw::Shuffle,
-            Scheme::RandomNodes => redraw = Redraw::Among(size),
-            Scheme::Asynchronous => {
-                order.truncate(1);
-                bounds.truncate(2);
-                redraw = Redraw::Among(size);
+        let mut nodes: Vec<NodeId> = network.nodes().collect();
+        let any_nodes = Randomness::AnyNodes {
+            network_size: network.len() as u32,
+        };
+        let schedule = match self {
+            Self::Synchronous => Schedule::of_blocks(vec![nodes]),
+            Self::Asynchronous => {
+                nodes.truncate(1);
+                Schedule::one_by_one(nodes, any_nodes)
             }
-            Scheme::Block(blocks) => {
-                let mut named = vec![false; size];
-                (order, bounds) = (Vec::new(), vec![0]);
-                for block in blocks {
-                    for name in block {
-                        let node = network
-                            .find(name)
-                            .ok_or_else(|| SchemeError::NoSuchNode(name.clone()))?;
-                        if std::mem::replace(&mut named[node.index()], true) {
-                            return Err(SchemeError::Repeated(name.clone()));
-                        }
-                        order.push(node);
-                    }
-                    bounds.push(order.len());
-                }
-                order.extend(network.nodes().filter(|node| !named[node.index()]));
-                bounds.push(size);
+            Self::FixedOrder => {
+                Rng::with_seed(seed).shuffle(&mut nodes);
+                Schedule::one_by_one(nodes, Randomness::None)
             }
-        }
-        bounds.dedup();
-        Ok(Schedule {
-            order,
-            bounds,
-            redraw,
-        })
+            Self::RandomOrder => Schedule::one_by_one(nodes, Randomness::Order),
+            Self::RandomNodes => Schedule::one_by_one(nodes, any_nodes),
+            Self::Block(blocks) => Schedule::of_blocks(resolve_blocks(blocks, network)?),
+        };
+        Ok(schedule)
     }
+}
+
+/// The nodes of each named block, and then all other nodes as a last block.
+fn resolve_blocks(
+    named_blocks: &[Vec<String>],
+    network: &Network,
+) -> Result<Vec<Vec<NodeId>>, SchemeError> {
+    let mut is_named = vec![false; network.len()];
+    let mut blocks = Vec::new();
+    for names in named_blocks {
+        let mut block = Vec::new();
+        for name in names {
+            let Some(node) = network.find(name) else {
+                return Err(SchemeError::NoSuchNode(name.clone()));
+            };
+            if is_named[node.index()] {
+                return Err(SchemeError::Repeated(name.clone()));
+            }
+            is_named[node.index()] = true;
+            block.push(node);
+        }
+        blocks.push(block);
+    }
+    blocks.push(
+        network
+            .nodes()
+            .filter(|node| !is_named[node.index()])
+            .collect(),
+    );
+    Ok(blocks)
 }
 
 /// The updates of one step. Call [`Schedule::draw`] before each step.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Schedule {
     order: Vec<NodeId>,
-    /// Block `i` is `order[bounds[i]..bounds[i + 1]]`.
+    /// Block `i` is `order[bounds[i]..bounds[i + 1]]`. No block is empty.
     bounds: Vec<usize>,
-    redraw: Redraw,
+    randomness: Randomness,
 }
 
+/// What is drawn anew for each step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Redraw {
-    Never,
-    Shuffle,
-    Among(usize),
+enum Randomness {
+    None,
+    /// The order of the same nodes.
+    Order,
+    /// The node of each update, from all nodes.
+    AnyNodes {
+        network_size: u32,
+    },
 }
 
 impl Schedule {
+    fn of_blocks(blocks: Vec<Vec<NodeId>>) -> Self {
+        let mut order = Vec::new();
+        let mut bounds = vec![0];
+        for block in blocks {
+            if !block.is_empty() {
+                order.extend(block);
+                bounds.push(order.len());
+            }
+        }
+        Self {
+            order,
+            bounds,
+            randomness: Randomness::None,
+        }
+    }
+
+    fn one_by_one(order: Vec<NodeId>, randomness: Randomness) -> Self {
+        let bounds = (0..=order.len()).collect();
+        Self {
+            order,
+            bounds,
+            randomness,
+        }
+    }
+
     /// Whether steps differ. If so, each block has one node.
     pub fn is_random(&self) -> bool {
-        self.redraw != Redraw::Never
+        self.randomness != Randomness::None
     }
 
     /// Draws the next step's updates, if they are random.
     pub fn draw(&mut self, rng: &mut Rng) {
-        match self.redraw {
-            Redraw::Never => {}
-            Redraw::Shuffle => rng.shuffle(&mut self.order),
-            Redraw::Among(size) => self
-                .order
-                .fill_with(|| NodeId::new(rng.u32(..size as u32) as usize)),
+        match self.randomness {
+            Randomness::None => {}
+            Randomness::Order => rng.shuffle(&mut self.order),
+            Randomness::AnyNodes { network_size } => {
+                for node in &mut self.order {
+                    *node = NodeId::new(rng.u32(..network_size) as usize);
+                }
+            }
         }
     }
 

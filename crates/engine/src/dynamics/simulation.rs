@@ -1,14 +1,19 @@
-//! Runs of a network, 64 at a time: a node's value in each run is one bit of a word.
+//! Runs of a network, in batches of 64: a node's value in each run is one bit of a word.
+//!
+//! Under a fixed schedule, a step of a whole batch costs one evaluation of each rule. Under a
+//! random one the runs update different nodes, which costs up to 64 times as much.
+//!
+//! Each batch has its own random numbers, and batches are grouped into tasks by the network's size
+//! alone. So the result depends on the seed, and not on the number of threads.
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::Schedule;
+use super::lanes::{LANES, in_all_lanes};
+use super::scheme::Schedule;
 use crate::budget::{Budget, Interrupted};
-use crate::network::{Network, NodeId, Pins, Rule};
+use crate::network::{Network, NodeId, Pins};
 
-/// The runs that share a word.
-pub(super) const LANES: usize = u64::BITS as usize;
 /// Rule evaluations that are worth handing to another thread.
 const UPDATES_PER_TASK: usize = 1 << 14;
 
@@ -17,7 +22,8 @@ const UPDATES_PER_TASK: usize = 1 << 14;
 pub struct Simulation<'a> {
     pub network: &'a Network,
     pub pins: &'a Pins,
-    /// The pins hold through this step, and their nodes follow their rules after it. `None` holds them for good.
+    /// The pins hold through this step, and their nodes follow their rules after it. `None` holds
+    /// them for good.
     pub release_after: Option<usize>,
     /// By node, the probability of starting on. Pins win over it.
     pub initial: &'a [f64],
@@ -32,179 +38,200 @@ impl<'a> Simulation<'a> {
         self.steps(budget).take(steps.saturating_add(1)).collect()
     }
 
-    /// The same counts, one step after another without end. Once the budget is spent, each item is an error.
+    /// The same counts, one step after another without end. Once the budget has ended, each item is
+    /// an error.
     pub fn steps(
         &self,
         budget: &Budget,
     ) -> impl Iterator<Item = Result<Vec<u32>, Interrupted>> + use<'a> {
-        let (simulation, budget) = (*self, budget.clone());
-        let mut seeds = Rng::with_seed(self.seed);
-        let lanes = (0..self.runs)
-            .step_by(LANES)
-            .map(|first| LANES.min(self.runs - first));
-        let mut batches: Vec<Batch> = lanes
-            .map(|lanes| Batch::new(self, lanes, seeds.fork()))
-            .collect();
-        let mut held = vec![false; self.network.len()];
-        self.pins.keys().for_each(|node| held[node.index()] = true);
-        let per_task = UPDATES_PER_TASK.div_ceil(held.len().max(1));
+        let mut runs = Runs::start(self);
+        let release_after = self.release_after;
+        let budget = budget.clone();
         (0..).map(move |step| {
-            let advance = |batches: &mut [Batch]| {
-                budget.check()?;
-                let mut scratch = Scratch::new(&simulation);
-                batches
-                    .iter_mut()
-                    .for_each(|batch| batch.step(&simulation, &held, &mut scratch));
-                Ok(())
-            };
-            match step {
-                0 => budget.check()?,
-                _ if batches.len() <= per_task => advance(&mut batches)?,
-                _ => batches.par_chunks_mut(per_task).try_for_each(advance)?,
+            budget.check()?;
+            if step > 0 {
+                runs.step(&budget)?;
             }
-            if simulation.release_after == Some(step) {
-                held.fill(false);
+            if release_after == Some(step) {
+                runs.is_held.fill(false);
             }
-            let mut counts = vec![0; held.len()];
-            for batch in &batches {
-                let in_use = u64::MAX >> (LANES - batch.lanes);
-                counts
-                    .iter_mut()
-                    .zip(&batch.words)
-                    .for_each(|(count, word)| *count += (word & in_use).count_ones());
-            }
-            Ok(counts)
+            Ok(runs.counts())
         })
     }
 }
 
-impl Rule {
-    /// The rule's value in each of 64 states, given a word for each node.
-    pub fn evaluate_lanes(&self, words: &[u64]) -> u64 {
-        self.evaluate_words::<1>(words.as_chunks().0)[0]
-    }
-
-    /// Likewise, with several words for each node.
-    pub(super) fn evaluate_words<const WIDTH: usize>(
-        &self,
-        words: &[[u64; WIDTH]],
-    ) -> [u64; WIDTH] {
-        self.function
-            .fold([[0; WIDTH], [u64::MAX; WIDTH]], |variable, low, high| {
-                let test = &words[self.regulators[variable].index()];
-                std::array::from_fn(|word| (test[word] & high[word]) | (!test[word] & low[word]))
-            })
-    }
+/// All runs of a simulation, at one step.
+struct Runs<'a> {
+    network: &'a Network,
+    schedule: &'a Schedule,
+    /// By node, whether a pin holds it now.
+    is_held: Vec<bool>,
+    batches: Vec<Batch>,
 }
 
+/// Up to 64 runs.
 struct Batch {
+    /// By node, its value in each run.
     words: Vec<u64>,
-    lanes: usize,
+    runs: usize,
     rng: Rng,
 }
 
-/// Working space for one step.
-struct Scratch {
-    schedule: Schedule,
-    /// Under a random scheme, the node that each run updates, for one turn after another.
-    picks: Vec<[NodeId; LANES]>,
-    /// By node, the runs that update it in this turn.
-    masks: Vec<u64>,
-    /// The bits to flip at the end of this turn.
-    changes: Vec<(NodeId, u64)>,
+impl<'a> Runs<'a> {
+    fn start(simulation: &Simulation<'a>) -> Self {
+        let mut seeds = Rng::with_seed(simulation.seed);
+        let mut batches = Vec::new();
+        for first_run in (0..simulation.runs).step_by(LANES) {
+            let mut rng = seeds.fork();
+            let mut words: Vec<u64> = simulation
+                .initial
+                .iter()
+                .map(|&probability| random_word(&mut rng, probability))
+                .collect();
+            for (node, &value) in simulation.pins {
+                words[node.index()] = in_all_lanes(value);
+            }
+            let runs = LANES.min(simulation.runs - first_run);
+            batches.push(Batch { words, runs, rng });
+        }
+        let mut is_held = vec![false; simulation.network.len()];
+        for node in simulation.pins.keys() {
+            is_held[node.index()] = true;
+        }
+        Self {
+            network: simulation.network,
+            schedule: simulation.schedule,
+            is_held,
+            batches,
+        }
+    }
+
+    fn step(&mut self, budget: &Budget) -> Result<(), Interrupted> {
+        let run_task = |batches: &mut [Batch]| {
+            budget.check()?;
+            let mut updater = Updater::new(self.network, &self.is_held);
+            if self.schedule.is_random() {
+                updater.step_randomly(batches, self.schedule.clone());
+            } else {
+                updater.step_in_blocks(batches, self.schedule);
+            }
+            Ok(())
+        };
+        let batches_per_task = UPDATES_PER_TASK.div_ceil(self.network.len().max(1));
+        if self.batches.len() <= batches_per_task {
+            return run_task(&mut self.batches);
+        }
+        self.batches
+            .par_chunks_mut(batches_per_task)
+            .try_for_each(run_task)
+    }
+
+    /// By node, the number of runs in which it is on.
+    fn counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.network.len()];
+        for batch in &self.batches {
+            let lanes_in_use = u64::MAX >> (LANES - batch.runs);
+            for (count, word) in counts.iter_mut().zip(&batch.words) {
+                *count += (word & lanes_in_use).count_ones();
+            }
+        }
+        counts
+    }
 }
 
-impl Scratch {
-    fn new(simulation: &Simulation) -> Self {
-        let schedule = simulation.schedule.clone();
-        let turns = if schedule.is_random() {
-            schedule.order().len()
-        } else {
-            0
-        };
-        let picks = vec![[NodeId::new(0); LANES]; turns];
+/// Updates nodes at once: it first notes what each rule would change, and then changes it all.
+struct Updater<'a> {
+    network: &'a Network,
+    is_held: &'a [bool],
+    changes: Vec<Change>,
+}
+
+struct Change {
+    node: NodeId,
+    flipped_lanes: u64,
+}
+
+impl<'a> Updater<'a> {
+    fn new(network: &'a Network, is_held: &'a [bool]) -> Self {
         Self {
-            schedule,
-            picks,
-            masks: vec![0; simulation.network.len()],
+            network,
+            is_held,
             changes: Vec::new(),
         }
     }
-}
 
-impl Batch {
-    fn new(simulation: &Simulation, lanes: usize, mut rng: Rng) -> Self {
-        let mut words: Vec<u64> = simulation
-            .initial
-            .iter()
-            .map(|&chance| random_word(&mut rng, chance))
-            .collect();
-        simulation
-            .pins
-            .iter()
-            .for_each(|(node, &value)| words[node.index()] = if value { u64::MAX } else { 0 });
-        Self { words, lanes, rng }
-    }
-
-    fn step(&mut self, simulation: &Simulation, held: &[bool], scratch: &mut Scratch) {
-        let Scratch {
-            schedule,
-            picks,
-            masks,
-            changes,
-        } = scratch;
-        let mut update = |words: &mut [u64], turn: &mut dyn Iterator<Item = (NodeId, u64)>| {
-            changes.extend(
-                turn.filter(|&(node, mask)| mask != 0 && !held[node.index()])
-                    .map(|(node, mask)| {
-                        (
-                            node,
-                            mask & (words[node.index()]
-                                ^ simulation.network.rule(node).evaluate_lanes(words)),
-                        )
-                    }),
-            );
-            changes
-                .drain(..)
-                .for_each(|(node, flips)| words[node.index()] ^= flips);
-        };
-        if !schedule.is_random() {
+    /// One step in which all runs update the same nodes.
+    fn step_in_blocks(&mut self, batches: &mut [Batch], schedule: &Schedule) {
+        for batch in batches {
             for block in schedule.blocks() {
-                update(
-                    &mut self.words,
-                    &mut block.iter().map(|&node| (node, u64::MAX)),
-                );
+                for &node in block {
+                    self.note_change(&batch.words, node, u64::MAX);
+                }
+                self.apply_changes(&mut batch.words);
             }
-            return;
         }
-        for lane in 0..self.lanes {
-            schedule.draw(&mut self.rng);
-            picks
-                .iter_mut()
-                .zip(schedule.order())
-                .for_each(|(turn, &node)| turn[lane] = node);
+    }
+
+    /// One step in which each run draws its own nodes, and updates one in each turn.
+    fn step_randomly(&mut self, batches: &mut [Batch], mut schedule: Schedule) {
+        // By turn and by run, the node to update.
+        let mut turns = vec![[NodeId::new(0); LANES]; schedule.order().len()];
+        // By node, the runs that update it in this turn.
+        let mut lanes_by_node = vec![0u64; self.network.len()];
+        for batch in batches {
+            for lane in 0..batch.runs {
+                schedule.draw(&mut batch.rng);
+                for (turn, &node) in turns.iter_mut().zip(schedule.order()) {
+                    turn[lane] = node;
+                }
+            }
+            for turn in &turns {
+                let nodes = &turn[..batch.runs];
+                for (lane, node) in nodes.iter().enumerate() {
+                    lanes_by_node[node.index()] |= 1 << lane;
+                }
+                for &node in nodes {
+                    // A node that several runs drew is evaluated once, where it first comes.
+                    let lanes = std::mem::take(&mut lanes_by_node[node.index()]);
+                    if lanes != 0 {
+                        self.note_change(&batch.words, node, lanes);
+                    }
+                }
+                self.apply_changes(&mut batch.words);
+            }
         }
-        for turn in picks {
-            let turn = &turn[..self.lanes];
-            turn.iter()
-                .enumerate()
-                .for_each(|(lane, node)| masks[node.index()] |= 1 << lane);
-            update(
-                &mut self.words,
-                &mut turn
-                    .iter()
-                    .map(|&node| (node, std::mem::take(&mut masks[node.index()]))),
-            );
+    }
+
+    #[inline]
+    fn note_change(&mut self, words: &[u64], node: NodeId, lanes: u64) {
+        if !self.is_held[node.index()] {
+            let differences = words[node.index()] ^ self.network.rule(node).evaluate_lanes(words);
+            self.changes.push(Change {
+                node,
+                flipped_lanes: differences & lanes,
+            });
         }
+    }
+
+    fn apply_changes(&mut self, words: &mut [u64]) {
+        for change in &self.changes {
+            words[change.node.index()] ^= change.flipped_lanes;
+        }
+        self.changes.clear();
     }
 }
 
-/// Each bit is 1 with the given probability.
-fn random_word(rng: &mut Rng, chance: f64) -> u64 {
-    match chance {
-        0.0 => 0,
-        0.5 => rng.u64(..),
-        1.0 => u64::MAX,
-        _ => (0..LANES).fold(0, |word, _| word << 1 | u64::from(rng.f64() < chance)),
+/// A word in which each bit is 1 with the given probability.
+fn random_word(rng: &mut Rng, probability: f64) -> u64 {
+    if probability == 0.0 || probability == 1.0 {
+        return in_all_lanes(probability == 1.0);
     }
+    if probability == 0.5 {
+        return rng.u64(..);
+    }
+    let mut word = 0;
+    for _ in 0..LANES {
+        word = (word << 1) | u64::from(rng.f64() < probability);
+    }
+    word
 }

@@ -1,11 +1,15 @@
-//! Trap spaces: subspaces that no update can leave, under any scheme. Each minimal one holds an attractor.
+//! Trap spaces: subspaces that no update can leave, under any scheme. Each minimal one holds an
+//! attractor.
 //!
-//! With `A, !A` and `B, B`, there is no fixed point, and the minimal trap spaces are `B=0` and `B=1` with `A` free.
+//! With `A, !A` and `B, B`, there is no fixed point, and the minimal trap spaces are `B=0` and
+//! `B=1` with `A` free. The search is quick on published models. On a randomly wired network it is
+//! harder than that for fixed points, since a node has three values instead of two.
 
-use super::fixed_points::{fixed_points, until_error};
-use super::search::{Phase, Rails, Search, rails_of};
+use super::encoding::{NodeLiterals, encode_rule};
+use super::fixed_points::{FixedPointSearch, until_interrupted};
+use super::search::{HAND_OVER_CONFLICTS, Search, Solutions};
 use crate::budget::{Budget, Interrupted};
-use crate::network::{Network, NodeId, PartialState, Pins, Subspace};
+use crate::network::{Network, NodeId, PartialState, Pins, State, Subspace};
 use crate::sat::Lit;
 
 /// Lists the minimal trap spaces lazily, fixed points first. An error is the last item.
@@ -14,63 +18,98 @@ pub fn minimal_trap_spaces(
     pins: &Pins,
     budget: &Budget,
 ) -> impl Iterator<Item = Result<PartialState, Interrupted>> + use<> {
-    let (network, budget) = (network.pinned(pins), budget.clone());
-    let list_fixed = |network: &Network, budget: &Budget| {
-        fixed_points(network, &Pins::new(), &Subspace::new(), budget)
-    };
-    // Fixed points are far cheaper to list, and often more than the caller wants.
-    let mut fixed = list_fixed(&network, &budget);
-    let mut others: Option<Others> = None;
-    until_error(move || {
-        if let Some(others) = &mut others {
-            return others.next(&budget);
-        }
-        if let Some(state) = fixed.next() {
-            return Ok(Some(state?.into_iter().map(Some).collect()));
-        }
-        let others = others.insert(Others::new(&network));
-        // Listing them again costs little, and spares keeping them for callers that never get this far.
-        for state in list_fixed(&network, &budget) {
-            let state = state?;
-            others
-                .search
-                .add(&others.apart_from(|node| Some(state[node.index()])));
-        }
-        others.next(&budget)
-    })
+    let mut listing = TrapSpaceListing::new(network.pinned(pins), HAND_OVER_CONFLICTS);
+    let budget = budget.clone();
+    until_interrupted(move || listing.next(&budget))
 }
 
-/// A search for spaces that fix exactly the nodes whose rules are constant in them. Every minimal trap space is such
-/// a space. The search fixes all that it can, so each solution is minimal without further proof.
-struct Others {
-    search: Search,
-    space: Vec<Rails>,
-    feedback: Vec<NodeId>,
+/// Fixed points come first, since they are far cheaper to list and often more than the caller
+/// wants.
+pub(super) struct TrapSpaceListing {
+    network: Network,
+    hand_over_conflicts: u64,
+    fixed_points: FixedPointSearch,
+    has_fixed_point: bool,
+    /// The search for the spaces with free nodes, once the fixed points are done.
+    larger_spaces: Option<TrapSpaceSearch>,
 }
 
-impl Others {
-    fn new(network: &Network) -> Self {
-        let mut search = Search::new(Phase::AlwaysTrue);
-        let is_input = |node: NodeId| network.rule(node).is_copy_of(node);
-        // No minimal space leaves an input free, and spaces that differ in one are never nested.
-        let rails = |node| {
-            if is_input(node) {
-                rails_of(search.fresh())
-            } else {
-                [search.fresh(), search.fresh()]
+impl TrapSpaceListing {
+    pub fn new(network: Network, hand_over_conflicts: u64) -> Self {
+        Self {
+            fixed_points: all_fixed_points(&network, hand_over_conflicts),
+            network,
+            hand_over_conflicts,
+            has_fixed_point: false,
+            larger_spaces: None,
+        }
+    }
+
+    pub fn next(&mut self, budget: &Budget) -> Result<Option<PartialState>, Interrupted> {
+        if let Some(search) = &mut self.larger_spaces {
+            return search.next(budget);
+        }
+        if let Some(state) = self.fixed_points.next(budget)? {
+            self.has_fixed_point = true;
+            return Ok(Some(without_free_nodes(state)));
+        }
+        let mut search = TrapSpaceSearch::new(&self.network, self.hand_over_conflicts);
+        if self.has_fixed_point {
+            // Listing them again spares keeping them for the callers that never get this far.
+            let mut fixed_points = all_fixed_points(&self.network, self.hand_over_conflicts);
+            while let Some(state) = fixed_points.next(budget)? {
+                search.exclude(&without_free_nodes(state));
             }
-        };
-        let space: Vec<Rails> = network.nodes().map(rails).collect();
-        for node in network.nodes().filter(|&node| !is_input(node)) {
-            let [off, on] = space[node.index()];
-            search.add(&[!off, !on]);
-            search.define(off, network.rule(node), false, &space);
-            search.define(on, network.rule(node), true, &space);
+        }
+        self.larger_spaces.insert(search).next(budget)
+    }
+}
+
+fn all_fixed_points(network: &Network, hand_over_conflicts: u64) -> FixedPointSearch {
+    FixedPointSearch::new(network, &Pins::new(), &Subspace::new(), hand_over_conflicts)
+}
+
+fn without_free_nodes(state: State) -> PartialState {
+    state.into_iter().map(Some).collect()
+}
+
+/// A search for the subspaces that fix exactly the nodes whose rules are constant in them. Every
+/// minimal trap space is one of those. The search fixes all that it can, so each solution is a
+/// minimal trap space without further proof.
+struct TrapSpaceSearch {
+    search: Search,
+    nodes: Vec<NodeLiterals>,
+    feedback_nodes: Vec<NodeId>,
+}
+
+impl TrapSpaceSearch {
+    fn new(network: &Network, hand_over_conflicts: u64) -> Self {
+        let mut search = Search::new(Solutions::Maximal, hand_over_conflicts);
+        let mut nodes = Vec::new();
+        for node in network.nodes() {
+            // No minimal space leaves an input free, and spaces that differ in one are never
+            // nested.
+            if network.is_input(node) {
+                nodes.push(NodeLiterals::never_free(search.fresh()));
+            } else {
+                nodes.push(NodeLiterals {
+                    off: search.fresh(),
+                    on: search.fresh(),
+                });
+            }
+        }
+        for node in network.nodes() {
+            if !network.is_input(node) {
+                let NodeLiterals { off, on } = nodes[node.index()];
+                search.add(&[!off, !on]);
+                encode_rule(&mut search, network.rule(node), false, &nodes, off);
+                encode_rule(&mut search, network.rule(node), true, &nodes, on);
+            }
         }
         Self {
             search,
-            space,
-            feedback: feedback_nodes(network),
+            nodes,
+            feedback_nodes: feedback_nodes(network),
         }
     }
 
@@ -78,50 +117,84 @@ impl Others {
         if !self.search.solve(budget)? {
             return Ok(None);
         }
-        let value = |rails: &Rails| {
-            rails
-                .iter()
-                .position(|&rail| self.search.is_true(rail))
-                .map(|value| value == 1)
-        };
-        let found: PartialState = self.space.iter().map(value).collect();
-        self.search
-            .reject(&self.apart_from(|node| found[node.index()]));
-        Ok(Some(found))
+        let space: PartialState = self.nodes.iter().map(|&node| self.value(node)).collect();
+        let clause = disjoint_from(&space, &self.nodes, &self.feedback_nodes);
+        self.search.reject_solution(&clause);
+        Ok(Some(space))
     }
 
-    /// Minimal trap spaces are disjoint, so any two oppose each other at some node. They then do at one of its
-    /// regulators too, and so on around a cycle, which is why the feedback nodes suffice.
-    fn apart_from(&self, value: impl Fn(NodeId) -> Option<bool>) -> Vec<Lit> {
-        self.feedback
-            .iter()
-            .filter_map(|&node| Some(self.space[node.index()][usize::from(!value(node)?)]))
-            .collect()
+    fn exclude(&mut self, space: &[Option<bool>]) {
+        let clause = disjoint_from(space, &self.nodes, &self.feedback_nodes);
+        self.search.add(&clause);
+    }
+
+    /// The node's value in the current solution.
+    fn value(&self, node: NodeLiterals) -> Option<bool> {
+        if self.search.is_true(node.off) {
+            Some(false)
+        } else if self.search.is_true(node.on) {
+            Some(true)
+        } else {
+            None
+        }
     }
 }
 
-/// Nodes that between them lie on every cycle: those that a depth-first walk meets again on its own path.
-fn feedback_nodes(network: &Network) -> Vec<NodeId> {
-    let (mut visited, mut on_path) = (vec![false; network.len()], vec![false; network.len()]);
-    let mut feedback = Vec::new();
-    let mut path: Vec<(NodeId, &[NodeId])> = Vec::new();
-    let mut roots = network.nodes();
-    loop {
-        let next = match path.last_mut() {
-            Some((_, regulators)) => regulators.split_off_first().copied(),
-            None => roots.next(),
-        };
-        match next {
-            Some(node) if std::mem::take(&mut on_path[node.index()]) => feedback.push(node),
-            Some(node) if !std::mem::replace(&mut visited[node.index()], true) => {
-                on_path[node.index()] = true;
-                path.push((node, &network.rule(node).regulators));
-            }
-            Some(_) => {}
-            None => match path.pop() {
-                Some((node, _)) => on_path[node.index()] = false,
-                None => return feedback,
-            },
+/// The clause that every other minimal trap space satisfies. Any two are disjoint, so they oppose
+/// each other at some node. They then do at one of its regulators too, and so on around a cycle,
+/// which is why the feedback nodes suffice.
+pub(super) fn disjoint_from(
+    space: &[Option<bool>],
+    nodes: &[NodeLiterals],
+    feedback_nodes: &[NodeId],
+) -> Vec<Lit> {
+    let mut clause = Vec::new();
+    for node in feedback_nodes {
+        if let Some(value) = space[node.index()] {
+            clause.push(nodes[node.index()].fixed_at(!value));
         }
     }
+    clause
+}
+
+/// Nodes that between them lie on every cycle: those that a depth-first walk along the regulators
+/// meets again on its own path.
+pub(super) fn feedback_nodes(network: &Network) -> Vec<NodeId> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Mark {
+        Unvisited,
+        OnPath,
+        /// The walk has left the node, or has chosen it and so broken every cycle through it.
+        Done,
+    }
+
+    let mut marks = vec![Mark::Unvisited; network.len()];
+    let mut feedback = Vec::new();
+    for root in network.nodes() {
+        if marks[root.index()] != Mark::Unvisited {
+            continue;
+        }
+        marks[root.index()] = Mark::OnPath;
+        // Each node on the path, with the regulators that are still to visit.
+        let mut path = vec![(root, network.rule(root).regulators.iter())];
+        while let Some((node, regulators)) = path.last_mut() {
+            let Some(&regulator) = regulators.next() else {
+                marks[node.index()] = Mark::Done;
+                path.pop();
+                continue;
+            };
+            match marks[regulator.index()] {
+                Mark::Unvisited => {
+                    marks[regulator.index()] = Mark::OnPath;
+                    path.push((regulator, network.rule(regulator).regulators.iter()));
+                }
+                Mark::OnPath => {
+                    marks[regulator.index()] = Mark::Done;
+                    feedback.push(regulator);
+                }
+                Mark::Done => {}
+            }
+        }
+    }
+    feedback
 }

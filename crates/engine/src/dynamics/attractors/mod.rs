@@ -1,33 +1,42 @@
 //! The cycles of the synchronous update, and the share of states that end in each.
 //!
-//! With `A, B` and `B, A`, there are two fixed points and the cycle `01`, `10`, whose basin is half of all states.
-//! A small network is walked in full. A large one is sampled for its basins, and then searched by SAT for the cycles
-//! that the samples missed.
+//! With `A, B` and `B, A`, there are two fixed points and the cycle `01`, `10`, whose basin is half
+//! of all states.
+//!
+//! A small network is walked in full. A large one is sampled for its basins, and then searched by
+//! SAT for the cycles that the samples missed. That proof is quick where runs settle in a few
+//! steps, and blows up where they take long, as in chaotic networks.
 
+mod cycles;
 mod exhaustive;
 mod reduction;
 mod sampling;
 mod unrolling;
 
-use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
+pub use self::cycles::Attractor;
+use self::cycles::{Cycles, EarlyEnd};
 use self::reduction::Reduction;
-use super::fixed_points;
-use crate::budget::{Budget, Interrupted};
+use super::fixed_points::fixed_points;
+use crate::budget::Budget;
 use crate::completeness::Completeness;
 use crate::network::{Network, Pins, State, Subspace};
 
-/// Networks with at most this many nodes in or upstream of a feedback loop are always walked in full.
-const ALWAYS_EXACT: usize = 20;
+/// A network with at most this many nodes in or upstream of a feedback loop is walked in full.
+const ALWAYS_WALKED_NODES: usize = 20;
 /// Above this many, none is: the walk needs 8 bytes for each state.
-const NEVER_EXACT: usize = 26;
+const MAX_WALKED_NODES: usize = 26;
 /// The bytes that the states of all cycles may take.
 const MAX_BYTES: usize = 128 << 20;
+/// What the vectors and the hash table take for each state, besides its values.
+const OVERHEAD_BYTES_PER_STATE: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 pub struct AttractorOptions {
     pub limit: usize,
-    /// Random starts for the basins of a large network. Asking for as many as it has states makes them exact.
+    /// Random starts for the basins of a large network. Asking for as many as it has states makes
+    /// the basins exact.
     pub samples: u64,
     pub seed: u64,
 }
@@ -40,18 +49,11 @@ pub struct Attractors {
     pub completeness: Completeness,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Attractor {
-    /// In the order of the update, from the least state.
-    pub states: Vec<State>,
-    /// How many of the starts end here.
-    pub basin: u64,
-}
-
 /// The starts that basins are measured on. Pinned nodes start at their pins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Starts {
-    /// Every state. Each of the `count` starts stands for `2^ignored` that differ only in nodes that cannot matter.
+    /// Every state. Each of the `count` starts stands for `2^ignored` states that differ only in
+    /// nodes that cannot matter.
     All {
         count: u64,
         ignored: usize,
@@ -63,131 +65,99 @@ pub enum Starts {
 
 impl Starts {
     pub fn count(self) -> u64 {
-        let (Starts::All { count, .. } | Starts::Sampled { count }) = self;
-        count
+        match self {
+            Starts::All { count, .. } | Starts::Sampled { count } => count,
+        }
     }
 }
 
-impl From<Interrupted> for Completeness {
-    fn from(_: Interrupted) -> Self {
-        Completeness::Time
-    }
-}
-
-/// Proving that no cycle is missing takes longer the longer the network's transients are.
+/// The cycles and fixed points of the synchronous update.
 pub fn attractors(
     network: &Network,
     pins: &Pins,
     options: AttractorOptions,
     budget: &Budget,
 ) -> Attractors {
-    attractors_walking_up_to(ALWAYS_EXACT, network, pins, options, budget)
+    attractors_walking_up_to(ALWAYS_WALKED_NODES, network, pins, options, budget)
 }
 
+/// Tests lower `always_walked_nodes`, so that small networks are sampled and searched too.
 pub(super) fn attractors_walking_up_to(
-    nodes: usize,
+    always_walked_nodes: usize,
     network: &Network,
     pins: &Pins,
     options: AttractorOptions,
     budget: &Budget,
 ) -> Attractors {
-    let reduction = Reduction::new(
-        network,
-        network
-            .nodes()
-            .map(|node| pins.get(&node).copied())
-            .collect(),
-    );
+    let reduction = Reduction::new(network, network.partial_state(pins));
     let core = &reduction.core;
-    let max_states = MAX_BYTES / (network.len() + 2 * core.len() + 128);
-    let mut cycles = Cycles {
-        core,
-        found: Vec::new(),
-        by_state: FxHashMap::default(),
-        max_states,
-        options,
-        budget,
-    };
-    let (starts, outcome);
-    if core.len() <= nodes || (core.len() <= NEVER_EXACT && 1 << core.len() <= options.samples) {
+    // A state is kept twice for the core, and once for the whole network.
+    let max_states = MAX_BYTES / (2 * core.len() + network.len() + OVERHEAD_BYTES_PER_STATE);
+    let mut cycles = Cycles::new(core, options.limit, max_states, budget);
+
+    let is_walked = core.len() <= always_walked_nodes
+        || (core.len() <= MAX_WALKED_NODES && options.samples >= 1 << core.len());
+    let starts;
+    let outcome;
+    if is_walked {
+        outcome = exhaustive::walk_all_states(&mut cycles);
         starts = Starts::All {
             count: 1 << core.len(),
             ignored: network.len() - pins.len() - core.len(),
         };
-        outcome = cycles.walk_all_states();
     } else {
         let mut count = 0;
-        let sampled = cycles.sample(&mut count);
+        outcome = sample_and_search(&mut cycles, options, &mut count);
         starts = Starts::Sampled { count };
-        outcome = if sampled == Err(Completeness::Time) {
-            // The basins now rest on fewer samples than were asked for, which no other cut may hide.
-            sampled
-        } else {
-            cycles
-                .add_fixed_points()
-                .and(sampled)
-                .and_then(|()| cycles.unroll())
-        };
     }
+    let completeness = match outcome {
+        Ok(()) => Completeness::Complete,
+        Err(EarlyEnd::Interrupted) => Completeness::after_interruption(budget),
+        Err(EarlyEnd::Limit) => Completeness::Limit,
+        Err(EarlyEnd::TooLong) => Completeness::Size,
+    };
+
     let mut found = cycles.found;
-    found.sort_by_key(|attractor| !attractor.basin);
+    found.sort_by_key(|attractor| Reverse(attractor.basin));
     found.truncate(options.limit);
     for attractor in &mut found {
         attractor.states = reduction.expand(&attractor.states);
-        let least = (0..attractor.states.len()).min_by_key(|&place| &attractor.states[place]);
-        attractor.states.rotate_left(least.unwrap_or(0));
+        start_at_least_state(&mut attractor.states);
     }
     Attractors {
         found,
         starts,
-        completeness: outcome.err().unwrap_or_default(),
+        completeness,
     }
 }
 
-/// The cycles of a core that are known so far.
-struct Cycles<'a> {
-    core: &'a Network,
-    found: Vec<Attractor>,
-    by_state: FxHashMap<State, usize>,
-    max_states: usize,
+fn sample_and_search(
+    cycles: &mut Cycles,
     options: AttractorOptions,
-    budget: &'a Budget,
+    sampled_starts: &mut u64,
+) -> Result<(), EarlyEnd> {
+    let sampled = sampling::sample_basins(cycles, options.samples, options.seed, sampled_starts);
+    if sampled == Err(EarlyEnd::Interrupted) {
+        // The basins rest on fewer samples than were asked for, which no other cut may hide.
+        return sampled;
+    }
+    cycles.check_limit()?;
+    // The fixed points are easy to list even where other cycles were too long to follow.
+    for state in fixed_points(
+        cycles.network,
+        &Pins::new(),
+        &Subspace::new(),
+        cycles.budget,
+    ) {
+        cycles.record(state?)?;
+        cycles.check_limit()?;
+    }
+    sampled?;
+    unrolling::find_remaining_cycles(cycles)
 }
 
-impl Cycles<'_> {
-    /// The place in `found` of the cycle through `state`, which is added if new.
-    fn record(&mut self, mut state: State) -> Result<usize, Completeness> {
-        if let Some(&known) = self.by_state.get(&state) {
-            return Ok(known);
-        }
-        let mut states = Vec::new();
-        while states.first() != Some(&state) {
-            self.budget.check()?;
-            if self.by_state.len() + states.len() >= self.max_states {
-                return Err(Completeness::Size);
-            }
-            let next = self.core.step(&state);
-            states.push(std::mem::replace(&mut state, next));
-        }
-        self.by_state
-            .extend(states.iter().map(|state| (state.clone(), self.found.len())));
-        self.found.push(Attractor { states, basin: 0 });
-        Ok(self.found.len() - 1)
-    }
-
-    fn check_limit(&self) -> Result<(), Completeness> {
-        if self.found.len() > self.options.limit {
-            Err(Completeness::Limit)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn add_fixed_points(&mut self) -> Result<(), Completeness> {
-        self.check_limit()?;
-        fixed_points(self.core, &Pins::new(), &Subspace::new(), self.budget).try_for_each(|state| {
-            self.record(state?)?;
-            self.check_limit()
-        })
+fn start_at_least_state(cycle: &mut [State]) {
+    if let Some(least) = (0..cycle.len()).min_by_key(|&place| &cycle[place]) {
+        cycle.rotate_left(least);
     }
 }

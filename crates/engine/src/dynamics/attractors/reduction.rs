@@ -1,92 +1,90 @@
-//! The core of a network: the nodes that lie on a feedback loop or feed one. The other nodes only echo it, so each
-//! cycle of the core is one cycle of the whole, with the same share of the states.
-
-use std::sync::Arc;
+//! The core of a network: the nodes that lie on a feedback loop or feed one.
+//!
+//! The other nodes are downstream of the core and never act on it. So each cycle of the core is one
+//! cycle of the whole network, with the same share of the states.
 
 use crate::logic::{Builder, FALSE, TRUE};
-use crate::network::{Names, Network, NodeId, Rule, State};
+use crate::network::{Names, Network, NodeId, PartialState, Rule, State};
 
 pub struct Reduction<'a> {
     pub core: Network,
     whole: &'a Network,
-    known: Vec<Option<bool>>,
-    /// The node of the whole for each node of the core.
-    kept: Vec<NodeId>,
+    /// The nodes of the whole that are taken to be constant. They are not in the core.
+    constants: PartialState,
+    /// For each node of the core, its node in the whole, in increasing order.
+    core_nodes: Vec<NodeId>,
     /// The remaining nodes, each before its regulators.
-    echoes: Vec<NodeId>,
+    downstream_nodes: Vec<NodeId>,
 }
 
 impl<'a> Reduction<'a> {
-    /// `known` gives the nodes that are taken to be constant.
-    pub fn new(whole: &'a Network, known: Vec<Option<bool>>) -> Self {
-        let simplified = |node: NodeId| match known[node.index()] {
-            Some(value) => Rule::constant(value),
-            None => without_known(whole.rule(node), &known),
-        };
-        let rules: Vec<Rule> = whole.nodes().map(simplified).collect();
+    pub fn new(whole: &'a Network, constants: PartialState) -> Self {
+        let mut rules = Vec::new();
+        for (rule, constant) in whole.rules().iter().zip(&constants) {
+            rules.push(match *constant {
+                Some(value) => Rule::constant(value),
+                None => with_constants_put_in(rule, &constants),
+            });
+        }
+
+        // Removing the unread nodes, again and again, leaves the core.
         let mut readers = vec![0; whole.len()];
-        rules
-            .iter()
-            .flat_map(|rule| &rule.regulators)
-            .for_each(|node| readers[node.index()] += 1);
-        let is_unread = |node: &NodeId| known[node.index()].is_none() && readers[node.index()] == 0;
-        let mut echoes: Vec<NodeId> = whole.nodes().filter(is_unread).collect();
+        for rule in &rules {
+            for regulator in &rule.regulators {
+                readers[regulator.index()] += 1;
+            }
+        }
+        let mut downstream_nodes: Vec<NodeId> = whole
+            .nodes()
+            .filter(|node| constants[node.index()].is_none() && readers[node.index()] == 0)
+            .collect();
         let mut next = 0;
-        while let Some(node) = echoes.get(next) {
+        while let Some(node) = downstream_nodes.get(next) {
             for &regulator in &rules[node.index()].regulators {
                 readers[regulator.index()] -= 1;
                 if readers[regulator.index()] == 0 {
-                    echoes.push(regulator);
+                    downstream_nodes.push(regulator);
                 }
             }
             next += 1;
         }
-        let kept: Vec<NodeId> = whole
+        let core_nodes: Vec<NodeId> = whole
             .nodes()
             .filter(|node| readers[node.index()] > 0)
             .collect();
-        let renumber = |node: &NodeId| NodeId::new(kept.partition_point(|other| other < node));
-        let renumbered =
-            |rule: &Rule| Rule::new(rule.regulators.iter().map(renumber), rule.function.clone());
-        let names: Names = kept
-            .iter()
-            .map(|node| Arc::clone(&whole.names()[node.index()]))
-            .collect();
-        let core = Network::new(
-            names,
-            kept.iter()
-                .map(|node| renumbered(&rules[node.index()]))
-                .collect(),
-        );
+
         Self {
-            core,
+            core: subnetwork(whole.names(), &rules, &core_nodes),
             whole,
-            known,
-            kept,
-            echoes,
+            constants,
+            core_nodes,
+            downstream_nodes,
         }
     }
 
-    /// The values of the core's nodes.
+    /// The values of the core's nodes in a state of the whole.
     pub fn project(&self, state: &[bool]) -> State {
-        self.kept.iter().map(|node| state[node.index()]).collect()
+        self.core_nodes
+            .iter()
+            .map(|node| state[node.index()])
+            .collect()
     }
 
     /// The cycle of the whole network that goes with one of the core.
     pub fn expand(&self, cycle: &[State]) -> Vec<State> {
         let constants: State = self
-            .known
+            .constants
             .iter()
             .map(|&value| value == Some(true))
             .collect();
         let mut states = vec![constants; cycle.len()];
-        for (state, core) in states.iter_mut().zip(cycle) {
-            self.kept
-                .iter()
-                .zip(core)
-                .for_each(|(node, &value)| state[node.index()] = value);
+        for (state, core_state) in states.iter_mut().zip(cycle) {
+            for (node, &value) in self.core_nodes.iter().zip(core_state) {
+                state[node.index()] = value;
+            }
         }
-        for &node in self.echoes.iter().rev() {
+        // In this order, a node's regulators already have their values in every step.
+        for &node in self.downstream_nodes.iter().rev() {
             for step in 0..cycle.len() {
                 let value = self.whole.rule(node).evaluate(&states[step]);
                 states[(step + 1) % cycle.len()][node.index()] = value;
@@ -96,27 +94,42 @@ impl<'a> Reduction<'a> {
     }
 }
 
-/// The rule with the known values put in, over only the regulators that still matter.
-fn without_known(rule: &Rule, known: &[Option<bool>]) -> Rule {
-    let value = |variable: usize| known[rule.regulators[variable].index()];
-    let arity = rule.function.arity();
-    if (0..arity).all(|variable| value(variable).is_none())
-        && rule.function.support().len() == arity
-    {
+/// The network of these nodes, which are in increasing order and read no others.
+fn subnetwork(names: &Names, rules: &[Rule], nodes: &[NodeId]) -> Network {
+    let mut new_names = Names::default();
+    let mut new_rules = Vec::new();
+    for node in nodes {
+        let rule = &rules[node.index()];
+        let regulators = rule
+            .regulators
+            .iter()
+            .map(|regulator| NodeId::new(nodes.partition_point(|other| other < regulator)));
+        new_names.insert(names[node.index()].clone());
+        new_rules.push(Rule::new(regulators, rule.function.clone()));
+    }
+    Network::new(new_names, new_rules)
+}
+
+/// The rule with the constants put in, over only the regulators that still matter.
+fn with_constants_put_in(rule: &Rule, constants: &[Option<bool>]) -> Rule {
+    let reads_constant = rule
+        .regulators
+        .iter()
+        .any(|node| constants[node.index()].is_some());
+    if !reads_constant && rule.function.support().len() == rule.function.arity() {
         return rule.clone();
     }
-    let function = rule.function.restricted(value);
+    let function = rule
+        .function
+        .restricted(|variable| constants[rule.regulators[variable].index()]);
+
+    // The variables that matter are numbered anew, in their order.
     let support = function.support();
     let mut builder = Builder::unlimited();
     let root = function.fold([FALSE, TRUE], |variable, low, high| {
-        builder.vertex(
-            support.partition_point(|&other| other < variable) as u32,
-            low,
-            high,
-        )
+        let new_variable = support.partition_point(|&other| other < variable);
+        builder.vertex(new_variable as u32, low, high)
     });
-    Rule::new(
-        support.iter().map(|&variable| rule.regulators[variable]),
-        builder.finish(root, support.len()),
-    )
+    let regulators = support.iter().map(|&variable| rule.regulators[variable]);
+    Rule::new(regulators, builder.finish(root, support.len()))
 }

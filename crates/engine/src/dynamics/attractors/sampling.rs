@@ -1,59 +1,82 @@
-//! Following states until they repeat, 64 at a time.
+//! Following random states until they repeat, 64 at a time.
 
 use fastrand::Rng;
 
-use super::Cycles;
+use super::cycles::{Cycles, EarlyEnd};
 use crate::budget::Interrupted;
-use crate::completeness::Completeness;
-use crate::dynamics::simulation::LANES;
+use crate::dynamics::lanes::{LANES, state_in_lane};
 
-impl Cycles<'_> {
-    /// Adds random starts to the basins, and counts them. It stops after the first batch in which some do not settle.
-    pub(super) fn sample(&mut self, count: &mut u64) -> Result<(), Completeness> {
-        let mut rng = Rng::with_seed(self.options.seed);
-        while *count < self.options.samples {
-            self.budget
-                .report(|| format!("sampling basins: {count} starts"));
-            let lanes = (self.options.samples - *count).min(LANES as u64);
-            let (words, unsettled) =
-                self.settle(self.core.nodes().map(|_| rng.u64(..)).collect())?;
-            for lane in 0..lanes {
-                if unsettled >> lane & 1 == 0 {
-                    let place =
-                        self.record(words.iter().map(|word| word >> lane & 1 == 1).collect())?;
-                    self.found[place].basin += 1;
-                }
-                *count += 1;
+/// Adds random starts to the basins, and counts them in `sampled_starts`. It stops after the first
+/// batch in which some run does not reach its cycle.
+pub fn sample_basins(
+    cycles: &mut Cycles,
+    samples: u64,
+    seed: u64,
+    sampled_starts: &mut u64,
+) -> Result<(), EarlyEnd> {
+    let mut rng = Rng::with_seed(seed);
+    while *sampled_starts < samples {
+        cycles
+            .budget
+            .report(|| format!("sampling basins: {sampled_starts} starts"));
+        let starts = cycles.network.nodes().map(|_| rng.u64(..)).collect();
+        let ends = run_into_cycles(cycles, starts)?;
+        let lanes = (samples - *sampled_starts).min(LANES as u64) as usize;
+        for lane in 0..lanes {
+            if ends.is_on_cycle(lane) {
+                let place = cycles.record(state_in_lane(&ends.words, lane))?;
+                cycles.found[place].basin += 1;
             }
-            if unsettled != 0 {
-                return Err(Completeness::Size);
-            }
+            *sampled_starts += 1;
         }
-        Ok(())
+        if ends.unrepeated_lanes != 0 {
+            return Err(EarlyEnd::TooLong);
+        }
     }
+    Ok(())
+}
 
-    /// Steps until every run is on its cycle, or no longer cycle could be kept. Returns the states, and the runs that
-    /// have not repeated. By Brent's method, each is compared with a state saved at steps 2^i.
-    pub(super) fn settle(&self, mut words: Vec<u64>) -> Result<(Vec<u64>, u64), Interrupted> {
-        let (mut saved, mut next) = (words.clone(), words.clone());
-        let mut unsettled = u64::MAX;
-        for step in 1..2 * self.max_states {
-            self.budget.check()?;
-            next.iter_mut()
-                .zip(self.core.rules())
-                .for_each(|(word, rule)| *word = rule.evaluate_lanes(&words));
-            std::mem::swap(&mut words, &mut next);
-            unsettled &= words
-                .iter()
-                .zip(&saved)
-                .fold(0, |differing, (now, then)| differing | (now ^ then));
-            if unsettled == 0 {
-                break;
-            }
-            if step.is_power_of_two() {
-                saved.clone_from(&words);
-            }
-        }
-        Ok((words, unsettled))
+/// Where 64 runs have got to.
+pub struct RunEnds {
+    /// By node, its value in each run.
+    pub words: Vec<u64>,
+    /// A bit for each run that has not been seen to repeat a state.
+    unrepeated_lanes: u64,
+}
+
+impl RunEnds {
+    pub fn is_on_cycle(&self, lane: usize) -> bool {
+        (self.unrepeated_lanes >> lane) & 1 == 0
     }
+}
+
+/// Steps until every run is on its cycle, or no longer cycle could be kept. By Brent's method, each
+/// state is compared with one that was saved at the last step whose number is a power of two.
+pub fn run_into_cycles(cycles: &Cycles, mut words: Vec<u64>) -> Result<RunEnds, Interrupted> {
+    let mut saved = words.clone();
+    let mut next = words.clone();
+    let mut unrepeated_lanes = u64::MAX;
+    for step in 1..2 * cycles.max_states {
+        cycles.budget.spend(words.len() as u64)?;
+        for (word, rule) in next.iter_mut().zip(cycles.network.rules()) {
+            *word = rule.evaluate_lanes(&words);
+        }
+        std::mem::swap(&mut words, &mut next);
+
+        let mut differing_lanes = 0;
+        for (word, saved_word) in words.iter().zip(&saved) {
+            differing_lanes |= word ^ saved_word;
+        }
+        unrepeated_lanes &= differing_lanes;
+        if unrepeated_lanes == 0 {
+            break;
+        }
+        if step.is_power_of_two() {
+            saved.clone_from(&words);
+        }
+    }
+    Ok(RunEnds {
+        words,
+        unrepeated_lanes,
+    })
 }

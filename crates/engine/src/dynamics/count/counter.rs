@@ -1,64 +1,82 @@
-//! Counting by branching on a node, propagating, splitting what is left into independent parts, and caching those.
+//! Counting by parts.
+//!
+//! The count of a part is the sum over both values of one of its nodes. Under each value, what is
+//! left of the part splits into smaller ones, whose counts multiply. The count of every part is
+//! cached, since the same part tends to be left by many choices.
 
 use num_bigint::BigUint;
-use num_traits::Zero;
+use num_traits::{One, Zero};
 use rustc_hash::FxHashMap;
 
-use super::order::Graph;
-use super::residuals::{Residual, Residuals};
+use super::equations::{Checkpoint, Equations, Part};
+use super::order::EliminationGraph;
 use crate::budget::{Budget, Interrupted};
-use crate::logic::{FALSE, TRUE, Vertex};
-use crate::network::{Network, NodeId, Pins, Subspace};
+use crate::network::{Network, Pins, Subspace};
 
-/// In place of a residual: the rule holds whatever else happens.
-const SATISFIED: Residual = u32::MAX;
-/// In place of a residual: no rule reads the node, so it takes its rule's value and changes no count.
-const UNREAD: Residual = u32::MAX - 1;
-const WORK_PER_TURN: u64 = 1 << 16;
+/// How many steps [`Counter::advance`] takes before it pauses: about a millisecond's worth.
+const STEPS_PER_TURN: u64 = 1 << 16;
+/// The steps that it takes to start on a part, besides one for each node.
+const STEPS_PER_PART: u64 = 8;
+/// Roughly the memory of a node in a part on the stack, and of a cache entry besides its key.
+const STACK_BYTES_PER_NODE: usize = 12;
+const BYTES_PER_CACHE_ENTRY: usize = 128;
 
-/// Nodes, in increasing order, whose open rules read one another and nothing else.
-type Part = Vec<u32>;
-/// Each open rule of a part: its node, the node's value, and its residual.
-type Key = Box<[u64]>;
+/// All that the count of a part depends on: a number from `describe_equation` for each open one.
+type CacheKey = Box<[u64]>;
 
 pub struct Counter<'a> {
-    network: &'a Network,
-    residuals: Residuals,
-    /// By node, what is left of its rule.
-    rules: Vec<Residual>,
-    values: Vec<Option<bool>>,
-    /// The nodes given values, and the rules replaced, oldest first.
-    assigned: Vec<u32>,
-    replaced: Vec<(u32, Residual)>,
+    equations: Equations<'a>,
+    /// By node. The highest is the first to branch on.
     ranks: Vec<u32>,
-    /// An explicit stack, since it can be as deep as the network is large.
-    frames: Vec<Frame>,
-    cache: FxHashMap<Key, BigUint>,
+    /// The parts that are being counted, each within the one before. This takes the place of
+    /// recursion, since it can be as deep as the network is large, and the count must pause.
+    stack: Vec<Frame>,
+    cache: FxHashMap<CacheKey, BigUint>,
     cache_bytes: usize,
     stack_bytes: usize,
     max_bytes: usize,
-    /// By node, the open rules that read it, as of the last split of its part.
-    readers: Vec<u32>,
-    /// Working space of `split`, by node.
-    leaders: Vec<u32>,
-    part_numbers: Vec<u32>,
-    work: u64,
+    steps: u64,
 }
 
 /// A part that is being counted.
 #[derive(Default)]
 struct Frame {
     part: Part,
-    key: Option<Key>,
-    node: u32,
-    untried: &'static [bool],
-    /// The lengths of `assigned` and `replaced` to return to.
-    marks: (usize, usize),
+    /// There is none for the whole network, nor once the residuals have been numbered anew.
+    key: Option<CacheKey>,
+    branching_node: u32,
+    untried_values: &'static [bool],
+    before_branching: Checkpoint,
     /// The count of the finished branches.
     sum: BigUint,
-    /// The current branch: the product for its finished parts, and the parts still to count.
+    branch: Branch,
+}
+
+/// The count under one value of the branching node. The default has no solution.
+#[derive(Default)]
+struct Branch {
+    /// The product for the free nodes and the finished parts.
     product: BigUint,
-    pending: Vec<Part>,
+    /// The smallest is last and so counted first, since one with no solution spares all the others.
+    uncounted_parts: Vec<Part>,
+}
+
+impl Branch {
+    fn new(equations: &mut Equations, nodes: &[u32]) -> Self {
+        let split = equations.split(nodes);
+        Self {
+            product: BigUint::one() << split.free_nodes,
+            uncounted_parts: split.parts,
+        }
+    }
+
+    /// The next part to count, unless the product is already final.
+    fn next_part(&mut self) -> Option<Part> {
+        if self.product.is_zero() {
+            return None;
+        }
+        self.uncounted_parts.pop()
+    }
 }
 
 impl<'a> Counter<'a> {
@@ -69,322 +87,156 @@ impl<'a> Counter<'a> {
         max_bytes: usize,
         budget: &Budget,
     ) -> Result<Self, Interrupted> {
-        let size = network.len();
-        let mut residuals = Residuals::new(size);
-        let rule = |node| {
-            pins.get(&node).map_or_else(
-                || residuals.of_rule(network.rule(node)),
-                |&value| value.into(),
-            )
-        };
-        let rules = network.nodes().map(rule).collect();
-        let mut counter = Self {
-            network,
-            residuals,
-            rules,
-            values: vec![None; size],
-            assigned: Vec::new(),
-            replaced: Vec::new(),
-            ranks: Vec::new(),
-            frames: Vec::new(),
+        let all_nodes: Part = (0..network.len() as u32).collect();
+        let mut equations = Equations::new(network, pins);
+        let mut whole = Frame::default();
+        if equations.start(matching).is_ok() {
+            whole.branch = Branch::new(&mut equations, &all_nodes);
+        }
+        Ok(Self {
+            ranks: rank_nodes(&equations, &all_nodes, budget)?,
+            equations,
+            stack: vec![whole],
             cache: FxHashMap::default(),
             cache_bytes: 0,
             stack_bytes: 0,
             max_bytes,
-            readers: vec![0; size],
-            leaders: vec![0; size],
-            part_numbers: vec![0; size],
-            work: 0,
-        };
-        let all: Part = (0..size as u32).collect();
-        let mut root = Frame::default();
-        if matching
-            .iter()
-            .all(|(node, &value)| counter.assign(node.index() as u32, value))
-            && all.iter().all(|&node| counter.examine(node))
-            && counter.propagate(0)
-        {
-            (root.product, root.pending) = counter.split(&all);
-        }
-        let mut graph = Graph::new(size);
-        for &node in all.iter().filter(|&&node| counter.is_open(node)) {
-            budget.check()?;
-            let own = counter.values[node as usize].is_none().then_some(node);
-            graph.link_all(&[own.as_slice(), counter.support(node)].concat());
-        }
-        counter.ranks = graph.ranks(budget)?;
-        counter.frames.push(root);
-        Ok(counter)
+            steps: 0,
+        })
     }
 
     /// A measure of the time spent so far that is the same in every run.
-    pub fn work(&self) -> u64 {
-        self.work
+    pub fn steps(&self) -> u64 {
+        self.steps
     }
 
-    /// Counts for a short while, and returns the result once there is one. If the stack alone outgrows the memory
-    /// allowed, there will never be one.
+    /// Counts for a short while, and returns the result once there is one. If the stack alone
+    /// outgrows the memory allowed, there will never be one.
     pub fn advance(&mut self) -> Option<BigUint> {
-        let pause_at = self.work + WORK_PER_TURN;
-        while self.work < pause_at && self.stack_bytes <= self.max_bytes {
-            let mut frame = self.frames.pop().expect("an unfinished count");
-            if let Some(part) = frame.pending.pop().filter(|_| !frame.product.is_zero()) {
-                self.frames.push(frame);
-                self.enter(part);
+        let pause_at = self.steps + STEPS_PER_TURN;
+        while self.steps < pause_at && self.stack_bytes <= self.max_bytes {
+            let frame = self.stack.last_mut().expect("an unfinished count");
+            if let Some(part) = frame.branch.next_part() {
+                self.start_part(part);
                 continue;
             }
-            frame.sum += std::mem::take(&mut frame.product);
-            self.undo(frame.marks);
-            if let Some(&value) = frame.untried.split_off_first() {
-                if self.assign(frame.node, value) && self.propagate(frame.marks.0) {
-                    (frame.product, frame.pending) = self.split(&frame.part);
+            frame.sum += std::mem::take(&mut frame.branch).product;
+            self.equations.return_to(frame.before_branching);
+            if let Some(&value) = frame.untried_values.split_off_first() {
+                if self.equations.assume(frame.branching_node, value).is_ok() {
+                    frame.branch = Branch::new(&mut self.equations, &frame.part);
                 }
-                self.frames.push(frame);
+                self.steps += self.equations.take_steps();
                 continue;
             }
-            let Some(parent) = self.frames.last_mut() else {
-                return Some(frame.sum);
-            };
-            parent.product *= &frame.sum;
-            self.stack_bytes -= 12 * frame.part.len();
-            if let Some(key) = frame.key {
-                self.cache_bytes += 8 * key.len() + 128;
-                self.cache.insert(key, frame.sum);
+            let finished = self.stack.pop().expect("an unfinished count");
+            if self.stack.is_empty() {
+                return Some(finished.sum);
             }
-            if self.cache_bytes + self.residuals.bytes() > self.max_bytes {
-                self.forget();
-            }
+            self.finish_part(finished);
         }
-        self.work = self.work.max(pause_at);
+        // A counter that is out of memory passes its turn, so that the listing gets one.
+        self.steps = self.steps.max(pause_at);
         None
     }
 
-    /// Multiplies the current branch by the part's count if that is known, and otherwise starts to count it.
-    fn enter(&mut self, part: Part) {
-        self.work += part.len() as u64 + 8 + self.residuals.take_work();
-        let describe = |&node: &u32| {
-            let value = self.values[node as usize].map_or(2, u64::from);
-            u64::from(node) << 34 | value << 32 | u64::from(self.rules[node as usize])
-        };
-        let key: Key = part
+    fn current_branch(stack: &mut [Frame]) -> &mut Branch {
+        &mut stack.last_mut().expect("an unfinished count").branch
+    }
+
+    /// Multiplies the current branch by the part's count if that is known, and otherwise starts to
+    /// count the part.
+    fn start_part(&mut self, part: Part) {
+        self.steps += STEPS_PER_PART + part.len() as u64;
+        let key: CacheKey = part
             .iter()
-            .filter(|&&node| self.is_open(node))
-            .map(describe)
+            .filter(|&&node| self.equations.is_open(node))
+            .map(|&node| self.describe_equation(node))
             .collect();
         if let Some(count) = self.cache.get(&key) {
-            self.frames.last_mut().expect("a parent").product *= count;
+            Self::current_branch(&mut self.stack).product *= count;
             return;
         }
-        let node = match *key {
-            // Following a lone rule's own order visits each of its vertices once.
-            [only] => self.residuals.top(only as Residual).variable,
-            _ => {
-                let unset = part
-                    .iter()
-                    .copied()
-                    .filter(|&node| self.values[node as usize].is_none());
-                // Only a node that two rules share can split the part. Ranks date from the start, when most rules
-                // were still open, so present readers adjust them.
-                let score = |&node: &u32| {
-                    let readers = self.readers[node as usize];
-                    (
-                        readers > 1 || self.is_open(node),
-                        self.ranks[node as usize] + readers,
-                    )
-                };
-                unset.max_by_key(score).expect("an open rule reads a node")
-            }
-        };
-        self.stack_bytes += 12 * part.len();
-        let marks = (self.assigned.len(), self.replaced.len());
-        self.frames.push(Frame {
+        let branching_node = self.branching_node(&part, key.len());
+        self.stack_bytes += STACK_BYTES_PER_NODE * part.len();
+        self.stack.push(Frame {
             part,
             key: Some(key),
-            node,
-            untried: &[false, true],
-            marks,
+            branching_node,
+            untried_values: &[false, true],
+            before_branching: self.equations.checkpoint(),
             ..Frame::default()
         });
     }
 
-    fn is_open(&self, node: u32) -> bool {
-        self.rules[node as usize] < UNREAD
-    }
-
-    fn support(&self, node: u32) -> &[u32] {
-        self.residuals.support(self.rules[node as usize])
-    }
-
-    /// Like `examine` and `propagate`, returns false on a contradiction.
-    fn assign(&mut self, node: u32, value: bool) -> bool {
-        assign(&mut self.values, &mut self.assigned, node, value)
-    }
-
-    fn replace(&mut self, node: u32, rule: Residual) {
-        self.replaced.push((
-            node,
-            std::mem::replace(&mut self.rules[node as usize], rule),
-        ));
-    }
-
-    /// Draws the consequences of one open rule.
-    fn examine(&mut self, node: u32) -> bool {
-        let rule = self.rules[node as usize];
-        if rule <= TRUE {
-            self.replace(node, SATISFIED);
-            return self.assign(node, rule == TRUE);
+    fn finish_part(&mut self, frame: Frame) {
+        Self::current_branch(&mut self.stack).product *= &frame.sum;
+        self.stack_bytes -= STACK_BYTES_PER_NODE * frame.part.len();
+        if let Some(key) = frame.key {
+            self.cache_bytes += size_of_val(&*key) + BYTES_PER_CACHE_ENTRY;
+            self.cache.insert(key, frame.sum);
         }
-        if self.residuals.top(rule)
-            == (Vertex {
-                variable: node,
-                low: FALSE,
-                high: TRUE,
+        if self.cache_bytes + self.equations.residual_bytes() > self.max_bytes {
+            self.free_memory();
+        }
+    }
+
+    /// One number for an open equation: 30 bits for the node, 2 for its value, 32 for its residual.
+    fn describe_equation(&self, node: u32) -> u64 {
+        const NO_VALUE: u64 = 2;
+        let value = self.equations.value(node).map_or(NO_VALUE, u64::from);
+        (u64::from(node) << 34) | (value << 32) | u64::from(self.equations.residual(node))
+    }
+
+    fn branching_node(&self, part: &[u32], open_equations: usize) -> u32 {
+        let equations = &self.equations;
+        let mut nodes = part.iter().copied();
+        if open_equations == 1 {
+            // Following a lone rule's own order visits each of its vertices once.
+            let only = nodes.find(|&node| equations.is_open(node));
+            return equations.first_tested(only.expect("an open equation"));
+        }
+        nodes
+            .filter(|&node| equations.value(node).is_none())
+            .max_by_key(|&node| {
+                // Only a node that two equations share can split the part. Ranks date from the
+                // start, when most equations were still open, so the present readers adjust them.
+                let is_shared = equations.readers(node) > 1 || equations.is_open(node);
+                (
+                    is_shared,
+                    self.ranks[node as usize] + equations.readers(node),
+                )
             })
-        {
-            self.replace(node, SATISFIED);
-            return true;
-        }
-        self.values[node as usize].is_none_or(|result| {
-            let mut demands = self.residuals.demands(rule, result);
-            demands.all(|(other, value)| assign(&mut self.values, &mut self.assigned, other, value))
-        })
+            .expect("an open equation reads a node")
     }
 
-    /// Puts the values from `assigned[next]` on into the rules that read them.
-    fn propagate(&mut self, mut next: usize) -> bool {
-        while let Some(&node) = self.assigned.get(next) {
-            next += 1;
-            let value = self.values[node as usize] == Some(true);
-            let targets = self.network.targets(NodeId::new(node as usize));
-            self.work += 2 + targets.len() as u64;
-            for target in targets.iter().map(|target| target.index() as u32) {
-                if self.is_open(target) {
-                    let rule = self
-                        .residuals
-                        .restrict(self.rules[target as usize], node, value);
-                    self.replace(target, rule);
-                    if !self.examine(target) {
-                        return false;
-                    }
-                }
-            }
-            if self.is_open(node) && !self.examine(node) {
-                return false;
-            }
-        }
-        true
-    }
-
-    fn undo(&mut self, (assigned, replaced): (usize, usize)) {
-        self.assigned
-            .drain(assigned..)
-            .for_each(|node| self.values[node as usize] = None);
-        self.replaced
-            .drain(replaced..)
-            .rev()
-            .for_each(|(node, rule)| self.rules[node as usize] = rule);
-    }
-
-    /// Returns the number of ways to set the nodes that no rule binds any more, and the remaining parts.
-    fn split(&mut self, nodes: &[u32]) -> (BigUint, Vec<Part>) {
-        self.drop_unread(nodes);
-        nodes
-            .iter()
-            .for_each(|&node| self.leaders[node as usize] = node);
-        for &node in nodes
-            .iter()
-            .filter(|&&node| self.rules[node as usize] < UNREAD)
-        {
-            let mut own = leader(&mut self.leaders, node);
-            for &other in self.residuals.support(self.rules[node as usize]) {
-                let other = leader(&mut self.leaders, other);
-                self.leaders[own.max(other) as usize] = own.min(other);
-                own = own.min(other);
-            }
-        }
-        let (mut free, mut parts) = (0usize, Vec::<Part>::new());
-        for &node in nodes {
-            let index = node as usize;
-            if self.is_open(node) || self.readers[index] > 0 {
-                // A leader is the first node of its part.
-                let first = leader(&mut self.leaders, node);
-                if first == node {
-                    self.part_numbers[index] = parts.len() as u32;
-                    parts.push(Vec::with_capacity(nodes.len().min(16)));
-                }
-                parts[self.part_numbers[first as usize] as usize].push(node);
-            } else if self.values[index].is_none() && self.rules[index] == SATISFIED {
-                free += 1;
-            }
-        }
-        // Small parts are counted first, since one with no solution spares all the others.
-        parts.sort_by_key(|part| !part.len());
-        (BigUint::from(1u32) << free, parts)
-    }
-
-    /// Drops the rule of each unset node that nothing reads, and leaves the number of readers in `readers`.
-    fn drop_unread(&mut self, nodes: &[u32]) {
-        nodes
-            .iter()
-            .for_each(|&node| self.readers[node as usize] = 0);
-        for &node in nodes
-            .iter()
-            .filter(|&&node| self.rules[node as usize] < UNREAD)
-        {
-            let support = self.residuals.support(self.rules[node as usize]);
-            support
-                .iter()
-                .for_each(|&other| self.readers[other as usize] += 1);
-            self.work += 1 + support.len() as u64;
-        }
-        let mut unread: Vec<u32> = nodes
-            .iter()
-            .copied()
-            .filter(|&node| self.readers[node as usize] == 0)
-            .collect();
-        while let Some(node) = unread.pop() {
-            if self.is_open(node) && self.values[node as usize].is_none() {
-                for &other in self.residuals.support(self.rules[node as usize]) {
-                    self.readers[other as usize] -= 1;
-                    if self.readers[other as usize] == 0 {
-                        unread.push(other);
-                    }
-                }
-                self.replace(node, UNREAD);
-            }
-        }
-    }
-
-    /// Empties the cache, and keeps only the residuals still in use.
-    fn forget(&mut self) {
-        (self.cache, self.cache_bytes) = (FxHashMap::default(), 0);
-        self.frames.iter_mut().for_each(|frame| frame.key = None);
-        let mut old = std::mem::replace(&mut self.residuals, Residuals::new(self.rules.len()));
-        for rule in self
-            .rules
-            .iter_mut()
-            .chain(self.replaced.iter_mut().map(|(_, rule)| rule))
-        {
-            if *rule < UNREAD {
-                *rule = self.residuals.adopt(&mut old, *rule);
-            }
+    fn free_memory(&mut self) {
+        self.cache = FxHashMap::default();
+        self.cache_bytes = 0;
+        self.equations.forget_unused_residuals();
+        for frame in &mut self.stack {
+            frame.key = None;
         }
     }
 }
 
-fn assign(values: &mut [Option<bool>], assigned: &mut Vec<u32>, node: u32, value: bool) -> bool {
-    let known = values[node as usize].get_or_insert_with(|| {
-        assigned.push(node);
-        value
-    });
-    *known == value
-}
-
-/// The representative of a node's set in a union-find forest.
-fn leader(leaders: &mut [u32], mut node: u32) -> u32 {
-    while leaders[node as usize] != node {
-        leaders[node as usize] = leaders[leaders[node as usize] as usize];
-        node = leaders[node as usize];
+fn rank_nodes(
+    equations: &Equations,
+    nodes: &[u32],
+    budget: &Budget,
+) -> Result<Vec<u32>, Interrupted> {
+    let mut graph = EliminationGraph::new(nodes.len());
+    for &node in nodes {
+        if !equations.is_open(node) {
+            continue;
+        }
+        let mut unset_nodes = Vec::new();
+        if equations.value(node).is_none() {
+            unset_nodes.push(node);
+        }
+        unset_nodes.extend(equations.support(node));
+        budget.spend(unset_nodes.len() as u64)?;
+        graph.add_rule(&unset_nodes);
     }
-    node
+    graph.ranks(budget)
 }

@@ -1,10 +1,11 @@
 //! The exact number of fixed points, found without listing them.
 //!
 //! Splitting into independent parts is quick on published models, which are sparse however many
-//! fixed points they have. It blows up on tangled networks, but those tend to have few fixed points,
-//! so a listing takes turns with it. The turns are measured in work, never in time.
+//! fixed points they have. It blows up on tangled networks, but those tend to have few fixed
+//! points, so a listing takes turns with it. The turns are measured in work, never in time.
 
 pub(super) mod counter;
+mod equations;
 mod order;
 mod residuals;
 
@@ -13,8 +14,8 @@ use num_traits::{ToPrimitive, Zero};
 use rayon::prelude::*;
 
 use self::counter::Counter;
-use super::fixed_points::{encode, fixed_points};
-use super::search::{Progress, STEPS_PER_UNIT_OF_WORK};
+use super::fixed_points::{FixedPointSearch, fixed_points};
+use super::search::{HAND_OVER_CONFLICTS, Progress, STEPS_PER_UNIT_OF_WORK};
 use crate::budget::{Budget, Interrupted};
 use crate::completeness::Completeness;
 use crate::network::{Network, NodeId, Pins, Subspace};
@@ -77,15 +78,17 @@ fn count_in_turns(
     let mut listing = None;
     loop {
         budget.check()?;
-        let steps_before = counter.work();
+        let steps_before = counter.steps();
         let count = counter.advance();
-        budget.count_work((counter.work() - steps_before) / STEPS_PER_UNIT_OF_WORK);
+        budget.count_work((counter.steps() - steps_before) / STEPS_PER_UNIT_OF_WORK);
         if let Some(count) = count {
             return Ok(count);
         }
         budget.report(|| format!("counting; {listed} listed meanwhile"));
-        let search = listing.get_or_insert_with(|| encode(network, pins, matching).0);
-        while search.work() + STEPS_PER_LISTED_STATE * *listed < counter.work() {
+        let FixedPointSearch { search, .. } = listing.get_or_insert_with(|| {
+            FixedPointSearch::new(network, pins, matching, HAND_OVER_CONFLICTS)
+        });
+        while search.steps() + STEPS_PER_LISTED_STATE * *listed < counter.steps() {
             match search.advance(budget)? {
                 Progress::Exhausted => return Ok(BigUint::from(*listed)),
                 Progress::Paused => {}

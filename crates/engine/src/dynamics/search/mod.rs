@@ -1,350 +1,134 @@
-//! A small clause-learning solver, made for listing many solutions.
+//! Listing the solutions of clauses, with a small solver of our own and CaDiCaL behind it.
 //!
-//! CaDiCaL starts each call from an empty assignment and chooses its own phases. This solver steps from one solution
-//! to the next by undoing a few decisions, and can be told to decide every variable true, which makes each solution
-//! maximal. Listing follows Gebser, Kaufmann, Neumann and Schaub, "Conflict-driven answer set enumeration" (2007).
+//! CaDiCaL starts each call from an empty assignment, and needs a clause to block each solution.
+//! The small solver steps from one solution to the next by undoing a few decisions, so it is far
+//! quicker where solutions are many and easy. Where it meets [`HAND_OVER_CONFLICTS`] without a
+//! solution, CaDiCaL finds the next one. `cargo bench --bench listing` compares them.
 
-mod activity;
-mod encode;
-mod learn;
+mod cdcl;
+mod hand_over;
 
-pub use encode::{Rails, rails_of};
-
-use self::activity::Activity;
+use self::cdcl::Cdcl;
+pub use self::cdcl::{Progress, Solutions};
+use self::hand_over::HandOver;
 use crate::budget::{Budget, Interrupted};
-use crate::sat::{Lit, Solver};
+use crate::sat::Lit;
 
-const TRUE: Lit = Solver::TRUE;
-const NO_REASON: u32 = u32::MAX;
-
-/// A step, such as a visit to one clause, is this many times smaller than a unit of work.
+/// The conflicts that the small solver may spend on one solution before CaDiCaL takes over.
+pub const HAND_OVER_CONFLICTS: u64 = 50_000;
+/// A step, such as a visit to one clause, is this many times smaller than a unit of a [`Budget`].
 pub const STEPS_PER_UNIT_OF_WORK: u64 = 6;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    /// A decision gives a variable the value it last had.
-    Saved,
-    /// Every decision makes a variable true, so no other solution has a superset of the true variables.
-    AlwaysTrue,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
-    Solution,
-    Exhausted,
-    Paused,
-}
+/// One of CaDiCaL's conflicts takes about as long as this many steps.
+const STEPS_PER_CADICAL_CONFLICT: u64 = 3000;
 
 pub struct Search {
-    phase: Phase,
-    /// By literal.
-    values: Vec<Option<bool>>,
-    /// By literal, the clauses to visit when it becomes false.
-    watches: Vec<Vec<Watch>>,
-    variables: Vec<Variable>,
-    activity: Activity,
-    clauses: Vec<Clause>,
-    literals: Vec<Lit>,
-    trail: Vec<Lit>,
-    propagated: usize,
-    /// Where each decision stands on the trail.
-    decisions: Vec<usize>,
-    /// Levels up to this one record which solutions are done, so no backjump may undo them.
-    floor: usize,
-    exhausted: bool,
-    restarts: u64,
-    conflicts_since_restart: u64,
-    learned: usize,
-    max_learned: usize,
-    work: u64,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Variable {
-    level: u32,
-    reason: u32,
-    saved: bool,
-    seen: bool,
-}
-
-/// The first two literals are watched.
-#[derive(Clone, Copy)]
-struct Clause {
-    start: u32,
-    len: u32,
-    /// The number of levels in a learned clause; 0 for one that must stay.
-    glue: u32,
-}
-
-impl Clause {
-    fn range(self) -> std::ops::Range<usize> {
-        self.start as usize..(self.start + self.len) as usize
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Watch {
-    /// Another literal of the clause; while it is true, the clause need not be read.
-    blocker: Lit,
-    clause: u32,
-    binary: bool,
+    cdcl: Cdcl,
+    /// This is made when first needed, which on most models is never.
+    hand_over: Option<HandOver>,
+    hand_over_conflicts: u64,
+    conflicts_at_last_solution: u64,
+    /// Whether CaDiCaL found the current solution.
+    is_adopted: bool,
 }
 
 impl Search {
-    pub fn new(phase: Phase) -> Self {
-        let mut search = Self {
-            phase,
-            values: Vec::new(),
-            watches: Vec::new(),
-            variables: Vec::new(),
-            activity: Activity::default(),
-            clauses: Vec::new(),
-            literals: Vec::new(),
-            trail: Vec::new(),
-            propagated: 0,
-            decisions: Vec::new(),
-            floor: 0,
-            exhausted: false,
-            restarts: 0,
-            conflicts_since_restart: 0,
-            learned: 0,
-            max_learned: 2000,
-            work: 0,
-        };
-        let truth = search.fresh();
-        search.assign(truth, NO_REASON);
-        search
+    /// `hand_over_conflicts` is [`HAND_OVER_CONFLICTS`], except in tests and benchmarks.
+    pub fn new(solutions: Solutions, hand_over_conflicts: u64) -> Self {
+        Self {
+            cdcl: Cdcl::new(solutions),
+            hand_over: None,
+            hand_over_conflicts,
+            conflicts_at_last_solution: 0,
+            is_adopted: false,
+        }
     }
 
+    /// A new variable, as the literal that says that it is true.
     pub fn fresh(&mut self) -> Lit {
-        self.values.extend([None; 2]);
-        self.watches.extend([Vec::new(), Vec::new()]);
-        self.variables.push(Variable::default());
-        self.activity.grow();
-        Lit::positive(self.variables.len() as u32 - 1)
+        self.cdcl.fresh()
     }
 
-    /// Adds a clause. The search starts afresh, so this cannot follow [`Search::skip_solution`].
+    /// Adds a clause. The search starts afresh, so this cannot follow [`Self::skip_solution`].
     pub fn add(&mut self, clause: &[Lit]) {
-        debug_assert_eq!(self.floor, 0);
-        self.backtrack(0);
-        if clause.iter().any(|&literal| self.is_true(literal)) {
-            return;
-        }
-        let start = self.literals.len();
-        self.literals.extend(
-            clause
-                .iter()
-                .filter(|literal| self.values[literal.lidx()].is_none()),
-        );
-        // The two watched literals must differ.
-        while self.literals.len() > start + 1 && self.literals[start] == self.literals[start + 1] {
-            self.literals.swap_remove(start + 1);
-        }
-        match self.literals[start..] {
-            [] => self.exhausted = true,
-            [only] => {
-                self.literals.pop();
-                self.assign(only, NO_REASON);
-            }
-            _ => _ = self.attach(start, 0),
-        }
+        self.cdcl.add(clause);
     }
 
-    /// Under [`Phase::Saved`], the next decision on this variable makes the literal true.
+    /// Makes it likelier that the literal is true in the next solution.
     pub fn prefer(&mut self, literal: Lit) {
-        self.variables[literal.vidx()].saved = literal.is_pos();
+        self.cdcl.prefer(literal);
     }
 
+    /// The literal's value in the current solution.
     pub fn is_true(&self, literal: Lit) -> bool {
-        self.values[literal.lidx()] == Some(true)
+        self.cdcl.is_true(literal)
+    }
+
+    /// The values of these literals in the current solution.
+    pub fn values(&self, literals: &[Lit]) -> Vec<bool> {
+        literals
+            .iter()
+            .map(|&literal| self.is_true(literal))
+            .collect()
     }
 
     /// The number of literals in all clauses.
-    pub fn size(&self) -> usize {
-        self.literals.len()
+    pub fn literal_count(&self) -> usize {
+        self.cdcl.literal_count()
     }
 
     /// A measure of the time spent so far that is the same in every run.
-    pub fn work(&self) -> u64 {
-        self.work
+    pub fn steps(&self) -> u64 {
+        let cadical_conflicts = self.hand_over.as_ref().map_or(0, HandOver::conflicts);
+        self.cdcl.steps() + STEPS_PER_CADICAL_CONFLICT * cadical_conflicts
     }
 
-    /// Whether there is a solution.
+    /// Goes on to a solution, and returns whether there is one.
     pub fn solve(&mut self, budget: &Budget) -> Result<bool, Interrupted> {
         loop {
             match self.advance(budget)? {
+                Progress::Solution => return Ok(true),
+                Progress::Exhausted => return Ok(false),
                 Progress::Paused => {}
-                progress => return Ok(progress == Progress::Solution),
             }
         }
     }
 
-    /// Searches for a short while.
+    /// Searches for a while.
     pub fn advance(&mut self, budget: &Budget) -> Result<Progress, Interrupted> {
         budget.check()?;
-        let steps_before = self.work;
-        let progress = self.search_briefly();
-        // Reading a solution takes about a step for each variable.
-        let steps = self.work - steps_before + self.variables.len() as u64;
+        let steps_before = self.cdcl.steps();
+        let hand_over_at = self
+            .conflicts_at_last_solution
+            .saturating_add(self.hand_over_conflicts);
+        self.is_adopted = self.cdcl.conflicts() >= hand_over_at;
+        let progress = if self.is_adopted {
+            let hand_over = self.hand_over.get_or_insert_with(|| HandOver::new(budget));
+            hand_over.advance(&mut self.cdcl, budget)?
+        } else {
+            self.cdcl.advance(hand_over_at)
+        };
+        if progress == Progress::Solution {
+            self.conflicts_at_last_solution = self.cdcl.conflicts();
+        }
+        // CaDiCaL counts its own work. Reading a solution takes about a step for each variable.
+        let steps = self.cdcl.steps() - steps_before + self.cdcl.variable_count() as u64;
         budget.count_work(steps.div_ceil(STEPS_PER_UNIT_OF_WORK));
         Ok(progress)
     }
 
-    fn search_briefly(&mut self) -> Progress {
-        let pause_at = self.work + (1 << 18);
-        while !self.exhausted {
-            if let Some(conflict) = self.propagate() {
-                self.resolve(conflict);
-                self.restart_if_due();
-            } else if self.trail.len() == self.variables.len() {
-                return Progress::Solution;
-            } else if self.work > pause_at {
-                return Progress::Paused;
-            } else {
-                self.decide();
-            }
-        }
-        Progress::Exhausted
-    }
-
-    /// Moves past the current solution, using no memory.
+    /// Moves past the current solution, using no memory. This is for [`Solutions::Any`].
     pub fn skip_solution(&mut self) {
-        let Some(&start) = self.decisions.last() else {
-            self.exhausted = true;
-            return;
-        };
-        let decision = self.trail[start];
-        self.floor = self.decisions.len() - 1;
-        self.backtrack(self.floor);
-        self.assign(!decision, NO_REASON);
+        self.cdcl.skip_solution();
     }
 
-    /// Adds a clause of distinct literals that the current solution breaks, and undoes no more than it must.
-    pub fn reject(&mut self, clause: &[Lit]) {
-        let start = self.literals.len();
-        self.literals.extend(
-            clause
-                .iter()
-                .filter(|literal| self.variables[literal.vidx()].level > 0),
-        );
-        if self.literals.len() < start + 2 {
-            self.literals.truncate(start);
-            return self.add(clause);
+    /// Adds a clause of distinct literals that the current solution breaks.
+    pub fn reject_solution(&mut self, clause: &[Lit]) {
+        if self.is_adopted {
+            // Adopting decides some variables false. If any of those decisions stayed, the next
+            // solution might not be maximal.
+            self.cdcl.add(clause);
+        } else {
+            self.cdcl.reject_solution(clause);
         }
-        self.literals[start..]
-            .select_nth_unstable_by_key(1, |literal| !self.variables[literal.vidx()].level);
-        self.backtrack(self.level(self.literals[start]));
-        let conflict = self.attach(start, 0);
-        self.resolve(conflict);
-    }
-
-    fn level(&self, literal: Lit) -> usize {
-        self.variables[literal.vidx()].level as usize
-    }
-
-    /// Makes a clause of the literals from `start` on.
-    fn attach(&mut self, start: usize, glue: u32) -> u32 {
-        self.clauses.push(Clause {
-            start: start as u32,
-            len: (self.literals.len() - start) as u32,
-            glue,
-        });
-        let clause = self.clauses.len() as u32 - 1;
-        let (first, second) = (self.literals[start], self.literals[start + 1]);
-        let binary = self.literals.len() == start + 2;
-        self.watches[first.lidx()].push(Watch {
-            blocker: second,
-            clause,
-            binary,
-        });
-        self.watches[second.lidx()].push(Watch {
-            blocker: first,
-            clause,
-            binary,
-        });
-        clause
-    }
-
-    fn assign(&mut self, literal: Lit, reason: u32) {
-        self.values[literal.lidx()] = Some(true);
-        self.values[(!literal).lidx()] = Some(false);
-        let variable = &mut self.variables[literal.vidx()];
-        (variable.level, variable.reason) = (self.decisions.len() as u32, reason);
-        self.trail.push(literal);
-    }
-
-    fn decide(&mut self) {
-        let mut candidates = std::iter::from_fn(|| self.activity.pop()).map(Lit::positive);
-        let literal = candidates
-            .find(|literal| self.values[literal.lidx()].is_none())
-            .expect("an open variable");
-        let value = self.phase == Phase::AlwaysTrue || self.variables[literal.vidx()].saved;
-        self.decisions.push(self.trail.len());
-        self.assign(Solver::signed(literal, value), NO_REASON);
-    }
-
-    fn backtrack(&mut self, level: usize) {
-        let Some(&start) = self.decisions.get(level) else {
-            return;
-        };
-        for literal in self.trail.drain(start..) {
-            self.values[literal.lidx()] = None;
-            self.values[(!literal).lidx()] = None;
-            self.variables[literal.vidx()].saved = literal.is_pos();
-            self.activity.insert(literal.vidx32());
-        }
-        self.decisions.truncate(level);
-        self.propagated = start;
-    }
-
-    /// Returns a clause that has become false, if any.
-    fn propagate(&mut self) -> Option<u32> {
-        while let Some(&literal) = self.trail.get(self.propagated) {
-            self.propagated += 1;
-            let mut watches = std::mem::take(&mut self.watches[(!literal).lidx()]);
-            self.work += 1 + watches.len() as u64;
-            let mut conflict = None;
-            watches.retain_mut(|watch| {
-                if self.is_true(watch.blocker) || conflict.is_some() {
-                    return true;
-                }
-                if !watch.binary && self.move_watch(!literal, watch) {
-                    return false;
-                }
-                match self.values[watch.blocker.lidx()] {
-                    None => self.assign(watch.blocker, watch.clause),
-                    Some(false) => conflict = Some(watch.clause),
-                    Some(true) => {}
-                }
-                true
-            });
-            self.watches[(!literal).lidx()] = watches;
-            if conflict.is_some() {
-                return conflict;
-            }
-        }
-        None
-    }
-
-    /// Makes the clause's other watched literal the blocker and, unless that is true, looks for a new one to watch.
-    fn move_watch(&mut self, falsified: Lit, watch: &mut Watch) -> bool {
-        let literals = &mut self.literals[self.clauses[watch.clause as usize].range()];
-        if literals[0] == falsified {
-            literals.swap(0, 1);
-        }
-        let other = literals[0];
-        watch.blocker = other;
-        if self.values[other.lidx()] == Some(true) {
-            return false;
-        }
-        let is_open =
-            |&literal: &Lit| self.values[literal.lidx()] != Some(false) && literal != other;
-        let Some(found) = literals[2..].iter().position(is_open) else {
-            return false;
-        };
-        literals.swap(1, 2 + found);
-        self.watches[literals[1].lidx()].push(*watch);
-        true
     }
 }

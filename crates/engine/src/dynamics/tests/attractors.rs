@@ -1,33 +1,31 @@
 use std::collections::BTreeMap;
 
-use fastrand::Rng;
-
 use super::*;
 use crate::completeness::Completeness;
 use crate::dynamics::attractors::attractors_walking_up_to;
-use crate::dynamics::{AttractorOptions, Starts, attractors};
-use crate::network::testing::{random_network, random_pins};
+use crate::dynamics::{AttractorOptions, Attractors, Starts, attractors};
+use crate::network::testing::random_network;
 
-const ALL: AttractorOptions = AttractorOptions {
+const UNLIMITED: AttractorOptions = AttractorOptions {
     limit: usize::MAX,
     samples: 0,
     seed: 1,
 };
 
 /// Each cycle, from its least state, with the size of its basin.
-fn naive_basins(network: &Network, pins: &Pins) -> BTreeMap<Vec<State>, u64> {
+type Basins = BTreeMap<Vec<State>, u64>;
+
+fn naive_basins(network: &Network, pins: &Pins) -> Basins {
     let network = network.pinned(pins);
-    let mut basins = BTreeMap::new();
+    let mut basins = Basins::new();
     for mut state in all_states(network.len()).filter(|state| has(state, pins)) {
         let mut path = Vec::new();
         while !path.contains(&state) {
             path.push(state.clone());
             state = network.step(&state);
         }
-        let mut cycle: Vec<State> = path
-            .into_iter()
-            .skip_while(|earlier| *earlier != state)
-            .collect();
+        let cycle_start = path.iter().position(|earlier| *earlier == state).unwrap();
+        let mut cycle = path.split_off(cycle_start);
         let least = (0..cycle.len()).min_by_key(|&place| &cycle[place]).unwrap();
         cycle.rotate_left(least);
         *basins.entry(cycle).or_default() += 1;
@@ -35,47 +33,76 @@ fn naive_basins(network: &Network, pins: &Pins) -> BTreeMap<Vec<State>, u64> {
     basins
 }
 
-#[test]
-fn walking_and_sat_agree_with_brute_force() {
-    let (mut rng, budget) = (Rng::with_seed(1), &Budget::unlimited());
-    for round in 0..600 {
-        let network = &random_network(&mut rng, 1 + round % 11, 1 + round % 5);
-        let pins = &random_pins(&mut rng, network, 2);
-        let expected = naive_basins(network, pins);
-
-        let walked = attractors(network, pins, ALL, budget);
-        let Starts::All { count, ignored } = walked.starts else {
-            panic!("sampled")
-        };
+/// The cycles found, none of which may come twice.
+fn basins(result: &Attractors) -> Basins {
+    let mut basins = Basins::new();
+    for attractor in &result.found {
         assert_eq!(
-            (count << ignored, walked.completeness),
-            (expected.values().sum(), Completeness::Complete)
+            basins.insert(attractor.states.clone(), attractor.basin),
+            None
         );
-        assert!(walked.found.is_sorted_by_key(|attractor| !attractor.basin));
-        let basins = walked
-            .found
-            .into_iter()
-            .map(|attractor| (attractor.states, attractor.basin << ignored));
-        assert_eq!(sorted(basins), sorted(expected.clone()));
+    }
+    basins
+}
 
-        for nodes in [0, 20] {
-            for (limit, cut) in [
-                (expected.len(), Completeness::Complete),
-                (expected.len() - 1, Completeness::Limit),
-            ] {
+fn small_networks() -> impl Iterator<Item = (Network, Pins)> {
+    let mut rng = Rng::with_seed(1);
+    (0..600).map(move |round| {
+        let network = random_network(&mut rng, 1 + round % 11, 1 + round % 5);
+        let pins = random_pins(&mut rng, &network, 2);
+        (network, pins)
+    })
+}
+
+#[test]
+fn walked_basins_agree_with_brute_force() {
+    for (network, pins) in small_networks() {
+        let expected = naive_basins(&network, &pins);
+        let result = attractors(&network, &pins, UNLIMITED, &Budget::unlimited());
+        let Starts::All { count, ignored } = result.starts else {
+            panic!("a small network was sampled");
+        };
+        assert_eq!(count << ignored, expected.values().sum());
+        assert_eq!(result.completeness, Completeness::Complete);
+        assert!(
+            result
+                .found
+                .is_sorted_by(|first, second| first.basin >= second.basin)
+        );
+
+        let mut basins = basins(&result);
+        for size in basins.values_mut() {
+            *size <<= ignored;
+        }
+        assert_eq!(basins, expected);
+    }
+}
+
+#[test]
+fn walking_and_sat_find_every_cycle_or_report_the_limit() {
+    let budget = Budget::unlimited();
+    for (round, (network, pins)) in small_networks().enumerate() {
+        let expected = naive_basins(&network, &pins);
+        let limits = [
+            (expected.len(), Completeness::Complete),
+            (expected.len() - 1, Completeness::Limit),
+        ];
+        for walked_nodes in [0, 20] {
+            for (limit, completeness) in limits {
                 let options = AttractorOptions {
                     limit,
                     samples: round as u64 % 3,
-                    ..ALL
+                    seed: 1,
                 };
-                let result = attractors_walking_up_to(nodes, network, pins, options, budget);
-                let cycles: BTreeMap<_, _> = result
-                    .found
-                    .into_iter()
-                    .map(|found| (found.states, ()))
-                    .collect();
-                assert_eq!((cycles.len(), result.completeness), (limit, cut));
-                assert!(cycles.keys().all(|cycle| expected.contains_key(cycle)));
+                let result =
+                    attractors_walking_up_to(walked_nodes, &network, &pins, options, &budget);
+                assert_eq!(result.found.len(), limit);
+                assert_eq!(result.completeness, completeness);
+                assert!(
+                    basins(&result)
+                        .keys()
+                        .all(|cycle| expected.contains_key(cycle))
+                );
             }
         }
     }
@@ -83,63 +110,67 @@ fn walking_and_sat_agree_with_brute_force() {
 
 #[test]
 fn sampled_basins_are_near_the_exact_ones() {
-    let (mut rng, budget, pins) = (Rng::with_seed(2), &Budget::unlimited(), &Pins::new());
-    let mut compared = 0;
+    let mut rng = Rng::with_seed(2);
+    let budget = &Budget::unlimited();
+    let options = AttractorOptions {
+        samples: 4000,
+        ..UNLIMITED
+    };
+    let mut really_sampled = 0;
     for _ in 0..20 {
         let network = &random_network(&mut rng, 18, 6);
-        let exact = attractors(network, pins, ALL, budget);
-        let sampled = attractors_walking_up_to(
-            0,
-            network,
-            pins,
-            AttractorOptions {
-                samples: 4000,
-                ..ALL
-            },
-            budget,
-        );
+        let exact = attractors(network, &Pins::new(), UNLIMITED, budget);
+        let sampled = attractors_walking_up_to(0, network, &Pins::new(), options, budget);
         assert_eq!(sampled.found.len(), exact.found.len());
-        compared += usize::from(sampled.starts == Starts::Sampled { count: 4000 });
+        if matches!(sampled.starts, Starts::Sampled { count: 4000 }) {
+            really_sampled += 1;
+        }
+        let sampled_basins = basins(&sampled);
         for attractor in &exact.found {
-            let twin = sampled
-                .found
-                .iter()
-                .find(|other| other.states == attractor.states)
-                .unwrap();
-            let shares = [
-                (twin.basin, sampled.starts),
-                (attractor.basin, exact.starts),
-            ];
-            let [estimate, share] =
-                shares.map(|(basin, starts)| basin as f64 / starts.count() as f64);
+            let share = attractor.basin as f64 / exact.starts.count() as f64;
+            let estimate = sampled_basins[&attractor.states] as f64 / sampled.starts.count() as f64;
             assert!((estimate - share).abs() < 0.035);
         }
     }
-    assert!(compared > 10);
+    assert!(really_sampled > 10);
+}
+
+/// With the primitive polynomial x^23 + x^18 + 1, it runs through all states but zero.
+fn shift_register() -> Network {
+    let mut rules = vec![rule_of(&[22, 17], |row| row.count_ones() == 1)];
+    rules.extend((0..22).map(copy));
+    network_of(rules)
 }
 
 #[test]
 fn a_cycle_too_long_to_hold_is_reported_and_fixed_points_are_still_found() {
-    // A shift register with the primitive polynomial x^23 + x^18 + 1 runs through all states but zero.
-    let network = network_of(
-        [rule_of(&[22, 17], |row| row == 1 || row == 2)]
-            .into_iter()
-            .chain((0..22).map(copy)),
-    );
+    let options = AttractorOptions {
+        samples: 10,
+        ..UNLIMITED
+    };
     let result = attractors(
-        &network,
+        &shift_register(),
         &Pins::new(),
-        AttractorOptions { samples: 10, ..ALL },
+        options,
         &Budget::unlimited(),
     );
-    assert_eq!(
-        (result.found.len(), result.completeness),
-        (1, Completeness::Size)
-    );
-    assert_eq!(
-        attractors(&network, &Pins::new(), ALL, &cancelled()).completeness,
-        Completeness::Time
-    );
+    assert_eq!(result.found.len(), 1);
+    assert_eq!(result.completeness, Completeness::Size);
+}
+
+#[test]
+fn an_interruption_is_reported_with_its_reason() {
+    let budgets = [
+        (cancelled(), Completeness::Time),
+        (
+            Budget::unlimited().with_work_limit(1000),
+            Completeness::Work,
+        ),
+    ];
+    for (budget, completeness) in budgets {
+        let result = attractors(&shift_register(), &Pins::new(), UNLIMITED, &budget);
+        assert_eq!(result.completeness, completeness);
+    }
 }
 
 #[test]

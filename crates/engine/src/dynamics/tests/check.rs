@@ -1,10 +1,8 @@
-use fastrand::Rng;
-
 use super::*;
 use crate::budget::Interrupted;
 use crate::completeness::Completeness;
 use crate::dynamics::{Blame, Check, Claim, Judge, Verdict, judge};
-use crate::network::testing::{random_network, random_pins, random_rule};
+use crate::network::testing::{random_network, random_rule};
 
 const SIZE: usize = 7;
 
@@ -139,12 +137,11 @@ fn a_failure_stays_proven_wherever_blaming_is_interrupted() {
 #[test]
 fn blaming_one_check_leaves_no_other_undecided() {
     let (network, check) = blocked_cascade(100);
-    let deciding = Budget::unlimited().with_work_limit(u64::MAX);
-    let mut judge = Judge::new(&network);
-    for _ in 0..2 {
-        judge.decide(&check, &deciding).unwrap();
-    }
-    let work_to_decide = u64::MAX - deciding.work_left().unwrap();
+    let work_to_decide = work_of(|budget| {
+        let mut judge = Judge::new(&network);
+        judge.decide(&check, budget).unwrap();
+        judge.decide(&check, budget).unwrap();
+    });
 
     let budget = Budget::unlimited().with_work_limit(work_to_decide);
     let unminimised = Ok(Verdict::RuledOut(Blame {
@@ -164,12 +161,13 @@ fn a_count_fails_once_too_many_are_found_even_if_counting_is_interrupted() {
         claim: Claim::Count(count.into()),
         when: Pins::new(),
     };
-    let counting = Budget::unlimited().with_work_limit(u64::MAX);
-    assert_eq!(
-        judge(&network, &expecting(30_001), &counting),
-        Ok(Verdict::Holds)
-    );
-    let most_of_the_work = (u64::MAX - counting.work_left().unwrap()) / 4 * 3;
+    let all_work = work_of(|budget| {
+        assert_eq!(
+            judge(&network, &expecting(30_001), budget),
+            Ok(Verdict::Holds)
+        );
+    });
+    let most_of_the_work = all_work / 10 * 9;
 
     let budget = Budget::unlimited().with_work_limit(most_of_the_work);
     let verdict = judge(&network, &expecting(1), &budget);

@@ -1,79 +1,58 @@
-use fastrand::Rng;
 use num_bigint::BigUint;
 
 use super::*;
 use crate::budget::Interrupted;
 use crate::dynamics::count::counter::Counter;
 use crate::dynamics::{common_values, count_fixed_points, counts_by_node, fixed_points, share};
-use crate::network::testing::{random_network, random_pins};
+use crate::network::testing::{random_network, tangled_network};
+
+const NO_PINS: &Pins = &Pins::new();
+const ALL_STATES: &Subspace = &Subspace::new();
 
 fn count(network: &Network) -> BigUint {
-    count_fixed_points(
-        network,
-        &Pins::new(),
-        &Subspace::new(),
-        &Budget::unlimited(),
-    )
-    .unwrap()
+    count_fixed_points(network, NO_PINS, ALL_STATES, &Budget::unlimited()).unwrap()
 }
 
+/// The count without the help of a listing.
 fn count_by_parts(network: &Network, max_bytes: usize) -> BigUint {
-    let mut counter = Counter::new(
-        network,
-        &Pins::new(),
-        &Subspace::new(),
-        max_bytes,
-        &Budget::unlimited(),
-    )
-    .unwrap();
+    let budget = Budget::unlimited();
+    let mut counter = Counter::new(network, NO_PINS, ALL_STATES, max_bytes, &budget).unwrap();
     (0..100_000).find_map(|_| counter.advance()).unwrap()
 }
 
 fn listed(network: &Network) -> Vec<State> {
-    fixed_points(
-        network,
-        &Pins::new(),
-        &Subspace::new(),
-        &Budget::unlimited(),
-    )
-    .map(Result::unwrap)
-    .collect()
+    fixed_points(network, NO_PINS, ALL_STATES, &Budget::unlimited())
+        .map(Result::unwrap)
+        .collect()
 }
 
 #[test]
 fn lists_counts_and_common_values_agree_with_brute_force() {
-    let (mut rng, budget) = (Rng::with_seed(1), &Budget::unlimited());
+    let mut rng = Rng::with_seed(1);
+    let budget = &Budget::unlimited();
     for round in 0..3000 {
         let network = &random_network(&mut rng, 1 + round % 10, 1 + round % 7);
-        let (pins, matching) = (
-            &random_pins(&mut rng, network, 2),
-            &Subspace(random_pins(&mut rng, network, 1).0),
-        );
+        let pins = &random_pins(&mut rng, network, 2);
+        let matching = &random_subspace(&mut rng, network, 1);
         let all = naive_fixed_points(network, pins);
+
         let expected = sorted(all.iter().filter(|state| has(state, matching)).cloned());
-        assert_eq!(
-            sorted(fixed_points(network, pins, matching, budget).map(Result::unwrap)),
-            expected
-        );
+        let listed = fixed_points(network, pins, matching, budget).map(Result::unwrap);
+        assert_eq!(sorted(listed), expected);
         assert_eq!(
             count_fixed_points(network, pins, matching, budget),
             Ok(expected.len().into())
         );
-
-        let on = |node: NodeId| all.iter().filter(|state| state[node.index()]).count();
-        let common = network
-            .nodes()
-            .filter(|&node| [0, all.len()].contains(&on(node)))
-            .map(|node| (node, on(node) > 0));
         assert_eq!(
             common_values(network, pins, budget),
-            Ok((!all.is_empty()).then(|| common.collect()))
+            Ok(naive_common_values(&all))
         );
-        let by_node = network.nodes().map(|node| on(node).into()).collect();
-        assert_eq!(
-            counts_by_node(network, pins, &all.len().into(), budget),
-            Ok(by_node)
-        );
+
+        let counts = counts_by_node(network, pins, &all.len().into(), budget).unwrap();
+        for node in network.nodes() {
+            let expected = all.iter().filter(|state| state[node.index()]).count();
+            assert_eq!(counts[node.index()], expected.into());
+        }
     }
 }
 
@@ -84,10 +63,8 @@ fn listing_and_counting_agree_on_larger_networks_even_when_short_of_memory() {
         let network = random_network(&mut rng, 60, 3 + round % 3);
         let mut states = sorted(listed(&network));
         assert!(states.iter().all(|state| network.step(state) == *state));
-        assert_eq!(
-            count_by_parts(&network, if round % 3 == 0 { 50_000 } else { usize::MAX }),
-            states.len().into()
-        );
+        let max_bytes = if round % 3 == 0 { 50_000 } else { usize::MAX };
+        assert_eq!(count_by_parts(&network, max_bytes), states.len().into());
         states.dedup();
         assert_eq!(count(&network), states.len().into());
     }
@@ -95,28 +72,11 @@ fn listing_and_counting_agree_on_larger_networks_even_when_short_of_memory() {
 
 #[test]
 fn a_network_that_takes_many_conflicts_keeps_every_fixed_point() {
-    // Each rule is a parity, so the fixed points are the kernel of a matrix, whose size elimination gives.
     let mut rng = Rng::with_seed(3);
     for size in [31, 34, 37, 40] {
-        let regulators: Vec<Vec<usize>> =
-            (0..size).map(|_| rng.choose_multiple(0..size, 5)).collect();
-        let mut basis: Vec<u128> = Vec::new();
-        for (node, others) in regulators.iter().enumerate() {
-            let row = others
-                .iter()
-                .fold(1u128 << node, |row, other| row ^ 1 << other);
-            basis.extend(
-                Some(basis.iter().fold(row, |row, known| row.min(row ^ known)))
-                    .filter(|&row| row != 0),
-            );
-        }
-        let network = network_of(
-            regulators
-                .iter()
-                .map(|others| rule_of(others, |row| row.count_ones() % 2 == 1)),
-        );
-        assert_eq!(listed(&network).len(), 1 << (size - basis.len()));
-        assert_eq!(count(&network), (1u32 << (size - basis.len())).into());
+        let (network, expected) = parity_network(&mut rng, size);
+        assert_eq!(listed(&network).len(), expected);
+        assert_eq!(count(&network), expected.into());
     }
 }
 
@@ -127,29 +87,68 @@ fn a_long_chain_of_latches_is_counted() {
 
 #[test]
 fn counts_and_shares_outgrow_floats() {
-    let network = network_of(
-        (0..1100)
-            .map(copy)
-            .chain([rule_of(&[0, 1], |row| row == 3)]),
-    );
+    let mut rules: Vec<Rule> = (0..1100).map(copy).collect();
+    let both_of_the_first_two = rule_of(&[0, 1], |row| row == 0b11);
+    rules.push(both_of_the_first_two);
+    let network = network_of(rules);
     let total = count(&network);
     assert_eq!(total, BigUint::from(1u32) << 1100);
-    let counts = counts_by_node(&network, &Pins::new(), &total, &Budget::unlimited()).unwrap();
-    assert_eq!(
-        [share(&counts[0], &total), share(&counts[1100], &total)],
-        [0.5, 0.25]
-    );
+    let counts = counts_by_node(&network, NO_PINS, &total, &Budget::unlimited()).unwrap();
+    assert_eq!(share(&counts[0], &total), 0.5);
+    assert_eq!(share(&counts[1100], &total), 0.25);
 }
 
 #[test]
 fn an_interruption_ends_the_list() {
-    let (network, none) = (&network_of([copy(0)]), &Pins::new());
+    let network = &network_of([copy(0)]);
+    let listed: Vec<_> = fixed_points(network, NO_PINS, ALL_STATES, &cancelled()).collect();
+    assert_eq!(listed, [Err(Interrupted)]);
     assert_eq!(
-        fixed_points(network, none, &Subspace::new(), &cancelled()).collect::<Vec<_>>(),
-        [Err(Interrupted)]
-    );
-    assert_eq!(
-        count_fixed_points(network, none, &Subspace::new(), &cancelled()),
+        count_fixed_points(network, NO_PINS, ALL_STATES, &cancelled()),
         Err(Interrupted)
     );
+}
+
+#[test]
+fn a_work_limit_ends_a_hopeless_search() {
+    let network = &tangled_network(&mut Rng::with_seed(4), 300, 5);
+    let limited = || Budget::unlimited().with_work_limit(300_000);
+    assert_eq!(
+        count_fixed_points(network, NO_PINS, ALL_STATES, &limited()),
+        Err(Interrupted)
+    );
+    assert_eq!(
+        common_values(network, NO_PINS, &limited()),
+        Err(Interrupted)
+    );
+    assert_eq!(
+        fixed_points(network, NO_PINS, ALL_STATES, &limited()).last(),
+        Some(Err(Interrupted))
+    );
+
+    let endless = &network_of((0..100).map(copy));
+    assert_eq!(
+        fixed_points(endless, NO_PINS, ALL_STATES, &limited()).last(),
+        Some(Err(Interrupted))
+    );
+}
+
+#[test]
+fn the_work_that_shares_need_does_not_depend_on_the_threads() {
+    let network = &network_of((0..40).map(copy));
+    let total = &count(network);
+    let needed = work_of(|budget| {
+        counts_by_node(network, NO_PINS, total, budget).unwrap();
+    });
+    for threads in [1, 4] {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        for (limit, is_enough) in [(needed, false), (needed + 1, true)] {
+            let budget = Budget::unlimited().with_work_limit(limit);
+            let counts = pool.install(|| counts_by_node(network, NO_PINS, total, &budget));
+            assert_eq!(counts.is_ok(), is_enough);
+        }
+    }
 }

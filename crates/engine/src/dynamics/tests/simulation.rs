@@ -1,57 +1,54 @@
-use fastrand::Rng;
-
 use super::*;
-use crate::budget::Budget;
-use crate::dynamics::{Scheme, SchemeError, Simulation};
-use crate::network::testing::{random_network, random_pins};
+use crate::dynamics::{Schedule, Scheme, SchemeError, Simulation};
+use crate::network::testing::random_network;
+
+fn schedule(scheme: &str, network: &Network, seed: u64) -> Result<Schedule, SchemeError> {
+    scheme.parse::<Scheme>()?.schedule(network, seed)
+}
+
+fn naive_step(network: &Network, schedule: &Schedule, state: &mut State) {
+    for block in schedule.blocks() {
+        let next = network.step(state);
+        for node in block {
+            state[node.index()] = next[node.index()];
+        }
+    }
+}
 
 #[test]
 fn deterministic_schemes_agree_with_one_run_at_a_time() {
+    const RUNS: u32 = 70;
+    const RELEASE_AFTER: usize = 3;
+    let schemes = ["sync", "fixed-order", "block:n3+n1/n0"];
     let mut rng = Rng::with_seed(1);
-    for (seed, scheme) in (0..90).zip(["sync", "fixed-order", "block:n3+n1/n0"].iter().cycle()) {
-        let network = random_network(&mut rng, 8, 3);
-        let pins = random_pins(&mut rng, &network, 2);
-        let schedule = scheme
-            .parse::<Scheme>()
-            .unwrap()
-            .schedule(&network, seed)
-            .unwrap();
+    for seed in 0..90 {
+        let network = &random_network(&mut rng, 8, 3);
+        let pins = &random_pins(&mut rng, network, 2);
+        let schedule = &schedule(schemes[seed as usize % 3], network, seed).unwrap();
         let mut state: State = network.nodes().map(|_| rng.bool()).collect();
-        let initial: Vec<f64> = state.iter().map(|&on| on.into()).collect();
-        pins.iter()
-            .for_each(|(node, &value)| state[node.index()] = value);
-        let (network, pins, schedule) = (&network, &pins, &schedule);
-        let runs = Simulation {
+        let initial: Vec<f64> = state.iter().map(|&is_on| f64::from(is_on)).collect();
+        let simulation = Simulation {
             network,
             pins,
-            release_after: Some(3),
+            release_after: Some(RELEASE_AFTER),
             initial: &initial,
             schedule,
-            runs: 70,
+            runs: RUNS as usize,
             seed,
         };
-        for (step, counts) in runs
-            .counts(6, &Budget::unlimited())
-            .unwrap()
-            .into_iter()
-            .enumerate()
-        {
-            assert_eq!(
-                counts,
-                state
-                    .iter()
-                    .map(|&on| 70 * u32::from(on))
-                    .collect::<Vec<_>>()
-            );
-            for block in schedule.blocks() {
-                let next = if step < 3 {
-                    network.pinned(pins).step(&state)
-                } else {
-                    network.step(&state)
-                };
-                block
-                    .iter()
-                    .for_each(|node| state[node.index()] = next[node.index()]);
+        let counts = simulation.counts(6, &Budget::unlimited()).unwrap();
+        assert_eq!(counts.len(), 7);
+
+        for (node, &value) in pins {
+            state[node.index()] = value;
+        }
+        for (step, counts) in counts.into_iter().enumerate() {
+            let expected: Vec<u32> = state.iter().map(|&is_on| RUNS * u32::from(is_on)).collect();
+            assert_eq!(counts, expected);
+            if step < RELEASE_AFTER {
+                naive_step(&network.pinned(pins), schedule, &mut state);
+            } else {
+                naive_step(network, schedule, &mut state);
             }
         }
     }
@@ -59,43 +56,35 @@ fn deterministic_schemes_agree_with_one_run_at_a_time() {
 
 #[test]
 fn each_run_draws_its_own_schedule_and_start() {
-    let network = network_of([Rule::constant(true), copy(0), copy(2)]);
-    let after_one_step = [
-        (Scheme::Asynchronous, [1.0 / 3.0, 0.0, 0.2]),
-        (Scheme::RandomOrder, [1.0, 0.5, 0.2]),
-        (Scheme::RandomNodes, [19.0 / 27.0, 7.0 / 27.0, 0.2]),
+    let network = &network_of([Rule::constant(true), copy(0), copy(2)]);
+    let shares_after_one_step = [
+        ("asynchronous", [1.0 / 3.0, 0.0, 0.2]),
+        ("random-order", [1.0, 0.5, 0.2]),
+        ("random-nodes", [19.0 / 27.0, 7.0 / 27.0, 0.2]),
     ];
-    for (scheme, expected) in after_one_step {
-        let (network, pins, schedule) = (
-            &network,
-            &Pins::new(),
-            &scheme.schedule(&network, 0).unwrap(),
-        );
+    for (scheme, expected) in shares_after_one_step {
         for (runs, tolerance) in [(64, 0.19), (400_000, 0.005)] {
-            let initial = &[0.0, 0.0, 0.2];
             let simulation = Simulation {
                 network,
-                pins,
+                pins: &Pins::new(),
                 release_after: None,
-                initial,
-                schedule,
+                initial: &[0.0, 0.0, 0.2],
+                schedule: &schedule(scheme, network, 0).unwrap(),
                 runs,
                 seed: 1,
             };
             let counts = simulation.counts(1, &Budget::unlimited()).unwrap();
             assert_eq!(simulation.counts(1, &Budget::unlimited()).unwrap(), counts);
             for (&count, share) in counts[1].iter().zip(expected) {
-                assert!(
-                    (f64::from(count) / runs as f64 - share).abs() < tolerance,
-                    "{scheme}: {counts:?}"
-                );
+                let error = (f64::from(count) / runs as f64 - share).abs();
+                assert!(error < tolerance, "{scheme}: {counts:?}");
             }
         }
     }
 }
 
 #[test]
-fn schemes_read_back_and_bad_ones_are_refused() {
+fn schemes_read_back() {
     for text in [
         "synchronous",
         "asynchronous",
@@ -106,25 +95,25 @@ fn schemes_read_back_and_bad_ones_are_refused() {
     ] {
         assert_eq!(text.parse::<Scheme>().unwrap().to_string(), text);
     }
-    let schedule = |text: &str| {
-        text.parse::<Scheme>()?
-            .schedule(&network_of([copy(0), copy(1), copy(2)]), 0)
-    };
+    assert_eq!("sync".parse(), Ok(Scheme::Synchronous));
+    assert_eq!("async".parse(), Ok(Scheme::Asynchronous));
+}
+
+#[test]
+fn blocks_name_each_node_at_most_once_and_the_others_come_last() {
+    let network = &network_of([copy(0), copy(1), copy(2)]);
+    let refused = [
+        ("block:n0//n1", SchemeError::Unknown("block:n0//n1".into())),
+        ("block:n0/n7", SchemeError::NoSuchNode("n7".into())),
+        ("block:n0/n0", SchemeError::Repeated("n0".into())),
+    ];
+    for (scheme, error) in refused {
+        assert_eq!(schedule(scheme, network, 0), Err(error));
+    }
+    let schedule = schedule("block:n1", network, 0).unwrap();
+    let blocks: Vec<Vec<NodeId>> = schedule.blocks().map(<[NodeId]>::to_vec).collect();
     assert_eq!(
-        schedule("block:n0//n1"),
-        Err(SchemeError::Unknown("block:n0//n1".into()))
-    );
-    assert_eq!(
-        schedule("block:n0/n7"),
-        Err(SchemeError::NoSuchNode("n7".into()))
-    );
-    assert_eq!(
-        schedule("block:n0/n0"),
-        Err(SchemeError::Repeated("n0".into()))
-    );
-    let [n0, n1, n2] = [0, 1, 2].map(NodeId::new);
-    assert_eq!(
-        schedule("block:n1").unwrap().blocks().collect::<Vec<_>>(),
-        [&[n1][..], &[n0, n2]]
+        blocks,
+        [vec![NodeId::new(1)], vec![NodeId::new(0), NodeId::new(2)]]
     );
 }
