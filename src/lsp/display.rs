@@ -143,7 +143,7 @@ pub fn lenses(context: &Context) -> Option<Vec<CodeLens>> {
     let revision = context.revision;
     let mut lenses = Vec::new();
     for shown in revision.results().lenses(project) {
-        // The task of a lens that is out of date may name lines that have moved, so it must not run.
+        // A lens that is out of date must not run: its task may name lines that have moved.
         let version = if shown.is_out_of_date {
             None
         } else {

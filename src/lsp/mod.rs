@@ -4,15 +4,14 @@
 //! Each edit makes a new revision of its document and cancels the work on the one before. A
 //! request keeps the revision that it arrived at.
 //!
-//! The modules import only from their own row and the rows below it:
+//! A module imports only from its own layer and the later ones:
 //!
-//! | Job | Modules |
-//! | --- | --- |
-//! | Carry and route messages | `transport`, `handlers`, `lifecycle`, `capabilities` |
-//! | Answer requests | `actions`, `commands`, `display`, `navigation`, `network_view`, `rename`, `symbols` |
-//! | Work in the background | `analysis`, `pages`, `progress` |
-//! | Shared by those | `server`, `convert`, `sharing`, `protocol` |
-//! | State | `workspace`, `revision`, `open_pages`, `abilities`, `options`, `links`, `paths` |
+//! 1. Carrying and routing messages: `transport`, `handlers`, `lifecycle`, `capabilities`.
+//! 2. Answering requests: `actions`, `commands`, `display`, `navigation`, `network_view`,
+//!    `rename`, `symbols`.
+//! 3. Working in the background: `analysis`, `pages`, `progress`.
+//! 4. What those share: `server`, `convert`, `sharing`, `protocol`.
+//! 5. The state: `workspace`, `revision`, `open_pages`, `abilities`, `options`, `links`, `paths`.
 
 mod abilities;
 mod actions;
