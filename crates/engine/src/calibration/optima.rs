@@ -13,7 +13,7 @@ use super::encoding::Encoding;
 use super::family::{Family, unread_rows_are_free};
 use super::partial::{MAX_VERTICES, Point};
 use super::problem::{Failure, Fit, Problem, Unknown};
-use super::turns::{Progress, take_turns};
+use super::turns::Turns;
 use crate::budget::{Budget, WORK_PER_SECOND};
 use crate::completeness::Completeness;
 use crate::logic::{Builder, FALSE, Function};
@@ -158,18 +158,14 @@ impl<'a> Optima<'a> {
         let mut wanted = self.all_unknowns();
         wanted.retain(|&index| unknowns[index].wanted);
         let mut decisions = vec![None; unknowns.len()];
-        let Ok(()) = take_turns::<std::convert::Infallible>(
-            wanted.len(),
-            FIRST_DECISION_WORK,
-            budget,
-            |job, turn| match self.decide(fit, wanted[job], limit, turn) {
-                Ok(decision) => {
-                    decisions[wanted[job]] = Some(decision);
-                    Ok(Progress::Finished)
-                }
-                Err(_) => Ok(Progress::Unfinished),
-            },
-        );
+        let mut turns = Turns::new(wanted.len(), FIRST_DECISION_WORK, budget);
+        while let Some(turn) = turns.next() {
+            let index = wanted[turn.job];
+            match self.decide(fit, index, limit, &turn.budget) {
+                Ok(decision) => decisions[index] = Some(decision),
+                Err(_) => turns.try_again(turn),
+            }
+        }
         decisions
     }
 
@@ -352,9 +348,9 @@ impl<'a> Optima<'a> {
             // cost the same, so every row in which they differ is open.
             let read = self.encoding.rules[index].read(&solution);
             if unread_rows_are_free(&self.encoding) && !read.on.is_empty() && !read.off.is_empty() {
-                let (least, greatest) = read.envelope(shape);
+                let envelope = read.envelope(shape);
                 for (row, is_open) in is_open.iter_mut().enumerate() {
-                    *is_open |= least[row] != greatest[row];
+                    *is_open |= envelope.least[row] != envelope.greatest[row];
                 }
             }
         }

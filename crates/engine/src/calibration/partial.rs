@@ -1,80 +1,121 @@
-//! A rule known at only some input combinations, and the whole rules that extend it.
+//! A rule that is known at only some input combinations, and the whole rules that extend it.
 
-use super::Unknown;
+use std::cmp::Reverse;
+
+use super::problem::Unknown;
 use crate::logic::{Builder, Cube, FALSE, Function, Sign, TooLarge};
 
 /// The most regulators of a fitted rule: one for each bit of a [`Point`].
 pub const MAX_REGULATORS: usize = Point::BITS as usize;
+/// The most vertices in the decision diagram of a fitted rule.
 pub(super) const MAX_VERTICES: usize = 1 << 20;
 /// Up to this many candidates, the smallest set of regulators is found by trying every set.
 const EXHAUSTIVE_REGULATORS: usize = 10;
 
-/// An input combination. Bit `i` is set when regulator `i` is on or, for an inhibitor, off. So a rule that obeys its
-/// signs can only rise when a signed bit is set.
+/// An input combination. Bit `i` is set when regulator `i` is on or, for an inhibitor, off. So a
+/// rule that obeys its signs can only rise when the bit of a signed regulator is set.
 pub(super) type Point = u128;
+/// A set of regulators, with bit `i` for regulator `i`.
+pub(super) type Mask = u128;
 
-/// The signs of a rule's regulators.
+/// The number of a rule's regulators, and their signs.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
     pub arity: usize,
-    pub signed: Point,
-    pub inhibitors: Point,
+    pub signed: Mask,
+    pub inhibitors: Mask,
 }
 
+/// The points at which a rule is known to be true, and those at which it is known to be false.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Partial {
     pub on: Vec<Point>,
     pub off: Vec<Point>,
 }
 
-pub(super) fn has(point: Point, bit: usize) -> bool {
-    point >> bit & 1 == 1
+/// The least and the greatest truth table that extend a partial rule. Where they differ, the rule
+/// can have either value.
+pub(super) struct Envelope {
+    pub least: Vec<bool>,
+    pub greatest: Vec<bool>,
 }
 
-pub(super) fn bits(mut point: Point) -> impl Iterator<Item = usize> {
+/// The product of literals that holds where the regulators in `mask` are as at `point`.
+#[derive(Clone, Copy)]
+struct Product {
+    point: Point,
+    mask: Mask,
+}
+
+pub(super) fn has(mask: Mask, bit: usize) -> bool {
+    (mask >> bit) & 1 == 1
+}
+
+/// The bits that are set, lowest first.
+pub(super) fn bits(mut mask: Mask) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (point != 0).then(|| point.trailing_zeros() as usize)?;
-        point &= point - 1;
-        Some(bit)
+        if mask == 0 {
+            return None;
+        }
+        let lowest = mask.trailing_zeros() as usize;
+        // This clears the lowest set bit.
+        mask &= mask - 1;
+        Some(lowest)
     })
 }
 
+/// The point, or mask, with these bits. The first is the lowest.
 pub(super) fn point_of(values: impl IntoIterator<Item = bool>) -> Point {
-    values
-        .into_iter()
-        .enumerate()
-        .fold(0, |point, (bit, on)| point | Point::from(on) << bit)
+    let mut point = 0;
+    for (bit, is_set) in values.into_iter().enumerate() {
+        point |= Point::from(is_set) << bit;
+    }
+    point
+}
+
+/// Every subset of a mask, in increasing order.
+pub(super) fn subsets(mask: Mask) -> impl Iterator<Item = Mask> {
+    std::iter::successors(Some(0), move |&subset: &Mask| {
+        if subset == mask {
+            return None;
+        }
+        // Subtracting the mask adds 1, with the carry passing over the bits outside the mask.
+        Some(subset.wrapping_sub(mask) & mask)
+    })
 }
 
 impl Shape {
     pub fn of(unknown: &Unknown) -> Self {
-        let signs = || unknown.regulators.iter().map(|&(_, sign)| sign);
+        let signs = unknown.regulators.iter().map(|&(_, sign)| sign);
         Self {
             arity: unknown.regulators.len(),
-            signed: point_of(signs().map(|sign| sign != Sign::Unknown)),
-            inhibitors: point_of(signs().map(|sign| sign == Sign::Inhibits)),
+            signed: point_of(signs.clone().map(|sign| sign != Sign::Unknown)),
+            inhibitors: point_of(signs.map(|sign| sign == Sign::Inhibits)),
         }
     }
 
-    pub fn all(self) -> Point {
+    /// The mask of all regulators.
+    pub fn all(self) -> Mask {
         point_of(std::iter::repeat_n(true, self.arity))
     }
 
+    /// The value of a function of the regulators at a point.
     pub fn value(self, function: &Function, point: Point) -> bool {
         function.evaluate(|bit| has(point ^ self.inhibitors, bit))
     }
 
-    /// The function with these values, by point.
+    /// The function with this truth table, whose rows are points.
     pub fn function(self, table: &[bool]) -> Function {
         Function::from_table(self.arity, |row| table[row ^ self.inhibitors as usize])
     }
 
-    /// The regulators that can account for a rule being true at one point and false at another.
-    pub fn separating(self, on: Point, off: Point) -> Point {
+    /// The regulators that can account for a rule being true at `on` and false at `off`. They
+    /// differ between the two, and those with a sign are higher at `on`.
+    pub fn separating(self, on: Point, off: Point) -> Mask {
         (on ^ off) & (on | !self.signed)
     }
 
-    /// A regulator that acts against its sign.
+    /// A regulator that acts against its sign in this function.
     pub fn offender(self, function: &Function) -> Option<usize> {
         let effects = function.effects();
         bits(self.signed).find(|&bit| {
@@ -86,12 +127,23 @@ impl Shape {
         })
     }
 
-    /// The product that holds where the regulators in `mask` are as at `point`.
-    pub fn cube(self, point: Point, mask: Point) -> Cube {
-        bits(mask)
-            .map(|bit| (bit, has(point ^ self.inhibitors, bit)))
+    /// The product in terms of the regulators' own values.
+    fn cube(self, product: Product) -> Cube {
+        let values = product.point ^ self.inhibitors;
+        bits(product.mask)
+            .map(|bit| (bit, has(values, bit)))
             .collect()
     }
+}
+
+impl Product {
+    fn covers(self, point: Point) -> bool {
+        (self.point ^ point) & self.mask == 0
+    }
+}
+
+fn is_covered(point: Point, products: &[Product]) -> bool {
+    products.iter().any(|product| product.covers(point))
 }
 
 impl Partial {
@@ -99,11 +151,10 @@ impl Partial {
         let mut partial = Self::default();
         for (point, value) in values {
             if value {
-                &mut partial.on
+                partial.on.push(point);
             } else {
-                &mut partial.off
+                partial.off.push(point);
             }
-            .push(point);
         }
         for points in [&mut partial.on, &mut partial.off] {
             points.sort_unstable();
@@ -112,44 +163,51 @@ impl Partial {
         partial
     }
 
+    /// Each known point with its value.
     pub fn values(&self) -> impl Iterator<Item = (Point, bool)> {
-        self.on
-            .iter()
-            .map(|&point| (point, true))
-            .chain(self.off.iter().map(|&point| (point, false)))
+        let on = self.on.iter().map(|&point| (point, true));
+        let off = self.off.iter().map(|&point| (point, false));
+        on.chain(off)
     }
 
     /// An extension with few regulators (the fewest, among up to ten) and a short sum of products.
     pub fn simplest(&self, shape: Shape) -> Result<Function, TooLarge> {
-        let clashes = |on: Point| self.off.iter().map(move |&off| shape.separating(on, off));
-        let support = smallest_hitting_set(self.on.iter().flat_map(|&on| clashes(on)).collect());
-        let mut products: Vec<(Point, Point)> = Vec::new();
-        let covers = |&(centre, mask): &(Point, Point), point: Point| (centre ^ point) & mask == 0;
+        // The rule needs some regulator that tells each true point from each false one.
+        let mut separating = Vec::with_capacity(self.on.len() * self.off.len());
         for &on in &self.on {
-            if !products.iter().any(|product| covers(product, on)) {
-                products.push((
-                    on,
-                    smallest_hitting_set(clashes(on).map(|clash| clash & support).collect()),
-                ));
+            for &off in &self.off {
+                separating.push(shape.separating(on, off));
             }
         }
+        let regulators = smallest_hitting_set(separating);
+
+        // Each true point that is still uncovered gets a short product that covers no false point.
+        let mut products = Vec::new();
+        for &point in &self.on {
+            if is_covered(point, &products) {
+                continue;
+            }
+            let mut separating = Vec::with_capacity(self.off.len());
+            for &off in &self.off {
+                separating.push(shape.separating(point, off) & regulators);
+            }
+            let mask = smallest_hitting_set(separating);
+            products.push(Product { point, mask });
+        }
+
+        // Later products can make an earlier one needless.
         for index in (0..products.len()).rev() {
             let product = products.remove(index);
-            if !self
-                .on
-                .iter()
-                .all(|&on| products.iter().any(|other| covers(other, on)))
-            {
+            if !self.on.iter().all(|&point| is_covered(point, &products)) {
                 products.push(product);
             }
         }
+        let cubes: Vec<Cube> = products
+            .iter()
+            .map(|&product| shape.cube(product))
+            .collect();
         let mut builder = Builder::new(MAX_VERTICES);
-        let root = builder.sum(
-            &products
-                .iter()
-                .map(|&(on, mask)| shape.cube(on, mask))
-                .collect::<Vec<_>>(),
-        )?;
+        let root = builder.sum(&cubes)?;
         Ok(builder.finish(root, shape.arity))
     }
 
@@ -157,90 +215,90 @@ impl Partial {
     pub fn patch(&self, shape: Shape, function: &Function) -> Result<Function, TooLarge> {
         let mut builder = Builder::new(MAX_VERTICES);
         let mut root = builder.import(function);
-        for (point, value) in self
-            .values()
-            .filter(|&(point, value)| shape.value(function, point) != value)
-        {
-            let pushing = if value { point } else { !point };
-            let region =
-                builder.sum(&[shape.cube(point, (pushing | !shape.signed) & shape.all())])?;
+        for (point, value) in self.values() {
+            if shape.value(function, point) == value {
+                continue;
+            }
+            // The signs demand that a true point is true at all higher points too, and a false one
+            // false at all lower points. So signed regulators that could go that way are left out.
+            let at_their_limit = if value { point } else { !point };
+            let mask = (at_their_limit | !shape.signed) & shape.all();
+            let region = builder.sum(&[shape.cube(Product { point, mask })])?;
             root = if value {
-                builder.or(region, root)
+                builder.or(region, root)?
             } else {
-                builder.choose(region, FALSE, root)
-            }?;
+                builder.choose(region, FALSE, root)?
+            };
         }
         Ok(builder.finish(root, shape.arity))
     }
 
-    /// The least and the greatest extension, as tables.
-    pub fn envelope(&self, shape: Shape) -> (Vec<bool>, Vec<bool>) {
+    pub fn envelope(&self, shape: Shape) -> Envelope {
         let rows = 1usize << shape.arity;
-        let (mut least, mut greatest) = (vec![false; rows], vec![true; rows]);
-        self.on
-            .iter()
-            .for_each(|&point| least[point as usize] = true);
-        self.off
-            .iter()
-            .for_each(|&point| greatest[point as usize] = false);
-        for step in bits(shape.signed).map(|bit| 1 << bit) {
-            for row in (0..rows).filter(|row| row & step != 0) {
-                least[row] |= least[row ^ step];
-                greatest[row ^ step] &= greatest[row];
+        let mut least = vec![false; rows];
+        let mut greatest = vec![true; rows];
+        for &point in &self.on {
+            least[point as usize] = true;
+        }
+        for &point in &self.off {
+            greatest[point as usize] = false;
+        }
+        // Along each signed regulator, true spreads upwards and false spreads downwards.
+        for bit in bits(shape.signed) {
+            for higher in (0..rows).filter(|&row| has(row as Point, bit)) {
+                let lower = higher ^ (1 << bit);
+                least[higher] |= least[lower];
+                greatest[lower] &= greatest[higher];
             }
         }
-        (least, greatest)
+        Envelope { least, greatest }
     }
 
-    /// Every extension, as a table.
+    /// Every extension, as a truth table, in lexicographic order.
     pub fn extensions(&self, shape: Shape) -> impl Iterator<Item = Vec<bool>> + use<> {
-        let (least, greatest) = self.envelope(shape);
-        std::iter::successors(Some(least.clone()), move |table| {
-            let raised = (0..table.len()).rfind(|&row| !table[row] && greatest[row])?;
-            let mut next = table.clone();
-            next[raised] = true;
-            for row in raised + 1..next.len() {
-                next[row] =
-                    least[row] || bits(row as Point & shape.signed).any(|bit| next[row ^ 1 << bit]);
-            }
-            Some(next)
-        })
+        let envelope = self.envelope(shape);
+        let first = envelope.least.clone();
+        std::iter::successors(Some(first), move |table| envelope.next_table(shape, table))
     }
 }
 
-/// Bits that meet every set: the fewest when the sets span few bits, and otherwise none that could be spared.
-fn smallest_hitting_set(mut sets: Vec<Point>) -> Point {
+impl Envelope {
+    /// Counts up like an odometer: the last row that may rise does, and each later row falls as far
+    /// as the signs allow.
+    fn next_table(&self, shape: Shape, table: &[bool]) -> Option<Vec<bool>> {
+        let raised = (0..table.len()).rfind(|&row| !table[row] && self.greatest[row])?;
+        let mut next = table.to_vec();
+        next[raised] = true;
+        for row in raised + 1..next.len() {
+            let mut lower_rows = bits(row as Point & shape.signed).map(|bit| row ^ (1 << bit));
+            next[row] = self.least[row] || lower_rows.any(|lower| next[lower]);
+        }
+        Some(next)
+    }
+}
+
+/// Regulators of which every set has one: the fewest when the sets span few regulators, and
+/// otherwise none that could be spared.
+fn smallest_hitting_set(mut sets: Vec<Mask>) -> Mask {
     sets.sort_unstable();
     sets.dedup();
-    let forced = sets
-        .iter()
-        .filter(|set| set.count_ones() == 1)
-        .fold(0, |all, set| all | set);
-    sets.retain(|set| set & forced == 0);
-    let candidates = sets.iter().fold(0, |all, set| all | set);
-    let hits_all = |choice: Point| sets.iter().all(|set| set & choice != 0);
-    let mut chosen = 0;
-    while !hits_all(chosen) {
-        let gain = |&bit: &usize| {
-            sets.iter()
-                .filter(|&&set| set & chosen == 0 && has(set, bit))
-                .count()
-        };
-        chosen |= 1
-            << bits(candidates)
-                .min_by_key(|bit| std::cmp::Reverse(gain(bit)))
-                .expect("a set is not empty");
-    }
-    chosen = bits(chosen).fold(chosen, |kept, bit| {
-        if hits_all(kept ^ 1 << bit) {
-            kept ^ 1 << bit
-        } else {
-            kept
+    // A set of one regulator leaves no choice.
+    let mut forced = 0;
+    for &set in &sets {
+        if set.count_ones() == 1 {
+            forced |= set;
         }
-    });
+    }
+    sets.retain(|set| set & forced == 0);
+    let mut candidates = 0;
+    for &set in &sets {
+        candidates |= set;
+    }
+
+    let mut chosen = greedy_hitting_set(&sets, candidates);
     if candidates.count_ones() as usize <= EXHAUSTIVE_REGULATORS {
         for choice in subsets(candidates) {
-            if choice.count_ones() < chosen.count_ones() && hits_all(choice) {
+            if choice.count_ones() < chosen.count_ones() && hits_all(choice, &sets) {
                 chosen = choice;
             }
         }
@@ -248,9 +306,27 @@ fn smallest_hitting_set(mut sets: Vec<Point>) -> Point {
     forced | chosen
 }
 
-/// In increasing order.
-pub(super) fn subsets(mask: Point) -> impl Iterator<Item = Point> {
-    std::iter::successors(Some(0), move |&subset: &Point| {
-        (subset != mask).then(|| subset.wrapping_sub(mask) & mask)
-    })
+/// Takes the candidate that hits the most sets until all are hit, and then drops needless ones.
+fn greedy_hitting_set(sets: &[Mask], candidates: Mask) -> Mask {
+    let mut chosen = 0;
+    while !hits_all(chosen, sets) {
+        let best = bits(candidates).min_by_key(|&bit| {
+            let newly_hit = sets
+                .iter()
+                .filter(|&&set| set & chosen == 0 && has(set, bit));
+            Reverse(newly_hit.count())
+        });
+        chosen |= 1 << best.expect("a set is not empty");
+    }
+    for bit in bits(chosen) {
+        let without = chosen ^ (1 << bit);
+        if hits_all(without, sets) {
+            chosen = without;
+        }
+    }
+    chosen
+}
+
+fn hits_all(choice: Mask, sets: &[Mask]) -> bool {
+    sets.iter().all(|set| set & choice != 0)
 }

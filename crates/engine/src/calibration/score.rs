@@ -2,7 +2,7 @@
 
 use super::problem::{Failure, Fit, Problem};
 use super::proof::{Goal, Proof, prove};
-use super::turns::{Progress, take_turns};
+use super::turns::Turns;
 use crate::budget::{Budget, WORK_PER_SECOND};
 use crate::network::Network;
 
@@ -29,9 +29,14 @@ pub fn score(problem: &Problem, network: &Network, budget: &Budget) -> Result<Sc
     let mut groups = groups(problem);
     let first_round = FIRST_ROUND_WORK.min(budget.work_left().unwrap_or(u64::MAX));
     let first_turn = first_round / groups.len().max(1) as u64;
-    take_turns(groups.len(), first_turn, budget, |index, turn| {
-        groups[index].search(problem, network, turn)
-    })?;
+    let mut turns = Turns::new(groups.len(), first_turn, budget);
+    while let Some(turn) = turns.next() {
+        let group = &mut groups[turn.job];
+        group.search(problem, network, &turn.budget)?;
+        if !group.is_proven {
+            turns.try_again(turn);
+        }
+    }
 
     let optimal = groups.iter().all(|group| group.is_proven);
     let mut runs = vec![Vec::new(); problem.conditions.len()];
@@ -68,7 +73,7 @@ impl Group {
         problem: &Problem,
         network: &Network,
         budget: &Budget,
-    ) -> Result<Progress, Failure> {
+    ) -> Result<(), Failure> {
         let mut conditions = Vec::new();
         for &member in &self.members {
             conditions.push(problem.conditions[member].clone());
@@ -84,13 +89,12 @@ impl Group {
             Proof::Finished(calibration) => {
                 self.best = Some(calibration.fit);
                 self.is_proven = true;
-                Ok(Progress::Finished)
             }
             Proof::Unfinished { best, .. } => {
                 let candidates = [self.best.take(), best].into_iter().flatten();
                 self.best = candidates.min_by_key(|fit| fit.cost.objective(part.options.weights));
-                Ok(Progress::Unfinished)
             }
         }
+        Ok(())
     }
 }

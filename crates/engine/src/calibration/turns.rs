@@ -1,47 +1,54 @@
 //! Sharing a budget among jobs of unknown length, without a clock.
 
+use std::collections::VecDeque;
+
 use crate::budget::Budget;
 
-/// Each round allows a job this many times the work of the round before. A job starts afresh in
-/// each round, so a large factor keeps the repeated work small.
+/// Each turn allows a job this many times the work of its turn before. A job starts afresh in each
+/// turn, so a large factor keeps the repeated work small.
 const GROWTH: u64 = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Progress {
-    Finished,
-    Unfinished,
+/// Gives each job a short turn, and those that run out of work longer and longer ones until the
+/// budget ends. So one hard job cannot starve the others.
+pub(super) struct Turns<'a> {
+    budget: &'a Budget,
+    /// Each job that waits, with the work of its next turn.
+    waiting: VecDeque<(usize, u64)>,
 }
 
-/// Gives each job, by its number, `first_turn` units of work. Those that run out get longer and
-/// longer turns until the budget ends, so one hard job cannot starve the others.
-pub(super) fn take_turns<E>(
-    jobs: usize,
-    first_turn: u64,
-    budget: &Budget,
-    mut attempt: impl FnMut(usize, &Budget) -> Result<Progress, E>,
-) -> Result<(), E> {
-    let mut waiting: Vec<usize> = (0..jobs).collect();
-    let mut turn = first_turn.max(1);
-    while !waiting.is_empty() {
-        let is_last_job = waiting.len() == 1;
-        for job in std::mem::take(&mut waiting) {
-            if budget.check().is_err() {
-                return Ok(());
-            }
-            let turn_budget = if is_last_job {
-                budget.child()
-            } else {
-                budget.with_work_limit(turn)
-            };
-            let progress = attempt(job, &turn_budget)?;
-            // A job that gave up with work to spare would do the same with more.
-            if progress == Progress::Unfinished && turn_budget.check().is_err() {
-                waiting.push(job);
-            }
-        }
-        turn = turn.saturating_mul(GROWTH);
+pub(super) struct Turn {
+    /// The number of the job.
+    pub job: usize,
+    pub budget: Budget,
+    work: u64,
+}
+
+impl<'a> Turns<'a> {
+    pub fn new(jobs: usize, first_turn_work: u64, budget: &'a Budget) -> Self {
+        let waiting = (0..jobs).map(|job| (job, first_turn_work.max(1))).collect();
+        Self { budget, waiting }
     }
-    Ok(())
+
+    /// The next turn, unless all jobs are done or the budget has ended.
+    pub fn next(&mut self) -> Option<Turn> {
+        self.budget.check().ok()?;
+        let (job, work) = self.waiting.pop_front()?;
+        let budget = if self.waiting.is_empty() {
+            self.budget.child()
+        } else {
+            self.budget.with_work_limit(work)
+        };
+        Some(Turn { job, budget, work })
+    }
+
+    /// Queues a job that did not finish. One that gave up with work to spare would do the same with
+    /// more, so it is dropped.
+    pub fn try_again(&mut self, turn: Turn) {
+        if turn.budget.check().is_err() {
+            let work = turn.work.saturating_mul(GROWTH);
+            self.waiting.push_back((turn.job, work));
+        }
+    }
 }
 
 #[cfg(test)]
@@ -51,16 +58,14 @@ mod tests {
     /// The jobs that finish, in order, when each needs so many units of work.
     fn finished(needs: &[u64], budget: &Budget) -> Vec<usize> {
         let mut finished = Vec::new();
-        let outcome: Result<(), ()> = take_turns(needs.len(), 10, budget, |job, turn| {
-            for _ in 0..needs[job] {
-                if turn.spend(1).is_err() {
-                    return Ok(Progress::Unfinished);
-                }
+        let mut turns = Turns::new(needs.len(), 10, budget);
+        while let Some(turn) = turns.next() {
+            if (0..needs[turn.job]).all(|_| turn.budget.spend(1).is_ok()) {
+                finished.push(turn.job);
+            } else {
+                turns.try_again(turn);
             }
-            finished.push(job);
-            Ok(Progress::Finished)
-        });
-        assert_eq!(outcome, Ok(()));
+        }
         finished
     }
 

@@ -1,6 +1,9 @@
-//! Clauses for a diagram, vertex by vertex: a small diagram can have millions of paths.
+//! Gates and rules as clauses. A rule is encoded vertex by vertex, because a small decision diagram
+//! can have millions of paths.
 
-use super::{Lit, Solver};
+use rustsat::types::Lit;
+
+use super::solver::Solver;
 use crate::logic::Function;
 use crate::network::Rule;
 
@@ -27,25 +30,28 @@ impl Solver {
         if then == otherwise {
             return then;
         }
-        if let (Some(positive), Some(_)) = (Self::as_constant(then), Self::as_constant(otherwise)) {
-            return Self::signed(test, positive);
+        if Self::as_constant(then).is_some() && Self::as_constant(otherwise).is_some() {
+            return Self::signed(test, then == Self::TRUE);
         }
         let result = self.fresh();
-        for value in [true, false] {
-            let [result, then, otherwise] =
-                [result, then, otherwise].map(|literal| Self::signed(literal, value));
-            // Where one branch is surely true, the other's truth settles the result whatever the test says.
-            let unless = |sure: Lit, guard: Lit| {
-                if sure == Self::TRUE {
-                    !Self::TRUE
-                } else {
-                    guard
-                }
-            };
-            self.add([unless(otherwise, !test), !then, result]);
-            self.add([unless(then, test), !otherwise, result]);
-        }
+        self.imply_from_choice(test, then, otherwise, result);
+        self.imply_from_choice(test, !then, !otherwise, !result);
         result
+    }
+
+    /// Makes `result` true whenever the branch that `test` chooses is true.
+    fn imply_from_choice(&mut self, test: Lit, then: Lit, otherwise: Lit, result: Lit) {
+        // Where one branch is always true, the other implies the result whatever the test says.
+        if otherwise == Self::TRUE {
+            self.add([!then, result]);
+        } else {
+            self.add([!test, !then, result]);
+        }
+        if then == Self::TRUE {
+            self.add([!otherwise, result]);
+        } else {
+            self.add([test, !otherwise, result]);
+        }
     }
 
     /// A literal that is true when exactly one of the two is.
@@ -87,7 +93,7 @@ mod tests {
             let inputs = [(); 4].map(|()| solver.fresh());
             let output = solver.function(&function, |variable| inputs[variable]);
             for row in 0..16 {
-                let on = |variable: usize| row >> variable & 1 == 1;
+                let on = |variable: usize| (row >> variable) & 1 == 1;
                 let mut assumed: Vec<Lit> = (0..4)
                     .map(|index| Solver::signed(inputs[index], on(index)))
                     .collect();
@@ -95,12 +101,9 @@ mod tests {
                 assert_eq!(solver.value(output), function.evaluate(on));
                 assumed.push(Solver::signed(output, !function.evaluate(on)));
                 assert_eq!(solver.solve(&assumed), Ok(false));
-                assert!(
-                    solver
-                        .core()
-                        .iter()
-                        .all(|literal| assumed.contains(literal))
-                );
+                for literal in solver.core() {
+                    assert!(assumed.contains(&literal));
+                }
             }
         }
     }

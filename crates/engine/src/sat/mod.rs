@@ -1,5 +1,6 @@
 //! The SAT solver, rules as clauses, and MaxSAT.
 
+mod cores;
 mod encode;
 mod maxsat;
 mod solver;

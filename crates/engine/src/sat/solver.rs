@@ -1,26 +1,29 @@
 //! CaDiCaL under a budget.
 //!
-//! Its calls fail only when memory runs out or when they come in the wrong order, so failures panic.
+//! Its calls fail only when memory runs out or when they come in the wrong order, so a failure is a
+//! panic.
 
-use rustc_hash::FxHashSet;
 use rustsat::solvers::{
     ControlSignal, FreezeVar, GetInternalStats, LimitConflicts, LimitDecisions, PhaseLit, Solve,
     SolveIncremental, SolverResult, Terminate,
 };
-use rustsat::types::{Cl, TernaryVal};
+use rustsat::types::{Cl, Lit, TernaryVal};
 use rustsat_cadical::CaDiCaL;
 
-use super::Lit;
 use crate::budget::{Budget, Interrupted};
 
+/// An incremental SAT solver that stops when its budget ends, and counts its work against it.
 pub struct Solver {
     cadical: CaDiCaL<'static, 'static>,
     budget: Budget,
     variables: u32,
+    /// Room for the clause that is being added.
     clause: Vec<Lit>,
+    /// See [`Self::bytes`].
     bytes: usize,
     /// The literals of new clauses that have yet to be counted as work.
     uncounted_literals: u64,
+    /// A copy of the clauses, once [`Self::record`] has asked for one.
     transcript: Option<Vec<Vec<Lit>>>,
 }
 
@@ -29,7 +32,7 @@ pub struct Solver {
 pub struct Assignment(Vec<bool>);
 
 impl Assignment {
-    /// Whether the literal is older than this solution.
+    /// Whether the literal's variable existed when this solution was found.
     pub fn knows(&self, literal: Lit) -> bool {
         literal.vidx() < self.0.len()
     }
@@ -64,7 +67,8 @@ impl Solver {
         Self::with_options(budget, &[])
     }
 
-    /// CaDiCaL takes most options only before the first clause. It ignores phases unless `lucky` is 0.
+    /// CaDiCaL takes most options only before the first clause. It ignores [`Self::prefer`] unless
+    /// the option `lucky` is 0.
     pub fn with_options(budget: &Budget, options: &[(&str, i32)]) -> Self {
         let mut cadical = CaDiCaL::default();
         for &(name, value) in options {
@@ -84,6 +88,7 @@ impl Solver {
         solver
     }
 
+    /// Puts all later calls under another budget. The solver stays usable after an interruption.
     pub fn set_budget(&mut self, budget: &Budget) {
         self.budget = budget.clone();
         let budget = budget.clone();
@@ -94,12 +99,18 @@ impl Solver {
             });
     }
 
+    /// The literal that always has this value.
     pub fn constant(value: bool) -> Lit {
         Self::signed(Self::TRUE, value)
     }
 
+    /// The value of the literal, if it is one of the two constants.
     pub fn as_constant(literal: Lit) -> Option<bool> {
-        (literal.var() == Self::TRUE.var()).then_some(literal == Self::TRUE)
+        if literal.var() == Self::TRUE.var() {
+            Some(literal == Self::TRUE)
+        } else {
+            None
+        }
     }
 
     /// The literal that says `literal == value`.
@@ -107,6 +118,7 @@ impl Solver {
         if value { literal } else { !literal }
     }
 
+    /// The literal of a new variable.
     pub fn fresh(&mut self) -> Lit {
         self.variables += 1;
         self.bytes += VARIABLE_BYTES;
@@ -116,21 +128,25 @@ impl Solver {
     /// Adds a clause, less its false constants; one with a true constant is dropped.
     pub fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
         self.clause.clear();
-        self.clause
-            .extend(clause.into_iter().filter(|&literal| literal != !Self::TRUE));
-        if !self.clause.contains(&Self::TRUE) {
-            self.cadical
-                .add_clause_ref(Cl::new(&self.clause))
-                .expect("memory for a clause");
-            self.bytes += CLAUSE_BYTES + size_of_val(self.clause.as_slice());
-            self.uncounted_literals += self.clause.len() as u64;
-            if self.uncounted_literals >= LITERALS_PER_COUNT {
-                self.budget
-                    .count_work(std::mem::take(&mut self.uncounted_literals));
+        for literal in clause {
+            if literal != !Self::TRUE {
+                self.clause.push(literal);
             }
-            if let Some(transcript) = &mut self.transcript {
-                transcript.push(self.clause.clone());
-            }
+        }
+        if self.clause.contains(&Self::TRUE) {
+            return;
+        }
+        self.cadical
+            .add_clause_ref(Cl::new(&self.clause))
+            .expect("memory for a clause");
+        self.bytes += CLAUSE_BYTES + size_of_val(self.clause.as_slice());
+        self.uncounted_literals += self.clause.len() as u64;
+        if self.uncounted_literals >= LITERALS_PER_COUNT {
+            self.budget.count_work(self.uncounted_literals);
+            self.uncounted_literals = 0;
+        }
+        if let Some(transcript) = &mut self.transcript {
+            transcript.push(self.clause.clone());
         }
     }
 
@@ -149,11 +165,12 @@ impl Solver {
         self.transcript = Some(vec![vec![Self::TRUE]]);
     }
 
+    /// The clauses that were recorded.
     pub fn transcript(&self) -> &[Vec<Lit>] {
         self.transcript.as_deref().unwrap_or_default()
     }
 
-    /// Keeps a variable from being eliminated, which pays when later clauses or assumptions use it.
+    /// Keeps a variable from being eliminated. That pays if later clauses or assumptions use it.
     pub fn freeze(&mut self, literal: Lit) {
         self.cadical
             .freeze_var(literal.var())
@@ -230,25 +247,19 @@ impl Solver {
 
     /// A copy of the solution just found.
     pub fn assignment(&self) -> Assignment {
-        Assignment(
-            (0..self.variables)
-                .map(|variable| self.value(Lit::positive(variable)))
-                .collect(),
-        )
+        let literals = (0..self.variables).map(Lit::positive);
+        Assignment(literals.map(|literal| self.value(literal)).collect())
     }
 
     /// The assumptions to blame for the failure just found, in the order given.
     pub fn core(&mut self) -> Vec<Lit> {
-        self.cadical
-            .core()
-            .expect("a failed call")
-            .into_iter()
-            .map(|negated| !negated)
-            .collect()
+        // The library gives the core as a clause, in which the assumptions are negated.
+        let clause = self.cadical.core().expect("a failed call");
+        clause.into_iter().map(|negated| !negated).collect()
     }
 
-    /// Whether the assumptions fail within so many conflicts and decisions. Few decisions spare the solver from
-    /// completing a solution that nobody wants.
+    /// Whether the assumptions fail within so many conflicts and decisions. Few decisions spare the
+    /// solver from completing a solution that nobody wants.
     pub fn refutes_quickly(
         &mut self,
         assumptions: &[Lit],
@@ -256,44 +267,6 @@ impl Solver {
         decisions: u32,
     ) -> Result<bool, Interrupted> {
         Ok(self.search(assumptions, Some(conflicts), Some(decisions))? == Some(false))
-    }
-
-    /// Drops from a core each literal that is shown, with so much `effort`, not to be needed beside `given`.
-    pub fn shrink(
-        &mut self,
-        given: &[Lit],
-        mut untried: Vec<Lit>,
-        effort: u32,
-    ) -> Result<Vec<Lit>, Interrupted> {
-        // In reverse order the literal that failed comes first, which often sheds most of a large core at once.
-        while untried.len() > 8 {
-            let before = untried.len();
-            untried.reverse();
-            if self.refutes_quickly(&[given, &untried].concat(), effort, effort)? {
-                let core: FxHashSet<Lit> = self.core().into_iter().collect();
-                untried.retain(|literal| core.contains(literal));
-            }
-            if untried.len() * 10 > before * 9 {
-                break;
-            }
-        }
-        let mut needed = Vec::new();
-        while needed.len() + untried.len() > 1
-            && let Some(literal) = untried.pop()
-        {
-            let assumed = [given, &needed, &untried].concat();
-            if self.refutes_quickly(&assumed, effort, effort)? {
-                let core: FxHashSet<Lit> = self.core().into_iter().collect();
-                untried.retain(|literal| core.contains(literal));
-                needed.retain(|literal| core.contains(literal));
-            } else {
-                needed.push(literal);
-            }
-        }
-        needed.append(&mut untried);
-        // Neighbouring variables tend to be related, and then count well together.
-        needed.sort_unstable();
-        Ok(needed)
     }
 }
 

@@ -1,7 +1,8 @@
 //! All runs of a changing network, with a running count of what is wrong with them.
 //!
 //! A change recomputes the history of one node, and then only the histories that read a changed
-//! one. It can be taken back. Nodes are plain indices here, and a mask has a bit for each condition.
+//! one. It can be taken back. Nodes are plain indices here, and a mask has one bit for each
+//! condition.
 
 use std::collections::VecDeque;
 use std::mem;

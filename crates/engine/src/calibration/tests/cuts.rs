@@ -2,7 +2,8 @@
 
 use std::thread;
 
-use super::{brute_force, functions_of, problems};
+use super::brute_force;
+use super::random::{functions_of, problems};
 use crate::budget::Budget;
 use crate::calibration::{
     Failure, Options, Problem, Recipe, Unknown, Weights, calibrate, explain, repair, score, suggest,

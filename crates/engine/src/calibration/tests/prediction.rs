@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::random_problem;
+use super::random::random_problem;
 use crate::budget::Budget;
 use crate::calibration::prediction::{align, simulate};
 use crate::calibration::{
