@@ -6,7 +6,7 @@ use bnet::ide::{self, RelatedDocuments, Results, completion};
 use bnet_engine::budget::Budget;
 use bnet_model::findings::lint;
 use bnet_model::fixes;
-use bnet_model::project::{Document, FileKind, Memory, Project, import};
+use bnet_model::project::{Document, FileKind, FileType, Memory, Project};
 use bnet_model::syntax;
 use bnet_model::text::{Source, Span, apply_edits};
 
@@ -89,9 +89,11 @@ fn assert_same_model(original: &Project, rewritten: &Project) {
 /// can be its size.
 pub fn imported(name: &str, bytes: &[u8]) {
     let source = Arc::new(Source::decode(name, bytes));
-    match import::as_model(&source) {
+    let read = FileType::of(&source).foreign_reader().unwrap();
+    match read(&source) {
         Ok(model) => {
-            for diagnostic in Project::new(model, &no_files(), None).diagnostics {
+            let converted = Source::new(name, model.to_bnet());
+            for diagnostic in Project::new(converted.into(), &no_files(), None).diagnostics {
                 let is_too_large = *diagnostic.code == syntax::codes::TOO_LARGE;
                 assert!(!diagnostic.is_error() || is_too_large, "{diagnostic:?}");
             }

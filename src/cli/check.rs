@@ -1,21 +1,18 @@
 //! `bnet check`.
 
-use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use bnet_api::Budget;
+use bnet_api::checks::{CheckReport, FileToCheck};
+use bnet_api::diagnostics::{SarifLog, write_concise, write_github};
+use bnet_api::files::{self, EncodedText, FoundFile};
+use bnet_model::project::FileKind;
+use bnet_model::text::Severity;
 
 use super::console::{Console, Timeout};
 use super::{Failure, Outcome, interrupt, load, outputs, reports};
-use crate::ide::{analyse, lint_with};
-use bnet_engine::budget::Budget;
-use bnet_model::analysis_codes::UNDECIDED_CHECK;
-use bnet_model::findings::Findings;
-use bnet_model::fixes;
-use bnet_model::formats::midas::Midas;
-use bnet_model::project::{Disk, Document, FileKind, Files, ReadError, import};
-use bnet_model::text::{Severity, plural};
+use crate::ide;
 
 /// Report errors, lints and failed checks in models, SIF and MIDAS files
 #[derive(clap::Args)]
@@ -49,28 +46,16 @@ enum Format {
     Sarif,
 }
 
-#[derive(Default)]
-struct Tally {
-    findings: Vec<Findings>,
-    seen: HashSet<PathBuf>,
-    checks: usize,
-    /// `#@ allow` can hide the finding, but must not make the check pass.
-    has_undecided_check: bool,
-    fixed: Vec<PathBuf>,
-    /// The fixed text of standard input.
-    filtered: Option<Vec<u8>>,
-}
-
 impl Check {
     pub fn run(self, console: &mut Console) -> Outcome {
         let budget = console.budget(self.timeout, "Checking");
         let mut files = load::files(&self.paths, console);
         // Models go first, since a table is read best with its model at hand.
-        files.sort_by_key(|(path, _)| FileKind::of(path) != FileKind::Model);
-        let mut tally = Tally::default();
-        for (path, is_named) in &files {
-            budget.report(|| path.display().to_string());
-            if let Err(failure) = self.check_file(path, *is_named, &budget, &mut tally, console) {
+        files.sort_by_key(|file| file.kind() != FileKind::Model);
+        let mut report = CheckReport::default();
+        for file in &files {
+            budget.report(|| file.path.display().to_string());
+            if let Err(failure) = self.check_file(file, &budget, &mut report, console) {
                 console.fail_later(failure);
             }
             if interrupt::was_interrupted() {
@@ -78,175 +63,105 @@ impl Check {
             }
         }
         // A reader that closes the pipe must not turn errors into success.
-        if let Err(failure) = self.print(&tally, console) {
+        if let Err(failure) = self.print(&report, console) {
             console.fail_later(failure);
         }
-        let diagnostics = || tally.findings.iter().flat_map(|file| &file.diagnostics);
-        let worst_allowed = if self.deny_warnings {
-            Severity::Info
-        } else {
-            Severity::Warning
-        };
-        if diagnostics().any(|diagnostic| diagnostic.code.severity < worst_allowed) {
+        let has_denied_warning = self.deny_warnings && report.count(Severity::Warning) > 0;
+        if report.count(Severity::Error) > 0 || has_denied_warning {
             return Err(Failure::Reported);
         }
-        if tally.has_undecided_check {
-            Err(Failure::ReportedOutOfTime)
-        } else {
-            Ok(())
+        if report.has_unknown_check() {
+            return Err(Failure::ReportedOutOfTime);
         }
+        Ok(())
     }
 
     fn check_file(
         &self,
-        path: &Path,
-        is_named: bool,
+        found: &FoundFile,
         budget: &Budget,
-        tally: &mut Tally,
+        report: &mut CheckReport,
         console: &mut Console,
     ) -> Outcome {
-        let kind = FileKind::of(path);
-        if tally.seen.contains(&path_clean::clean(path)) {
+        let path = &found.path;
+        if report.covers(path) {
             return Ok(());
         }
-        let source = match (kind, is_named) {
-            // A folder may hold tables of any size that are none of our business.
-            (FileKind::Midas, false) => match Disk.read(path) {
-                Ok(table) if Midas::is_midas(&table) => table,
-                Err(ReadError::Io(error)) => {
-                    let file = path.display();
-                    return Err(Failure::Usage(format!("Cannot read {file}: {error}.")));
-                }
-                _ => return Ok(()),
-            },
-            _ => load::source(path)?,
+        let source = if found.kind() == FileKind::Midas && !found.is_named {
+            let Some(table) = files::read_if_midas(path)? else {
+                return Ok(());
+            };
+            table
+        } else {
+            load::source(path)?
         };
-        let findings = match import::as_model(&source) {
-            Err(diagnostics) => vec![Findings {
-                source,
-                diagnostics,
-            }],
-            // The text of an imported model is ours, so findings in it would point at nothing in the user's file.
-            Ok(model) if !std::sync::Arc::ptr_eq(&model, &source) => vec![Findings {
-                source,
-                diagnostics: Vec::new(),
-            }],
-            Ok(_) => {
-                let mut document = Document::new(source.clone(), kind, &Disk, None);
-                if let Document::Model(project) = &mut document {
-                    tally.checks += project.checks.len();
-                    if self.fix {
-                        let fixed = fixes::fix_safely(project.clone(), &Disk);
-                        if load::is_stdin(path) {
-                            tally.filtered = Some(load::encoded(&source, &fixed.source.text)?);
-                            *project = fixed;
-                        } else if fixed.source.text != source.text {
-                            // A file that cannot be mended is reported as it stands.
-                            match outputs::rewrite(&source, &fixed.source.text) {
-                                Ok(()) => {
-                                    tally.fixed.push(path.to_owned());
-                                    *project = fixed;
-                                }
-                                Err(failure) => console.fail_later(failure),
-                            }
-                        }
-                    }
-                }
-                let analysed = analyse(&document, budget);
-                tally.has_undecided_check |=
-                    analysed.iter().any(|found| *found.code == UNDECIDED_CHECK);
-                lint_with(&document, analysed)
-            }
-        };
-        tally.findings.extend(
-            findings
-                .into_iter()
-                .filter(|file| tally.seen.insert(path_clean::clean(&file.source.path))),
-        );
+        let mut file = FileToCheck::new(source);
+        if self.fix {
+            file = fix(file, path, report, console)?;
+        }
+        report.add(ide::check_file(&file, budget));
         Ok(())
     }
 
-    fn print(&self, tally: &Tally, console: &mut Console) -> Outcome {
-        let findings = &tally.findings;
+    fn print(&self, report: &CheckReport, console: &mut Console) -> Outcome {
         if console.wants_json {
-            let fixed: Vec<_> = tally
-                .fixed
-                .iter()
-                .map(|path| path.to_string_lossy())
-                .collect();
-            return console
-                .json(json!({"diagnostics": reports::json(findings), "fixed": fixed, "text": tally.filtered.as_deref().map(String::from_utf8_lossy)}));
+            return console.json(report);
         }
-        if let Some(text) = &tally.filtered {
-            console.write_all(text)?;
-            return Ok(reports::concise(&mut io::stderr(), findings)?);
+        let findings = report.findings();
+        if let Some(text) = &report.text {
+            console.write_all(&text.0)?;
         }
-        if self.fix && load::is_stdin(&self.paths[0]) && self.paths.len() == 1 {
-            // An editor would take whatever is printed here for the mended model.
-            return Ok(reports::concise(&mut io::stderr(), findings)?);
+        let is_filter = self.fix && self.paths.len() == 1 && load::is_stdin(&self.paths[0]);
+        if is_filter || report.text.is_some() {
+            // An editor would take whatever is on standard output for the mended model.
+            return Ok(write_concise(&mut io::stderr(), findings)?);
         }
-        // Standard error keeps the names of changed files out of the formats that programs read.
-        for path in &tally.fixed {
+        for sentence in report.fixed_sentences() {
             match self.format {
-                Format::Full | Format::Concise => writeln!(console, "Fixed {}.", path.display())?,
-                Format::Github | Format::Sarif => {
-                    console.note(format_args!("Fixed {}.", path.display()))
-                }
+                Format::Full | Format::Concise => writeln!(console, "{sentence}")?,
+                // Standard error keeps it out of the formats that programs read.
+                Format::Github | Format::Sarif => console.note(sentence),
             }
         }
         match self.format {
             Format::Full => reports::full(console, findings, io::stdout().is_terminal())?,
-            Format::Concise => reports::concise(console, findings)?,
-            Format::Github => return Ok(reports::github(console, findings)?),
-            Format::Sarif => return Ok(writeln!(console, "{}", reports::sarif(findings))?),
+            Format::Concise => write_concise(console, findings)?,
+            Format::Github => return Ok(write_github(console, findings)?),
+            Format::Sarif => {
+                let log = SarifLog::new(findings);
+                serde_json::to_writer(&mut *console, &log).map_err(io::Error::from)?;
+                return Ok(writeln!(console)?);
+            }
         }
         if findings.is_empty() && console.has_failed() {
             return Ok(());
         }
-        Ok(writeln!(console, "{}", summary(tally))?)
+        Ok(writeln!(console, "{}", report.summary())?)
     }
 }
 
-fn summary(tally: &Tally) -> String {
-    let diagnostics = || tally.findings.iter().flat_map(|file| &file.diagnostics);
-    let kinds = [
-        (Severity::Error, "error"),
-        (Severity::Warning, "warning"),
-        (Severity::Info, "note"),
-        (Severity::Hint, "hint"),
-    ];
-    let counts = kinds.map(|(severity, noun)| {
-        (
-            diagnostics()
-                .filter(|found| found.code.severity == severity)
-                .count(),
-            noun,
-        )
-    });
-    let counts: Vec<String> = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, noun)| plural(count, noun))
-        .collect();
-    let checks = if tally.checks > 0 {
-        format!(" with {}", plural(tally.checks, "check"))
-    } else {
-        String::new()
+/// Mends a model, and returns the version to check. One that cannot be saved stays as it stands.
+fn fix(
+    file: FileToCheck,
+    path: &Path,
+    report: &mut CheckReport,
+    console: &mut Console,
+) -> Outcome<FileToCheck> {
+    let Some(fixed) = file.fixed() else {
+        return Ok(file);
     };
-    let found = if counts.is_empty() {
-        "no findings".to_owned()
-    } else {
-        counts.join(", ")
-    };
-    let fixable = match diagnostics()
-        .filter(|found| found.fixes.iter().any(|fix| fix.safe))
-        .count()
-    {
-        0 => String::new(),
-        count => format!(" `--fix` mends {count}."),
-    };
-    format!(
-        "{}{checks}: {found}.{fixable}",
-        plural(tally.findings.len(), "file")
-    )
+    let (original, fixed_text) = (file.source(), &fixed.source().text);
+    if load::is_stdin(path) {
+        report.text = Some(EncodedText::replacing(original, fixed_text)?);
+        return Ok(fixed);
+    }
+    if *fixed_text == original.text {
+        return Ok(file);
+    }
+    if let Err(failure) = outputs::rewrite(original, fixed_text) {
+        console.fail_later(failure);
+        return Ok(file);
+    }
+    report.fixed.push(path.display().to_string());
+    Ok(fixed)
 }

@@ -208,7 +208,7 @@ impl Console {
             self.fail_later(failure);
         }
         if self.wants_json && !has_answered {
-            let diagnostics = reports::json(&self.errors.findings);
+            let diagnostics = bnet_api::diagnostics::entries(&self.errors.findings);
             if let Err(failure) = self.json(json!({"diagnostics": diagnostics})) {
                 self.fail_later(failure);
             }

@@ -3,13 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use bnet_api::files::EncodedText;
+use bnet_api::tidy::{TidyMode, TidyReport, tidy};
+use bnet_model::project::FileKind;
 
 use super::console::Console;
 use super::{Failure, Outcome, interrupt, load, outputs};
-use bnet_model::project::{FileKind, import};
-use bnet_model::syntax;
-use bnet_model::text::{apply_edits, plural};
 
 /// Tidy the blanks in models; lines with errors stay as they are
 #[derive(clap::Args)]
@@ -22,89 +21,63 @@ pub struct Format {
     check: bool,
 }
 
-#[derive(Default)]
-struct Tally {
-    changed: Vec<String>,
-    already_tidy: usize,
-    /// The tidy text of standard input.
-    filtered: Option<Vec<u8>>,
-}
-
 impl Format {
     pub fn run(self, console: &mut Console) -> Outcome {
         // It has no limit, but with it Ctrl-C lets the command name the files that it has changed.
         let budget = interrupt::budget();
-        let mut tally = Tally::default();
-        for (path, is_named) in load::files(&self.paths, console) {
+        let mut report = TidyReport::default();
+        for file in load::files(&self.paths, console) {
             if budget.is_cancelled() {
                 break;
             }
-            if !is_named && FileKind::of(&path) != FileKind::Model {
+            if !file.is_named && file.kind() != FileKind::Model {
                 continue;
             }
-            if let Err(failure) = self.format_file(&path, &mut tally) {
+            if let Err(failure) = self.format_file(&file.path, &mut report) {
                 console.fail_later(failure);
             }
         }
         // A reader that closes the pipe must not turn untidy files into success.
-        if let Err(failure) = self.print(&tally, console) {
+        if let Err(failure) = self.print(&report, console) {
             console.fail_later(failure);
         }
-        if self.check && !tally.changed.is_empty() {
+        if self.check && !report.changed.is_empty() {
             return Err(Failure::Reported);
         }
         Ok(())
     }
 
-    fn format_file(&self, path: &Path, tally: &mut Tally) -> Outcome {
-        let not_a_model = Failure::Usage(format!(
-            "{} is not a BoolNet model, and only those are formatted.",
-            path.display()
-        ));
-        if FileKind::of(path) != FileKind::Model {
-            return Err(not_a_model);
-        }
+    fn format_file(&self, path: &Path, report: &mut TidyReport) -> Outcome {
         let source = load::source(path)?;
-        if let Some(error) = source.not_text() {
-            return Err(load::invalid([(&source, &[error][..])]));
+        let text = tidy(&source)?;
+        if !self.check {
+            if load::is_stdin(path) {
+                report.text = Some(EncodedText::replacing(&source, &text)?);
+            } else if text != source.text {
+                outputs::rewrite(&source, &text)?;
+            }
         }
-        if !import::as_model(&source).is_ok_and(|model| std::sync::Arc::ptr_eq(&model, &source)) {
-            return Err(not_a_model);
-        }
-        let edits = syntax::format(&source, &syntax::parse(&source, None));
-        let text = apply_edits(&source.text, &edits);
-        if !self.check && load::is_stdin(path) {
-            tally.filtered = Some(load::encoded(&source, &text)?);
-        } else if !self.check && text != source.text {
-            outputs::rewrite(&source, &text)?;
-        }
-        if text == source.text {
-            tally.already_tidy += 1;
-        } else {
-            tally.changed.push(source.path.display().to_string());
-        }
+        report.add(&source, &text);
         Ok(())
     }
 
-    fn print(&self, tally: &Tally, console: &mut Console) -> Outcome {
+    fn print(&self, report: &TidyReport, console: &mut Console) -> Outcome {
         if console.wants_json {
-            let text = tally.filtered.as_deref().map(String::from_utf8_lossy);
-            return console.json(json!({"changed": tally.changed, "text": text}));
+            return console.json(report);
         }
-        if let Some(text) = &tally.filtered {
-            return Ok(console.write_all(text)?);
+        if let Some(text) = &report.text {
+            return Ok(console.write_all(&text.0)?);
         }
-        let verb = if self.check {
-            "Would format"
+        let mode = if self.check {
+            TidyMode::OnlyReport
         } else {
-            "Formatted"
+            TidyMode::Rewrite
         };
-        for path in &tally.changed {
-            writeln!(console, "{verb} {path}.")?;
+        for sentence in report.changed_sentences(mode) {
+            writeln!(console, "{sentence}")?;
         }
-        if tally.already_tidy > 0 || !console.has_failed() {
-            let models = plural(tally.already_tidy, "model");
-            writeln!(console, "{models} already tidy.")?;
+        if report.already_tidy > 0 || !console.has_failed() {
+            writeln!(console, "{}", report.summary())?;
         }
         Ok(())
     }

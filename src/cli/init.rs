@@ -3,10 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use serde::Serialize;
+
 use super::Outcome;
 use super::console::Console;
 use super::outputs::write_new_files;
 
+/// Pairs the name of each example with its text.
 macro_rules! examples {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../examples/", $name)))),*] };
 }
@@ -27,17 +30,19 @@ pub struct Init {
     folder: PathBuf,
 }
 
+#[derive(Serialize)]
+struct Written {
+    files: Vec<String>,
+}
+
 impl Init {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let written = write_new_files(&self.folder, &EXAMPLES)?;
+        let files = write_new_files(&self.folder, &EXAMPLES)?;
         if console.wants_json {
-            return console.json(serde_json::json!({"files": written}));
+            return console.json(Written { files });
         }
-        Ok(writeln!(
-            console,
-            "Wrote {}.\nNext: bnet check {}",
-            written.join(", "),
-            self.folder.display()
-        )?)
+        writeln!(console, "Wrote {}.", files.join(", "))?;
+        writeln!(console, "Next: bnet check {}", self.folder.display())?;
+        Ok(())
     }
 }

@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use super::console::Console;
 use super::{Failure, Outcome, interrupt, load};
+use bnet_api::Error;
+use bnet_api::files::EncodedText;
 use bnet_model::output::{self, OutputError, Outputs};
 use bnet_model::project::Project;
 use bnet_model::text::Source;
 
 impl From<OutputError> for Failure {
     fn from(error: OutputError) -> Self {
-        Self::Usage(error.to_string())
+        Error::usage(error.to_string()).into()
     }
 }
 
@@ -71,14 +73,15 @@ impl Console {
 
 /// Replaces a model by its tidied or mended text, unless it has changed since it was read.
 pub fn rewrite(model: &Arc<Source>, text: &str) -> Outcome {
-    let content = load::encoded(model, text)?;
+    let content = EncodedText::replacing(model, text)?;
     if !model.path.is_file() || output::is_stream(&model.path) {
-        return Err(Failure::Usage(format!(
+        return Err(Error::usage(format!(
             "{} is not a plain file, so it cannot be rewritten. `-` reads standard input.",
             model.path.display()
-        )));
+        ))
+        .into());
     }
-    guard(&model.path, || output::rewrite(model, &content))
+    guard(&model.path, || output::rewrite(model, &content.0))
 }
 
 /// Refuses a folder in which any of these files is there already.
@@ -86,10 +89,11 @@ pub fn check_new_files<'a>(folder: &Path, names: impl IntoIterator<Item = &'a st
     for name in names {
         let path = folder.join(name);
         if path.symlink_metadata().is_ok() {
-            return Err(Failure::Usage(format!(
+            return Err(Error::usage(format!(
                 "{} exists already, so nothing was written. Name another folder.",
                 path.display()
-            )));
+            ))
+            .into());
         }
     }
     Ok(())
@@ -113,10 +117,9 @@ pub fn make_folder(folder: &Path) -> Outcome {
     let made = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
     match made {
         Ok(_) => Ok(()),
-        Err(error) => Err(Failure::Usage(format!(
-            "Cannot write into {}: {error}.",
-            folder.display()
-        ))),
+        Err(error) => {
+            Err(Error::usage(format!("Cannot write into {}: {error}.", folder.display())).into())
+        }
     }
 }
 
@@ -127,10 +130,11 @@ fn write(outputs: &Outputs, path: &Path, content: &[u8]) -> Outcome {
 /// Starts no write after a signal, and lets no signal cut a write to a file short.
 fn guard(path: &Path, write: impl FnOnce() -> Result<(), OutputError>) -> Outcome {
     if interrupt::was_interrupted() {
-        return Err(Failure::Usage(format!(
+        return Err(Error::usage(format!(
             "{} was not written, because the command was interrupted.",
             path.display()
-        )));
+        ))
+        .into());
     }
     if !output::is_stream(path) {
         return Ok(interrupt::finish_first(write)?);

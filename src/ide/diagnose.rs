@@ -1,93 +1,71 @@
 //! All findings about a document, including those that take a solver.
 
-use super::stages::{STAGES, data_findings};
-use bnet_engine::budget::Budget;
-use bnet_model::findings::{Allowances, Findings, lint};
+use bnet_api::Budget;
+use bnet_api::checks::{CheckedFile, FileToCheck};
+use bnet_model::findings::Findings;
 use bnet_model::project::Document;
-use bnet_model::text::Diagnostic;
+
+use super::stages::data_findings;
 
 /// All that the editor shows: the lints, the verdicts of the checks, and what the data contradict.
 pub fn diagnose(document: &Document, budget: &Budget) -> Vec<Findings> {
-    lint_with(document, analyse(document, budget))
+    check_file(&FileToCheck::Own(document.clone()), budget).findings
 }
 
-/// The findings that take a solver, including those that `#@ allow` silences.
-pub fn analyse(document: &Document, budget: &Budget) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    let Some(project) = document.project() else {
-        return found;
-    };
-    for stage in &STAGES {
-        if stage.judges_checks && stage.applies_to(project) {
-            found.extend((stage.producer)(project, budget).diagnostics);
-        }
-    }
-    found.extend(data_findings(project, budget));
-    found
-}
-
-/// The lints, together with those findings of an analysis that no `#@ allow` silences.
-pub fn lint_with(document: &Document, mut analysed: Vec<Diagnostic>) -> Vec<Findings> {
-    let mut files = lint(document);
-    if let Some(project) = document.project()
-        && !analysed.is_empty()
-    {
-        let allowances = Allowances::of(project);
-        analysed.retain(|diagnostic| !allowances.silence(diagnostic));
-        let in_model = &mut files[0].diagnostics;
-        in_model.append(&mut analysed);
-        in_model.sort_by_key(|diagnostic| diagnostic.span.start());
-    }
-    files
+/// Checks a file, and compares its rules with its data as the editor does.
+pub fn check_file(file: &FileToCheck, budget: &Budget) -> CheckedFile {
+    file.check(data_findings, budget)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ide::stages::STAGES;
     use crate::ide::testing::document;
     use bnet_model::catalogue;
-    use bnet_model::project::{Memory, import};
+    use bnet_model::findings::lint;
+    use bnet_model::project::Memory;
 
+    fn sorted_codes(files: &[Findings]) -> Vec<&'static str> {
+        let mut codes = Vec::new();
+        for file in files {
+            codes.extend(file.diagnostics.iter().map(|found| found.code.name));
+        }
+        codes.sort_unstable();
+        codes
+    }
+
+    fn in_editor(document: &Document) -> Vec<Findings> {
+        let mut files = lint(document);
+        let Some(project) = document.project() else {
+            return files;
+        };
+        for stage in &STAGES {
+            if stage.applies_to(project) {
+                let insight = (stage.producer)(project, &Budget::unlimited());
+                files[0].diagnostics.extend(insight.diagnostics);
+            }
+        }
+        files
+    }
+
+    /// The codes of an example's findings, on which the editor and `bnet check` must agree.
     fn codes(example: &str) -> Vec<&'static str> {
-        let first = &Memory::from_example(example).0[0];
-        if let Err(errors) = import::as_model(first) {
-            return errors.iter().map(|error| error.code.name).collect();
+        let first_file = Memory::from_example(example).0.remove(0);
+        if let FileToCheck::Foreign(findings) = FileToCheck::new(first_file) {
+            return sorted_codes(&[findings]);
         }
         let document = document(example);
-        let mut found: Vec<_> = lint(&document)
-            .into_iter()
-            .flat_map(|file| file.diagnostics)
-            .collect();
-        for (stage, project) in STAGES.iter().filter_map(|stage| {
-            Some((
-                stage,
-                document
-                    .project()
-                    .filter(|project| stage.applies_to(project))?,
-            ))
-        }) {
-            found.extend((stage.producer)(project, &Budget::unlimited()).diagnostics);
-        }
-        let mut in_editor: Vec<_> = found.iter().map(|found| found.code.name).collect();
-        let mut in_check = Vec::new();
-        for file in diagnose(&document, &Budget::unlimited()) {
-            in_check.extend(file.diagnostics.iter().map(|found| found.code.name));
-        }
-        in_editor.sort_unstable();
-        in_check.sort_unstable();
-        assert_eq!(in_check, in_editor, "{example}");
-        in_editor
+        let in_check = sorted_codes(&diagnose(&document, &Budget::unlimited()));
+        assert_eq!(in_check, sorted_codes(&in_editor(&document)), "{example}");
+        in_check
     }
 
     #[test]
     fn each_example_shows_its_code_and_then_the_cure() {
         for code in catalogue::all().filter(|code| !code.before.is_empty()) {
-            assert!(
-                codes(code.before).contains(&code.name),
-                "{}: {:?}",
-                code.name,
-                codes(code.before)
-            );
+            let before = codes(code.before);
+            assert!(before.contains(&code.name), "{}: {before:?}", code.name);
             assert!(!codes(code.after).contains(&code.name), "{}", code.name);
         }
     }

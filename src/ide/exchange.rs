@@ -1,57 +1,41 @@
 //! Starting a model from a SIF.
 
-use super::task::{ExchangeTask, Offer, Outcome, Task};
-use bnet_model::formats::exchange::{Ungated, from_sif};
+use bnet_api::start::{StartQuestion, can_start_model, start_model};
 use bnet_model::formats::sif::Sif;
-use bnet_model::text::{Diagnostic, Source};
+use bnet_model::text::Source;
+
+use super::task::{ExchangeTask, Offer, Outcome, Task};
 
 impl ExchangeTask {
     pub fn run(&self, source: &Source, sif: &Sif) -> Outcome {
         let ExchangeTask::StartModel { with_default_rules } = *self;
-        let ungated = if with_default_rules {
-            Ungated::DefaultRule
-        } else {
-            Ungated::NoRule
-        };
-        let Ok(mut model) = from_sif(source, sif, ungated) else {
-            return Outcome::Refusal("Fix the errors in the network first.".to_owned());
-        };
-        // A name that cannot stand in quotes leaves the edges in the model itself.
-        let name = source.path.file_name().and_then(|name| name.to_str());
-        model.network = name
-            .filter(|name| !name.contains(['"', '\n', '\r']))
-            .map(str::to_owned);
-        if !with_default_rules && model.nodes.iter().any(|node| node.is_uncalibrated()) {
-            model
-                .notes
-                .push("Nodes without a rule are left to calibrate. Name time courses on a `#@ data` line,".into());
-            model
-                .notes
-                .push("then choose \"Calibrate all\" on the `network` line.".into());
-        }
-        Outcome::NewFile {
-            path: source.path.with_extension("bnet"),
-            text: model.to_bnet(),
+        match start_model(source, sif, &StartQuestion { with_default_rules }) {
+            Ok(answer) => Outcome::NewFile {
+                path: answer.value.path,
+                text: answer.value.text,
+            },
+            Err(error) => Outcome::Refusal(error.to_string()),
         }
     }
 }
 
 pub fn offers(sif: &Sif) -> Vec<Offer> {
-    if sif.nodes.is_empty() || sif.diagnostics.iter().any(Diagnostic::is_error) {
+    const CHOICES: [(&str, bool); 2] = [
+        ("Start a model from this network", false),
+        ("Start a model from this network, with default rules", true),
+    ];
+    if !can_start_model(sif) {
         return Vec::new();
     }
-    let offer = |(title, with_default_rules): (&str, bool)| Offer {
-        title: title.to_owned(),
-        task: Task::Exchange(ExchangeTask::StartModel { with_default_rules }),
-        is_fix: false,
-    };
-    let start = "Start a model from this network";
-    [
-        (start, false),
-        (&format!("{start}, with default rules"), true),
-    ]
-    .map(offer)
-    .into()
+    let mut offers = Vec::new();
+    for (title, with_default_rules) in CHOICES {
+        offers.push(Offer {
+            title: title.to_owned(),
+            task: Task::Exchange(ExchangeTask::StartModel { with_default_rules }),
+            is_fix: false,
+        });
+    }
+    offers
 }
 
 #[cfg(test)]

@@ -19,23 +19,12 @@ mod simplify;
 pub mod stages;
 pub mod task;
 
-pub use diagnose::{analyse, diagnose, lint_with};
+pub use bnet_api::wiring::signed_name;
+pub use diagnose::{check_file, diagnose};
 pub use hover::hover;
 pub use navigation::{Place, RelatedDocuments, name_at, spans_of};
 pub use rename::FileEdits;
 pub use results::Results;
-
-use bnet_engine::logic::Sign;
-
-/// `+A`, `-A` or `?A`.
-pub fn signed_name(name: &str, sign: Sign) -> String {
-    let mark = match sign {
-        Sign::Activates => '+',
-        Sign::Inhibits => '-',
-        Sign::Unknown => '?',
-    };
-    format!("{mark}{name}")
-}
 
 #[cfg(test)]
 mod testing;

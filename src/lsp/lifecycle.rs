@@ -9,10 +9,9 @@ use tower_lsp_server::ls_types::*;
 
 use super::abilities::Abilities;
 use super::options::Options;
-use super::paths::{has_model_extension, local_path};
+use super::paths::local_path;
 use super::revision::Revision;
 use super::server::Server;
-use bnet_model::formats::midas::Midas;
 use bnet_model::project::FileKind;
 use bnet_model::text::{Edit, Source, apply_edits};
 
@@ -93,15 +92,7 @@ impl Server {
         {
             return kind;
         }
-        let is_said_to_be_model = language == "bnet" || has_model_extension(&source.path);
-        match (language, FileKind::of(&source.path)) {
-            ("sif", _) => FileKind::Sif,
-            ("midas", _) => FileKind::Midas,
-            (_, FileKind::Model) if !is_said_to_be_model && Midas::is_midas(source) => {
-                FileKind::Midas
-            }
-            (_, by_extension) => by_extension,
-        }
+        FileKind::in_language(language, source)
     }
 
     pub fn change_document(&self, params: DidChangeTextDocumentParams) {

@@ -1,16 +1,15 @@
 //! The `bnet/graph` request: the picture of a model's or a SIF's network.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::{Position, Range, TextDocumentIdentifier};
 
 use super::server::{Context, Server};
-use crate::ide::graph::{self, Colouring, Graph, Neighbourhood, READABLE_NODES};
-use crate::render::dot::{Dot, Theme};
+use crate::ide::graph;
+use bnet_api::Model;
+use bnet_api::pictures::network::{Colouring, NetworkQuestion, Theme, WithoutColours};
 use bnet_engine::network::NodeId;
-use bnet_model::project::{Document, Memory, Project};
+use bnet_model::project::{Document, Project};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -52,59 +51,38 @@ impl Server {
 }
 
 fn draw(context: &Context, params: &NetworkViewParams) -> Option<NetworkView> {
-    let project = project_to_draw(context.document)?;
-    let network = &project.network;
-    let focus = node_in_focus(context, &project, params);
+    let model = match context.document {
+        Document::Model(project) => Model::new(project.clone()),
+        Document::Sif(source, _) => Model::from_sif(source.clone()),
+        Document::Midas(..) => return None,
+    };
+    let (project, network) = (model.project(), model.network());
+    let focus = node_in_focus(context, project, params);
     let centre = focus.or(network.nodes().next());
-    let max_nodes = params.max_nodes.unwrap_or(READABLE_NODES);
-    let neighbourhood = centre.map(|centre| Neighbourhood { centre, max_nodes });
-
-    // Broken rules would give wrong colours. The edges are worth seeing without colours too.
-    let colouring = params.colouring;
-    let has_errors = project.has_errors();
-    let mut estimate = None;
-    let mut remark = String::new();
-    if has_errors {
-        remark = "; the model has errors".to_owned();
-    } else {
-        match colouring.estimate(&project, &project.pins, context.budget) {
-            Ok(found) => estimate = found,
-            Err(error) => remark = format!("; no colours: {error}"),
-        }
-    }
-
-    let graph = Graph::new(&project, &project.pins, estimate.as_ref(), neighbourhood);
+    let question = NetworkQuestion {
+        pin: Vec::new(),
+        colouring: params.colouring,
+        theme: params.theme,
+        around: centre.map(|node| network.name(node).to_owned()),
+        max_nodes: params.max_nodes,
+        without_colours: WithoutColours::Draw,
+    };
+    let picture = model.draw_network(&question, context.budget).ok()?.value;
     let mut nodes = Vec::new();
-    for node in &graph.nodes {
+    for name in picture.nodes {
+        let definition = graph::definition(context.document, project, &name);
         nodes.push(ClickableNode {
-            name: network.name(node.id).to_owned(),
-            range: context.range(graph::definition(context.document, &project, node.id)),
+            name,
+            range: context.range(definition.unwrap_or_default()),
         });
     }
-    let dot = Dot {
-        graph: &graph,
-        colouring,
-        theme: params.theme,
-    };
     Some(NetworkView {
-        dot: dot.to_string(),
-        summary: graph.summary() + &remark,
+        dot: picture.dot,
+        summary: picture.summary,
         nodes,
         focus: focus.map(|node| network.name(node).to_owned()),
-        has_errors,
+        has_errors: project.has_errors(),
     })
-}
-
-/// A SIF is drawn as a model that names it and has no rules.
-fn project_to_draw(document: &Document) -> Option<Arc<Project>> {
-    match document {
-        Document::Model(project) => Some(project.clone()),
-        Document::Sif(source, _) => {
-            let files = Memory(vec![source.clone()]);
-            Some(Project::from_sif(&source.path, &files).into())
-        }
-        Document::Midas(..) => None,
-    }
 }
 
 fn node_in_focus(

@@ -49,8 +49,7 @@ pub fn path_for_client(path: &Path) -> PathBuf {
 }
 
 pub fn has_model_extension(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("bnet"))
+    bnet_model::project::FileType::is_named_bnet(path)
 }
 
 /// The last part of a path, for a message.

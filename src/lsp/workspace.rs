@@ -139,7 +139,7 @@ impl Workspace {
     /// A table that no model names and that is not MIDAS is none of our business.
     fn lint_table(&self, table: &Revision) -> Vec<Diagnostic> {
         let models = self.models_naming(table);
-        if models.is_empty() && !Midas::is_midas(&table.source) {
+        if models.is_empty() && !bnet_model::project::FileType::has_midas_header(&table.source) {
             return Vec::new();
         }
         // The models' nodes decide whether `TR:Gli` stimulates `Gli` or inhibits `Gl`.

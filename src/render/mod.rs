@@ -1,4 +1,3 @@
-//! Pictures and pages: DOT, SVG and HTML.
+//! Pages in HTML.
 
-pub mod dot;
 pub mod report;

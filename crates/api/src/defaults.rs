@@ -20,6 +20,9 @@ pub const BASIN_SAMPLES: u64 = 1000;
 /// Runs of a simulation.
 pub const RUNS: u32 = 1;
 
+/// The most nodes around one node that a picture shows. More are unreadable beside an editor.
+pub const READABLE_NODES: usize = 40;
+
 /// The user's budget, or the job's default timeout if the user gave none.
 pub fn or_timeout(budget: &Budget, default: Duration) -> Budget {
     match budget.remaining() {

@@ -4,6 +4,8 @@
 //! options over settings over defaults, and putting results into words all happen here.
 
 pub mod defaults;
+pub mod diagnostics;
+pub mod files;
 pub mod page;
 pub mod pictures;
 
@@ -15,10 +17,19 @@ mod values;
 
 mod model;
 mod names;
+mod open;
 mod settings;
 
+pub mod checks;
+pub mod convert;
 pub mod dynamics;
+pub mod explain;
 pub mod fitting;
+pub mod info;
+pub mod simplify;
+pub mod start;
+pub mod tidy;
+pub mod wiring;
 
 pub use answer::{Answer, is_complete};
 pub use bnet_engine::budget::Budget;
@@ -27,5 +38,6 @@ pub use caveat::Caveat;
 pub use error::{Error, Problem};
 pub use model::Model;
 pub use names::probability;
+pub use open::open_table;
 pub use settings::{UpdateOptions, UpdateSettings};
 pub use values::Values;

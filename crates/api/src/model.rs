@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bnet_engine::network::{Network, NodeId, Pins};
+use bnet_model::formats::exchange::Format;
 use bnet_model::project::Project;
 
 use crate::caveat::Caveat;
@@ -12,6 +13,15 @@ use crate::error::Error;
 #[derive(Clone, Debug)]
 pub struct Model {
     project: Arc<Project>,
+    import: Option<Arc<Import>>,
+}
+
+/// How a model in another tool's format became ours.
+#[derive(Debug)]
+pub(crate) struct Import {
+    pub format: Format,
+    /// A sentence for each thing that our format could not carry.
+    pub losses: Vec<String>,
 }
 
 /// What most analyses start from.
@@ -24,7 +34,29 @@ pub(crate) struct Setup {
 impl Model {
     /// The project may have errors, as in an editor. Questions that they would falsify are refused.
     pub fn new(project: Arc<Project>) -> Self {
-        Self { project }
+        Self {
+            project,
+            import: None,
+        }
+    }
+
+    pub(crate) fn imported(project: Arc<Project>, import: Import) -> Self {
+        Self {
+            project,
+            import: Some(import.into()),
+        }
+    }
+
+    /// The format that the model was read from. Unless it is BoolNet, the project's text is our
+    /// conversion, and its lines are not those of the user's file.
+    pub fn format(&self) -> Format {
+        self.import
+            .as_ref()
+            .map_or(Format::Bnet, |import| import.format)
+    }
+
+    pub(crate) fn import_losses(&self) -> &[String] {
+        self.import.as_ref().map_or(&[], |import| &import.losses)
     }
 
     pub fn project(&self) -> &Arc<Project> {
@@ -46,6 +78,11 @@ impl Model {
     /// `pin` holds lists such as `A=1,B=0`.
     pub(crate) fn setup(&self, pin: &[String]) -> Result<Setup, Error> {
         self.ensure_sound()?;
+        self.setup_despite_errors(pin)
+    }
+
+    /// For a job that makes no claim about the dynamics of a model with errors.
+    pub(crate) fn setup_despite_errors(&self, pin: &[String]) -> Result<Setup, Error> {
         let mut pins = self.project.pins.clone();
         pins.extend(self.values(pin, "--pin")?);
         let uncalibrated = self.project.uncalibrated();

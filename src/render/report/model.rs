@@ -7,11 +7,13 @@ use std::path::Path;
 
 use super::html::{self, code, figure, message, remark, table, text};
 use super::{Report, Section};
-use crate::ide::graph::{Colouring, Graph};
 use crate::ide::stages::{STAGES, data_findings};
-use crate::ide::{lint_with, signed_name};
-use crate::render::dot::graphviz::{self, GraphvizError};
-use crate::render::dot::{Dot, Theme};
+use bnet_api::Model;
+use bnet_api::checks::lint_with;
+use bnet_api::pictures::network::{
+    Colouring, GraphvizError, NetworkQuestion, PictureFormat, WithoutColours,
+};
+use bnet_api::wiring::signed_name;
 use bnet_engine::budget::Budget;
 use bnet_engine::influence::Estimate;
 use bnet_engine::network::NodeId;
@@ -166,33 +168,36 @@ impl Report<'_> {
     }
 
     pub(super) fn graph(&self, estimate: Option<&Estimate>, budget: &Budget) -> Section {
-        let graph = Graph::new(self.project, self.pins, estimate, None);
+        let question = NetworkQuestion {
+            pin: vec![self.project.network.describe(self.pins)],
+            // A mean field that has failed once would only use up the time for drawing.
+            colouring: if estimate.is_some() {
+                Colouring::Probability
+            } else {
+                Colouring::None
+            },
+            without_colours: WithoutColours::Draw,
+            ..NetworkQuestion::default()
+        };
+        let graph = match Model::new(self.project.clone()).draw_network(&question, budget) {
+            Ok(answer) => answer.value,
+            Err(error) => return Section::missing("Network", error),
+        };
         let undrawn = |reason: &str| {
             let body = remark("The table under Rules has each node's regulators.");
             Section::new(
                 "Network",
-                format!("{}; not drawn. {reason}", graph.summary()),
+                format!("{}; not drawn. {reason}", graph.summary),
                 body,
             )
             .flagged_if(true)
         };
-        if graph.edges.len().max(graph.nodes.len()) > MAX_EDGES {
+        if graph.edges.max(graph.nodes.len()) > MAX_EDGES {
             return undrawn(
                 "It is too large for one picture, but `bnet graph --around NODE` draws a part.",
             );
         }
-        let colouring = if estimate.is_some() {
-            Colouring::Probability
-        } else {
-            Colouring::None
-        };
-        let dot = Dot {
-            graph: &graph,
-            colouring,
-            theme: Theme::Light,
-        }
-        .to_string();
-        let svg = match graphviz::draw(&dot, graphviz::Format::Svg, budget) {
+        let svg = match graph.render(PictureFormat::Svg, budget) {
             Ok(svg) => svg,
             Err(GraphvizError::Interrupted(_)) => return undrawn("The time ran out."),
             Err(error @ GraphvizError::Missing) => return undrawn(&error.to_string()),
@@ -208,7 +213,7 @@ impl Report<'_> {
         }
         Section::new(
             "Network",
-            graph.summary(),
+            graph.summary,
             body + &figure(&String::from_utf8_lossy(&svg)),
         )
     }

@@ -1,3 +1,4 @@
 //! Pictures of answers.
 
+pub mod network;
 pub mod plot;

@@ -5,29 +5,12 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Files, Project};
+use super::{FileKind, FileType, Files, Project};
 use crate::formats::midas::Midas;
 use crate::formats::sif::Sif;
 use crate::text::Source;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    Model,
-    Sif,
-    Midas,
-}
-
 impl FileKind {
-    /// Goes by the extension, and takes any unknown one for a model's.
-    pub fn of(path: &Path) -> Self {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("sif") => Self::Sif,
-            Some("csv" | "tsv") => Self::Midas,
-            _ => Self::Model,
-        }
-    }
-
     /// The models, SIF files and tables in a folder and its subfolders, in order of name. Hidden
     /// files and folders are skipped.
     pub fn find_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
@@ -50,10 +33,7 @@ fn is_hidden(entry: &DirEntry) -> bool {
 
 /// A file of any name can be opened as a model, but a search takes only those named `.bnet`.
 fn is_our_file(path: &Path) -> bool {
-    let is_named_bnet = path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("bnet"));
-    (is_named_bnet || FileKind::of(path) != FileKind::Model) && path.is_file()
+    (FileType::is_named_bnet(path) || FileKind::of(path) != FileKind::Model) && path.is_file()
 }
 
 /// A parsed file of any kind.

@@ -5,8 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::FileKind;
-use crate::formats::midas::Midas;
+use super::{FileKind, FileType};
 use crate::text::Source;
 use bnet_engine::limits;
 
@@ -58,7 +57,7 @@ pub(super) fn read_linked(
     let real_path = source.path.canonicalize()?;
     if FileKind::of(&real_path) == FileKind::Sif
         || is_visible_in(&real_path, &files.trusted_folders(model))
-        || Midas::is_midas(&source)
+        || FileType::has_midas_header(&source)
     {
         return Ok(source);
     }
@@ -92,21 +91,24 @@ pub struct Disk;
 impl Files for Disk {
     /// Refuses pipes and devices: a model that names one must not hang whoever opens it.
     fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
-        match fs::metadata(path)? {
-            metadata if !metadata.is_file() => Err(ReadError::NotAFile),
-            metadata if metadata.len() > limits::FILE_BYTES => Err(ReadError::TooLarge),
-            _ => Ok(Source::decode(path, &fs::read(path)?).into()),
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(ReadError::NotAFile);
         }
+        if metadata.len() > limits::FILE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        Ok(Source::decode(path, &fs::read(path)?).into())
     }
 }
 
+/// Reads a stream to its end, unless that lies past the limit for a file.
 pub fn read_stream(name: &Path, stream: impl Read) -> Result<Arc<Source>, ReadError> {
     let mut bytes = Vec::new();
-    if stream
+    stream
         .take(limits::FILE_BYTES + 1)
-        .read_to_end(&mut bytes)? as u64
-        > limits::FILE_BYTES
-    {
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(ReadError::TooLarge);
     }
     Ok(Source::decode(name, &bytes).into())
@@ -116,7 +118,8 @@ pub fn read_stream(name: &Path, stream: impl Read) -> Result<Arc<Source>, ReadEr
 pub struct Memory(pub Vec<Arc<Source>>);
 
 impl Memory {
-    /// `model.bnet`, then a further file after each line `--- NAME`. An empty model is left out if others follow.
+    /// `model.bnet`, then a further file after each line `--- NAME`. An empty model is left out if
+    /// others follow.
     pub fn from_example(example: &str) -> Self {
         let whole = format!("\n{example}");
         let mut parts = whole.split("\n--- ").peekable();
@@ -125,9 +128,13 @@ impl Memory {
             let Some((name, text)) = part.split_once('\n') else {
                 continue;
             };
-            let text = format!("{text}{}", if parts.peek().is_some() { "\n" } else { "" });
-            sources
-                .push(Source::new(if name.is_empty() { "model.bnet" } else { name }, text).into());
+            let name = if name.is_empty() { "model.bnet" } else { name };
+            let mut text = text.to_owned();
+            if parts.peek().is_some() {
+                // The split took this file's last line end.
+                text.push('\n');
+            }
+            sources.push(Source::new(name, text).into());
         }
         Self(sources)
     }
@@ -144,18 +151,21 @@ impl Files for Memory {
 
 /// The path of a file as a model in `folder` writes it, if a model can. Both folders must exist.
 pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
-    let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
-    let (folder, file) = (real(folder)?, real(file.parent()?)?.join(file.file_name()?));
+    let folder = real_folder(folder)?;
+    let mut file = real_folder(file.parent()?)?.join(file.file_name()?);
     // Files that share no more than the root are unlikely to move together.
     let are_near = folder.components().take(2).eq(file.components().take(2));
-    let path = if are_near {
-        pathdiff::diff_paths(&file, &folder)?
-    } else {
-        file
-    };
-    Some(
-        path.to_str()
-            .filter(|text| !text.contains(['"', '\n', '\r']))?
-            .replace(std::path::MAIN_SEPARATOR, "/"),
-    )
+    if are_near {
+        file = pathdiff::diff_paths(&file, &folder)?;
+    }
+    let written = file.to_str()?;
+    if written.contains(['"', '\n', '\r']) {
+        return None;
+    }
+    Some(written.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+/// A folder's path without symbolic links. The empty path is the working folder.
+fn real_folder(folder: &Path) -> Option<PathBuf> {
+    Path::new(".").join(folder).canonicalize().ok()
 }

@@ -13,6 +13,10 @@ use crate::formats::sif::Sif;
 use crate::syntax::Directive;
 use crate::text::{Diagnostic, Related, Source, Span, plural, quoted};
 
+/// Each search for a misspelt node reads all names, so only this many findings get a suggestion.
+const MOST_SUGGESTIONS: usize = 50;
+
+/// A file that a model names, parsed.
 #[derive(Clone, Debug)]
 pub struct Linked<T> {
     pub line: usize,
@@ -22,14 +26,36 @@ pub struct Linked<T> {
     pub content: Arc<T>,
 }
 
+/// The directive that names a file.
+#[derive(Clone, Copy)]
+enum LinkKind {
+    Network,
+    Data,
+}
+
+/// A file that a model names, read but not yet parsed.
+struct NamedFile {
+    line: usize,
+    span: Span,
+    source: Arc<Source>,
+}
+
+impl NamedFile {
+    fn with_content<T>(self, content: Arc<T>) -> Linked<T> {
+        Linked {
+            line: self.line,
+            span: self.span,
+            source: self.source,
+            content,
+        }
+    }
+}
+
 impl Project {
     /// Where a path that the model writes leads.
     pub fn resolve(&self, written: Span) -> PathBuf {
-        self.source
-            .path
-            .parent()
-            .unwrap_or(Path::new(""))
-            .join(written.of(&self.source.text))
+        let folder = self.source.path.parent().unwrap_or(Path::new(""));
+        folder.join(written.of(&self.source.text))
     }
 
     /// The paths on all `network` and `data` lines, readable or not.
@@ -43,75 +69,59 @@ impl Project {
 
     /// Whether the files that the model names are still as they were when it was read.
     pub fn is_current(&self, files: &dyn Files) -> bool {
-        self.written_paths().all(|written| {
-            let path = self.resolve(written);
-            let mut linked = self.findings().skip(1).map(|(source, _)| source);
-            match read_linked(files, &self.source.path, &path) {
-                Ok(now) => linked.any(|source| Arc::ptr_eq(source, &now)),
-                Err(_) => self
-                    .diagnostics
-                    .iter()
-                    .any(|found| found.span == written && *found.code == UNREADABLE_FILE),
-            }
-        })
+        self.written_paths()
+            .all(|written| self.is_file_current(written, files))
     }
 
-    /// Reads each distinct file that one kind of directive names. Also says whether all could be read.
-    fn read_all(&mut self, files: &dyn Files, wants_data: bool) -> (Vec<Linked<()>>, bool) {
-        let (mut linked, mut errors, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+    fn is_file_current(&self, written: Span, files: &dyn Files) -> bool {
+        let Ok(now) = read_linked(files, &self.source.path, &self.resolve(written)) else {
+            let mut diagnostics = self.diagnostics.iter();
+            return diagnostics
+                .any(|found| found.span == written && *found.code == UNREADABLE_FILE);
+        };
+        let mut linked_files = self.findings().skip(1);
+        linked_files.any(|(source, _)| Arc::ptr_eq(source, &now))
+    }
+
+    /// Reads each distinct file that one kind of directive names. One that cannot be read gets an
+    /// error.
+    fn read_all(&mut self, files: &dyn Files, kind: LinkKind) -> Vec<NamedFile> {
+        let mut named_files = Vec::new();
+        let mut errors = Vec::new();
+        let mut seen = FxHashSet::default();
         for (line, directive) in self.directives() {
-            let span = match (directive, wants_data) {
-                (Directive::Network(path), false) | (Directive::Data(path), true) => {
-                    self.locate(line, *path)
-                }
+            let span = match (directive, kind) {
+                (Directive::Network(path), LinkKind::Network)
+                | (Directive::Data(path), LinkKind::Data) => self.locate(line, *path),
                 _ => continue,
             };
             let path = self.resolve(span);
             match read_linked(files, &self.source.path, &path) {
-                Ok(source) if seen.insert(path_clean::clean(path)) => linked.push(Linked {
-                    line,
-                    span,
-                    source,
-                    content: Arc::new(()),
-                }),
-                Ok(_) => {}
-                Err(error) => errors.push(UNREADABLE_FILE.at(
-                    span,
-                    format!(
-                        "Cannot read {}: {error}.",
-                        quoted(span.of(&self.source.text))
-                    ),
-                )),
+                Ok(source) => {
+                    if seen.insert(path_clean::clean(path)) {
+                        named_files.push(NamedFile { line, span, source });
+                    }
+                }
+                Err(error) => {
+                    let path = quoted(span.of(&self.source.text));
+                    errors.push(UNREADABLE_FILE.at(span, format!("Cannot read {path}: {error}.")));
+                }
             }
         }
-        let all_read = errors.is_empty();
         self.diagnostics.append(&mut errors);
-        (linked, all_read)
+        named_files
     }
 
-    /// Says whether every SIF was read without errors, so that a name that none has is really unknown.
+    /// Says whether every SIF was read without errors, so that a name that none has is really
+    /// unknown.
     pub(super) fn link_priors(&mut self, files: &dyn Files, earlier: Option<&Project>) -> bool {
-        let (linked, mut all_sound) = self.read_all(files, false);
-        for Linked {
-            line, span, source, ..
-        } in linked
-        {
-            let known = earlier.and_then(|old| {
-                old.priors
-                    .iter()
-                    .find(|old| Arc::ptr_eq(&old.source, &source))
-            });
-            let content =
-                known.map_or_else(|| Sif::parse(&source).into(), |old| old.content.clone());
-            all_sound &= !self.note_errors(span, &source, &content.diagnostics);
-            self.priors.push(Linked {
-                line,
-                span,
-                source,
-                content,
-            });
+        let findings_before = self.diagnostics.len();
+        for file in self.read_all(files, LinkKind::Network) {
+            let sif = parse_prior(&file.source, earlier);
+            self.note_errors(&file, &sif.diagnostics);
+            self.priors.push(file.with_content(sif));
         }
-        all_sound
+        self.diagnostics.len() == findings_before
     }
 
     pub(super) fn link_data(
@@ -120,101 +130,94 @@ impl Project {
         earlier: Option<&Project>,
         knows_all_nodes: bool,
     ) {
-        for Linked {
-            line, span, source, ..
-        } in self.read_all(files, true).0
-        {
-            let is_node = |name: &str| self.network.find(name).is_some();
-            let still_holds = |old: &&Linked<Midas>| {
-                Arc::ptr_eq(&old.source, &source)
-                    && old
-                        .content
-                        .consulted
-                        .iter()
-                        .all(|(name, was)| is_node(name) == *was)
-            };
-            let known = earlier.and_then(|old| old.data.iter().find(still_holds));
-            let content = known.map_or_else(
-                || Midas::parse(&source, &is_node).into(),
-                |old| old.content.clone(),
-            );
-            self.note_errors(span, &source, &content.diagnostics);
+        for file in self.read_all(files, LinkKind::Data) {
+            let midas = self.parse_table(&file.source, earlier);
+            self.note_errors(&file, &midas.diagnostics);
             if knows_all_nodes {
-                self.diagnostics
-                    .extend(self.unmatched_columns(span, &source, &content));
+                let warnings = self.unmatched_columns(file.span, &file.source, &midas);
+                self.diagnostics.extend(warnings);
             }
-            self.data.push(Linked {
-                line,
-                span,
-                source,
-                content,
-            });
+            self.data.push(file.with_content(midas));
         }
     }
 
+    /// Reuses the earlier reading, unless the table or a node that decided its meaning has changed.
+    fn parse_table(&self, source: &Arc<Source>, earlier: Option<&Project>) -> Arc<Midas> {
+        let is_node = |name: &str| self.network.find(name).is_some();
+        if let Some(earlier) = earlier {
+            for table in &earlier.data {
+                let mut consulted = table.content.consulted.iter();
+                if Arc::ptr_eq(&table.source, source)
+                    && consulted.all(|(name, was_node)| is_node(name) == *was_node)
+                {
+                    return table.content.clone();
+                }
+            }
+        }
+        Midas::parse(source, &is_node).into()
+    }
+
     /// Points from the model to the errors in a file that it names, if there are any.
-    fn note_errors(&mut self, span: Span, source: &Source, diagnostics: &[Diagnostic]) -> bool {
-        let mut errors = diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.is_error());
+    fn note_errors(&mut self, file: &NamedFile, diagnostics: &[Diagnostic]) {
+        let mut errors = diagnostics.iter().filter(|found| found.is_error());
         let Some(first) = errors.next() else {
-            return false;
+            return;
         };
-        let (path, count) = (
-            quoted(span.of(&self.source.text)),
-            plural(1 + errors.count(), "error"),
-        );
-        let mut warning = BROKEN_FILE.at(
-            span,
-            format!("{path} has {count}, so the model is not analysed."),
-        );
+        let path = quoted(file.span.of(&self.source.text));
+        let count = plural(1 + errors.count(), "error");
+        let message = format!("{path} has {count}, so the model is not analysed.");
+        let mut warning = BROKEN_FILE.at(file.span, message);
         warning.related.push(Related {
-            file: Some(source.path.clone()),
+            file: Some(file.source.path.clone()),
             span: first.span,
             message: first.message.clone(),
         });
         self.diagnostics.push(warning);
-        true
     }
 
     /// A warning at `span` for each name in a table that is no node.
     pub fn unmatched_columns(&self, span: Span, source: &Source, midas: &Midas) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
         let mut seen = FxHashSet::default();
-        let used = midas
-            .treatments
-            .iter()
-            .map(|treatment| &treatment.column)
-            .chain(&midas.measured);
-        let unmatched = used.filter(|column| {
-            self.network.find(&column.name).is_none() && seen.insert(&column.name)
-        });
-        let warning = |(count, column): (usize, &crate::formats::midas::Column)| {
-            let advice = self
-                .suggestion(&column.name, count)
-                .map(|name| format!(" Did you mean `{name}`?"));
+        let treated = midas.treatments.iter().map(|treatment| &treatment.column);
+        for column in treated.chain(&midas.measured) {
+            if self.network.find(&column.name).is_some() || !seen.insert(&column.name) {
+                continue;
+            }
             let name = quoted(column.span.of(&source.text));
-            let message = format!(
-                "The data column {name} matches no node, so it is ignored.{}",
-                advice.unwrap_or_default()
-            );
+            let mut message = format!("The data column {name} matches no node, so it is ignored.");
+            if let Some(similar) = self.suggestion(&column.name, warnings.len()) {
+                message += &format!(" Did you mean `{similar}`?");
+            }
             let mut warning = UNMATCHED_COLUMN.at(span, message);
             warning.related.push(Related {
                 file: Some(source.path.clone()),
                 span: column.span,
                 message: "the column".into(),
             });
-            warning
-        };
-        unmatched.enumerate().map(warning).collect()
+            warnings.push(warning);
+        }
+        warnings
     }
 
-    /// The node that `name` may misspell. Each search reads all names, so only the first few findings get one.
+    /// The node that `name` may misspell, unless many findings have had a suggestion already.
     pub fn suggestion(&self, name: &str, earlier_findings: usize) -> Option<&str> {
+        if earlier_findings >= MOST_SUGGESTIONS {
+            return None;
+        }
         let names = self.network.names().iter().map(|name| &**name);
-        if earlier_findings < 50 {
-            crate::text::names::closest(name, names)
-        } else {
-            None
+        crate::text::names::closest(name, names)
+    }
+}
+
+/// Reuses the earlier reading of a SIF that has not changed.
+fn parse_prior(source: &Arc<Source>, earlier: Option<&Project>) -> Arc<Sif> {
+    if let Some(earlier) = earlier {
+        for prior in &earlier.priors {
+            if Arc::ptr_eq(&prior.source, source) {
+                return prior.content.clone();
+            }
         }
     }
+    Sif::parse(source).into()
 }

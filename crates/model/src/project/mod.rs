@@ -4,6 +4,7 @@
 //! remembers where each was written. Lines count from 0. Spans count from the start of the model,
 //! unless they come from a [`Line`]; [`Project::locate`] converts those.
 
+mod classify;
 pub mod codes;
 mod directives;
 mod document;
@@ -12,7 +13,6 @@ mod edit;
 mod export;
 mod files;
 mod goals;
-pub mod import;
 mod links;
 mod mentions;
 mod nodes;
@@ -24,7 +24,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use crate::output::write_atomically;
-pub use document::{Document, FileKind};
+pub use classify::{FileKind, FileType};
+pub use document::Document;
 pub use export::Comments;
 pub use files::{
     Disk, Files, Memory, ReadError, default_trusted_folders, is_visible_in, path_from, read_stream,

@@ -1,0 +1,113 @@
+//! All findings about one file: its lints, its failed checks, and what its data contradict.
+
+use std::sync::Arc;
+
+use bnet_engine::budget::Budget;
+use bnet_model::findings::{Allowances, Findings, lint};
+use bnet_model::fixes;
+use bnet_model::project::{Disk, Document, FileType, Project};
+use bnet_model::text::{Diagnostic, Source};
+
+use super::judge::{ChecksQuestion, JudgedCheck};
+use crate::Model;
+
+/// Compares a model's rules with its data.
+pub type FitFindings = fn(&Arc<Project>, &Budget) -> Vec<Diagnostic>;
+
+/// A file that has been parsed. Unlike an opened [`Model`], it may have errors.
+pub enum FileToCheck {
+    Own(Document),
+    /// Another tool's model, with the errors that prevent reading it. It is checked no further,
+    /// since findings in our conversion would point at nothing in the user's file.
+    Foreign(Findings),
+}
+
+pub struct CheckedFile {
+    /// First for the file itself, then for each file that it names.
+    pub findings: Vec<Findings>,
+    /// It counts the checks that a broken rule kept from being judged too.
+    pub written_checks: usize,
+    /// `#@ allow` can hide a check's finding, but never its verdict.
+    pub checks: Vec<JudgedCheck>,
+}
+
+impl FileToCheck {
+    pub fn new(source: Arc<Source>) -> Self {
+        let file_type = FileType::of(&source);
+        let Some(read) = file_type.foreign_reader() else {
+            return Self::Own(Document::new(source, file_type.kind(), &Disk, None));
+        };
+        Self::Foreign(Findings {
+            diagnostics: read(&source).err().unwrap_or_default(),
+            source,
+        })
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        match self {
+            Self::Own(document) => document.source(),
+            Self::Foreign(findings) => &findings.source,
+        }
+    }
+
+    /// The model after the fixes that keep its dynamics. Other files have no fixes.
+    pub fn fixed(&self) -> Option<Self> {
+        let Self::Own(Document::Model(project)) = self else {
+            return None;
+        };
+        let fixed = fixes::fix_safely(project.clone(), &Disk);
+        Some(Self::Own(Document::Model(fixed)))
+    }
+
+    pub fn check(&self, fit_findings: FitFindings, budget: &Budget) -> CheckedFile {
+        let findings = match self {
+            Self::Own(Document::Model(project)) => {
+                return Model::new(project.clone()).check(fit_findings, budget);
+            }
+            Self::Own(document) => lint(document),
+            Self::Foreign(findings) => vec![findings.clone()],
+        };
+        CheckedFile {
+            findings,
+            written_checks: 0,
+            checks: Vec::new(),
+        }
+    }
+}
+
+impl Model {
+    /// Everything that an editor underlines. The model's errors are among the findings.
+    pub fn check(&self, fit_findings: FitFindings, budget: &Budget) -> CheckedFile {
+        let project = self.project();
+        let checks = match self.judge_checks(&ChecksQuestion::default(), budget) {
+            Ok(answer) => answer.value.checks,
+            // The lints report the broken rules that prevented it.
+            Err(_) => Vec::new(),
+        };
+        let mut analysed = Vec::new();
+        for check in &checks {
+            analysed.extend(check.diagnostic.clone());
+        }
+        analysed.extend(fit_findings(project, budget));
+        CheckedFile {
+            findings: lint_with(&Document::Model(project.clone()), analysed),
+            written_checks: project.checks.len(),
+            checks,
+        }
+    }
+}
+
+/// The lints, together with those findings of an analysis that no `#@ allow` silences.
+pub fn lint_with(document: &Document, mut analysed: Vec<Diagnostic>) -> Vec<Findings> {
+    let mut files = lint(document);
+    if let Some(project) = document.project()
+        && !analysed.is_empty()
+    {
+        let allowances = Allowances::of(project);
+        analysed.retain(|diagnostic| !allowances.silence(diagnostic));
+        let in_model = &mut files[0].diagnostics;
+        in_model.append(&mut analysed);
+        in_model.sort_by_key(|diagnostic| diagnostic.span.start());
+    }
+    files
+}

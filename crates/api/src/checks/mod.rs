@@ -1,0 +1,15 @@
+//! Judges `fixed` and `expect` lines, and checks whole files.
+
+mod effort;
+mod explain;
+mod file;
+mod judge;
+mod report;
+#[cfg(test)]
+mod tests;
+mod uncalibrated;
+
+pub use effort::Effort;
+pub use file::{CheckedFile, FileToCheck, FitFindings, lint_with};
+pub use judge::{ChecksQuestion, JudgedCheck, JudgedChecks, Verdict};
+pub use report::CheckReport;

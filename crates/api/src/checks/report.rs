@@ -1,0 +1,108 @@
+//! The findings of many files, each told once.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use bnet_model::findings::Findings;
+use bnet_model::text::{Diagnostic, Severity, plural};
+use serde::Serialize;
+
+use super::file::CheckedFile;
+use super::judge::Verdict;
+use crate::diagnostics;
+use crate::files::EncodedText;
+
+/// Its `Serialize` is the JSON of `bnet check`.
+#[derive(Debug, Default, Serialize)]
+pub struct CheckReport {
+    #[serde(rename = "diagnostics", serialize_with = "diagnostics::serialize")]
+    findings: Vec<Findings>,
+    /// The files that were mended and saved.
+    pub fixed: Vec<String>,
+    /// The mended text of a model that came from no file.
+    pub text: Option<EncodedText>,
+    #[serde(skip)]
+    covered: HashSet<PathBuf>,
+    #[serde(skip)]
+    written_checks: usize,
+    #[serde(skip)]
+    has_unknown_check: bool,
+}
+
+impl CheckReport {
+    /// Whether a file has been checked, by itself or with a model that names it.
+    pub fn covers(&self, path: &Path) -> bool {
+        self.covered.contains(&path_clean::clean(path))
+    }
+
+    pub fn add(&mut self, file: CheckedFile) {
+        self.written_checks += file.written_checks;
+        for check in &file.checks {
+            self.has_unknown_check |= check.verdict == Verdict::Unknown;
+        }
+        for findings in file.findings {
+            if self
+                .covered
+                .insert(path_clean::clean(&findings.source.path))
+            {
+                self.findings.push(findings);
+            }
+        }
+    }
+
+    pub fn findings(&self) -> &[Findings] {
+        &self.findings
+    }
+
+    pub fn has_unknown_check(&self) -> bool {
+        self.has_unknown_check
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics()
+            .filter(|found| found.code.severity == severity)
+            .count()
+    }
+
+    /// A sentence for each file that was mended.
+    pub fn fixed_sentences(&self) -> impl Iterator<Item = String> {
+        self.fixed.iter().map(|path| format!("Fixed {path}."))
+    }
+
+    /// Such as `2 files with 3 checks: 1 error, 2 warnings.`
+    pub fn summary(&self) -> String {
+        const NOUNS: [(Severity, &str); 4] = [
+            (Severity::Error, "error"),
+            (Severity::Warning, "warning"),
+            (Severity::Info, "note"),
+            (Severity::Hint, "hint"),
+        ];
+        let mut summary = plural(self.findings.len(), "file");
+        if self.written_checks > 0 {
+            summary += &format!(" with {}", plural(self.written_checks, "check"));
+        }
+        let mut counts = Vec::new();
+        for (severity, noun) in NOUNS {
+            let count = self.count(severity);
+            if count > 0 {
+                counts.push(plural(count, noun));
+            }
+        }
+        if counts.is_empty() {
+            return summary + ": no findings.";
+        }
+        summary += &format!(": {}.", counts.join(", "));
+        let fixable = self
+            .diagnostics()
+            .filter(|found| diagnostics::is_fixable(found))
+            .count();
+        if fixable > 0 {
+            summary += &format!(" `--fix` mends {fixable}.");
+        }
+        summary
+    }
+
+    fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.findings.iter().flat_map(|file| &file.diagnostics)
+    }
+}
