@@ -4,6 +4,7 @@
 
 use super::stopped::{Stopped, spend};
 use super::variable_order::along_the_wiring;
+use super::walk::evaluate_in_each_bit;
 use crate::budget::Budget;
 use crate::network::{Network, NodeId};
 
@@ -74,10 +75,7 @@ fn where_it_can_change(network: &Network, node: NodeId, words: usize) -> Vec<u64
             map[index] = map[index & relevant_bits];
             continue;
         }
-        let rule_is_on = rule.function.fold([0, u64::MAX], |variable, low, high| {
-            let regulator = where_on(rule.regulators[variable].index(), index);
-            (regulator & high) | (!regulator & low)
-        });
+        let rule_is_on = evaluate_in_each_bit(rule, |it| where_on(it.index(), index));
         map[index] = rule_is_on ^ where_on(node.index(), index);
     }
     map

@@ -5,22 +5,33 @@
 //! a fixed point, by steps that the real network has too. Those fixed points are the candidates.
 //! The cut follows Trinh and others' mts-nfvs.
 
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+
 use super::elimination::Elimination;
 use super::negative_cycles::cut_negative_cycles;
 use super::stopped::Stopped;
 use super::subnetwork::without_idle_regulators;
 use super::thresholds::Thresholds;
 use crate::budget::{Budget, Interrupted};
-use crate::dynamics::fixed_points;
+use crate::dynamics::{count_fixed_points, fixed_points};
 use crate::logic::{Builder, FALSE, TRUE};
 use crate::network::{Network, NodeId, Pins, Rule, State, Subspace};
 
 pub(super) struct Candidates {
     elimination: Elimination,
     /// The remaining nodes, where those of the cut only move to rest.
-    pub resting: Network,
-    /// Whether it is proven that the network has no attractors but fixed points.
-    pub are_all_fixed_points: bool,
+    resting: Network,
+    /// The nodes that could rest at the other value too. Any choice is right, but the number of
+    /// candidates can differ by many orders of magnitude.
+    choices: Vec<NodeId>,
+}
+
+/// Candidates with their number, unless counting took too much work.
+pub(super) struct CountedCandidates {
+    pub candidates: Candidates,
+    pub count: Option<BigUint>,
 }
 
 impl Candidates {
@@ -30,18 +41,80 @@ impl Candidates {
         thresholds: Thresholds,
         budget: &Budget,
     ) -> Result<Self, Stopped> {
-        let elimination = Elimination::new(network, thresholds.rule_vertices, budget)?;
+        Self::with_reversed(network, &BTreeSet::new(), thresholds, budget)
+    }
+
+    /// The `reversed` nodes rest at the value that is not the first guess.
+    fn with_reversed(
+        network: &Network,
+        reversed: &BTreeSet<NodeId>,
+        thresholds: Thresholds,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let elimination = Elimination::new(network, reversed, thresholds.rule_vertices, budget)?;
         let remaining = &elimination.remaining().network;
-        let cut = cut_negative_cycles(remaining, budget)?;
-        let resting = remaining.with_rules(cut.iter().map(|&node| {
+        let mut choices = elimination.self_inhibiting.clone();
+        let mut resting_rules = Vec::new();
+        for node in cut_negative_cycles(remaining, budget)? {
+            let outer = elimination.remaining().outer_node(node);
             let rule = remaining.rule(node);
-            (node, moving_only_to(usual_value(rule), node, rule))
-        }));
+            let rest = usual_value(rule) != reversed.contains(&outer);
+            resting_rules.push((node, moving_only_to(rest, node, rule)));
+            choices.push(outer);
+        }
         Ok(Self {
-            are_all_fixed_points: cut.is_empty() && !elimination.has_lost_oscillations,
+            resting: remaining.with_rules(resting_rules),
             elimination,
-            resting,
+            choices,
         })
+    }
+
+    /// Reverses one resting value after another, and keeps each change that shortens the list.
+    pub fn shortened(
+        network: &Network,
+        thresholds: Thresholds,
+        budget: &Budget,
+    ) -> Result<CountedCandidates, Stopped> {
+        let candidates = Self::new(network, thresholds, budget)?;
+        let mut untried = candidates.choices.clone();
+        untried.reverse();
+        let budget = budget.with_work_limit(thresholds.work_for_resting_values);
+        let counted = |candidates: Self| CountedCandidates {
+            count: candidates
+                .count(&budget.with_work_limit(thresholds.work_for_resting_values / 8))
+                .ok(),
+            candidates,
+        };
+        let mut best = counted(candidates);
+        let mut reversed = BTreeSet::new();
+        while best
+            .count
+            .as_ref()
+            .is_none_or(|count| *count > thresholds.few_candidates.into())
+            && let Some(node) = untried.pop()
+        {
+            reversed.insert(node);
+            let Ok(candidates) = Self::with_reversed(network, &reversed, thresholds, &budget)
+            else {
+                break;
+            };
+            let trial = counted(candidates);
+            if trial.count.is_some() && (best.count.is_none() || trial.count < best.count) {
+                best = trial;
+            } else {
+                reversed.remove(&node);
+            }
+        }
+        Ok(best)
+    }
+
+    /// Whether it is proven that the network has no attractors but fixed points.
+    pub fn are_all_fixed_points(&self) -> bool {
+        self.choices.is_empty()
+    }
+
+    pub fn count(&self, budget: &Budget) -> Result<BigUint, Stopped> {
+        number_of_fixed_points(&self.resting, budget)
     }
 
     /// Lists the candidates lazily, as states of the whole network. Each fixed point is among them.
@@ -52,6 +125,14 @@ impl Candidates {
             Err(Interrupted) => Err(Stopped::by(budget)),
         })
     }
+}
+
+pub(super) fn number_of_fixed_points(
+    network: &Network,
+    budget: &Budget,
+) -> Result<BigUint, Stopped> {
+    count_fixed_points(network, &Pins::new(), &Subspace::new(), budget)
+        .map_err(|Interrupted| Stopped::by(budget))
 }
 
 /// The value that the rule has in most states. Resting there adds the fewest candidates.

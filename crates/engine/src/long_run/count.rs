@@ -3,15 +3,14 @@
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::candidates::Candidates;
+use super::candidates::{Candidates, number_of_fixed_points};
 use super::list::most_that_fit;
 use super::search::{JOINT_INPUTS, Search, inputs};
 use super::stopped::{Stopped, spend};
 use super::subnetwork::{RulesKey, Subnetwork};
 use super::thresholds::{Thresholds, with_default_work_limit};
-use crate::budget::{Budget, Interrupted};
-use crate::dynamics::count_fixed_points;
-use crate::network::{Network, Pins, Subspace};
+use crate::budget::Budget;
+use crate::network::{Network, Pins};
 
 /// Up to this many attractors, listing them is the first thing to try.
 const FEW_ATTRACTORS: usize = 512;
@@ -92,13 +91,13 @@ impl Counter<'_> {
                 return Ok(found.attractors.len().into());
             }
         }
-        if candidates.are_all_fixed_points {
+        if candidates.are_all_fixed_points() {
             return number_of_fixed_points(network, budget);
         }
         // There are no more attractors than candidates. There are at least as many as combinations
         // of the inputs, and as fixed points.
         let briefly = thresholds.for_one_search(budget);
-        if let Ok(most) = number_of_fixed_points(&candidates.resting, &briefly)
+        if let Ok(most) = candidates.count(&briefly)
             && (most == BigUint::from(1u8) << inputs.len()
                 || number_of_fixed_points(network, &briefly).is_ok_and(|least| least == most))
         {
@@ -127,11 +126,6 @@ impl Counter<'_> {
             None => Ok(found.attractors.len().into()),
         }
     }
-}
-
-fn number_of_fixed_points(network: &Network, budget: &Budget) -> Result<BigUint, Stopped> {
-    count_fixed_points(network, &Pins::new(), &Subspace::new(), budget)
-        .map_err(|Interrupted| Stopped::by(budget))
 }
 
 /// The network without the nodes from which no cycle can be reached. They only follow the others,

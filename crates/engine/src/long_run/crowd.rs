@@ -2,7 +2,7 @@
 
 use super::closure::is_fixed_point;
 use super::stopped::{Stopped, spend};
-use super::walk::{Sweeps, WalkStyle};
+use super::walk::{Sweeps, WalkStyle, evaluate_in_each_bit};
 use crate::budget::Budget;
 use crate::network::{Network, State};
 
@@ -48,10 +48,7 @@ impl<'a> Crowd<'a> {
                 }
                 let rule = network.rule(offer.node);
                 for words in &mut groups {
-                    let on = rule.function.fold([0, u64::MAX], |variable, low, high| {
-                        let regulator = words[rule.regulators[variable].index()];
-                        (regulator & high) | (!regulator & low)
-                    });
+                    let on = evaluate_in_each_bit(rule, |regulator| words[regulator.index()]);
                     let word = &mut words[offer.node.index()];
                     if offer.may_rise {
                         *word |= on;

@@ -5,7 +5,7 @@
 //! (Tonello and Paulevé, 2023). The converse fails: the smaller network can have more attractors.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use smallvec::SmallVec;
 
@@ -22,15 +22,23 @@ pub(super) struct Elimination {
     remaining: Subnetwork,
     /// In the order of removal. Each rule reads only nodes that were still there.
     removed: Vec<(NodeId, Rule)>,
-    /// Whether a removed node inhibited itself. If none did, both networks have the same fixed
-    /// points.
-    pub has_lost_oscillations: bool,
+    /// The removed nodes that inhibited themselves. If there is none, both networks have the same
+    /// fixed points.
+    pub self_inhibiting: Vec<NodeId>,
 }
 
 impl Elimination {
     /// Removes nodes, those with the fewest paths through them first, as long as no rule grows past
     /// `max_vertices`. A node that can sustain itself stays.
-    pub fn new(network: &Network, max_vertices: usize, budget: &Budget) -> Result<Self, Stopped> {
+    ///
+    /// A node that inhibits itself can be replaced in two ways. It gets the way that has the smaller
+    /// rule, unless it is among the `reversed`.
+    pub fn new(
+        network: &Network,
+        reversed: &BTreeSet<NodeId>,
+        max_vertices: usize,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
         let mut wiring = Wiring::new(network);
         let mut queue: BinaryHeap<_> = network
             .nodes()
@@ -39,20 +47,22 @@ impl Elimination {
         // A node may be in the queue several times. It is tried once after each change around it.
         let mut is_worth_trying = vec![true; network.len()];
         let mut removed = Vec::new();
-        let mut has_lost_oscillations = false;
+        let mut self_inhibiting = Vec::new();
         while let Some(Reverse((paths, node))) = queue.pop() {
             if !is_worth_trying[node.index()] || paths != wiring.paths_through(node) {
                 continue;
             }
             is_worth_trying[node.index()] = false;
-            let Some(rule) = rule_without_self(node, &wiring.rules[node.index()]) else {
+            let Some(rule) = rule_without_self(node, &wiring.rules[node.index()], reversed) else {
                 continue;
             };
             let reads_itself = wiring.rules[node.index()].regulators.contains(&node);
             let Some(neighbours) = wiring.remove(node, &rule, max_vertices, budget)? else {
                 continue;
             };
-            has_lost_oscillations |= reads_itself;
+            if reads_itself {
+                self_inhibiting.push(node);
+            }
             removed.push((node, rule));
             for neighbour in neighbours {
                 is_worth_trying[neighbour.index()] = true;
@@ -68,7 +78,7 @@ impl Elimination {
         Ok(Self {
             remaining: Subnetwork::within(&rewritten, placeholders),
             removed,
-            has_lost_oscillations,
+            self_inhibiting,
         })
     }
 
@@ -88,7 +98,7 @@ impl Elimination {
 
 /// A rule that does not read `node` and gives a value that `node` can always take. There is none if
 /// the node can sustain itself. Where it inhibits itself it can take both values, so either serves.
-fn rule_without_self(node: NodeId, rule: &Rule) -> Option<Rule> {
+fn rule_without_self(node: NodeId, rule: &Rule, reversed: &BTreeSet<NodeId>) -> Option<Rule> {
     let Some(variable) = rule.regulators.iter().position(|&it| it == node) else {
         return Some(rule.clone());
     };
@@ -97,7 +107,9 @@ fn rule_without_self(node: NodeId, rule: &Rule) -> Option<Rule> {
     }
     let when_off = restrict_rule(rule, |it| (it == node).then_some(false));
     let when_on = restrict_rule(rule, |it| (it == node).then_some(true));
-    if when_on.function.vertices().len() <= when_off.function.vertices().len() {
+    let is_smaller_when_on =
+        when_on.function.vertices().len() <= when_off.function.vertices().len();
+    if is_smaller_when_on != reversed.contains(&node) {
         Some(when_on)
     } else {
         Some(when_off)

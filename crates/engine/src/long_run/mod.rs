@@ -14,6 +14,7 @@
 
 mod attractor;
 mod bitmap;
+mod by_diagrams;
 mod candidates;
 mod closure;
 mod count;

@@ -1,6 +1,7 @@
 //! Divides a network into parts and input values, and finds the attractors of each piece.
 
 use super::attractor::Attractor;
+use super::by_diagrams::find_all_by_diagrams;
 use super::candidates::Candidates;
 use super::closure::is_fixed_point;
 use super::crowd::Crowd;
@@ -8,7 +9,7 @@ use super::found::Found;
 use super::proof::{FIRST_SWEEPS, Proof};
 use super::stopped::{Stopped, spend};
 use super::subnetwork::Subnetwork;
-use super::thresholds::Thresholds;
+use super::thresholds::{LastResort, Thresholds};
 use crate::budget::{Budget, Interrupted};
 use crate::dynamics::minimal_trap_spaces;
 use crate::network::{Network, NodeId, Pins};
@@ -109,23 +110,53 @@ impl Search<'_> {
         candidates: &Candidates,
         wanted: usize,
     ) -> Found {
-        let inputs = inputs(network);
         let mut found = Found::new(wanted);
-        match self.go_through(network, candidates, &mut found) {
-            Ok(Listing::Finished) => found,
-            Ok(Listing::TooLong) if inputs.is_empty() => self.in_trap_spaces(network, wanted),
-            Ok(Listing::TooLong) => self.split_on(network, &inputs, wanted),
-            Err(stopped) => {
-                found.note(stopped);
-                found
+        if let Err(stopped) = self.try_each_method(network, candidates, &mut found) {
+            found.note(stopped);
+        }
+        found
+    }
+
+    fn try_each_method(
+        &self,
+        network: &Network,
+        candidates: &Candidates,
+        found: &mut Found,
+    ) -> Result<(), Stopped> {
+        let thresholds = self.thresholds;
+        if self.go_through(network, candidates, thresholds.few_candidates, found)?
+            == Listing::Finished
+        {
+            return Ok(());
+        }
+        // Each method starts afresh, and begins by finding the fixed points again.
+        let inputs = inputs(network);
+        if !inputs.is_empty() {
+            *found = self.split_on(network, &inputs[..1], found.wanted);
+            return Ok(());
+        }
+        let shortened = Candidates::shortened(network, thresholds, self.budget)?;
+        let most = thresholds.most_candidates;
+        if shortened.count.is_none_or(|count| count <= most.into()) {
+            found.attractors.clear();
+            if self.go_through(network, &shortened.candidates, most, found)? == Listing::Finished {
+                return Ok(());
             }
+        }
+        found.attractors.clear();
+        match thresholds.last_resort {
+            LastResort::TrapSpaces => self.in_trap_spaces(network, found),
+            LastResort::Diagrams => find_all_by_diagrams(network, found, self.budget),
         }
     }
 
+    /// Lists the candidates, as long as at most `most` are not fixed points, and proves which of
+    /// them lead to attractors.
     fn go_through(
         &self,
         network: &Network,
         candidates: &Candidates,
+        most: usize,
         found: &mut Found,
     ) -> Result<Listing, Stopped> {
         let mut crowd = Crowd::new(network);
@@ -144,7 +175,7 @@ impl Search<'_> {
                 continue;
             }
             listed += 1;
-            if listed > self.thresholds.candidates {
+            if listed > most {
                 return Ok(Listing::TooLong);
             }
             crowd.walkers.push(candidate);
@@ -182,26 +213,19 @@ impl Search<'_> {
     }
 
     /// The attractors that lie in minimal trap spaces. There may be others outside them.
-    fn in_trap_spaces(&self, network: &Network, wanted: usize) -> Found {
-        let mut found = Found::new(wanted);
-        found.note(Stopped::Work);
+    fn in_trap_spaces(&self, network: &Network, found: &mut Found) -> Result<(), Stopped> {
         for space in minimal_trap_spaces(network, &Pins::new(), self.budget) {
-            let inside = match space {
-                Ok(space) => Subnetwork::within(network, space),
-                Err(Interrupted) => {
-                    found.note(Stopped::by(self.budget));
-                    break;
-                }
-            };
+            let space = space.map_err(|Interrupted| Stopped::by(self.budget))?;
+            let inside = Subnetwork::within(network, space);
             if inside.network.len() == network.len() {
                 break;
             }
             found.add_from(&inside, self.multiply_parts(&inside.network, found.room()));
             if found.is_full() {
-                break;
+                return Ok(());
             }
         }
-        found
+        Err(Stopped::Work)
     }
 }
 

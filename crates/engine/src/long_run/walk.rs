@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::closure::is_fixed_point;
 use super::stopped::{Stopped, spend};
 use crate::budget::Budget;
-use crate::network::{Network, NodeId, State};
+use crate::network::{Network, NodeId, Rule, State};
 
 /// A one-way walk draws new restrictions after this many sweeps.
 const SWEEPS_PER_DRAW: usize = 3;
@@ -77,6 +77,14 @@ impl<'a> Walk<'a> {
         }
         Ok(WalkEnd::OutOfSweeps)
     }
+}
+
+/// The value of a rule in 64 states at once. `word_of` has a node's value in each, as one bit.
+pub(super) fn evaluate_in_each_bit(rule: &Rule, word_of: impl Fn(NodeId) -> u64) -> u64 {
+    rule.function.fold([0, u64::MAX], |variable, low, high| {
+        let regulator = word_of(rule.regulators[variable]);
+        (regulator & high) | (!regulator & low)
+    })
 }
 
 /// A node's turn in a sweep. It takes the value of its rule if that is a change it may make.

@@ -9,10 +9,12 @@ use super::all_thresholds;
 use crate::budget::Budget;
 use crate::completeness::Completeness;
 use crate::logic::Function;
+use crate::long_run::candidates::Candidates;
 use crate::long_run::count::count_attractors_with;
 use crate::long_run::list::attractors_with;
 use crate::long_run::search::inputs;
 use crate::long_run::testing::{StateGraph, small_random_network, steady_in};
+use crate::long_run::thresholds::Thresholds;
 use crate::long_run::*;
 use crate::network::testing::{random_network, random_pins};
 use crate::network::{Names, Network, NodeId, Pins, Rule, State};
@@ -225,6 +227,17 @@ fn a_way_out_that_walks_miss_is_found() {
     };
     assert_eq!(only.steady, [vec![None; 33], vec![Some(true)]].concat());
     assert_eq!(only.state_count, Some((1u64 << 33).into()));
+}
+
+#[test]
+fn better_resting_values_shorten_the_list_of_candidates() {
+    // While the reset rests at 0, nearly every pattern of the stages is a candidate.
+    let (network, budget) = (combination_lock(30), Budget::unlimited());
+    let thresholds = Thresholds::default();
+    let first_guess = Candidates::new(&network, thresholds, &budget).unwrap();
+    assert!(first_guess.count(&budget).unwrap() > 100_000u32.into());
+    let shortened = Candidates::shortened(&network, thresholds, &budget).unwrap();
+    assert_eq!(shortened.count, Some(2u8.into()));
 }
 
 /// Fifty nodes made by `source`, each of which gates one link of a chain behind an oscillator.

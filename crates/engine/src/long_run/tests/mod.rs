@@ -18,9 +18,13 @@ fn all_thresholds() -> Vec<Thresholds> {
         ..no_walks
     };
     let second_pass = Thresholds {
-        candidates: 0,
+        few_candidates: 0,
         work_per_search: 0,
         ..usual
     };
-    vec![usual, no_walks, only_diagrams, second_pass]
+    let last_resort = Thresholds {
+        most_candidates: 0,
+        ..second_pass
+    };
+    vec![usual, no_walks, only_diagrams, second_pass, last_resort]
 }
