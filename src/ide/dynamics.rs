@@ -99,7 +99,7 @@ fn record(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use bnet_engine::dynamics::{Verdict, judge};
+    use bnet_engine::checks::{Verdict, judge};
     use bnet_model::project::testing::project;
     use bnet_model::text::apply_edits;
 

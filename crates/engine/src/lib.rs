@@ -15,5 +15,7 @@ pub mod dynamics;
 
 pub mod long_run;
 
+pub mod checks;
+
 pub mod calibration;
 pub mod influence;

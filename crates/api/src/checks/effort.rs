@@ -1,6 +1,6 @@
 //! Which checks are quick. An editor shows their verdicts before it starts on the others.
 
-use bnet_engine::dynamics::{Check, Claim};
+use bnet_engine::checks::{Check, Claim};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
@@ -16,8 +16,8 @@ impl Effort {
 
     pub(super) fn of(check: &Check) -> Self {
         match check.claim {
-            Claim::Count(_) => Self::Count,
-            Claim::Fixed(_) | Claim::Some(_) | Claim::All(_) | Claim::No(_) => Self::Search,
+            Claim::Count(_) | Claim::AttractorCount(_) => Self::Count,
+            _ => Self::Search,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Says why a check fails, or why it is unknown.
 
-use bnet_engine::budget::Interrupted;
-use bnet_engine::dynamics::{Blame, Claim, Verdict as Evidence};
+use bnet_engine::checks::{Blame, Claim, Verdict as Evidence};
+use bnet_engine::long_run::Stopped;
 use bnet_engine::network::NodeId;
 use bnet_model::analysis_codes::{FAILED_CHECK, UNDECIDED_CHECK};
 use bnet_model::project::{CheckLine, Project};
@@ -20,7 +20,7 @@ const MAX_COUNTEREXAMPLE_NAMES: usize = 24;
 pub(super) fn explain(
     project: &Project,
     line: &CheckLine,
-    evidence: Result<Evidence, Interrupted>,
+    evidence: Result<Evidence, Stopped>,
 ) -> Option<Diagnostic> {
     let span = project.code_span(line.line);
     let Ok(evidence) = evidence else {
@@ -41,6 +41,10 @@ pub(super) fn explain(
             span,
             "There is no fixed point at all, so `expect all` fails.",
         ),
+        Evidence::BrokenBy(_)
+        | Evidence::NeverThroughout
+        | Evidence::NotReached
+        | Evidence::Reached(_) => FAILED_CHECK.at(span, "This check fails."),
         Evidence::WrongCount {
             count,
             completeness,

@@ -1,8 +1,9 @@
 //! The verdict of each `fixed` and `expect` line.
 
-use bnet_engine::budget::{Budget, Interrupted};
+use bnet_engine::budget::Budget;
+use bnet_engine::checks::{Check, Judge, Verdict as Evidence};
 use bnet_engine::completeness::Completeness;
-use bnet_engine::dynamics::{Check, Judge, Verdict as Evidence};
+use bnet_engine::long_run::Stopped;
 use bnet_model::project::CheckLine;
 use bnet_model::text::Diagnostic;
 use serde::{Serialize, Serializer};
@@ -112,13 +113,13 @@ impl Model {
     fn judged_check(
         &self,
         line: &CheckLine,
-        evidence: Result<Evidence, Interrupted>,
+        evidence: Result<Evidence, Stopped>,
         caveats: Vec<Caveat>,
     ) -> JudgedCheck {
         let verdict = match evidence {
             Ok(Evidence::Holds) => Verdict::Holds,
             Ok(_) => Verdict::Fails,
-            Err(Interrupted) => Verdict::Unknown,
+            Err(_) => Verdict::Unknown,
         };
         let mut diagnostic = explain(self.project(), line, evidence);
         if let Some(diagnostic) = &mut diagnostic {

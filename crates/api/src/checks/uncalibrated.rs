@@ -1,6 +1,6 @@
 //! Which uncalibrated nodes a verdict rests on.
 
-use bnet_engine::dynamics::{Check, Claim};
+use bnet_engine::checks::{Check, Claim};
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
 
@@ -75,11 +75,10 @@ impl UncalibratedNodes {
 /// The nodes that a claim names, in the network's order.
 pub(super) fn named_nodes(claim: &Claim) -> Vec<NodeId> {
     let mut nodes = match claim {
-        Claim::Count(_) => Vec::new(),
         Claim::Fixed(values) => values.keys().copied().collect(),
-        Claim::Some(expression) | Claim::All(expression) | Claim::No(expression) => {
-            expression.regulators.to_vec()
-        }
+        _ => claim
+            .expression()
+            .map_or(Vec::new(), |expression| expression.regulators.to_vec()),
     };
     nodes.sort_unstable();
     nodes

@@ -1,7 +1,7 @@
 //! A model's fixed points, written down as its checks.
 
 use bnet_engine::budget::Budget;
-use bnet_engine::dynamics::Claim;
+use bnet_engine::checks::Claim;
 use bnet_engine::network::NodeValues;
 use bnet_engine::network::PartialState;
 use bnet_model::text::{Edit, plural};

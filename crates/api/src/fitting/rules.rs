@@ -1,10 +1,10 @@
 //! Fitted functions as the text of rules.
 
 use super::{Fitted, Plan, Refusal, Scope};
-use bnet_engine::budget::{Budget, Interrupted, WORK_PER_SECOND};
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{Fit, Unknown, Weights};
+use bnet_engine::checks::{Judge, Verdict};
 use bnet_engine::completeness::Completeness;
-use bnet_engine::dynamics::{Judge, Verdict};
 use bnet_engine::logic::Function;
 use bnet_engine::network::{Network, NodeId};
 use bnet_model::text::{listed, plural, quoted};
@@ -86,7 +86,7 @@ impl Plan<'_> {
             match judge.judge(check, &budget) {
                 Ok(Verdict::Holds) => {}
                 Ok(_) => saved_checks.failing.push(index),
-                Err(Interrupted) => saved_checks.unknown.push(index),
+                Err(_) => saved_checks.unknown.push(index),
             }
         }
         saved_checks

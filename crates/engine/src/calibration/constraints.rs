@@ -3,7 +3,7 @@
 use super::partial::{MAX_REGULATORS, Shape};
 use super::problem::{Problem, Unknown};
 use crate::budget::{Budget, Interrupted};
-use crate::dynamics::{Judge, Verdict};
+use crate::checks::{Judge, Verdict};
 use crate::logic::Function;
 use crate::network::Network;
 

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::options::{Options, Start, Weights};
 use crate::budget::Interrupted;
-use crate::dynamics::Check;
+use crate::checks::Check;
 use crate::logic::{Function, Sign, TooLarge};
 use crate::network::{Network, NodeId, Pins, Rule, Sample, State};
 

@@ -8,7 +8,7 @@ use super::codes::{
 use super::{CheckLine, Project, SETTINGS, Settings};
 use crate::syntax::{Assignment, ClaimSyntax, Directive, KeyValue, Quantifier};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
-use bnet_engine::dynamics::{Check, Claim};
+use bnet_engine::checks::{Check, Claim};
 use bnet_engine::network::{NodeId, Pins, Rule, Subspace};
 
 impl Project {
@@ -176,7 +176,7 @@ impl DirectiveReader<'_> {
         CheckLine {
             line,
             name: state_name,
-            check: Check { claim, when },
+            check: Check::of_fixed_points(claim, when),
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a model's settings and `fixed` lines ask of the mean field and the driver search.
 
 use super::{CheckLine, Project};
-use bnet_engine::dynamics::Claim;
+use bnet_engine::checks::Claim;
 use bnet_engine::influence::{Goal, MeanField};
 
 impl Project {

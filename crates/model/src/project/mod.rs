@@ -37,7 +37,7 @@ use crate::formats::midas::Midas;
 use crate::formats::sif::Sif;
 use crate::syntax::{self, Directive, Expression, Line, RuleLine};
 use crate::text::{Diagnostic, Source, Span};
-use bnet_engine::dynamics::Check;
+use bnet_engine::checks::Check;
 use bnet_engine::logic::Sign;
 use bnet_engine::network::{Network, NodeId, Pins};
 

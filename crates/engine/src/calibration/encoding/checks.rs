@@ -7,8 +7,10 @@ use num_bigint::BigUint;
 
 use super::runs::Required;
 use super::{Constraint, Encoding};
+use crate::budget::Interrupted;
 use crate::calibration::problem::Failure;
-use crate::dynamics::{Claim, Judge, Verdict, fixed_points};
+use crate::checks::{Claim, Judge, Verdict};
+use crate::dynamics::fixed_points;
 use crate::logic::Function;
 use crate::network::{Network, Pins, State, Subspace};
 use crate::sat::{Assignment, Lit, Solver};
@@ -42,7 +44,7 @@ impl Encoding<'_> {
                 let is_satisfied = self.solver.rule(expression, &state);
                 self.solver.add([!guard, is_satisfied]);
             }
-            Claim::No(_) | Claim::Count(_) => {}
+            _ => {}
         }
         Ok(())
     }
@@ -58,7 +60,10 @@ impl Encoding<'_> {
         let mut judge = Judge::new(&network);
         let mut has_refuted = false;
         for (index, check) in self.problem.checks.iter().enumerate() {
-            let mut clause = match judge.judge(check, &self.budget)? {
+            let mut clause = match judge
+                .judge(check, &self.budget)
+                .map_err(Interrupted::from)?
+            {
                 Verdict::Counterexample(state) => self.some_rule_moves(&state, &check.when),
                 Verdict::WrongCount { count, .. } => {
                     self.count_changes(index, &network, &functions, &count)?

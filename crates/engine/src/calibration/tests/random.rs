@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::calibration::{Condition, Fit, Options, Problem, Start, Unknown, Weights};
-use crate::dynamics::{Check, Claim};
+use crate::checks::{Check, Claim};
 use crate::logic::testing::random_function;
 use crate::logic::{Function, Sign};
 use crate::network::testing::{random_network, random_pins, random_rule};
@@ -63,7 +63,7 @@ pub fn random_problem_with_checks(rng: &mut Rng) -> Problem {
             _ => Claim::Count(rng.u32(..4).into()),
         };
         let when = random_pins(rng, &problem.network, 1);
-        problem.checks.push(Check { claim, when });
+        problem.checks.push(Check::of_fixed_points(claim, when));
     }
     problem.conditions.truncate(rng.usize(..3));
     problem

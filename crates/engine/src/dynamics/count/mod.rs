@@ -41,13 +41,13 @@ pub fn count_fixed_points(
 }
 
 /// The exact number of fixed points if it is complete, and otherwise a lower bound.
-pub(super) struct PartialCount {
+pub(crate) struct PartialCount {
     pub count: BigUint,
     pub completeness: Completeness,
 }
 
 /// Like [`count_fixed_points`], but an interruption leaves the number listed until then.
-pub(super) fn count_until_interrupted(
+pub(crate) fn count_until_interrupted(
     network: &Network,
     pins: &Pins,
     matching: &Subspace,

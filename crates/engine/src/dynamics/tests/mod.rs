@@ -1,7 +1,6 @@
 //! Each algorithm against brute force, on seeded random networks.
 
 mod attractors;
-mod check;
 mod fixed_points;
 mod hand_over;
 mod simulation;
@@ -14,13 +13,13 @@ use crate::logic::Function;
 use crate::network::testing::{all_states, network_of, random_pins};
 use crate::network::{Network, NodeId, NodeValues, PartialState, Pins, Rule, State, Subspace};
 
-fn has(state: &[bool], values: &NodeValues) -> bool {
+pub(crate) fn has(state: &[bool], values: &NodeValues) -> bool {
     values
         .iter()
         .all(|(node, &value)| state[node.index()] == value)
 }
 
-fn naive_fixed_points(network: &Network, pins: &Pins) -> Vec<State> {
+pub(crate) fn naive_fixed_points(network: &Network, pins: &Pins) -> Vec<State> {
     let network = network.pinned(pins);
     all_states(network.len())
         .filter(|state| network.step(state) == *state)
@@ -71,17 +70,17 @@ fn contains(outer: &PartialState, inner: &PartialState) -> bool {
 }
 
 /// Bit `i` of a row is the value of the `i`th regulator.
-fn rule_of(regulators: &[usize], value: impl Fn(usize) -> bool) -> Rule {
+pub(crate) fn rule_of(regulators: &[usize], value: impl Fn(usize) -> bool) -> Rule {
     let function = Function::from_table(regulators.len(), value);
     Rule::new(regulators.iter().copied().map(NodeId::new), function)
 }
 
-fn copy(index: usize) -> Rule {
+pub(crate) fn copy(index: usize) -> Rule {
     Rule::copy_of(NodeId::new(index))
 }
 
 /// Once on, a latch switches on all later ones, so a fixed point is given by where that starts.
-fn chain_of_latches(length: usize) -> Network {
+pub(crate) fn chain_of_latches(length: usize) -> Network {
     let mut rules = vec![copy(0)];
     for index in 1..length {
         rules.push(rule_of(&[index - 1, index], |row| row != 0));
@@ -114,7 +113,7 @@ fn parity_network(rng: &mut Rng, size: usize) -> (Network, usize) {
     (network_of(rules), 1 << (size - basis.len()))
 }
 
-fn random_subspace(rng: &mut Rng, network: &Network, at_most: usize) -> Subspace {
+pub(crate) fn random_subspace(rng: &mut Rng, network: &Network, at_most: usize) -> Subspace {
     random_pins(rng, network, at_most).into_iter().collect()
 }
 
@@ -124,14 +123,14 @@ fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items
 }
 
-fn cancelled() -> Budget {
+pub(crate) fn cancelled() -> Budget {
     let budget = Budget::unlimited();
     budget.cancel();
     budget
 }
 
 /// The units of work that a computation spends.
-fn work_of(compute: impl FnOnce(&Budget)) -> u64 {
+pub(crate) fn work_of(compute: impl FnOnce(&Budget)) -> u64 {
     let budget = Budget::unlimited().with_work_limit(u64::MAX);
     compute(&budget);
     u64::MAX - budget.work_left().unwrap()

@@ -1,8 +1,14 @@
-use super::*;
-use crate::budget::Interrupted;
+use fastrand::Rng;
+
+use crate::budget::Budget;
+use crate::checks::{Blame, Check, Claim, Judge, Verdict, judge};
 use crate::completeness::Completeness;
-use crate::dynamics::{Blame, Check, Claim, Judge, Verdict, judge};
-use crate::network::testing::{random_network, random_rule};
+use crate::dynamics::tests::{
+    cancelled, chain_of_latches, copy, has, naive_fixed_points, random_subspace, rule_of, work_of,
+};
+use crate::long_run::Stopped;
+use crate::network::testing::{all_states, network_of, random_network, random_pins, random_rule};
+use crate::network::{Network, NodeId, Pins, State, Subspace};
 
 const SIZE: usize = 7;
 
@@ -17,7 +23,7 @@ fn random_check(rng: &mut Rng, network: &Network) -> Check {
         3 => Claim::No(expression),
         _ => Claim::Count(rng.u32(..4).into()),
     };
-    Check { claim, when }
+    Check::of_fixed_points(claim, when)
 }
 
 /// Whether the claim wants this state or, for `All` and `No`, is broken by it.
@@ -26,7 +32,7 @@ fn is_sought(claim: &Claim, state: &State) -> bool {
         Claim::Fixed(values) => has(state, values),
         Claim::Some(expression) | Claim::No(expression) => expression.evaluate(state),
         Claim::All(expression) => !expression.evaluate(state),
-        Claim::Count(_) => false,
+        _ => false,
     }
 }
 
@@ -80,10 +86,10 @@ fn assert_verdict_is_true(network: &Network, check: &Check, verdict: &Verdict) {
 /// Each node copies the one before it, and the check wants the last on while the first is off.
 fn blocked_cascade(length: usize) -> (Network, Check) {
     let network = network_of((0..length).map(|index| copy(index.saturating_sub(1))));
-    let check = Check {
-        claim: Claim::Fixed(Subspace::from([(NodeId::new(length - 1), true)])),
-        when: Pins::from([(NodeId::new(0), false)]),
-    };
+    let check = Check::of_fixed_points(
+        Claim::Fixed(Subspace::from([(NodeId::new(length - 1), true)])),
+        Pins::from([(NodeId::new(0), false)]),
+    );
     (network, check)
 }
 
@@ -157,10 +163,7 @@ fn blaming_one_check_leaves_no_other_undecided() {
 #[test]
 fn a_count_fails_once_too_many_are_found_even_if_counting_is_interrupted() {
     let network = chain_of_latches(30_000);
-    let expecting = |count: u32| Check {
-        claim: Claim::Count(count.into()),
-        when: Pins::new(),
-    };
+    let expecting = |count: u32| Check::of_fixed_points(Claim::Count(count.into()), Pins::new());
     let all_work = work_of(|budget| {
         assert_eq!(
             judge(&network, &expecting(30_001), budget),
@@ -184,7 +187,7 @@ fn a_count_fails_once_too_many_are_found_even_if_counting_is_interrupted() {
     let budget = Budget::unlimited().with_work_limit(most_of_the_work);
     assert_eq!(
         judge(&network, &expecting(30_000), &budget),
-        Err(Interrupted)
+        Err(Stopped::Work)
     );
 }
 
@@ -204,12 +207,9 @@ fn a_long_cascade_is_blamed_link_by_link() {
 #[test]
 fn a_judge_outlives_an_interruption() {
     let network = network_of([rule_of(&[0], |row| row == 0)]);
-    let check = Check {
-        claim: Claim::All(copy(0)),
-        when: Pins::new(),
-    };
+    let check = Check::of_fixed_points(Claim::All(copy(0)), Pins::new());
     let mut judge = Judge::new(&network);
-    assert_eq!(judge.judge(&check, &cancelled()), Err(Interrupted));
+    assert_eq!(judge.judge(&check, &cancelled()), Err(Stopped::Time));
     assert_eq!(
         judge.judge(&check, &Budget::unlimited()),
         Ok(Verdict::NoFixedPoint)

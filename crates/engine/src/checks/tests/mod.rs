@@ -1,0 +1,3 @@
+//! Each kind of check against brute force, on seeded random networks.
+
+mod fixed_points;
