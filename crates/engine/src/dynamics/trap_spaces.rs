@@ -12,6 +12,10 @@ use crate::budget::{Budget, Interrupted};
 use crate::network::{Network, NodeId, PartialState, Pins, State, Subspace};
 use crate::sat::Lit;
 
+/// Up to this many fixed points are kept for the search for larger spaces. More are listed again
+/// when needed, which spares the memory for the many callers that never get that far.
+const MAX_KEPT_FIXED_POINTS: usize = 64;
+
 /// Lists the minimal trap spaces lazily, fixed points first. An error is the last item.
 pub fn minimal_trap_spaces(
     network: &Network,
@@ -29,7 +33,8 @@ pub(super) struct TrapSpaceListing {
     network: Network,
     hand_over_conflicts: u64,
     fixed_points: FixedPointSearch,
-    has_fixed_point: bool,
+    /// The fixed points listed so far, unless they have become too many to keep.
+    kept_fixed_points: Option<Vec<PartialState>>,
     /// The search for the spaces with free nodes, once the fixed points are done.
     larger_spaces: Option<TrapSpaceSearch>,
 }
@@ -40,7 +45,7 @@ impl TrapSpaceListing {
             fixed_points: all_fixed_points(&network, hand_over_conflicts),
             network,
             hand_over_conflicts,
-            has_fixed_point: false,
+            kept_fixed_points: Some(Vec::new()),
             larger_spaces: None,
         }
     }
@@ -50,12 +55,19 @@ impl TrapSpaceListing {
             return search.next(budget);
         }
         if let Some(state) = self.fixed_points.next(budget)? {
-            self.has_fixed_point = true;
-            return Ok(Some(without_free_nodes(state)));
+            let space = without_free_nodes(state);
+            match &mut self.kept_fixed_points {
+                Some(kept) if kept.len() < MAX_KEPT_FIXED_POINTS => kept.push(space.clone()),
+                _ => self.kept_fixed_points = None,
+            }
+            return Ok(Some(space));
         }
         let mut search = TrapSpaceSearch::new(&self.network, self.hand_over_conflicts);
-        if self.has_fixed_point {
-            // Listing them again spares keeping them for the callers that never get this far.
+        if let Some(kept) = &self.kept_fixed_points {
+            for space in kept {
+                search.exclude(space);
+            }
+        } else {
             let mut fixed_points = all_fixed_points(&self.network, self.hand_over_conflicts);
             while let Some(state) = fixed_points.next(budget)? {
                 search.exclude(&without_free_nodes(state));

@@ -19,3 +19,16 @@ fn minimal_trap_spaces_agree_with_brute_force() {
     }
     assert!(with_free_nodes > 1000);
 }
+
+#[test]
+fn larger_spaces_follow_more_fixed_points_than_are_kept() {
+    // Eight inputs, and a node that oscillates while the first is on.
+    let mut rules: Vec<Rule> = (0..8).map(copy).collect();
+    rules.push(rule_of(&[0, 8], |row| row == 0b01));
+    let network = network_of(rules);
+    let listed = minimal_trap_spaces(&network, &Pins::new(), &Budget::unlimited());
+    assert_eq!(
+        sorted(listed.map(Result::unwrap)),
+        naive_minimal_trap_spaces(&network)
+    );
+}
