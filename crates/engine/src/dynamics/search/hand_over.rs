@@ -13,7 +13,7 @@ use crate::sat::{Lit, Solver};
 
 /// The conflicts of CaDiCaL's first turn. Each turn without an answer doubles them, since a pause
 /// disturbs its search.
-const FIRST_TURN_CONFLICTS: u32 = 4000;
+const FIRST_TURN_CONFLICTS: u32 = 20_000;
 const MAX_TURN_CONFLICTS: u32 = 1 << 30;
 
 pub struct HandOver {
@@ -29,7 +29,8 @@ pub struct HandOver {
 impl HandOver {
     pub fn new(budget: &Budget) -> Self {
         Self {
-            cadical: Solver::new(budget),
+            // Both shortcuts run in every call, and a problem that gets here is too hard for them.
+            cadical: Solver::with_options(budget, &[("preprocesslight", 0), ("lucky", 0)]),
             variables: vec![Solver::TRUE],
             copied_clauses: 0,
             copied_units: 0,

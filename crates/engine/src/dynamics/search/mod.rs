@@ -2,8 +2,26 @@
 //!
 //! CaDiCaL starts each call from an empty assignment, and needs a clause to block each solution.
 //! The small solver steps from one solution to the next by undoing a few decisions, so it is far
-//! quicker where solutions are many and easy. Where it meets [`HAND_OVER_CONFLICTS`] without a
-//! solution, CaDiCaL finds the next one. `cargo bench --bench listing` compares them.
+//! quicker where solutions are many and easy. On hard problems CaDiCaL is quicker. So after
+//! [`HAND_OVER_CONFLICTS`] without a solution, CaDiCaL finds the next one.
+//!
+//! These are seconds of user CPU time for up to 1000 results of each network, from
+//! `cargo bench --bench listing`, with the engine optimised. A row of random networks is the sum
+//! for two, and each is stopped after 3 s.
+//!
+//! | Networks                        | Listing      | Small solver | CaDiCaL | Both   |
+//! | ------------------------------- | ------------ | ------------ | ------- | ------ |
+//! | 189 published models            | fixed points | 0.09         | 2.2     | 0.10   |
+//! | 189 published models            | trap spaces  | 0.24         | 3.2     | 0.20   |
+//! | 10,000 nodes, in-degree 2       | trap spaces  | 1.4          | over 6  | 1.3    |
+//! | 1000 nodes, in-degree 3         | trap spaces  | 0.08         | 0.53    | 0.08   |
+//! | 160 nodes, in-degree 4          | fixed points | 0.37         | 0.33    | 0.39   |
+//! | 160 nodes, in-degree 4          | trap spaces  | 2.5          | 1.7     | 3.7    |
+//! | 70 nodes, in-degree 5           | trap spaces  | 1.7          | 1.0     | 2.0    |
+//!
+//! CaDiCaL starts without the learned clauses, so handing over loses time on a search of a second
+//! or two. It halves longer ones: `bnet fixed-points` takes 12 s instead of 24 s on
+//! `bnet generate network --in-degree 4 --size 260 --seed 1`.
 
 mod cdcl;
 mod hand_over;
@@ -15,9 +33,11 @@ use crate::budget::{Budget, Interrupted};
 use crate::sat::Lit;
 
 /// The conflicts that the small solver may spend on one solution before CaDiCaL takes over.
-pub const HAND_OVER_CONFLICTS: u64 = 50_000;
+pub const HAND_OVER_CONFLICTS: u64 = 20_000;
 /// A step, such as a visit to one clause, is this many times smaller than a unit of a [`Budget`].
 pub const STEPS_PER_UNIT_OF_WORK: u64 = 6;
+/// Reading a solution counts as work too, so that a work limit ends an endless listing.
+const VARIABLES_READ_PER_STEP: u64 = 16;
 /// One of CaDiCaL's conflicts takes about as long as this many steps.
 const STEPS_PER_CADICAL_CONFLICT: u64 = 3000;
 
@@ -110,9 +130,10 @@ impl Search {
         if progress == Progress::Solution {
             self.conflicts_at_last_solution = self.cdcl.conflicts();
         }
-        // CaDiCaL counts its own work. Reading a solution takes about a step for each variable.
-        let steps = self.cdcl.steps() - steps_before + self.cdcl.variable_count() as u64;
-        budget.count_work(steps.div_ceil(STEPS_PER_UNIT_OF_WORK));
+        // CaDiCaL counts its own work.
+        let reading = self.cdcl.variable_count() as u64 / VARIABLES_READ_PER_STEP;
+        let steps = self.cdcl.steps() - steps_before + reading;
+        budget.count_work(1 + steps / STEPS_PER_UNIT_OF_WORK);
         Ok(progress)
     }
 
