@@ -98,7 +98,7 @@ pub(super) fn attractors_with(
 }
 
 /// Cuts the list at the limit, sorts it, and counts states.
-fn finish(
+pub(super) fn finish(
     network: &Network,
     found: Found,
     options: &AttractorOptions,
