@@ -163,6 +163,7 @@ impl Console {
                     Problem::Invalid(findings) => Failure::Invalid(findings),
                     Problem::NoAnswer(reason) => Failure::NoAnswer(reason),
                     Problem::Usage(reason) => Failure::Usage(reason),
+                    Problem::Unknown(reason) => Failure::Unknown(reason),
                     Problem::OutOfTime => Failure::OutOfTime,
                 });
             }

@@ -18,7 +18,7 @@ impl DynamicsTask {
             DynamicsTask::ShowTrapSpaces => show_trap_spaces(model, budget),
             DynamicsTask::RecordFixedPoints => record(model, budget),
         };
-        outcome.unwrap_or_else(|error| Outcome::Refusal(error.to_string()))
+        outcome.unwrap_or_else(Outcome::from)
     }
 }
 

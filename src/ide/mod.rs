@@ -9,7 +9,7 @@ mod dynamics;
 mod exchange;
 pub mod graph;
 mod hover;
-pub mod influence;
+mod influence;
 pub mod insight;
 mod navigation;
 pub mod outline;

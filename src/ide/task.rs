@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use bnet_api::Error;
 use bnet_api::page::Page;
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
@@ -96,6 +97,12 @@ pub struct Choice {
     pub edits: Vec<Edit>,
     /// What to tell the user once it is applied.
     pub message: Option<String>,
+}
+
+impl From<Error> for Outcome {
+    fn from(error: Error) -> Self {
+        Outcome::Refusal(error.message())
+    }
 }
 
 impl From<Page> for Outcome {

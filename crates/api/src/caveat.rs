@@ -51,6 +51,12 @@ impl Caveat {
         format!(" ({})", briefs.join("; "))
     }
 
+    /// The sentences of the caveats that [`Self::in_brackets`] leaves out.
+    pub fn notes(caveats: &[Caveat]) -> Vec<String> {
+        let long = caveats.iter().filter(|caveat| caveat.brief().is_none());
+        long.map(Caveat::sentence).collect()
+    }
+
     /// The names for the JSON key `uncalibrated`.
     pub fn uncalibrated_among(caveats: &[Caveat]) -> &[String] {
         for caveat in caveats {

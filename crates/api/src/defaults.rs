@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bnet_engine::budget::Budget;
+use bnet_engine::influence::Family;
 
 /// Updates after which a run ends, and after which probabilities and entropies are read.
 pub const STEPS: usize = 10;
@@ -22,6 +23,23 @@ pub const RUNS: u32 = 1;
 
 /// The most nodes around one node that a picture shows. More are unreadable beside an editor.
 pub const READABLE_NODES: usize = 40;
+
+/// Schedules that the mean field averages over under a random scheme.
+pub const DRAWS: usize = 100;
+/// Runs that the mean field is compared with.
+pub const COMPARED_RUNS: usize = 100;
+/// The most pins in a ranked set.
+pub const RANKED_SET_SIZE: usize = 1;
+/// Minimum driver sets to list for each target.
+pub const DRIVER_SOLUTIONS: usize = 1;
+/// The most fixed points to list driver sets for.
+pub const DRIVER_TARGETS: usize = 100;
+/// The random network of `bnet generate network`.
+pub const RANDOM_NETWORK: Family = Family { size: 100, in_degree: 3, bias: 0.5 };
+
+/// Fixed points in a report, each with its driver set.
+pub const REPORT_STATES: u8 = 20;
+pub const REPORT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The user's budget, or the job's default timeout if the user gave none.
 pub fn or_timeout(budget: &Budget, default: Duration) -> Budget {

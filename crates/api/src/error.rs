@@ -25,6 +25,8 @@ pub enum Problem {
     NoAnswer(String),
     /// The question is wrong, or names a file that cannot be read or written.
     Usage(String),
+    /// The search gave up for this reason, so there may still be an answer.
+    Unknown(String),
     /// The time ran out, or the work was cancelled, before there was anything to show.
     OutOfTime,
 }
@@ -63,6 +65,23 @@ impl Error {
         self
     }
 
+    /// The reason and its caveats, for a front that shows only one message.
+    pub fn message(&self) -> String {
+        let mut sentences = vec![self.to_string()];
+        sentences.extend(self.caveats.iter().map(Caveat::sentence));
+        sentences.join(" ")
+    }
+
+    /// What stands in a lens in place of a result, such as `Entropy unknown: out of time`.
+    pub fn headline(&self, subject: &str) -> String {
+        let reason = match &self.problem {
+            Problem::OutOfTime => format!("{subject} unknown: out of time"),
+            Problem::Usage(reason) => format!("{subject} unknown: {reason}"),
+            _ => self.to_string(),
+        };
+        reason + &Caveat::in_brackets(&self.caveats)
+    }
+
     pub fn is_out_of_time(&self) -> bool {
         matches!(self.problem, Problem::OutOfTime)
     }
@@ -87,7 +106,7 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match &self.problem {
             Problem::Invalid(_) => out.write_str("The input has errors."),
-            Problem::NoAnswer(reason) | Problem::Usage(reason) => out.write_str(reason),
+            Problem::NoAnswer(reason) | Problem::Usage(reason) | Problem::Unknown(reason) => out.write_str(reason),
             Problem::OutOfTime => out.write_str("Out of time: the answer is unknown."),
         }
     }

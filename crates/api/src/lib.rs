@@ -31,6 +31,8 @@ pub mod start;
 pub mod tidy;
 pub mod wiring;
 
+pub mod influence;
+
 pub use answer::{Answer, is_complete};
 pub use bnet_engine::budget::Budget;
 pub use bnet_engine::completeness::Completeness;

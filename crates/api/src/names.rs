@@ -21,7 +21,7 @@ impl Model {
     }
 
     /// Reads lists such as `A,B`.
-    pub fn nodes(&self, lists: &[String], flag: &str) -> Result<Vec<NodeId>, Error> {
+    pub(crate) fn nodes(&self, lists: &[String], flag: &str) -> Result<Vec<NodeId>, Error> {
         items(lists).map(|name| self.node(name, flag)).collect()
     }
 
@@ -51,7 +51,7 @@ impl Model {
     }
 
     /// Reads lists such as `A=1,B=0.9`.
-    pub fn probabilities(&self, lists: &[String], flag: &str) -> Result<Vec<(NodeId, f64)>, Error> {
+    pub(crate) fn probabilities(&self, lists: &[String], flag: &str) -> Result<Vec<(NodeId, f64)>, Error> {
         let mut probabilities = Vec::new();
         for item in items(lists) {
             let (name, value) = item.split_once('=').unwrap_or((item, ""));

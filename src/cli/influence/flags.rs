@@ -1,11 +1,9 @@
 //! Flags that several commands share.
 
-use clap::builder::RangedU64ValueParser;
-
-use crate::cli::{Outcome, load};
+use bnet_api::UpdateOptions;
+use bnet_api::influence::{MeanFieldOptions, Pinnable};
 use bnet_engine::dynamics::Scheme;
-use bnet_engine::influence::MeanField;
-use bnet_model::project::Project;
+use clap::builder::RangedU64ValueParser;
 
 pub fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)
@@ -35,58 +33,35 @@ pub struct MeanFieldFlags {
     seed: Option<u64>,
 }
 
-impl MeanFieldFlags {
-    /// The flags over the model's own settings.
-    pub fn settings(self, project: &std::sync::Arc<Project>) -> Outcome<MeanField> {
-        let MeanField {
-            steps,
-            scheme,
-            seed,
-            draws,
-            mut initial,
-        } = project.mean_field();
-        initial.extend(
-            bnet_api::Model::new(project.clone()).probabilities(&self.initial, "--initial")?,
-        );
-        Ok(MeanField {
-            steps: self.steps.unwrap_or(steps),
-            scheme: self.update.unwrap_or(scheme),
-            seed: self.seed.unwrap_or(seed),
-            draws: self.draws.unwrap_or(draws),
-            initial,
-        })
+impl From<MeanFieldFlags> for MeanFieldOptions {
+    fn from(flags: MeanFieldFlags) -> Self {
+        Self {
+            update: UpdateOptions {
+                steps: flags.steps,
+                scheme: flags.update,
+                seed: flags.seed,
+            },
+            initial: flags.initial,
+            draws: flags.draws,
+        }
     }
 }
 
 #[derive(clap::Args)]
-pub struct Pinnable {
+pub struct PinnableFlags {
     /// Pin only these nodes
     #[arg(long, value_name = "A,B")]
-    pub among: Vec<String>,
+    among: Vec<String>,
     /// Never pin these nodes
     #[arg(long, value_name = "A,B")]
     except: Vec<String>,
 }
 
-impl Pinnable {
-    /// By node, whether it may be pinned.
-    pub fn allowed(&self, project: &Project) -> Outcome<Vec<bool>> {
-        let mut allowed = vec![self.among.is_empty(); project.network.len()];
-        for (flag, lists, verdict) in [
-            ("--among", &self.among, true),
-            ("--except", &self.except, false),
-        ] {
-            for name in items(lists) {
-                allowed[load::node(project, name, flag)?.index()] = verdict;
-            }
+impl From<PinnableFlags> for Pinnable {
+    fn from(flags: PinnableFlags) -> Self {
+        Self {
+            among: flags.among,
+            except: flags.except,
         }
-        Ok(allowed)
     }
-}
-
-fn items(lists: &[String]) -> impl Iterator<Item = &str> {
-    lists
-        .iter()
-        .flat_map(|list| list.split(','))
-        .filter(|item| !item.trim().is_empty())
 }

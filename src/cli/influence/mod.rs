@@ -7,12 +7,9 @@ mod generate;
 mod rank;
 
 use clap::Subcommand;
-use serde::Serialize;
 
-use super::console::{Console, Values};
-use super::{Failure, Outcome};
-use bnet_engine::influence::MeanFieldError;
-use bnet_engine::network::{Network, NodeValues};
+use super::Outcome;
+use super::console::Console;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -41,18 +38,4 @@ impl Generate {
         let Self::Network(command) = self;
         command.run(console)
     }
-}
-
-impl From<MeanFieldError> for Failure {
-    fn from(error: MeanFieldError) -> Self {
-        match error {
-            MeanFieldError::Interrupted(_) => Self::OutOfTime,
-            MeanFieldError::Scheme(_) => Self::Usage(format!("--update: {error}.")),
-            MeanFieldError::TooLarge => Self::Usage(format!("--steps: {error}.")),
-        }
-    }
-}
-
-fn state<'a>(network: &'a Network, values: &'a NodeValues) -> impl Serialize + 'a {
-    Values(network, values.iter().map(|(&node, &value)| (node, value)))
 }

@@ -1,0 +1,289 @@
+//! The fewest pins that take the network to a target from every state.
+
+use bnet_engine::budget::Budget;
+use bnet_engine::completeness::Completeness;
+use bnet_engine::dynamics::Claim;
+use bnet_engine::influence::{self, DriverOptions, Goal, Guarantee, Method};
+use bnet_engine::network::Target;
+use bnet_model::text::{listed, quoted};
+use serde::Serialize;
+
+use super::driver_set::DriverSet;
+use super::options::{MeanFieldOptions, Pinnable};
+use super::refusals;
+use crate::answer::Answer;
+use crate::caveat::Caveat;
+use crate::defaults;
+use crate::dynamics::Detail;
+use crate::error::Error;
+use crate::model::Model;
+use crate::page::{Page, Table};
+use crate::values::Values;
+
+/// The most pins in a lens.
+const PINS_IN_HEADLINE: usize = 8;
+/// The most pins in a title or a message.
+pub(super) const PINS_IN_TITLE: usize = 20;
+
+#[derive(Clone, Debug)]
+pub struct DriversQuestion {
+    /// Lists such as `A=1,B=0`, held besides and over the model's own pins.
+    pub pin: Vec<String>,
+    /// The name of a `fixed` line, or values such as `A=1,B=0`. `None` takes each fixed point.
+    pub to: Option<String>,
+    pub method: SearchMethod,
+    pub guarantee: Guarantee,
+    pub pinnable: Pinnable,
+    /// The most minimum sets to list for each target.
+    pub solutions: usize,
+    /// The most fixed points to list sets for.
+    pub limit: usize,
+    /// Only the greedy search uses it.
+    pub mean_field: MeanFieldOptions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SearchMethod {
+    Exact,
+    Greedy,
+}
+
+impl Default for DriversQuestion {
+    fn default() -> Self {
+        Self {
+            pin: Vec::new(),
+            to: None,
+            method: SearchMethod::Exact,
+            guarantee: Guarantee::Forcing,
+            pinnable: Pinnable::default(),
+            solutions: defaults::DRIVER_SOLUTIONS,
+            limit: defaults::DRIVER_TARGETS,
+            mean_field: MeanFieldOptions::default(),
+        }
+    }
+}
+
+impl DriversQuestion {
+    /// The default search for one target.
+    pub fn to(target: &str) -> Self {
+        Self {
+            to: Some(target.to_owned()),
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Drivers {
+    /// Target by target. There is at least one.
+    pub sets: Vec<DriverSet>,
+    /// The fixed points that were tried and have no set.
+    pub obstructed: Vec<Obstructed>,
+    #[serde(skip)]
+    smallest: DriverSet,
+    /// Whether no fixed point in the list can have a smaller set.
+    #[serde(skip)]
+    is_smallest_proven: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Obstructed {
+    pub target: Values,
+    pub reason: String,
+    #[serde(skip)]
+    verdict: &'static str,
+}
+
+impl Model {
+    pub fn drivers(&self, question: &DriversQuestion, budget: &Budget) -> Result<Answer<Drivers>, Error> {
+        if question.method == SearchMethod::Greedy && question.solutions > 1 {
+            return Err(Error::usage(
+                "--solutions needs --method exact: the greedy search finds one set.",
+            ));
+        }
+        if question.method == SearchMethod::Greedy && question.guarantee != Guarantee::Forcing {
+            return Err(Error::usage(
+                "--guarantee sync needs --method exact: the greedy search forces its target.",
+            ));
+        }
+        let mut setup = self.setup(&question.pin)?;
+        let network = self.network();
+        let goal = self.goal(question.to.as_deref())?;
+        let mean_field = self.mean_field(&question.mean_field)?;
+        let options = DriverOptions {
+            method: match question.method {
+                SearchMethod::Exact => Method::Exact,
+                SearchMethod::Greedy => Method::Greedy(mean_field),
+            },
+            guarantee: question.guarantee,
+            allowed: Some(self.allowed_nodes(&question.pinnable)?),
+            solutions: question.solutions,
+            limit: question.limit,
+        };
+        let found = match influence::drivers(network, &setup.pins, &goal, &options, budget) {
+            Ok(found) => found,
+            Err(error) => {
+                let refusal = refusals::refusal(error, network, &goal, &setup.pins);
+                return Err(refusal.with_caveats(&setup.caveats));
+            }
+        };
+
+        let mut drivers = Drivers {
+            sets: Vec::new(),
+            obstructed: Vec::new(),
+            smallest: DriverSet::new(self, found.smallest().clone()),
+            is_smallest_proven: found.is_smallest_proven(),
+        };
+        for set in found.sets {
+            drivers.sets.push(DriverSet::new(self, set));
+        }
+        for failure in &found.obstructed {
+            drivers.obstructed.push(Obstructed {
+                target: Values::new(network, &failure.target),
+                reason: refusals::reason(&failure.obstruction, network),
+                verdict: refusals::verdict(&failure.obstruction),
+            });
+        }
+        if let Some(advice) = advice_if_cut(found.completeness) {
+            let note = format!("the list is incomplete; {advice}");
+            setup.caveats.push(Caveat::Note(note));
+        }
+        Ok(Answer::so_far(drivers, found.completeness, setup.caveats))
+    }
+
+    /// The names of the `fixed` lines, each with its line.
+    pub fn named_states(&self) -> Vec<(usize, &str)> {
+        let mut named = Vec::new();
+        for check in &self.project().checks {
+            if let Some(name) = &check.name {
+                named.push((check.line, name.as_str()));
+            }
+        }
+        named
+    }
+
+    pub(crate) fn goal(&self, to: Option<&str>) -> Result<Goal, Error> {
+        let Some(to) = to else {
+            return Ok(Goal::Anywhere);
+        };
+        if to.contains('=') {
+            return Ok(Goal::Values(Target(self.values(&[to.to_owned()], "--to")?)));
+        }
+        for line in &self.project().checks {
+            if line.name.as_deref() == Some(to.trim())
+                && let Claim::Fixed(values) = &line.check.claim
+            {
+                return Ok(Goal::Matching {
+                    values: Target(values.0.clone()),
+                    when: line.check.when.clone(),
+                });
+            }
+        }
+        let mut message = format!(
+            "--to: no `fixed` line is called {}. Give values such as A=1,B=0",
+            quoted(to)
+        );
+        let names = self.named_states();
+        if !names.is_empty() {
+            message += ", or one of ";
+            message += &listed(names.iter().map(|(_, name)| quoted(name)), 12);
+        }
+        Err(Error::usage(message + "."))
+    }
+}
+
+fn advice_if_cut(completeness: Completeness) -> Option<&'static str> {
+    match completeness {
+        Completeness::Complete => None,
+        Completeness::Limit => Some("raise --limit for more"),
+        Completeness::Time => Some("raise --timeout for more"),
+        Completeness::Work | Completeness::Size => Some("part of the search is too large"),
+    }
+}
+
+impl Answer<Drivers> {
+    /// The set that every front shows when it has room for only one.
+    pub fn smallest(&self) -> &DriverSet {
+        &self.value.smallest
+    }
+
+    /// The smallest set in a line, for a lens.
+    pub fn headline(&self) -> String {
+        let remark = match (self.doubt(), self.value.sets.len()) {
+            (Some(doubt), _) => Some(doubt.to_owned()),
+            (None, 1) => None,
+            (None, count) => Some(format!("easiest of {count} fixed points")),
+        };
+        let headline = self.smallest().headline(remark.as_deref(), PINS_IN_HEADLINE);
+        headline + &Caveat::in_brackets(&self.caveats)
+    }
+
+    /// A table of the sets. In full, or if there is only one, each is explained round by round.
+    pub fn page(&self, detail: Detail) -> Page {
+        let Drivers { sets, obstructed, .. } = &self.value;
+        let mut page = Page::new();
+        if detail == Detail::Full || sets.len() == 1 {
+            for set in sets {
+                page.paragraph(format!("Pins: {}", set.pins_text(usize::MAX)));
+                page.line(format!("Size: {}", set.size_text()));
+                set.add_explanation(&mut page);
+            }
+        } else {
+            let mut table = Table::new(["size", "pins", "on in the state reached"]);
+            for set in sets {
+                table.row([set.size_text(), set.pins_text(usize::MAX), nodes_on(&set.state())]);
+            }
+            page.table(table);
+        }
+        for failure in obstructed {
+            page.line(format!(
+                "{} the fixed point with {} on: {}.",
+                failure.verdict,
+                nodes_on(&failure.target),
+                failure.reason
+            ));
+        }
+        page
+    }
+
+    /// How the smallest set works, under a title that names its target.
+    pub fn explanation(&self, target: &str) -> Page {
+        let set = self.smallest();
+        let mut page = Page::titled(format!(
+            "Driver set for {target}: {}{}",
+            set.pins_text(PINS_IN_TITLE),
+            Caveat::in_brackets(&self.caveats)
+        ));
+        page.paragraph(format!("Size: {}", set.size_text()));
+        if let Some(sentence) = self.doubt_sentence() {
+            page.line(sentence);
+        }
+        set.add_explanation(&mut page);
+        page
+    }
+
+    /// What to add to the claim of the smallest set, if that holds for its own fixed point alone.
+    pub(crate) fn doubt(&self) -> Option<&'static str> {
+        if !self.is_complete() {
+            Some("fixed points that were not tried may need fewer")
+        } else if self.value.sets.len() > 1 && !self.value.is_smallest_proven {
+            Some("another fixed point may need fewer")
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn doubt_sentence(&self) -> Option<String> {
+        let doubt = self.doubt()?;
+        Some(format!("The size is for one fixed point, and {doubt} pins."))
+    }
+}
+
+fn nodes_on(state: &Values) -> String {
+    let on = state.iter().filter(|&(_, is_on)| is_on);
+    let names = listed(on.map(|(name, _)| name), 12);
+    if names.is_empty() {
+        return "nothing".to_owned();
+    }
+    names
+}

@@ -1,0 +1,62 @@
+//! The options that the questions on influence share.
+
+use bnet_engine::influence::{MeanField, MeanFieldError};
+
+use crate::defaults;
+use crate::error::Error;
+use crate::model::Model;
+use crate::settings::UpdateOptions;
+
+/// What a question says about the mean field. Whatever it leaves out is left to the model.
+#[derive(Clone, Debug, Default)]
+pub struct MeanFieldOptions {
+    pub update: UpdateOptions,
+    /// Lists such as `A=0.9,B=0`: probabilities of starting on.
+    pub initial: Vec<String>,
+    /// Schedules to average over under a random scheme.
+    pub draws: Option<usize>,
+}
+
+/// The nodes that a search may pin, as lists such as `A,B`.
+#[derive(Clone, Debug, Default)]
+pub struct Pinnable {
+    /// Empty allows every node.
+    pub among: Vec<String>,
+    pub except: Vec<String>,
+}
+
+impl Model {
+    pub(crate) fn mean_field(&self, options: &MeanFieldOptions) -> Result<MeanField, Error> {
+        let update = self.update_settings(&options.update);
+        let initial = self.probabilities(&options.initial, "--initial")?;
+        Ok(MeanField {
+            steps: update.steps,
+            scheme: update.scheme,
+            seed: update.seed,
+            draws: options.draws.unwrap_or(defaults::DRAWS),
+            initial: initial.into_iter().collect(),
+        })
+    }
+
+    /// By node, whether it may be pinned.
+    pub(super) fn allowed_nodes(&self, pinnable: &Pinnable) -> Result<Vec<bool>, Error> {
+        let mut allowed = vec![pinnable.among.is_empty(); self.network().len()];
+        for node in self.nodes(&pinnable.among, "--among")? {
+            allowed[node.index()] = true;
+        }
+        for node in self.nodes(&pinnable.except, "--except")? {
+            allowed[node.index()] = false;
+        }
+        Ok(allowed)
+    }
+}
+
+impl From<MeanFieldError> for Error {
+    fn from(error: MeanFieldError) -> Self {
+        match error {
+            MeanFieldError::Interrupted(_) => Self::out_of_time(),
+            MeanFieldError::Scheme(_) => Self::usage(format!("--update: {error}.")),
+            MeanFieldError::TooLarge => Self::usage(format!("--steps: {error}.")),
+        }
+    }
+}
