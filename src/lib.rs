@@ -3,7 +3,6 @@
 //! Each module imports only those listed before it; `docs/architecture.md` has the map.
 
 pub mod ide;
-pub mod render;
 
 pub mod lsp;
 

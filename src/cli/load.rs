@@ -14,38 +14,6 @@ use bnet_model::text::{Diagnostic, Source, listed, quoted};
 use super::console::Console;
 use super::{Failure, Outcome, interrupt};
 
-#[derive(clap::Args)]
-pub struct Model {
-    /// The model; `-` reads standard input
-    pub file: PathBuf,
-    /// Hold nodes at values, besides and over the file's own pins
-    #[arg(long, value_name = "A=1,B=0")]
-    pub pin: Vec<String>,
-}
-
-impl Model {
-    /// The project and all pins in force. Tells the user of nodes that have no rule yet.
-    pub fn load(&self, console: &mut Console) -> Outcome<(Arc<Project>, Pins)> {
-        let project = project(&self.file)?;
-        console.protect_model(&self.file, &project)?;
-        let mut pins = project.pins.clone();
-        pins.extend(values(&project, &self.pin.join(","), "--pin")?);
-        let unpinned = project
-            .uncalibrated()
-            .filter(|node| !pins.contains_key(node));
-        console.uncalibrated = unpinned
-            .map(|node| project.network.name(node).to_owned())
-            .collect();
-        if !console.uncalibrated.is_empty() {
-            let names = listed(&console.uncalibrated, 8);
-            console.note(format_args!(
-                "note: uncalibrated, so analysed as inputs: {names}"
-            ));
-        }
-        Ok((project, pins))
-    }
-}
-
 /// The arguments of every command that analyses one model.
 #[derive(clap::Args)]
 pub struct ModelFlags {
@@ -152,29 +120,4 @@ pub fn node(project: &Project, name: &str, flag: &str) -> Outcome<NodeId> {
         ))
         .into()
     })
-}
-
-/// Reads `A=1,B=0`.
-pub fn values(project: &Project, list: &str, flag: &str) -> Outcome<Pins> {
-    let mut values = Pins::new();
-    for item in list.split(',').filter(|item| !item.trim().is_empty()) {
-        let Some((name, value @ ("0" | "1"))) = item
-            .split_once('=')
-            .map(|(name, value)| (name, value.trim()))
-        else {
-            return Err(Error::usage(format!(
-                "{flag}: expected NODE=0 or NODE=1, but found {}.",
-                quoted(item)
-            ))
-            .into());
-        };
-        if values.insert(node(project, name, flag)?, value == "1") == Some(value == "0") {
-            return Err(Error::usage(format!(
-                "{flag}: {} is given both 0 and 1.",
-                quoted(name.trim())
-            ))
-            .into());
-        }
-    }
-    Ok(values)
 }

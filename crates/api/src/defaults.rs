@@ -35,7 +35,11 @@ pub const DRIVER_SOLUTIONS: usize = 1;
 /// The most fixed points to list driver sets for.
 pub const DRIVER_TARGETS: usize = 100;
 /// The random network of `bnet generate network`.
-pub const RANDOM_NETWORK: Family = Family { size: 100, in_degree: 3, bias: 0.5 };
+pub const RANDOM_NETWORK: Family = Family {
+    size: 100,
+    in_degree: 3,
+    bias: 0.5,
+};
 
 /// Fixed points in a report, each with its driver set.
 pub const REPORT_STATES: u8 = 20;

@@ -106,7 +106,9 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match &self.problem {
             Problem::Invalid(_) => out.write_str("The input has errors."),
-            Problem::NoAnswer(reason) | Problem::Usage(reason) | Problem::Unknown(reason) => out.write_str(reason),
+            Problem::NoAnswer(reason) | Problem::Usage(reason) | Problem::Unknown(reason) => {
+                out.write_str(reason)
+            }
             Problem::OutOfTime => out.write_str("Out of time: the answer is unknown."),
         }
     }

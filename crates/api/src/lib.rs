@@ -31,6 +31,8 @@ pub mod start;
 pub mod tidy;
 pub mod wiring;
 
+pub mod report;
+
 pub mod influence;
 
 pub use answer::{Answer, is_complete};

@@ -51,7 +51,11 @@ impl Model {
     }
 
     /// Reads lists such as `A=1,B=0.9`.
-    pub(crate) fn probabilities(&self, lists: &[String], flag: &str) -> Result<Vec<(NodeId, f64)>, Error> {
+    pub(crate) fn probabilities(
+        &self,
+        lists: &[String],
+        flag: &str,
+    ) -> Result<Vec<(NodeId, f64)>, Error> {
         let mut probabilities = Vec::new();
         for item in items(lists) {
             let (name, value) = item.split_once('=').unwrap_or((item, ""));

@@ -1,8 +1,9 @@
 //! A question's options over the model's `#@ set` lines, over the defaults.
 
-use bnet_engine::dynamics::Scheme;
+use bnet_engine::dynamics::{Schedule, Scheme};
 
 use crate::defaults;
+use crate::error::Error;
 use crate::model::Model;
 
 /// What a question says about how the network is run. `None` leaves it to the model.
@@ -22,6 +23,12 @@ pub struct UpdateSettings {
 }
 
 impl Model {
+    /// Refuses a scheme whose blocks do not suit the model.
+    pub(crate) fn schedule(&self, update: &UpdateSettings) -> Result<Schedule, Error> {
+        let schedule = update.scheme.schedule(self.network(), update.seed);
+        schedule.map_err(|error| Error::usage(format!("--update: {error}.")))
+    }
+
     pub fn update_settings(&self, options: &UpdateOptions) -> UpdateSettings {
         let written = &self.project().settings;
         let scheme = options.scheme.as_ref().or(written.update.as_ref());

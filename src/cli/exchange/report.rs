@@ -1,113 +1,105 @@
 //! `bnet report`.
 
 use std::io::Write;
-
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
 
-use serde_json::json;
-
-use crate::cli::console::{Console, Timeout};
-use crate::cli::{Failure, Outcome, load};
-use crate::render::report::{self, Section};
+use bnet_api::report::{self, ReportQuestion};
+use bnet_api::{Answer, Error, UpdateOptions, defaults};
+use bnet_engine::dynamics::Scheme;
 use bnet_model::output::is_standard_output;
-use bnet_model::project::{Disk, Files, Project};
+use bnet_model::project::{Disk, Files};
+use serde::Serialize;
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+use crate::cli::Outcome;
+use crate::cli::console::{Console, Timeout};
+use crate::cli::influence::between;
+use crate::cli::load::{self, ModelFlags};
 
 /// Write one HTML page with the checks, the graph and the analyses (in 60 s unless --timeout says otherwise)
 #[derive(clap::Args)]
 pub struct Report {
     #[command(flatten)]
-    model: load::Model,
+    model: ModelFlags,
     /// The page to write [default: the model's name with .html]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The most fixed points to show, each with its driver set
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u8).range(1..=250))]
+    #[arg(long, value_name = "N", default_value_t = defaults::REPORT_STATES, value_parser = clap::value_parser!(u8).range(1..=250))]
     limit: u8,
     /// Updates after which probabilities and entropies are read [default: 10]
-    #[arg(long, value_name = "T")]
-    steps: Option<String>,
+    #[arg(long, value_name = "T", value_parser = between(0, 100_000))]
+    steps: Option<usize>,
     /// The order in which nodes update, as for `bnet entropy` [default: synchronous]
     #[arg(long, value_name = "SCHEME")]
-    update: Option<String>,
+    update: Option<Scheme>,
     /// The seed of every random choice [default: 0]
     #[arg(long, value_name = "N")]
-    seed: Option<String>,
+    seed: Option<u64>,
     #[command(flatten)]
     timeout: Timeout,
 }
 
+#[derive(Serialize)]
+struct SavedReport<'a> {
+    output: String,
+    #[serde(flatten)]
+    report: &'a Answer<report::Report>,
+}
+
 impl Report {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let is_named = self.output.is_some();
-        let output = self
-            .output
-            .unwrap_or_else(|| self.model.file.with_extension("html"));
-        if output == self.model.file
-            || (load::is_stdin(&self.model.file) && output.as_os_str() == "-.html")
-        {
-            return Err(Failure::Usage("Name the page to write with -o.".into()));
-        }
-        let (loaded, pins) = self.model.load(console)?;
+        let output = self.output_path()?;
+        let model = self.model.open(console)?;
         console.plan_output(Some(&output))?;
-        if !is_named
-            && output.symlink_metadata().is_ok()
-            && !Disk
-                .read(&output)
-                .is_ok_and(|page| report::is_report(&page.text))
-        {
-            return Err(Failure::Usage(format!(
-                "{} is not a report by bnet, so it is not replaced. Name the page to write with -o.",
-                output.display()
-            )));
-        }
-        // A copy of its own, for the flags to override its settings.
-        let mut own = Project::new(loaded.source.clone(), &Disk, Some(&loaded));
-        for (name, value) in [
-            ("steps", self.steps),
-            ("update", self.update),
-            ("seed", self.seed),
-        ] {
-            let set = value.and_then(|value| own.settings.set(name, &value, &own.network));
-            set.transpose()
-                .map_err(|error| Failure::Usage(format!("--{name}: {error}.")))?;
-        }
-        let timeout = self.timeout.timeout.unwrap_or(DEFAULT_TIMEOUT);
-        let budget = console.budget(
-            Timeout {
-                timeout: Some(timeout),
-            },
-            "Reporting",
-        );
-        let report = report::Report {
-            project: &Arc::new(own),
-            pins: &pins,
+        let question = ReportQuestion {
+            pin: self.model.pin,
             limit: self.limit.into(),
-            timeout,
+            update: UpdateOptions {
+                steps: self.steps,
+                scheme: self.update,
+                seed: self.seed,
+            },
+            timeout: self.timeout.timeout,
         };
-        let sections = report.sections(&budget);
-        let is_saved = console.save(&output, report.page(&sections));
+        let budget = console.budget(self.timeout, "Reporting");
+        let answer = model.report(&question, crate::ide::stages::data_findings, &budget)?;
+        console.caveats(&answer.caveats);
+        let is_saved = console.save(&output, &answer.value.html);
         if is_saved && is_standard_output(&output) {
             return Ok(());
         }
         if console.wants_json {
-            let entry = |section: &Section| json!({"title": section.title, "summary": section.summary, "flagged": section.is_flagged});
-            let sections: Vec<_> = sections.iter().map(entry).collect();
-            return console.json(json!({"output": output.to_string_lossy(), "sections": sections}));
+            return console.json(SavedReport {
+                output: output.to_string_lossy().into_owned(),
+                report: &answer,
+            });
         }
-        console.table(
-            ["section", "result"],
-            sections
-                .iter()
-                .map(|section| [section.title, &section.summary]),
-        )?;
+        write!(console, "{}", answer.value.page())?;
         if is_saved {
             writeln!(console)?;
             console.say_saved(&output)?;
         }
         Ok(())
+    }
+
+    /// A page that the user did not name may replace only an earlier report.
+    fn output_path(&self) -> Result<PathBuf, Error> {
+        if let Some(named) = &self.output {
+            return Ok(named.clone());
+        }
+        let path = self.model.file.with_extension("html");
+        if path == self.model.file || load::is_stdin(&self.model.file) {
+            return Err(Error::usage("Name the page to write with -o."));
+        }
+        let is_report = Disk
+            .read(&path)
+            .is_ok_and(|page| report::is_report(&page.text));
+        if path.symlink_metadata().is_ok() && !is_report {
+            return Err(Error::usage(format!(
+                "{} is not a report by bnet, so it is not replaced. Name the page to write with -o.",
+                path.display()
+            )));
+        }
+        Ok(path)
     }
 }

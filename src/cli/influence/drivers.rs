@@ -77,7 +77,11 @@ impl Drivers {
             mean_field: self.mean_field.into(),
         };
         let answer = model.drivers(&question, &console.budget(self.timeout, "Searching"))?;
-        let detail = if self.explain { Detail::Full } else { Detail::Brief };
+        let detail = if self.explain {
+            Detail::Full
+        } else {
+            Detail::Brief
+        };
         console.answer(&answer, || answer.page(detail))
     }
 }

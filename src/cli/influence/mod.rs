@@ -8,6 +8,8 @@ mod rank;
 
 use clap::Subcommand;
 
+pub use flags::between;
+
 use super::Outcome;
 use super::console::Console;
 

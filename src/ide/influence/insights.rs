@@ -35,7 +35,9 @@ pub fn entropy(project: &Arc<Project>, budget: &Budget) -> Insight {
             insight.hints.push(Hint { line, label });
         }
     }
-    insight.hover = Some(Box::new(move |node, budget| Some(hover.markdown(node, budget))));
+    insight.hover = Some(Box::new(move |node, budget| {
+        Some(hover.markdown(node, budget))
+    }));
     insight
 }
 

@@ -20,7 +20,10 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
         });
     };
 
-    let check = project.checks.iter().find(|check| check.line == cursor.line);
+    let check = project
+        .checks
+        .iter()
+        .find(|check| check.line == cursor.line);
     if let Some(name) = check.and_then(|check| check.name.as_ref()) {
         let pin = InfluenceTask::PinDrivers(Some(name.clone()));
         offer(&format!("Pin driver set for {name}"), pin);
@@ -42,12 +45,24 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
         }
     }
 
-    let directive = project.lines.get(cursor.line).and_then(|line| line.directive());
+    let directive = project
+        .lines
+        .get(cursor.line)
+        .and_then(|line| line.directive());
     if matches!(directive, Some(Directive::Pin(_))) || cursor.line == project.first_line() {
         if project.pins.len() < project.network.len() {
-            offer("Pin the most influential node", InfluenceTask::PinMostInfluential);
-            offer("Pin driver set by greedy search", InfluenceTask::PinDrivers(None));
-            offer("Show the most influential pins", InfluenceTask::ShowInfluence);
+            offer(
+                "Pin the most influential node",
+                InfluenceTask::PinMostInfluential,
+            );
+            offer(
+                "Pin driver set by greedy search",
+                InfluenceTask::PinDrivers(None),
+            );
+            offer(
+                "Show the most influential pins",
+                InfluenceTask::ShowInfluence,
+            );
         }
         if !project.pins.is_empty() {
             offer("Unpin all", InfluenceTask::UnpinAll);
@@ -68,7 +83,9 @@ impl InfluenceTask {
             Self::Unpin(name) => vec![model.set_pin(name, None)?],
             Self::UnpinAll => vec![model.unpin_all()],
             Self::PinMostInfluential => vec![model.pin_most_influential(budget)?],
-            Self::PinDrivers(Some(name)) => model.pin_drivers(&DriversQuestion::to(name), budget)?,
+            Self::PinDrivers(Some(name)) => {
+                model.pin_drivers(&DriversQuestion::to(name), budget)?
+            }
             Self::PinDrivers(None) => {
                 let question = DriversQuestion {
                     method: SearchMethod::Greedy,
@@ -95,9 +112,18 @@ fn choose_among(changes: Vec<PinChange>) -> Outcome {
         return Outcome::Message("The pins in force do this already.".to_owned());
     }
     let mut choices = Vec::new();
-    for PinChange { title, edits, message } in changes {
+    for PinChange {
+        title,
+        edits,
+        message,
+    } in changes
+    {
         if !edits.is_empty() {
-            choices.push(Choice { title, edits, message });
+            choices.push(Choice {
+                title,
+                edits,
+                message,
+            });
         }
     }
     Outcome::Edits(choices)

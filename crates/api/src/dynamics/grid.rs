@@ -25,15 +25,24 @@ pub enum Detail {
 
 /// What a node does across some states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Agreement {
+pub(crate) enum Agreement {
     /// It has this value in all of them. `None` is free in all of them.
     Always(Option<bool>),
     /// It differs between them, or is not known to be the same.
     Varies,
 }
 
+impl Agreement {
+    /// The indices of the nodes that do this.
+    pub fn nodes_among(self, by_node: &[Agreement]) -> Vec<usize> {
+        (0..by_node.len())
+            .filter(|&index| by_node[index] == self)
+            .collect()
+    }
+}
+
 /// By node, what it does across these columns.
-pub(super) fn agreements(nodes: usize, columns: &[PartialState]) -> Vec<Agreement> {
+pub(crate) fn agreements(nodes: usize, columns: &[PartialState]) -> Vec<Agreement> {
     let mut agreements = vec![Agreement::Varies; nodes];
     let Some(first) = columns.first() else {
         return agreements;
@@ -64,7 +73,7 @@ impl Grid<'_> {
         };
         let mut lines = Vec::new();
         for (value, word) in [(Some(true), "on"), (Some(false), "off"), (None, "free")] {
-            let nodes = self.nodes_that(Agreement::Always(value));
+            let nodes = Agreement::Always(value).nodes_among(self.agreements);
             if !nodes.is_empty() {
                 let names = listed(nodes.iter().map(|&index| &self.names[index]), at_most);
                 lines.push(format!("Always {word}: {names}"));
@@ -81,7 +90,7 @@ impl Grid<'_> {
     }
 
     fn add_table(&self, page: &mut Page, first_number: usize, columns: &[PartialState]) {
-        let mut shown = self.nodes_that(Agreement::Varies);
+        let mut shown = Agreement::Varies.nodes_among(self.agreements);
         let varying = shown.len();
         if self.detail == Detail::Brief && varying > BRIEF_ROWS {
             // The nodes that tell these columns apart deserve the room.
@@ -112,13 +121,6 @@ impl Grid<'_> {
             let more = plural(varying - shown.len(), "more node");
             page.line(format!("({more}; --limit N shows them all)"));
         }
-    }
-
-    fn nodes_that(&self, agreement: Agreement) -> Vec<usize> {
-        let indices = 0..self.names.len();
-        indices
-            .filter(|&index| self.agreements[index] == agreement)
-            .collect()
     }
 }
 

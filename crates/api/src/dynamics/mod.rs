@@ -14,6 +14,7 @@ mod tests;
 pub use attractors::{Attractors, AttractorsQuestion};
 pub use counts::{CountQuestion, FixedPointCount, FixedPointShares};
 pub use grid::Detail;
+pub(crate) use grid::{Agreement, agreements};
 pub use listing::Listing;
 pub use record::Recording;
 pub use simulation::{Runs, SimulationQuestion, Trajectory};

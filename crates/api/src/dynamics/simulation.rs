@@ -124,10 +124,7 @@ impl Model {
             initial[node.index()] = probability;
         }
         let update = self.update_settings(&question.update);
-        let schedule = update
-            .scheme
-            .schedule(network, update.seed)
-            .map_err(|error| Error::usage(format!("--update: {error}.")))?;
+        let schedule = self.schedule(&update)?;
         budget.check()?;
         Ok(Runs {
             model: self.clone(),

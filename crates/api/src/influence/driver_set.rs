@@ -147,7 +147,9 @@ impl DriverSet {
                 if reason.is_empty() {
                     reason = "a constant rule".to_owned();
                 }
-                let mut sources = self.model.names_of(forced.sources.iter().map(|&(node, _)| node));
+                let mut sources = self
+                    .model
+                    .names_of(forced.sources.iter().map(|&(node, _)| node));
                 if forced.has_more_sources {
                     sources.push("…".to_owned());
                 }

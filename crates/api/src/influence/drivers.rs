@@ -2,7 +2,7 @@
 
 use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
-use bnet_engine::dynamics::Claim;
+use bnet_engine::checks::Claim;
 use bnet_engine::influence::{self, DriverOptions, Goal, Guarantee, Method};
 use bnet_engine::network::Target;
 use bnet_model::text::{listed, quoted};
@@ -95,7 +95,11 @@ pub struct Obstructed {
 }
 
 impl Model {
-    pub fn drivers(&self, question: &DriversQuestion, budget: &Budget) -> Result<Answer<Drivers>, Error> {
+    pub fn drivers(
+        &self,
+        question: &DriversQuestion,
+        budget: &Budget,
+    ) -> Result<Answer<Drivers>, Error> {
         if question.method == SearchMethod::Greedy && question.solutions > 1 {
             return Err(Error::usage(
                 "--solutions needs --method exact: the greedy search finds one set.",
@@ -214,13 +218,17 @@ impl Answer<Drivers> {
             (None, 1) => None,
             (None, count) => Some(format!("easiest of {count} fixed points")),
         };
-        let headline = self.smallest().headline(remark.as_deref(), PINS_IN_HEADLINE);
+        let headline = self
+            .smallest()
+            .headline(remark.as_deref(), PINS_IN_HEADLINE);
         headline + &Caveat::in_brackets(&self.caveats)
     }
 
     /// A table of the sets. In full, or if there is only one, each is explained round by round.
     pub fn page(&self, detail: Detail) -> Page {
-        let Drivers { sets, obstructed, .. } = &self.value;
+        let Drivers {
+            sets, obstructed, ..
+        } = &self.value;
         let mut page = Page::new();
         if detail == Detail::Full || sets.len() == 1 {
             for set in sets {
@@ -231,7 +239,11 @@ impl Answer<Drivers> {
         } else {
             let mut table = Table::new(["size", "pins", "on in the state reached"]);
             for set in sets {
-                table.row([set.size_text(), set.pins_text(usize::MAX), nodes_on(&set.state())]);
+                table.row([
+                    set.size_text(),
+                    set.pins_text(usize::MAX),
+                    nodes_on(&set.state()),
+                ]);
             }
             page.table(table);
         }
@@ -275,7 +287,9 @@ impl Answer<Drivers> {
 
     pub(super) fn doubt_sentence(&self) -> Option<String> {
         let doubt = self.doubt()?;
-        Some(format!("The size is for one fixed point, and {doubt} pins."))
+        Some(format!(
+            "The size is for one fixed point, and {doubt} pins."
+        ))
     }
 }
 

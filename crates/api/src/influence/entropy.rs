@@ -38,7 +38,11 @@ pub struct Entropy {
 }
 
 impl Model {
-    pub fn entropy(&self, question: &EntropyQuestion, budget: &Budget) -> Result<Answer<Entropy>, Error> {
+    pub fn entropy(
+        &self,
+        question: &EntropyQuestion,
+        budget: &Budget,
+    ) -> Result<Answer<Entropy>, Error> {
         let setup = self.setup(&question.pin)?;
         let (network, pins) = (self.network(), setup.pins);
         let settings = self.mean_field(&question.mean_field)?;

@@ -38,14 +38,19 @@ impl EntropyHover {
     pub fn hint(&self, node: NodeId) -> String {
         let figures = self.entropy.forcing_text(node).unwrap_or_else(|| {
             let probability = self.entropy.probability_text(node, 2);
-            format!("p {probability}, {:.2} bits", self.entropy.estimate.node_entropy(node))
+            format!(
+                "p {probability}, {:.2} bits",
+                self.entropy.estimate.node_entropy(node)
+            )
         });
         figures + &Caveat::in_brackets(&self.caveats(node))
     }
 
     /// In Markdown. The figures that take further work are left out if the budget ends first.
     pub fn markdown(&self, node: NodeId, budget: &Budget) -> String {
-        let Entropy { estimate, settings, .. } = &self.entropy;
+        let Entropy {
+            estimate, settings, ..
+        } = &self.entropy;
         let steps = settings.steps;
         let mut paragraphs = vec![
             format!(
@@ -81,10 +86,16 @@ impl EntropyHover {
     }
 
     fn caveats(&self, node: NodeId) -> Vec<Caveat> {
-        self.model.uncalibrated_caveats(self.uncalibrated_upstream[node.index()])
+        self.model
+            .uncalibrated_caveats(self.uncalibrated_upstream[node.index()])
     }
 
-    fn entropy_if_pinned(&self, node: NodeId, value: bool, budget: &Budget) -> Result<f64, MeanFieldError> {
+    fn entropy_if_pinned(
+        &self,
+        node: NodeId,
+        value: bool,
+        budget: &Budget,
+    ) -> Result<f64, MeanFieldError> {
         budget.check()?;
         let Entropy { pins, settings, .. } = &self.entropy;
         settings.entropy_with_pin(self.model.network(), pins, (node, value), budget)
@@ -95,8 +106,14 @@ impl EntropyHover {
             return Ok(shares[node.index()]);
         }
         budget.check()?;
-        let Entropy { pins, settings, estimate, .. } = &self.entropy;
-        let comparison = settings.compare(self.model.network(), pins, estimate, HOVER_RUNS, budget)?;
+        let Entropy {
+            pins,
+            settings,
+            estimate,
+            ..
+        } = &self.entropy;
+        let comparison =
+            settings.compare(self.model.network(), pins, estimate, HOVER_RUNS, budget)?;
         Ok(self.simulated.get_or_init(|| comparison.simulated)[node.index()])
     }
 }

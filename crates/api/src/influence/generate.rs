@@ -10,7 +10,11 @@ pub fn random_network(family: &Family, seed: u64) -> Result<String, Error> {
     let network = family
         .generate(seed)
         .map_err(|error| Error::usage(format!("There is no such network: {error}.")))?;
-    let Family { size, in_degree, bias } = family;
+    let Family {
+        size,
+        in_degree,
+        bias,
+    } = family;
     let mut text = format!(
         "# bnet generate network --size {size} --in-degree {in_degree} --bias {bias} --seed {seed}\n\
          {HEADER}\n"

@@ -75,7 +75,11 @@ impl Model {
     }
 
     /// The driver sets that answer a question, best first, each as a change to the pins.
-    pub fn pin_drivers(&self, question: &DriversQuestion, budget: &Budget) -> Result<Vec<PinChange>, Error> {
+    pub fn pin_drivers(
+        &self,
+        question: &DriversQuestion,
+        budget: &Budget,
+    ) -> Result<Vec<PinChange>, Error> {
         let answer = self.drivers(question, budget)?;
         let mut remarks = Vec::from_iter(answer.doubt_sentence());
         let mut sets = answer.value.sets.clone();
@@ -115,7 +119,8 @@ impl Model {
 
         let mut candidates = vec![best.clone()];
         let mut has_all_smallest = false;
-        if let Ok(equals) = influence::drivers(self.network(), &best.kept, &goal, &options, &budget) {
+        if let Ok(equals) = influence::drivers(self.network(), &best.kept, &goal, &options, &budget)
+        {
             has_all_smallest =
                 equals.completeness.is_complete() && equals.sets.len() <= MOST_ALTERNATIVES;
             for mut set in equals.sets {
@@ -139,7 +144,10 @@ impl Model {
             has_all_smallest &= first_left_out.found.pins.len() > best.pins.len();
         }
         sets.truncate(MOST_ALTERNATIVES);
-        Alternatives { sets, has_all_smallest }
+        Alternatives {
+            sets,
+            has_all_smallest,
+        }
     }
 
     fn change_pins(&self, wanted: &Pins, message: Option<String>) -> PinChange {

@@ -168,11 +168,17 @@ impl Answer<Ranking> {
         for set in &ranking.sets {
             // Adding zero turns a rounded -0 into 0.
             let effect = (set.effect * 1e4).round() / 1e4 + 0.0;
-            table.row(set.figures.row(set.pins.to_string(), format!("{effect:+.4}")));
+            table.row(
+                set.figures
+                    .row(set.pins.to_string(), format!("{effect:+.4}")),
+            );
         }
         let mut page = Page::new();
         let tried = plural(ranking.tried, "set");
-        page.paragraph(format!("{tried} tried. The effect is {}.", ranking.measure()));
+        page.paragraph(format!(
+            "{tried} tried. The effect is {}.",
+            ranking.measure()
+        ));
         page.table(table);
         page
     }

@@ -18,7 +18,10 @@ pub(super) fn verdict(obstruction: &Obstruction) -> &'static str {
 pub(super) fn reason(obstruction: &Obstruction, network: &Network) -> String {
     match obstruction {
         Obstruction::NotForced(values) => {
-            format!("no allowed pins can force {}", Values::new(network, values).text(8))
+            format!(
+                "no allowed pins can force {}",
+                Values::new(network, values).text(8)
+            )
         }
         Obstruction::Conflict => {
             "the allowed pins would have to hold some node at both 0 and 1".to_owned()
@@ -29,14 +32,22 @@ pub(super) fn reason(obstruction: &Obstruction, network: &Network) -> String {
     }
 }
 
-pub(super) fn refusal(error: DriverError, network: &Network, goal: &Goal, in_force: &Pins) -> Error {
+pub(super) fn refusal(
+    error: DriverError,
+    network: &Network,
+    goal: &Goal,
+    in_force: &Pins,
+) -> Error {
     match error {
         DriverError::Interrupted(_) => Error::out_of_time(),
         DriverError::MeanField(error) => error.into(),
-        DriverError::TooManyFixedPoints { .. } => {
-            Problem::Unknown(format!("Driver set unknown: {error}. Raise --limit to try more.")).into()
+        DriverError::TooManyFixedPoints { .. } => Problem::Unknown(format!(
+            "Driver set unknown: {error}. Raise --limit to try more."
+        ))
+        .into(),
+        DriverError::RunsTooLong => {
+            Problem::Unknown(format!("Driver set unknown: {error}.")).into()
         }
-        DriverError::RunsTooLong => Problem::Unknown(format!("Driver set unknown: {error}.")).into(),
         DriverError::Obstructed(why) => Error::no_answer(obstructed(&why, network, goal, in_force)),
         DriverError::NoFixedPoint => Error::no_answer(no_fixed_point(network, goal, in_force)),
         DriverError::GreedyFailed => Error::no_answer(

@@ -12,7 +12,6 @@ mod edges;
 mod edit;
 mod export;
 mod files;
-mod goals;
 mod links;
 mod mentions;
 mod nodes;

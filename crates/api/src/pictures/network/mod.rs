@@ -9,10 +9,11 @@ mod palette;
 mod tests;
 
 use bnet_engine::budget::Budget;
-use bnet_engine::influence::{Estimate, MeanFieldError};
+use bnet_engine::influence::{Estimate, MeanField, MeanFieldError};
 use bnet_engine::network::Pins;
 use serde::{Serialize, Serializer};
 
+use crate::influence::MeanFieldOptions;
 use crate::model::Setup;
 use crate::{Answer, Error, Model, defaults};
 use dot::Dot;
@@ -25,6 +26,8 @@ pub use palette::{Colouring, Theme};
 pub struct NetworkQuestion {
     /// Lists such as `A=1,B=0`.
     pub pin: Vec<String>,
+    /// How the probabilities behind the colours are estimated.
+    pub mean_field: MeanFieldOptions,
     pub colouring: Colouring,
     pub theme: Theme,
     /// Draw only the neighbourhood of this node, unless the whole model fits `max_nodes`.
@@ -72,13 +75,15 @@ impl Model {
         };
         let neighbourhood = self.neighbourhood(question)?;
 
+        let mean_field = self.mean_field(&question.mean_field)?;
+
         let mut estimate = None;
         let mut remark = String::new();
         if self.project().has_errors() {
             // Broken rules would give wrong colours.
             remark = "; the model has errors".to_owned();
         } else {
-            match self.estimate_for(question.colouring, &pins, budget) {
+            match self.estimate_for(question.colouring, &mean_field, &pins, budget) {
                 Ok(found) => estimate = found,
                 Err(error) if may_lack_colours => remark = format!("; no colours: {error}"),
                 Err(error) => return Err(cannot_colour(&error).with_caveats(&caveats)),
@@ -114,13 +119,13 @@ impl Model {
     fn estimate_for(
         &self,
         colouring: Colouring,
+        mean_field: &MeanField,
         pins: &Pins,
         budget: &Budget,
     ) -> Result<Option<Estimate>, MeanFieldError> {
         if colouring == Colouring::None || !graph::has_rules(self.project()) {
             return Ok(None);
         }
-        let mean_field = self.project().mean_field();
         Ok(Some(mean_field.estimate(self.network(), pins, budget)?))
     }
 }

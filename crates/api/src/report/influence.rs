@@ -1,0 +1,142 @@
+//! The sections on entropy and on driver sets.
+
+use bnet_engine::budget::Budget;
+use bnet_engine::influence::Goal;
+use bnet_engine::network::{PartialState, State};
+use bnet_model::text::plural;
+
+use super::html::{code, figure, message, remark, table, text};
+use super::section::{Reporter, Section};
+use crate::answer::Answer;
+use crate::error::Error;
+use crate::influence::{Drivers, DriversQuestion, Entropy, RankQuestion};
+use crate::values::Values;
+
+const RANKED_PINS: usize = 12;
+const LISTED_PINS: usize = 200;
+
+/// A row of the table of driver sets.
+struct Aim {
+    /// In HTML.
+    label: String,
+    /// As `--to` takes it.
+    to: String,
+}
+
+impl Reporter<'_> {
+    pub fn entropy(&self, entropy: Result<&Entropy, &Error>, budget: &Budget) -> Section {
+        let entropy = match entropy {
+            Ok(entropy) => entropy,
+            Err(error) => return Section::unanswered("Entropy", error),
+        };
+        let mut body = remark(
+            "Each node that is not pinned starts on or off with equal chance. The mean field \
+             follows its probability as if its regulators were independent, so these are \
+             estimates. An entropy of 0 means a certain outcome.",
+        );
+        body += &figure(&entropy.picture());
+        let question = RankQuestion {
+            pin: self.pin.clone(),
+            limit: RANKED_PINS,
+            mean_field: self.mean_field.clone(),
+            ..RankQuestion::default()
+        };
+        match self.model.rank(&question, budget) {
+            Ok(ranking) => body += &figure(&ranking.picture()),
+            Err(error) => body += &remark(&error.headline("The most influential pins are")),
+        }
+        body += &figure(&entropy.heat_map());
+        Section::new("Entropy", entropy.summary(), body)
+    }
+
+    /// For each `fixed` line, and each of the fixed points that the report shows.
+    pub fn drivers(&self, states: &[PartialState], budget: &Budget) -> Section {
+        let aims = self.aims(states);
+        if aims.is_empty() {
+            return Section::new("Driver sets", "Found no fixed point to aim at", "");
+        }
+        let mut rows = Vec::new();
+        let mut sizes = Vec::new();
+        for (done, aim) in aims.iter().enumerate() {
+            let label = aim.label.clone();
+            match self.search(aim, &budget.turn_among(aims.len() - done)) {
+                Ok(answer) => {
+                    sizes.push(answer.smallest().found.pins.len());
+                    let mut size = answer.smallest().size_text();
+                    if let Some(doubt) = answer.doubt() {
+                        size += &format!("; {doubt}");
+                    }
+                    rows.push([label, text(&size), self.pins_cell(aim, &answer)]);
+                }
+                Err(error) => {
+                    rows.push([label, String::new(), message(&error.headline("Driver set"))])
+                }
+            }
+        }
+        let mut summary = format!(
+            "Found for {} of {}",
+            sizes.len(),
+            plural(aims.len(), "target")
+        );
+        sizes.sort_unstable();
+        match sizes[..] {
+            [] => {}
+            [least, .., most] if least < most => {
+                summary += &format!(", with {least} to {most} pins")
+            }
+            [size, ..] => summary += &format!(", with {}", plural(size, "pin")),
+        }
+        let mut body = remark(
+            "Holding these nodes takes the network to the target from every state, under every \
+             order of updates.",
+        );
+        body += &table(["target", "size", "pins"], &rows);
+        Section::new("Driver sets", summary, body).flagged_if(sizes.len() < aims.len())
+    }
+
+    fn aims(&self, states: &[PartialState]) -> Vec<Aim> {
+        let mut aims = Vec::new();
+        for (_, name) in self.model.named_states() {
+            aims.push(Aim {
+                label: code(name),
+                to: name.to_owned(),
+            });
+        }
+        for (index, state) in states.iter().enumerate() {
+            let state: State = state.iter().flatten().copied().collect();
+            aims.push(Aim {
+                label: format!("fixed point {}", index + 1),
+                to: Values::of_state(self.model.network(), &state).to_string(),
+            });
+        }
+        aims
+    }
+
+    fn search(&self, aim: &Aim, budget: &Budget) -> Result<Answer<Drivers>, Error> {
+        // A search returns a first set even without time, and on a large model that takes a while.
+        budget.check()?;
+        let question = DriversQuestion {
+            pin: self.pin.clone(),
+            ..DriversQuestion::to(&aim.to)
+        };
+        self.model.drivers(&question, budget)
+    }
+
+    fn pins_cell(&self, aim: &Aim, answer: &Answer<Drivers>) -> String {
+        let network = self.model.network();
+        let set = answer.smallest();
+        let mut cell = code(&set.pins_text(LISTED_PINS));
+        if !set.found.set_aside.is_empty() {
+            cell += &format!(
+                ", without {}",
+                code(&network.describe(&set.found.set_aside))
+            );
+        }
+        if let Ok(Goal::Matching { when, .. }) = self.model.goal(Some(&aim.to))
+            && !when.is_empty()
+        {
+            cell += &format!(", when {}", code(&network.describe(&when)));
+        }
+        cell
+    }
+}

@@ -1,0 +1,113 @@
+//! The section on where the model settles.
+
+use bnet_engine::budget::Budget;
+use bnet_engine::network::{Names, PartialState};
+use bnet_model::text::{listed, plural};
+
+use super::html::{figure, remark, text};
+use super::section::{Reporter, Section};
+use crate::dynamics::{Agreement, CountQuestion, StatesQuestion, agreements};
+use crate::pictures::plot;
+
+const TITLE: &str = "Fixed points";
+const LISTED_NODES: usize = 200;
+/// In a larger model, a grid shows only the nodes in which its states differ.
+const WHOLE_GRID_NODES: usize = 50;
+
+impl Reporter<'_> {
+    /// Also returns the fixed points that the section shows, in its order.
+    pub fn fixed_points(&self, budget: &Budget) -> (Section, Vec<PartialState>) {
+        let listing = self
+            .model
+            .fixed_points(&self.states_question(), &budget.turn_among(3));
+        let mut states = listing.map(|answer| answer.value.found).unwrap_or_default();
+        states.sort();
+        let question = CountQuestion {
+            pin: self.pin.clone(),
+        };
+        let total = self.model.count_fixed_points(&question, budget);
+        let (summary, caption) = match &total {
+            Ok(total) if total.value.is_zero() => return (self.trap_spaces(budget), states),
+            Ok(total) => {
+                let count = &total.value.count;
+                let caption = if *count == states.len().into() {
+                    TITLE.to_owned()
+                } else {
+                    format!("{} of the fixed points", states.len())
+                };
+                (plural(count, "fixed point"), caption)
+            }
+            Err(error) if states.is_empty() => return (Section::unanswered(TITLE, error), states),
+            Err(_) => (
+                format!("At least {}; the count ran out of time", states.len()),
+                "Some fixed points".to_owned(),
+            ),
+        };
+        let mut body =
+            remark("A fixed point is a state that no rule changes, whatever the order of updates.");
+        body += &self.grid(&caption, &states);
+        (
+            Section::new(TITLE, summary, body).flagged_if(total.is_err()),
+            states,
+        )
+    }
+
+    fn trap_spaces(&self, budget: &Budget) -> Section {
+        let mut body = remark(
+            "The network never comes to rest. A trap space is a set of values that, once reached, stay.",
+        );
+        if let Ok(spaces) = self.model.trap_spaces(&self.states_question(), budget) {
+            let caption = if spaces.is_complete() {
+                "Minimal trap spaces"
+            } else {
+                "Some minimal trap spaces"
+            };
+            body += &self.grid(caption, &spaces.value.found);
+        }
+        Section::new(TITLE, "No fixed point", body)
+    }
+
+    fn states_question(&self) -> StatesQuestion {
+        StatesQuestion {
+            pin: self.pin.clone(),
+            limit: self.limit,
+        }
+    }
+
+    /// The states as a picture. A large model's nodes that do not tell them apart are listed below.
+    pub fn grid(&self, caption: &str, states: &[PartialState]) -> String {
+        if states.is_empty() {
+            return String::new();
+        }
+        let all_names = self.model.network().names();
+        let mut by_node = vec![Agreement::Varies; all_names.len()];
+        if all_names.len() > WHOLE_GRID_NODES && states.len() > 1 {
+            by_node = agreements(all_names.len(), states);
+        }
+        let shown = Agreement::Varies.nodes_among(&by_node);
+        let names: Names = shown
+            .iter()
+            .map(|&index| all_names[index].clone())
+            .collect();
+        let mut columns = Vec::new();
+        for (number, state) in states.iter().enumerate() {
+            let values = shown.iter().map(|&index| state[index]).collect();
+            columns.push(((number + 1).to_string(), values));
+        }
+        let mut html = figure(&plot::grid(caption, &names, &columns));
+        for (value, word) in [(Some(true), "on"), (Some(false), "off"), (None, "free")] {
+            let same = Agreement::Always(value).nodes_among(&by_node);
+            if !same.is_empty() {
+                html += &format!(
+                    "<details><summary>{}, {word} in all of these</summary><code>{}</code></details>\n",
+                    plural(same.len(), "more node"),
+                    text(&listed(
+                        same.iter().map(|&index| &all_names[index]),
+                        LISTED_NODES
+                    ))
+                );
+            }
+        }
+        html
+    }
+}

@@ -1,3 +1,0 @@
-//! Pages in HTML.
-
-pub mod report;
