@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use bnet_api::Error;
 use bnet_api::files::{self, EncodedText, FoundFile};
-use bnet_engine::network::{NodeId, Pins};
+use bnet_engine::network::NodeId;
 pub use bnet_model::output::is_same_file;
 use bnet_model::project::Project;
-use bnet_model::text::{Diagnostic, Source, listed, quoted};
+use bnet_model::text::{Diagnostic, Source, quoted};
 
 use super::console::Console;
 use super::{Failure, Outcome, interrupt};

@@ -60,12 +60,12 @@ fn draw(context: &Context, params: &NetworkViewParams) -> Option<NetworkView> {
     let focus = node_in_focus(context, project, params);
     let centre = focus.or(network.nodes().next());
     let question = NetworkQuestion {
-        pin: Vec::new(),
         colouring: params.colouring,
         theme: params.theme,
         around: centre.map(|node| network.name(node).to_owned()),
         max_nodes: params.max_nodes,
         without_colours: WithoutColours::Draw,
+        ..NetworkQuestion::default()
     };
     let picture = model.draw_network(&question, context.budget).ok()?.value;
     let mut nodes = Vec::new();

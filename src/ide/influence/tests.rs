@@ -63,7 +63,7 @@ fn hints_give_forced_values_or_probabilities() {
     assert_eq!(hints("A, A | B\nB, A | B\n")[0], "p >0.99, 0.00 bits");
     assert_eq!(
         hints("A, A\nC, B\n#@ A -> B\n"),
-        ["p 0.50, 1.00 bits", "p 0.50, 1.00 bits (B is uncalibrated)"]
+        ["p 0.50, 1.00 bits", "p 0.50, 1.00 bits (B uncalibrated)"]
     );
 }
 

@@ -1,8 +1,8 @@
 //! The fewest pins that take the network to a target from every state.
 
 use bnet_engine::budget::Budget;
-use bnet_engine::completeness::Completeness;
 use bnet_engine::checks::Claim;
+use bnet_engine::completeness::Completeness;
 use bnet_engine::influence::{self, DriverOptions, Goal, Guarantee, Method};
 use bnet_engine::network::Target;
 use bnet_model::text::{listed, quoted};
