@@ -16,6 +16,7 @@ mod interrupt;
 mod load;
 mod outputs;
 mod reports;
+mod start;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

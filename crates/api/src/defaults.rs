@@ -9,8 +9,6 @@ use bnet_engine::influence::Family;
 pub const STEPS: usize = 10;
 /// The seed of every random choice.
 pub const SEED: u64 = 0;
-/// The probability that a node starts on.
-pub const START_PROBABILITY: f64 = 0.5;
 
 /// The most results in a list that a person reads.
 pub const TABLE_LIMIT: usize = 20;

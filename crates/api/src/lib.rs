@@ -15,6 +15,7 @@ mod error;
 mod json;
 mod values;
 
+mod initial;
 mod model;
 mod names;
 mod open;
@@ -40,6 +41,7 @@ pub use bnet_engine::budget::Budget;
 pub use bnet_engine::completeness::Completeness;
 pub use caveat::Caveat;
 pub use error::{Error, Problem};
+pub use initial::{Start, StartOptions};
 pub use model::Model;
 pub use names::probability;
 pub use open::open_table;

@@ -75,7 +75,7 @@ impl Model {
         Ok(())
     }
 
-    /// `pin` holds lists such as `A=1,B=0`.
+    /// `pin` holds lists such as `A=1,B=0,starved`.
     pub(crate) fn setup(&self, pin: &[String]) -> Result<Setup, Error> {
         self.ensure_sound()?;
         self.setup_despite_errors(pin)
@@ -86,8 +86,11 @@ impl Model {
         let mut pins = self.project.pins.clone();
         pins.extend(self.values(pin, "--pin")?);
         let uncalibrated = self.project.uncalibrated();
-        let caveats =
+        let mut caveats =
             self.uncalibrated_caveats(uncalibrated.filter(|node| !pins.contains_key(node)));
+        for impossible in self.project.impossible_levels(&pins) {
+            caveats.push(Caveat::Warning(impossible.message));
+        }
         Ok(Setup { pins, caveats })
     }
 

@@ -1,6 +1,10 @@
 //! Turns the names in a question into nodes. `flag` is the option that an error blames.
 
+use std::collections::BTreeMap;
+
 use bnet_engine::network::{NodeId, NodeValues};
+use bnet_model::project::WholeNode;
+use bnet_model::syntax::LabelKind;
 use bnet_model::text::quoted;
 
 use crate::error::Error;
@@ -12,62 +16,118 @@ impl Model {
         if let Some(node) = self.network().find(name) {
             return Ok(node);
         }
+        Err(self.unknown_node(name, flag))
+    }
+
+    /// A Boolean node, or a node with levels.
+    fn whole_node(&self, name: &str, flag: &str) -> Result<WholeNode, Error> {
+        let name = name.trim();
+        let found = self.project().whole_node(name);
+        found.ok_or_else(|| self.unknown_node(name, flag))
+    }
+
+    fn unknown_node(&self, name: &str, flag: &str) -> Error {
+        if let Some(whole) = self.project().whole_node(name) {
+            let parts = self.names_of(whole.parts).join(", ");
+            return Error::usage(format!(
+                "{flag}: `{name}` has levels. Name one of its parts: {parts}."
+            ));
+        }
         let file = self.project().source.path.display();
         let mut message = format!("{flag}: {} is not a node of {file}.", quoted(name));
-        if let Some(similar) = self.project().suggestion(name, 0) {
+        if let Some(similar) = self.project().similar_whole_node(name, 0) {
             message += &format!(" Did you mean `{similar}`?");
         }
-        Err(Error::usage(message))
+        Error::usage(message)
     }
 
-    /// Reads lists such as `A,B`.
+    /// Reads lists such as `A,B`. A node with levels stands for all its parts.
     pub(crate) fn nodes(&self, lists: &[String], flag: &str) -> Result<Vec<NodeId>, Error> {
-        items(lists).map(|name| self.node(name, flag)).collect()
+        let mut nodes = Vec::new();
+        for name in items(lists) {
+            nodes.extend(self.whole_node(name, flag)?.parts);
+        }
+        Ok(nodes)
     }
 
-    /// Reads lists such as `A=1,B=0`.
+    /// Reads lists such as `A=1,E2F1=2,starved`: values, levels and the names of conditions.
     pub(crate) fn values(&self, lists: &[String], flag: &str) -> Result<NodeValues, Error> {
         let mut values = NodeValues::new();
         for item in items(lists) {
-            let (name, value) = match item.split_once('=') {
-                Some((name, value)) if value.trim() == "0" => (name, false),
-                Some((name, value)) if value.trim() == "1" => (name, true),
-                _ => {
+            for (node, value) in self.values_of_item(item, flag)? {
+                if values.insert(node, value) == Some(!value) {
+                    let name = self.network().name(node);
                     return Err(Error::usage(format!(
-                        "{flag}: expected NODE=0 or NODE=1, but found {}.",
-                        quoted(item)
+                        "{flag}: `{name}` is given both 0 and 1."
                     )));
                 }
-            };
-            let earlier = values.insert(self.node(name, flag)?, value);
-            if earlier == Some(!value) {
-                let name = quoted(name.trim());
-                return Err(Error::usage(format!(
-                    "{flag}: {name} is given both 0 and 1."
-                )));
             }
         }
         Ok(values)
     }
 
-    /// Reads lists such as `A=1,B=0.9`.
+    fn values_of_item(&self, item: &str, flag: &str) -> Result<NodeValues, Error> {
+        let project = self.project();
+        let name = item.trim();
+        if let Some(condition) = project.condition(name) {
+            return Ok(condition.pins.0.clone());
+        }
+        if !item.contains('=') && !project.conditions.is_empty() {
+            let problem = project.describe_unknown_label(LabelKind::Condition, name);
+            return Err(Error::usage(format!("{flag}: {problem}")));
+        }
+        let (name, level) = item.split_once('=').unwrap_or((item, ""));
+        let Ok(level) = level.trim().parse() else {
+            return Err(Error::usage(format!(
+                "{flag}: expected NODE=0 or NODE=1, but found {}.",
+                quoted(item)
+            )));
+        };
+        let values = self.whole_node(name, flag)?.values_at(level);
+        values
+            .map_err(|reason| Error::usage(format!("{flag}: found {}, but {reason}", quoted(item))))
+    }
+
+    /// Reads lists such as `A=1,B=0.9,E2F1=2`. The name of a condition stands for its values.
     pub(crate) fn probabilities(
         &self,
         lists: &[String],
         flag: &str,
     ) -> Result<Vec<(NodeId, f64)>, Error> {
-        let mut probabilities = Vec::new();
+        let mut probabilities = BTreeMap::new();
         for item in items(lists) {
-            let (name, value) = item.split_once('=').unwrap_or((item, ""));
-            let Ok(value) = probability(value) else {
-                return Err(Error::usage(format!(
-                    "{flag}: expected NODE=P with P from 0 to 1, but found {}.",
-                    quoted(item)
-                )));
-            };
-            probabilities.push((self.node(name, flag)?, value));
+            for (node, probability) in self.probabilities_of_item(item, flag)? {
+                let earlier = probabilities.insert(node, probability);
+                if let Some(earlier) = earlier
+                    && earlier != probability
+                {
+                    let name = self.network().name(node);
+                    return Err(Error::usage(format!(
+                        "{flag}: `{name}` is given both {earlier} and {probability}."
+                    )));
+                }
+            }
         }
-        Ok(probabilities)
+        Ok(probabilities.into_iter().collect())
+    }
+
+    fn probabilities_of_item(&self, item: &str, flag: &str) -> Result<Vec<(NodeId, f64)>, Error> {
+        if let Some(condition) = self.project().condition(item.trim()) {
+            let pins = condition.pins.iter();
+            return Ok(pins
+                .map(|(&node, &value)| (node, f64::from(value)))
+                .collect());
+        }
+        let (name, number) = item.split_once('=').unwrap_or((item, ""));
+        let Ok(number) = number.trim().parse() else {
+            return Err(Error::usage(format!(
+                "{flag}: expected NODE=P with P from 0 to 1, but found {}.",
+                quoted(item)
+            )));
+        };
+        let probabilities = self.whole_node(name, flag)?.probabilities_at(number);
+        probabilities
+            .map_err(|reason| Error::usage(format!("{flag}: found {}, but {reason}", quoted(item))))
     }
 
     pub(crate) fn names_of(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<String> {

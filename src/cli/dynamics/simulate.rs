@@ -1,7 +1,7 @@
 //! `bnet simulate`.
 
 use bnet_api::dynamics::SimulationQuestion;
-use bnet_api::{UpdateOptions, defaults, probability};
+use bnet_api::{UpdateOptions, defaults};
 use bnet_engine::dynamics::Scheme;
 
 use super::flags::{Form, FormFlag};
@@ -9,18 +9,15 @@ use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::ModelFlags;
+use crate::cli::start::StartFlags;
 
 /// Run the model step by step, once or many times
 #[derive(clap::Args)]
 pub struct Simulate {
     #[command(flatten)]
     model: ModelFlags,
-    /// Starting values, or probabilities of starting on
-    #[arg(long, value_name = "A=1,B=0.9")]
-    initial: Vec<String>,
-    /// The same for all other nodes
-    #[arg(long, value_name = "P", default_value_t = defaults::START_PROBABILITY, value_parser = probability)]
-    others: f64,
+    #[command(flatten)]
+    start: StartFlags,
     /// Steps after the start [default: 10]
     #[arg(long, value_name = "T")]
     steps: Option<usize>,
@@ -51,8 +48,7 @@ impl Simulate {
         let model = self.model.open(console)?;
         let question = SimulationQuestion {
             pin: self.model.pin,
-            initial: self.initial,
-            others: self.others,
+            start: self.start.options(),
             runs: self.runs,
             release_after: self.release_after,
             update: UpdateOptions {

@@ -15,6 +15,7 @@ use super::rows::write_csv_header;
 use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::error::Error;
+use crate::initial::StartOptions;
 use crate::model::{Model, Setup};
 use crate::page::{Page, Table};
 use crate::pictures::plot;
@@ -30,10 +31,7 @@ const MOST_BITS: u64 = 1 << 32;
 pub struct SimulationQuestion {
     /// Lists such as `A=1,B=0`, held besides and over the model's own pins.
     pub pin: Vec<String>,
-    /// Lists such as `A=1,B=0.9`: starting values, or probabilities of starting on.
-    pub initial: Vec<String>,
-    /// The probability that any other node starts on.
-    pub others: f64,
+    pub start: StartOptions,
     pub runs: u32,
     /// The pins hold through this step only.
     pub release_after: Option<usize>,
@@ -44,8 +42,7 @@ impl Default for SimulationQuestion {
     fn default() -> Self {
         Self {
             pin: Vec::new(),
-            initial: Vec::new(),
-            others: defaults::START_PROBABILITY,
+            start: StartOptions::default(),
             runs: defaults::RUNS,
             release_after: None,
             update: UpdateOptions::default(),
@@ -108,7 +105,7 @@ impl Model {
         question: &SimulationQuestion,
         budget: &Budget,
     ) -> Result<Runs, Error> {
-        let setup = self.setup(&question.pin)?;
+        let mut setup = self.setup(&question.pin)?;
         let network = self.network();
         if u64::from(question.runs) * network.len() as u64 > MOST_BITS {
             let most = MOST_BITS / network.len() as u64;
@@ -119,10 +116,8 @@ impl Model {
         if question.release_after.is_some() && setup.pins.is_empty() {
             return Err(Error::usage("--release-after: there is no pin to release."));
         }
-        let mut initial = vec![question.others; network.len()];
-        for (node, probability) in self.probabilities(&question.initial, "--initial")? {
-            initial[node.index()] = probability;
-        }
+        let start = self.start(&question.start, &setup.pins)?;
+        setup.caveats.extend(start.caveats);
         let update = self.update_settings(&question.update);
         let schedule = self.schedule(&update)?;
         budget.check()?;
@@ -131,7 +126,7 @@ impl Model {
             setup,
             update,
             schedule,
-            initial,
+            initial: start.probabilities,
             runs: question.runs,
             release_after: question.release_after,
             budget: budget.clone(),

@@ -6,12 +6,15 @@ pub const ALL: &[&Code] = &[
     &BAD_HEADER,
     &DUPLICATE_RULE,
     &UNKNOWN_NODE,
+    &UNKNOWN_NAME,
     &CONTRADICTORY_VALUES,
     &DUPLICATE_CHECK,
+    &DUPLICATE_NAME,
     &BAD_SETTING,
     &UNREADABLE_FILE,
     &MISSING_HEADER,
     &REPEATED_SETTING,
+    &IMPOSSIBLE_LEVEL,
     &BROKEN_FILE,
     &UNMATCHED_COLUMN,
 ];
@@ -37,17 +40,29 @@ pub const DUPLICATE_RULE: Code = Code {
 pub const UNKNOWN_NODE: Code = Code {
     name: "unknown-node",
     severity: Severity::Error,
-    explanation: "A pin or a check names something that no rule, edge or `network` file has. Names \
-        are case-sensitive.",
+    explanation: "A `#@` line names a node that no rule, edge or `network` file has. Names are \
+        case-sensitive.",
     before: "targets, factors\nRas, EGF\n#@ pin Egf=1\n",
     after: "targets, factors\nRas, EGF\n#@ pin EGF=1\n",
+};
+
+pub const UNKNOWN_NAME: Code = Code {
+    name: "unknown-name",
+    severity: Severity::Error,
+    explanation: "A name without a value among pins must be that of a `condition` line, and a name \
+        after `from` that of an `initial` line. A condition may use the conditions above it.",
+    before: "targets, factors\nRas, EGF\n#@ expect no Ras when starved\n",
+    after: "targets, factors\n\
+        Ras, EGF\n\
+        #@ condition starved: EGF=0\n\
+        #@ expect no Ras when starved\n",
 };
 
 pub const CONTRADICTORY_VALUES: Code = Code {
     name: "contradictory-values",
     severity: Severity::Error,
-    explanation: "A node is given both 0 and 1, in one list or on two `pin` lines. To compare \
-        both, use checks that end in `when`.",
+    explanation: "A node is given two values, in one list or on two `pin` lines, perhaps through a \
+        condition. To compare both, use checks that end in `when`.",
     before: "targets, factors\nRas, EGF\n#@ pin EGF=1\n#@ pin EGF=0\n",
     after: "targets, factors\nRas, EGF\n#@ pin EGF=1\n#@ expect no Ras when EGF=0\n",
 };
@@ -59,6 +74,15 @@ pub const DUPLICATE_CHECK: Code = Code {
         either.",
     before: "targets, factors\nRas, EGF\n#@ fixed state: Ras=0\n#@ fixed state: Ras=1\n",
     after: "targets, factors\nRas, EGF\n#@ fixed resting: Ras=0\n#@ fixed active: Ras=1\n",
+};
+
+pub const DUPLICATE_NAME: Code = Code {
+    name: "duplicate-name",
+    severity: Severity::Error,
+    explanation: "Two `condition` lines or two `initial` lines have the same name, or two \
+        `initial` lines have none, so either could be meant.",
+    before: "targets, factors\nRas, EGF\n#@ initial EGF=0\n#@ initial EGF=1\n",
+    after: "targets, factors\nRas, EGF\n#@ initial EGF=0\n#@ initial fed: EGF=1\n",
 };
 
 pub const BAD_SETTING: Code = Code {
@@ -94,6 +118,22 @@ pub const REPEATED_SETTING: Code = Code {
         last wins.",
     before: "targets, factors\nRas, EGF\n#@ set steps=5\n#@ set steps=20\n",
     after: "targets, factors\nRas, EGF\n#@ set steps=20\n",
+};
+
+pub const IMPOSSIBLE_LEVEL: Code = Code {
+    name: "impossible-level",
+    severity: Severity::Warning,
+    explanation: "In a node with levels, the part `_b2` means level 2 or above, and `_b1` level 1 \
+        or above. No level has a higher part on and a lower one off, so results under such pins \
+        say nothing about the cell. Name the node whole, with its level.",
+    before: "targets, factors\n\
+        p53_b1, Damage | p53_b2\n\
+        p53_b2, p53_b1 & Damage\n\
+        #@ pin p53_b1=0, p53_b2=1\n",
+    after: "targets, factors\n\
+        p53_b1, Damage | p53_b2\n\
+        p53_b2, p53_b1 & Damage\n\
+        #@ pin p53=2\n",
 };
 
 pub const BROKEN_FILE: Code = Code {

@@ -10,8 +10,10 @@ mod directives;
 mod document;
 mod edges;
 mod edit;
+mod experiments;
 mod export;
 mod files;
+mod levels;
 mod links;
 mod mentions;
 mod nodes;
@@ -25,10 +27,12 @@ use std::sync::Arc;
 pub use crate::output::write_atomically;
 pub use classify::{FileKind, FileType};
 pub use document::Document;
+pub use experiments::{ConditionLine, InitialLine, InitialValues, Outputs, OutputsOrigin};
 pub use export::Comments;
 pub use files::{
     Disk, Files, Memory, ReadError, default_trusted_folders, is_visible_in, path_from, read_stream,
 };
+pub use levels::{ImpossibleLevel, WholeNode};
 pub use links::Linked;
 pub use settings::{SETTINGS, Setting, Settings, Stimuli};
 
@@ -53,6 +57,12 @@ pub struct Project {
     nodes: Vec<WrittenNode>,
     /// From the `pin` lines.
     pub pins: Pins,
+    /// The `condition` lines that have no errors.
+    pub conditions: Vec<ConditionLine>,
+    /// The `initial` lines that have no errors.
+    pub starts: Vec<InitialLine>,
+    /// From the `outputs` lines, in their order. [`Project::outputs`] adds the default.
+    pub written_outputs: Vec<NodeId>,
     /// The `fixed` and `expect` lines that have no errors.
     pub checks: Vec<CheckLine>,
     pub settings: Settings,
@@ -117,6 +127,9 @@ impl Project {
             network: Network::default(),
             nodes: Vec::new(),
             pins: Pins::new(),
+            conditions: Vec::new(),
+            starts: Vec::new(),
+            written_outputs: Vec::new(),
             checks: Vec::new(),
             settings: Settings::default(),
             priors: Vec::new(),

@@ -5,13 +5,14 @@
 
 use chumsky::prelude::*;
 
+use super::check::{end_of_expression, parse_expect, parse_fixed};
 use super::codes::BAD_DIRECTIVE;
-use super::expression;
 use super::keywords::KEYWORDS;
-use super::lexer::{Kind, Token, extent, is_number, kind_at};
+use super::lexer::{Kind, Token, extent, kind_at};
 use super::line_builder::LineBuilder;
-use super::token_parsers::{Arguments, Errors, list, quoted_text, token, token_where, word};
-use super::tree::{Assignment, ClaimSyntax, Directive, KeyValue, Quantifier};
+use super::token_parsers::{Arguments, Errors, list, quoted_text, token, token_where};
+use super::tree::{Directive, KeyValue, Label, LabelKind, PinSyntax, Quantifier, ScopeSyntax};
+use super::value_lists::{OTHERS, name_and_colon, pins, start_values, starts_assignment};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
 use bnet_engine::logic::Sign;
 
@@ -30,6 +31,13 @@ pub(super) fn parse(
         }
     };
     builder.line.mentions.sort_unstable();
+    builder
+        .line
+        .labels
+        .extend(defined_label(builder.text, tokens));
+    if let Some(directive) = &directive {
+        builder.line.labels.extend(used_labels(directive));
+    }
     directive
 }
 
@@ -56,14 +64,7 @@ fn parse_directive(
         return Err(unknown_keyword(text, first));
     };
     let rest = &tokens[1..];
-    if matches!(keyword.word, "pin" | "fixed" | "expect") {
-        mention_assigned_nodes(builder, rest);
-    }
-    if keyword.word == "expect"
-        && let Some(quantifier) = leading_quantifier(text, rest)
-    {
-        return parse_quantified_check(builder, quantifier, rest, keyword.example);
-    }
+    mention_nodes_in_lists(builder, keyword.word, rest);
 
     let arguments = Arguments {
         text,
@@ -72,13 +73,24 @@ fn parse_directive(
         example: keyword.example,
     };
     let directive = match keyword.word {
-        "pin" => Directive::Pin(arguments.parse(assignments(text))?),
+        "pin" => Directive::Pin(arguments.parse(pins(text))?),
+        "outputs" => Directive::Outputs(arguments.parse(list(token(Kind::Word, "a node")))?),
+        "condition" => {
+            let name = name_and_colon("a name for the condition");
+            let (name, pins) = arguments.parse(name.then(pins(text)))?;
+            Directive::Condition { name, pins }
+        }
+        "initial" => {
+            let name = name_and_colon("a name for the start").or_not();
+            let (name, values) = arguments.parse(name.then(start_values(text)))?;
+            Directive::Initial { name, values }
+        }
         "data" => Directive::Data(arguments.parse(path())?),
         "network" => Directive::Network(arguments.parse(path())?),
         "set" => Directive::Set(arguments.parse(list(key_value()))?),
         "allow" => Directive::Allow(arguments.parse(list(token(Kind::Word, "a lint's code")))?),
-        "fixed" => arguments.parse(check(text, fixed_point(text)))?,
-        "expect" => arguments.parse(check(text, fixed_point_count(text)))?,
+        "fixed" => parse_fixed(&arguments)?,
+        "expect" => return parse_expect(builder, &arguments),
         other => unreachable!("the keyword `{other}` has no parser"),
     };
     Ok(Some(directive))
@@ -116,98 +128,93 @@ fn parse_edge(
     })
 }
 
-fn leading_quantifier(text: &str, tokens: &[Token]) -> Option<Quantifier> {
-    match tokens.first()?.span.of(text) {
-        "all" => Some(Quantifier::All),
-        "some" => Some(Quantifier::Some),
-        "no" => Some(Quantifier::No),
-        _ => None,
-    }
-}
-
-/// Parses `all A | B when C=1`. The first token is the quantifier.
-fn parse_quantified_check(
-    builder: &mut LineBuilder,
-    quantifier: Quantifier,
-    tokens: &[Token],
-    example: &str,
-) -> Result<Option<Directive>, Diagnostic> {
-    let text = builder.text;
-    let before = tokens[0].span;
-    let rest = &tokens[1..];
-    let (body, when_tokens) = rest.split_at(start_of_when_clause(text, rest));
-    if let Some(equals) = body.iter().find(|token| token.kind == Kind::Equals) {
-        let message = "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`.";
-        return Err(BAD_DIRECTIVE.at(equals.span, message));
-    }
-
-    let expression = expression::parse(builder, &mut body.to_vec(), before);
-    let arguments = Arguments {
-        text,
-        tokens: when_tokens,
-        before,
-        example,
-    };
-    let when = arguments.parse(when_clause(text))?;
-    let Some(expression) = expression else {
-        return Ok(None);
-    };
-    let claim = ClaimSyntax::Expect(quantifier, expression);
-    Ok(Some(Directive::Check { claim, when }))
-}
-
-/// The index of the `when` that ends an expression, or the number of tokens if there is none. A
-/// node may be called `when`, so the word counts only after an operand or before an assignment.
-fn start_of_when_clause(text: &str, tokens: &[Token]) -> usize {
+/// Records the nodes that stand outside an expression. `tokens` follow the keyword.
+fn mention_nodes_in_lists(builder: &mut LineBuilder, keyword: &str, tokens: &[Token]) {
     for (index, token) in tokens.iter().enumerate() {
-        if token.span.of(text) != "when" {
-            continue;
-        }
-        let follows_operand =
-            index > 0 && matches!(tokens[index - 1].kind, Kind::Word | Kind::Close);
-        if follows_operand || starts_assignment(tokens, index + 1) {
-            return index;
-        }
-    }
-    tokens.len()
-}
-
-/// Whether `name=` stands at `index`.
-fn starts_assignment(tokens: &[Token], index: usize) -> bool {
-    kind_at(tokens, index) == Some(Kind::Word) && kind_at(tokens, index + 1) == Some(Kind::Equals)
-}
-
-fn mention_assigned_nodes(builder: &mut LineBuilder, tokens: &[Token]) {
-    for (index, token) in tokens.iter().enumerate() {
-        if starts_assignment(tokens, index) {
+        let is_node = match keyword {
+            "outputs" => token.kind == Kind::Word,
+            "pin" | "condition" | "fixed" | "expect" => starts_assignment(tokens, index),
+            "initial" => starts_assignment(tokens, index) && token.span.of(builder.text) != OTHERS,
+            _ => false,
+        };
+        if is_node {
             builder.mention(token.span);
         }
     }
 }
 
-/// In a broken pin or check, any name but the directive's own words may be a node. Recording them
-/// all lets a rename reach the line.
+/// In a broken line, any name but the directive's own words may be a node. Recording them all lets
+/// a rename reach the line.
 fn guess_mentions(builder: &mut LineBuilder, tokens: &[Token]) {
     let text = builder.text;
-    let first_words: Vec<&str> = tokens
-        .iter()
-        .take(3)
-        .map(|token| token.span.of(text))
-        .collect();
-    let own_word_count = match first_words[..] {
+    let words: Vec<&str> = tokens.iter().map(|token| token.span.of(text)).collect();
+    let own_word_count = match words[..] {
         // An edge has recorded its names already, even if it starts at a node called `pin`.
         [_, "->" | "-|" | "-?", ..] => return,
-        ["expect", "all" | "some" | "no", ..] | ["fixed", _, ":"] => 2,
-        ["pin" | "fixed", ..] => 1,
+        ["fixed" | "condition" | "initial", _, ":", ..] => 2,
+        ["expect", kind, ..] if Quantifier::from_word(kind).is_some() => 2,
+        ["pin" | "fixed" | "condition" | "initial" | "outputs", ..] => 1,
         _ => return,
     };
+    // After the expression of a check, only a name before `=` is surely a node.
+    let mut first_clause = tokens.len();
+    if words[0] == "expect" {
+        first_clause = own_word_count + end_of_expression(text, &tokens[own_word_count..]);
+    }
     builder.line.mentions.clear();
-    for token in &tokens[own_word_count..] {
-        let word = token.span.of(text);
-        if names::is_legal(word) && word != "when" {
-            builder.line.mentions.push(token.span);
+    for (index, &word) in words.iter().enumerate().skip(own_word_count) {
+        let is_own_word = (words[0] == "fixed" && word == "when")
+            || (words[0] == "initial" && word == OTHERS)
+            || (index >= first_clause && !starts_assignment(tokens, index));
+        if names::is_legal(word) && !is_own_word {
+            builder.line.mentions.push(tokens[index].span);
         }
     }
+}
+
+/// The name that a `condition` or `initial` line defines. This needs no parse, so a mistake in the
+/// rest of the line does not make every use of the name an error.
+fn defined_label(text: &str, tokens: &[Token]) -> Option<Label> {
+    if kind_at(tokens, 1) != Some(Kind::Word) || starts_assignment(tokens, 1) {
+        return None;
+    }
+    let kind = match tokens[0].span.of(text) {
+        "condition" => LabelKind::Condition,
+        "initial" => LabelKind::Start,
+        _ => return None,
+    };
+    Some(Label {
+        kind,
+        span: tokens[1].span,
+        is_definition: true,
+    })
+}
+
+/// The conditions and starts that a directive refers to.
+fn used_labels(directive: &Directive) -> Vec<Label> {
+    let mut labels = Vec::new();
+    let (scope, pins) = match directive {
+        Directive::Pin(pins) | Directive::Condition { pins, .. } => (None, pins),
+        Directive::Check { scope, when, .. } => (*scope, when),
+        _ => return labels,
+    };
+    if let Some(ScopeSyntax::From(span)) = scope {
+        labels.push(Label {
+            kind: LabelKind::Start,
+            span,
+            is_definition: false,
+        });
+    }
+    for &pin in pins {
+        if let PinSyntax::Condition(span) = pin {
+            labels.push(Label {
+                kind: LabelKind::Condition,
+                span,
+                is_definition: false,
+            });
+        }
+    }
+    labels
 }
 
 fn list_of_directives() -> String {
@@ -231,56 +238,6 @@ fn unknown_keyword(text: &str, span: Span) -> Diagnostic {
 /// `"prior.sif"`.
 fn path<'a>() -> impl Parser<'a, &'a [Token], Span, Errors<'a>> {
     quoted_text("a path in double quotes")
-}
-
-/// `A=1, B=0`.
-fn assignments<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Vec<Assignment>, Errors<'a>> {
-    let assignment = token(Kind::Word, "a node")
-        .then_ignore(token(Kind::Equals, "`=`"))
-        .then(word(text, &["0", "1"], "`0` or `1`"))
-        .map(|(node, value)| Assignment {
-            span: node.to(value),
-            node,
-            value: value.of(text) == "1",
-        });
-    list(assignment)
-}
-
-/// `when A=1, B=0`, or nothing.
-fn when_clause<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Vec<Assignment>, Errors<'a>> {
-    word(text, &["when"], "`when`")
-        .ignore_then(assignments(text))
-        .or_not()
-        .map(Option::unwrap_or_default)
-}
-
-/// A claim and its `when` clause.
-fn check<'a>(
-    text: &'a str,
-    claim: impl Parser<'a, &'a [Token], ClaimSyntax, Errors<'a>>,
-) -> impl Parser<'a, &'a [Token], Directive, Errors<'a>> {
-    claim
-        .then(when_clause(text))
-        .map(|(claim, when)| Directive::Check { claim, when })
-}
-
-/// `NAME: A=1, B=0`.
-fn fixed_point<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], ClaimSyntax, Errors<'a>> {
-    token(Kind::Word, "a name for the state")
-        .then_ignore(token(Kind::Colon, "`:`"))
-        .then(assignments(text))
-        .map(|(name, values)| ClaimSyntax::Fixed { name, values })
-}
-
-/// `3 fixed points`.
-fn fixed_point_count<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], ClaimSyntax, Errors<'a>> {
-    // A line gets here when it has no quantifier, so the error offers those too.
-    token_where("`all`, `some`, `no` or a number", |token| {
-        is_number(token.span.of(text))
-    })
-    .then_ignore(word(text, &["fixed"], "`fixed points`"))
-    .then_ignore(word(text, &["point", "points"], "`points`"))
-    .map(|number: Span| ClaimSyntax::Count(number, number.of(text).parse().expect("digits")))
 }
 
 /// `steps=20`, `update=block:A+B/C` or `cell-line="a, b"`.

@@ -7,7 +7,7 @@ pub struct Keyword {
     pub meaning: &'static str,
 }
 
-pub const KEYWORDS: [Keyword; 7] = [
+pub const KEYWORDS: [Keyword; 10] = [
     Keyword {
         word: "pin",
         example: "#@ pin A=1, B=0",
@@ -23,8 +23,26 @@ pub const KEYWORDS: [Keyword; 7] = [
     Keyword {
         word: "expect",
         example: "#@ expect all A | B when C=1",
-        meaning: "Checks `all`, `some` or `no` fixed points against an expression, or checks their \
-            number.",
+        meaning: "Checks what the model does in the long run: that an expression is true in `all`, \
+            `some` or `no` attractors, is `oscillating`, `reachable` or `unreachable`, or how \
+            many attractors or fixed points there are.",
+    },
+    Keyword {
+        word: "outputs",
+        example: "#@ outputs A, B",
+        meaning: "Names the nodes that make up a phenotype, which tables show.",
+    },
+    Keyword {
+        word: "condition",
+        example: "#@ condition NAME: A=1, B=0",
+        meaning: "Names a set of pins, such as a medium, a mutant or a drug. The name may stand \
+            after `when`, `pin` and `--pin`.",
+    },
+    Keyword {
+        word: "initial",
+        example: "#@ initial NAME: A=1, B=0.2, others=0",
+        meaning: "Says how cells start. A fraction is the probability of starting on, and `others` \
+            is 0.5 unless given. The line without a name is the default start.",
     },
     Keyword {
         word: "data",

@@ -9,6 +9,7 @@
 
 mod boolnet;
 mod calls;
+mod check;
 pub mod codes;
 mod directive;
 mod expression;
@@ -22,12 +23,15 @@ mod parser;
 mod rule;
 mod token_parsers;
 mod tree;
+mod value_lists;
 
+pub use check::end_of_expression;
 pub use format::format;
 pub use keywords::KEYWORDS;
 pub use lexer::{Kind, Token, tokens};
 pub use parser::{Parser, parse, parse_foreign_expression};
 pub use tree::*;
+pub use value_lists::OTHERS;
 
 /// What we write as a header: the one spelling that every tool reads.
 pub const HEADER: &str = "targets, factors";

@@ -13,11 +13,46 @@ pub struct Line {
     pub statement: Statement,
     /// Every legal node name, in order, even where the line is broken.
     pub mentions: Vec<Span>,
+    /// The names of conditions and starts, in order. A broken line keeps the one that it defines.
+    pub labels: Vec<Label>,
     pub comment: Option<Span>,
     pub diagnostics: Vec<Diagnostic>,
     /// The cached findings of the lints that look at this line alone, so that an edit elsewhere
     /// does not run them again.
     pub lints: OnceLock<Vec<Diagnostic>>,
+}
+
+/// The name of a condition or a start, where it is defined or used.
+#[derive(Clone, Copy, Debug)]
+pub struct Label {
+    pub kind: LabelKind,
+    pub span: Span,
+    pub is_definition: bool,
+}
+
+/// Each kind has its own names, so a condition may be called like a node or a start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LabelKind {
+    Condition,
+    Start,
+}
+
+impl LabelKind {
+    /// What messages call it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Condition => "condition",
+            Self::Start => "start",
+        }
+    }
+
+    /// The keyword of the line that defines one.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Condition => "condition",
+            Self::Start => "initial",
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -125,12 +160,22 @@ pub enum Directive {
     Network(Span),
     /// `data "course.csv"`. The span is the path without its quotes.
     Data(Span),
-    /// `pin A=1, B=0`.
-    Pin(Vec<Assignment>),
+    /// `pin A=1, starved`.
+    Pin(Vec<PinSyntax>),
+    /// `outputs A, B`.
+    Outputs(Vec<Span>),
+    /// `condition NAME: A=1, B=0`.
+    Condition { name: Span, pins: Vec<PinSyntax> },
+    /// `initial NAME: A=1, B=0.2, others=0`, with or without the name.
+    Initial {
+        name: Option<Span>,
+        values: Vec<StartValue>,
+    },
     /// A `fixed` or `expect` line, with the pins after its `when`.
     Check {
         claim: ClaimSyntax,
-        when: Vec<Assignment>,
+        scope: Option<ScopeSyntax>,
+        when: Vec<PinSyntax>,
     },
     /// `set steps=20, seed=1`.
     Set(Vec<KeyValue>),
@@ -147,21 +192,77 @@ pub enum ClaimSyntax {
     Expect(Quantifier, Expression),
     /// `expect 3 fixed points`: where the number stands, and its value.
     Count(Span, BigUint),
+    /// `expect 3 attractors`: where the number stands, and its value.
+    Attractors(Span, BigUint),
 }
 
+/// The word between `expect` and an expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantifier {
     All,
     Some,
     No,
+    Oscillating,
+    Reachable,
+    Unreachable,
 }
 
-/// `A=1`.
+impl Quantifier {
+    pub fn from_word(word: &str) -> Option<Self> {
+        match word {
+            "all" => Some(Self::All),
+            "some" => Some(Self::Some),
+            "no" => Some(Self::No),
+            "oscillating" => Some(Self::Oscillating),
+            "reachable" => Some(Self::Reachable),
+            "unreachable" => Some(Self::Unreachable),
+            _ => None,
+        }
+    }
+}
+
+/// The words that narrow a check to some of the attractors.
+#[derive(Clone, Copy, Debug)]
+pub enum ScopeSyntax {
+    /// `in fixed points`. The span covers all three words.
+    FixedPoints(Span),
+    /// `from NAME`. The span is the name.
+    From(Span),
+}
+
+/// One item in a list of pins.
+#[derive(Clone, Copy, Debug)]
+pub enum PinSyntax {
+    Value(Assignment),
+    /// The name of a `condition` line.
+    Condition(Span),
+}
+
+impl PinSyntax {
+    pub fn span(self) -> Span {
+        match self {
+            Self::Value(assignment) => assignment.span,
+            Self::Condition(name) => name,
+        }
+    }
+}
+
+/// `A=1`, or `E2F1=2` for a node with levels.
 #[derive(Clone, Copy, Debug)]
 pub struct Assignment {
     pub span: Span,
     pub node: Span,
-    pub value: bool,
+    pub level: usize,
+}
+
+/// `A=0.2` or `others=0` on an `initial` line.
+#[derive(Clone, Copy, Debug)]
+pub struct StartValue {
+    pub span: Span,
+    /// `None` for `others`.
+    pub node: Option<Span>,
+    /// A probability, or the level of a node with levels. It is never negative.
+    pub number: f64,
 }
 
 /// `steps=20` on a `set` line.
