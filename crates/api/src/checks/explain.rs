@@ -42,6 +42,7 @@ pub(super) fn explain(
             "There is no fixed point at all, so `expect all` fails.",
         ),
         Evidence::BrokenBy(_)
+        | Evidence::BrokenFrom(_)
         | Evidence::NeverThroughout
         | Evidence::NotReached
         | Evidence::Reached(_) => FAILED_CHECK.at(span, "This check fails."),

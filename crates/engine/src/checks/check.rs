@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use crate::long_run::Update;
 use crate::network::{Pins, Rule, Subspace};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,8 +21,18 @@ impl Check {
             claim,
             among: Among::FixedPoints,
             when,
-            update: Update::default(),
+            update: Update::Asynchronous,
         }
+    }
+
+    /// The values that every possible start has, with the pins.
+    pub fn possible_starts(&self) -> Subspace {
+        let mut start = match &self.among {
+            Among::ReachedFrom(start) => start.clone(),
+            Among::Attractors | Among::FixedPoints => Subspace::new(),
+        };
+        start.extend(&self.when);
+        start
     }
 }
 
@@ -74,14 +85,4 @@ pub enum Among {
     /// Those that a start with these values can reach. Any other node may start either way, and a
     /// pinned node starts at its pin.
     ReachedFrom(Subspace),
-}
-
-/// What one step of the network is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Update {
-    /// Any one node takes the value of its rule.
-    #[default]
-    Asynchronous,
-    /// All nodes do so at once.
-    Synchronous,
 }

@@ -1,11 +1,19 @@
 //! Hands each check to the method that suits it.
 
+use super::attractors::{breaking_attractor, judge_expression};
 use super::check::{Among, Check, Claim};
+use super::count::judge_attractor_count;
 use super::fixed_points::{FixedPointJudge, judge_count};
+use super::paths::judge_path;
 use super::verdict::Verdict;
-use crate::budget::{Budget, Interrupted};
+use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::long_run::Stopped;
 use crate::network::Network;
+
+/// The work after which a check on attractors or paths is given up, if the user set no deadline.
+const WORK_WITHOUT_DEADLINE: u64 = 20 * WORK_PER_SECOND;
+/// The work for the whole attractor that breaks a check, once the failure is proven.
+const WORK_FOR_ATTRACTOR: u64 = WORK_PER_SECOND / 4;
 
 /// Judges one check. For several, a [`Judge`] encodes the network only once.
 pub fn judge(network: &Network, check: &Check, budget: &Budget) -> Result<Verdict, Stopped> {
@@ -15,14 +23,15 @@ pub fn judge(network: &Network, check: &Check, budget: &Budget) -> Result<Verdic
 /// Judges any number of checks on one network. It stays usable after an interruption.
 pub struct Judge<'a> {
     network: &'a Network,
-    fixed_points: FixedPointJudge<'a>,
+    /// Its solver is set up when a check first needs it.
+    fixed_points: Option<FixedPointJudge<'a>>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(network: &'a Network) -> Self {
         Self {
             network,
-            fixed_points: FixedPointJudge::new(network),
+            fixed_points: None,
         }
     }
 
@@ -53,25 +62,56 @@ impl<'a> Judge<'a> {
         verdicts
     }
 
-    /// Like [`Self::judge`], but spends no work on making a failure easier to understand.
+    /// Like [`Self::judge`], but spends no work on making a failure easier to understand. So it
+    /// gives [`Verdict::BrokenFrom`] where that would give [`Verdict::BrokenBy`].
     pub fn decide(&mut self, check: &Check, budget: &Budget) -> Result<Verdict, Stopped> {
-        let verdict = match (&check.claim, &check.among) {
-            (Claim::Count(expected), _) | (Claim::AttractorCount(expected), Among::FixedPoints) => {
-                judge_count(self.network, &check.when, expected, budget)
-            }
-            (Claim::Reachable(_) | Claim::Unreachable(_), _) => return Err(Stopped::Work),
-            (Claim::Fixed(_), _) | (_, Among::FixedPoints) => {
-                self.fixed_points.decide(check, budget)
-            }
-            _ => return Err(Stopped::Work),
+        let network = self.network;
+        let why_stopped = |Interrupted| Stopped::by(budget);
+        let limited = match budget.remaining() {
+            Some(_) => budget.clone(),
+            None => budget.with_work_limit(WORK_WITHOUT_DEADLINE),
         };
-        verdict.map_err(|Interrupted| Stopped::by(budget))
+        match (&check.claim, &check.among) {
+            (Claim::Count(expected), _) | (Claim::AttractorCount(expected), Among::FixedPoints) => {
+                judge_count(network, &check.when, expected, budget).map_err(why_stopped)
+            }
+            (Claim::AttractorCount(expected), _) => {
+                judge_attractor_count(network, check, expected, &limited)
+            }
+            (Claim::Reachable(expression) | Claim::Unreachable(expression), _) => {
+                judge_path(network, check, expression, &limited)
+            }
+            (Claim::Fixed(_), _) | (_, Among::FixedPoints) => {
+                let verdict = self.fixed_points().decide(check, budget);
+                verdict.map_err(why_stopped)
+            }
+            (
+                Claim::All(expression)
+                | Claim::No(expression)
+                | Claim::Some(expression)
+                | Claim::Oscillating(expression),
+                _,
+            ) => judge_expression(network, check, expression, &limited),
+        }
     }
 
-    fn explain(&mut self, check: &Check, verdict: &mut Verdict, budget: &Budget) {
-        if let Verdict::RuledOut(blame) = verdict {
-            self.fixed_points.minimise_blame(check, blame, budget);
+    /// Makes a failure from [`Self::decide`] easier to understand, as far as the budget allows.
+    pub fn explain(&mut self, check: &Check, verdict: &mut Verdict, budget: &Budget) {
+        match verdict {
+            Verdict::RuledOut(blame) => self.fixed_points().minimise_blame(check, blame, budget),
+            Verdict::BrokenFrom(state) => {
+                let budget = budget.with_work_limit(WORK_FOR_ATTRACTOR);
+                if let Ok(attractor) = breaking_attractor(self.network, check, state, &budget) {
+                    *verdict = Verdict::BrokenBy(attractor);
+                }
+            }
+            _ => {}
         }
+    }
+
+    fn fixed_points(&mut self) -> &mut FixedPointJudge<'a> {
+        self.fixed_points
+            .get_or_insert_with(|| FixedPointJudge::new(self.network))
     }
 }
 

@@ -1,14 +1,28 @@
 //! Claims about what a network does in the long run, and their exact verdicts.
+//!
+//! With `A, !A` and `B, A`, there is no fixed point. So "no `B`" holds among the fixed points, and
+//! fails among the attractors: `B` is on in half of the states of the only one.
+//!
+//! `judge` hands each [`Check`] to `fixed_points`, `attractors`, `count` or `paths`. None of them
+//! guesses: a search that stops early gives no verdict.
 
+mod attractors;
 mod check;
+mod count;
+mod cycles;
 mod fixed_points;
+mod grounds;
 mod judge;
+mod paths;
 mod verdict;
 
-pub use check::{Among, Check, Claim, Update};
+pub use check::{Among, Check, Claim};
 pub use fixed_points::Blame;
+pub use grounds::{RuleValue, grounds_of_failure};
 pub use judge::{Judge, judge};
 pub use verdict::Verdict;
+
+pub use crate::long_run::Update;
 
 #[cfg(test)]
 mod tests;

@@ -27,6 +27,9 @@ pub enum Verdict {
     /// An attractor, perhaps a fixed point, that breaks an `All`, `No` or `Oscillating` claim. For
     /// the first two, its `state` is one in which the expression has the wrong value.
     BrokenBy(Attractor),
+    /// The same failure, where the attractor was not worked out: each one that this state can reach
+    /// breaks the claim. If the check has a start, that start reaches this state.
+    BrokenFrom(State),
     /// The expression of a `Some` claim is true throughout no attractor.
     NeverThroughout,
     /// No start reaches the expression of a `Reachable` claim.

@@ -136,7 +136,7 @@ pub(super) fn number_of_fixed_points(
 }
 
 /// The value that the rule has in most states. Resting there adds the fewest candidates.
-fn usual_value(rule: &Rule) -> bool {
+pub(crate) fn usual_value(rule: &Rule) -> bool {
     let share_on = rule
         .function
         .fold([0.0, 1.0], |_, low, high| (low + high) / 2.0);

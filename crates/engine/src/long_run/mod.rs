@@ -39,11 +39,13 @@ mod variable_order;
 mod walk;
 
 pub use attractor::{Attractor, Witnesses};
+pub(crate) use candidates::usual_value;
 pub use closure::{closure, closure_of_space, is_fixed_point, space_contains};
 pub use count::count_attractors;
 pub use descend::descend;
 pub use explicit::{ExplicitOutcome, ListedStates, search_explicitly};
 pub use list::{AttractorOptions, Attractors, attractors};
+pub(crate) use negative_cycles::cut_negative_cycles;
 pub use reach::{Destination, Path, Update, find_path, reachable_attractors, reaches_attractor};
 pub use saturation::Saturation;
 pub use state_count::{ALWAYS_COUNTED_STATES, StateCounter, StateCounts};

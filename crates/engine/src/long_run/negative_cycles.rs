@@ -10,7 +10,7 @@ use crate::logic::{Effect, Sign};
 use crate::network::{Network, NodeId};
 
 /// Nodes without which no negative cycle is left.
-pub(super) fn cut_negative_cycles(
+pub(crate) fn cut_negative_cycles(
     network: &Network,
     budget: &Budget,
 ) -> Result<Vec<NodeId>, Stopped> {

@@ -88,3 +88,16 @@ node_values! {
     /// The states that have these values. The other nodes are free.
     Subspace
 }
+
+impl Subspace {
+    /// The values that a partial state fixes.
+    pub fn of(space: &[Option<bool>]) -> Self {
+        let mut values = Self::new();
+        for (index, &value) in space.iter().enumerate() {
+            if let Some(value) = value {
+                values.insert(NodeId::new(index), value);
+            }
+        }
+        values
+    }
+}
