@@ -38,7 +38,7 @@ impl<'a> Judge<'a> {
     /// Fails only if the search stops before it is known whether the check holds. An inner limit
     /// can stop it while the budget goes on.
     pub fn judge(&mut self, check: &Check, budget: &Budget) -> Result<Verdict, Stopped> {
-        let mut verdict = self.decide(check, budget)?;
+        let mut verdict = self.prove(check, budget)?;
         self.explain(check, &mut verdict, budget);
         Ok(verdict)
     }
@@ -52,7 +52,7 @@ impl<'a> Judge<'a> {
     ) -> Vec<Result<Verdict, Stopped>> {
         let mut verdicts = Vec::new();
         for check in checks {
-            verdicts.push(self.decide(check, budget));
+            verdicts.push(self.prove(check, budget));
         }
         for (check, verdict) in checks.iter().zip(&mut verdicts) {
             if let Ok(verdict) = verdict {
@@ -62,9 +62,18 @@ impl<'a> Judge<'a> {
         verdicts
     }
 
-    /// Like [`Self::judge`], but spends no work on making a failure easier to understand. So it
-    /// gives [`Verdict::BrokenFrom`] where that would give [`Verdict::BrokenBy`].
+    /// Like [`Self::judge`], but spends no work on making a blame minimal.
     pub fn decide(&mut self, check: &Check, budget: &Budget) -> Result<Verdict, Stopped> {
+        let mut verdict = self.prove(check, budget)?;
+        if matches!(verdict, Verdict::BrokenFrom(_)) {
+            self.explain(check, &mut verdict, budget);
+        }
+        Ok(verdict)
+    }
+
+    /// Spends no work at all on explaining a failure. So it gives [`Verdict::BrokenFrom`] where
+    /// [`Self::decide`] would give [`Verdict::BrokenBy`].
+    pub fn prove(&mut self, check: &Check, budget: &Budget) -> Result<Verdict, Stopped> {
         let network = self.network;
         let why_stopped = |Interrupted| Stopped::by(budget);
         let limited = match budget.remaining() {
@@ -95,7 +104,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Makes a failure from [`Self::decide`] easier to understand, as far as the budget allows.
+    /// Makes a failure from [`Self::prove`] easier to understand, as far as the budget allows.
     pub fn explain(&mut self, check: &Check, verdict: &mut Verdict, budget: &Budget) {
         match verdict {
             Verdict::RuledOut(blame) => self.fixed_points().minimise_blame(check, blame, budget),

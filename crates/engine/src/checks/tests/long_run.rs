@@ -175,7 +175,7 @@ fn assert_verdicts_are_true(update: Update, seed: u64) {
         let mut judge = Judge::new(&network);
         for kind in (0..KINDS).chain(0..4).chain(0..4) {
             check.claim = claim_of_kind(&mut rng, &network, kind);
-            let mut verdict = judge.decide(&check, &budget).unwrap();
+            let mut verdict = judge.prove(&check, &budget).unwrap();
             let holds = verdict == Verdict::Holds;
             assert_eq!(holds, naive.holds(&check.claim), "{check:?} of {network:?}");
             naive.assert_evidence_is_true(&check, &verdict);
@@ -290,7 +290,7 @@ fn every_network_that_shares_the_grounds_of_a_failure_fails_too() {
         let mut check = random_setting(&mut rng, &network, update);
         check.claim = claim_of_kind(&mut rng, &network, round % KINDS);
         let mut judge = Judge::new(&network);
-        let mut verdict = judge.decide(&check, &budget).unwrap();
+        let mut verdict = judge.prove(&check, &budget).unwrap();
         if rng.bool() {
             judge.explain(&check, &mut verdict, &budget);
         }
