@@ -134,7 +134,7 @@ fn without_fixed_points_trap_spaces_are_suggested_and_leave_nodes_free() {
     );
     assert_eq!(
         folder.run("trap-spaces model.bnet --csv").stdout,
-        "A,B\n0,0\n*,1\n"
+        "A,B\n0,0\n,1\n"
     );
     assert_eq!(
         model(["A, !A".to_owned()]).json("trap-spaces model.bnet")["spaces"],

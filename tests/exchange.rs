@@ -183,7 +183,7 @@ fn the_report_says_what_it_lacks() {
     assert!(summary(&report, "Network").contains("Graphviz"));
     let page = texts(&folder.read("model.html"));
     assert!(
-        ["Minimal trap spaces", "-A, +B"]
+        ["No stable state, 1 cycle", "-A, +B"]
             .iter()
             .all(|&expected| page.iter().any(|text| text == expected))
     );

@@ -24,6 +24,17 @@ Light, Light
 Per, Light & !Cry
 Cry, Per
 #@ pin Light=1
+--- levels.bnet
+targets, factors
+Signal, Signal
+Damage, Damage
+E2F_b1, Signal | E2F_b2
+E2F_b2, Signal & E2F_b1 & !Damage
+p53, Damage & !Mdm2
+Mdm2, p53
+#@ outputs E2F, p53
+#@ initial resting: Signal=1, others=0
+#@ set update=asynchronous
 --- draft.bnet
 targets, factors
 Signal, Signal
@@ -174,6 +185,25 @@ fn attractors_and_runs() {
         "simulate switch.bnet --release-after 2",
         "simulate switch.bnet --initial Signal=2",
         "simulate switch.bnet --update block:Nothing",
+    ]));
+}
+
+#[test]
+fn asynchronous_attractors() {
+    insta::assert_snapshot!(transcript(&[
+        "attractors switch.bnet --update asynchronous",
+        "attractors switch.bnet --update asynchronous --json",
+        "attractors switch.bnet --update asynchronous --limit 2",
+        "attractors switch.bnet --update asynchronous --initial Growth=1,Arrest=0",
+        "attractors clock.bnet --update asynchronous",
+        "attractors clock.bnet --update asynchronous --json",
+        "attractors clock.bnet --update asynchronous --csv",
+        "attractors levels.bnet",
+        "attractors levels.bnet --from resting",
+        "attractors levels.bnet --update synchronous --pin Damage=0",
+        "attractors switch.bnet --update asynchronous --timeout 0",
+        "attractors switch.bnet --update random-order",
+        "attractors switch.bnet --initial Growth=1",
     ]));
 }
 

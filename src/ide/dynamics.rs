@@ -1,9 +1,10 @@
-//! Fixed points in the editor: their number, each node's share of them, and recording them as checks.
+//! The long run in the editor: the number of attractors, what each node does in them, and recording
+//! stable states as checks.
 
 use std::sync::Arc;
 
-use bnet_api::dynamics::{CountQuestion, FixedPointCount, StatesQuestion};
-use bnet_api::{Budget, Error, Model, defaults};
+use bnet_api::dynamics::CountQuestion;
+use bnet_api::{Budget, Error, Model};
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
 
@@ -14,8 +15,7 @@ impl DynamicsTask {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
         let model = &Model::new(project.clone());
         let outcome = match self {
-            DynamicsTask::ShowFixedPoints => show_fixed_points(model, budget),
-            DynamicsTask::ShowTrapSpaces => show_trap_spaces(model, budget),
+            DynamicsTask::ShowAttractors => show_attractors(model, budget),
             DynamicsTask::RecordFixedPoints => record(model, budget),
         };
         outcome.unwrap_or_else(Outcome::from)
@@ -33,55 +33,33 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
     }]
 }
 
-/// The number of fixed points on the header, and each node's share of them in its hover.
-pub fn fixed_points(project: &Arc<Project>, budget: &Budget) -> Insight {
+/// The number of stable states and cycles on the header, and what a node does in them in its hover.
+pub fn long_run(project: &Arc<Project>, budget: &Budget) -> Insight {
     let model = Model::new(project.clone());
     let mut insight = Insight::default();
     if model.network().is_empty() {
         return insight;
     }
-    let total = model.count_fixed_points(&CountQuestion::default(), budget);
-    let (title, task) = match &total {
-        Ok(total) if total.value.is_zero() => (
-            total.headline() + ": show trap spaces",
-            DynamicsTask::ShowTrapSpaces,
-        ),
-        Ok(total) => (total.headline(), DynamicsTask::ShowFixedPoints),
-        Err(_) => (
-            FixedPointCount::UNKNOWN.to_owned(),
-            DynamicsTask::ShowFixedPoints,
-        ),
-    };
+    let census = model.census(&CountQuestion::default(), budget);
     insight.lenses.push(Lens {
-        line: model.project().first_line(),
-        title,
-        task: Task::Dynamics(task),
+        line: project.first_line(),
+        title: match &census {
+            Ok(census) => census.headline(),
+            Err(error) => error.headline("Stable states and cycles"),
+        },
+        task: Task::Dynamics(DynamicsTask::ShowAttractors),
     });
-    if let Ok(total) = total {
+    if let Ok(census) = census {
         insight.hover = Some(Box::new(move |node: NodeId, budget: &Budget| {
-            model.describe_share(&total, node, budget)
+            Some(model.describe_long_run(&census, node, budget))
         }));
     }
     insight
 }
 
-fn first_few() -> StatesQuestion {
-    StatesQuestion {
-        limit: defaults::TABLE_LIMIT,
-        ..StatesQuestion::default()
-    }
-}
-
-fn show_fixed_points(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
-    let answer = model.fixed_points(&first_few(), budget)?;
-    if answer.value.found.is_empty() {
-        return show_trap_spaces(model, budget);
-    }
-    Ok(answer.page().into())
-}
-
-fn show_trap_spaces(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
-    Ok(model.trap_spaces(&first_few(), budget)?.page().into())
+fn show_attractors(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
+    let answer = model.attractors(&model.long_run_question(), budget)?;
+    Ok(answer.titled_page().into())
 }
 
 fn record(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
@@ -106,7 +84,7 @@ mod tests {
     const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & D\n";
 
     fn lens(text: &str) -> Lens {
-        fixed_points(&project(text), &Budget::unlimited())
+        long_run(&project(text), &Budget::unlimited())
             .lenses
             .remove(0)
     }
@@ -135,50 +113,48 @@ mod tests {
     }
 
     #[test]
-    fn the_lens_says_what_the_count_rests_on() {
-        assert_eq!(lens(SWITCH).title, "4 fixed points");
+    fn the_lens_counts_both_kinds_and_says_what_they_rest_on() {
+        let title = |text: &str| lens(text).title;
+        assert_eq!(title(SWITCH), "4 stable states, no cycle");
         assert_eq!(
-            lens(&format!("{SWITCH}#@ pin A=1\n#@ A -> D\n")).title,
-            "2 fixed points (with 1 pin, D uncalibrated)"
+            title(&format!("{SWITCH}#@ pin A=1\n#@ A -> D\n")),
+            "2 stable states, no cycle (with 1 pin, D uncalibrated)"
         );
-        assert_eq!(lens(&inputs(100)).title, "about 1.27e30 fixed points");
+        assert_eq!(title(&inputs(100)), "about 1.27e30 stable states, no cycle");
+        assert_eq!(title("A, !A\nB, B\n"), "No stable state, 2 cycles");
+        assert_eq!(
+            title(&format!("{SWITCH}#@ set update=synchronous\n")),
+            "4 stable states, 2 synchronous cycles"
+        );
         let spent = Budget::unlimited().within(std::time::Duration::ZERO);
-        assert!(
-            fixed_points(&project(SWITCH), &spent).lenses[0]
-                .title
-                .contains("unknown")
+        assert_eq!(
+            long_run(&project(SWITCH), &spent).lenses[0].title,
+            "Stable states and cycles unknown: out of time"
         );
     }
 
     #[test]
-    fn without_fixed_points_the_lens_leads_to_trap_spaces() {
-        let text = "targets, factors\nA, !A\nB, B\n";
-        let Lens { title, task, .. } = lens(text);
-        assert_eq!(
-            (&*title, task),
+    fn the_hover_says_what_a_node_does_in_the_long_run() {
+        let project =
+            project("In, In\nClock, In & !Clock\nOn, 1\nBlink, !Blink\nLate, !Clock\nOff, !On\n");
+        let hover = long_run(&project, &Budget::unlimited()).hover.unwrap();
+        for (name, behaviour) in [
+            ("In", "stays on in some attractors, and off in some"),
             (
-                "No fixed point: show trap spaces",
-                Task::Dynamics(DynamicsTask::ShowTrapSpaces)
-            )
-        );
-        let Outcome::Page { title, markdown } =
-            DynamicsTask::ShowTrapSpaces.run(&project(text), &Budget::unlimited())
-        else {
-            panic!("no page")
-        };
-        assert_eq!(title, "2 minimal trap spaces");
-        assert!(markdown.contains("| `A` | `*` | `*` |\n"), "{markdown}");
-    }
-
-    #[test]
-    fn hover_gives_the_node_s_share() {
-        let hover = fixed_points(&project(SWITCH), &Budget::unlimited())
-            .hover
-            .unwrap();
-        assert_eq!(
-            hover(NodeId::new(2), &Budget::unlimited()).unwrap(),
-            "On in 1 of 4 fixed points: 25.0%."
-        );
+                "Clock",
+                "stays off in some attractors, and oscillates in the others",
+            ),
+            (
+                "Late",
+                "stays on in some attractors, and oscillates in the others",
+            ),
+            ("On", "is on in every attractor"),
+            ("Off", "is off in every attractor"),
+            ("Blink", "oscillates in every attractor"),
+        ] {
+            let text = hover(project.network.find(name).unwrap(), &Budget::unlimited());
+            assert_eq!(text.unwrap(), format!("In the long run it {behaviour}."));
+        }
     }
 
     #[test]

@@ -43,7 +43,7 @@ pub const STAGES: [Stage; 6] = [
         judges_checks: true,
     },
     Stage {
-        producer: dynamics::fixed_points,
+        producer: dynamics::long_run,
         is_quick: false,
         judges_checks: false,
     },

@@ -41,8 +41,7 @@ pub enum Task {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DynamicsTask {
-    ShowFixedPoints,
-    ShowTrapSpaces,
+    ShowAttractors,
     RecordFixedPoints,
 }
 

@@ -37,7 +37,7 @@ fn verdicts_follow_edits_and_stay_visible_while_a_line_is_broken() {
     assert_eq!(verdict(&mut client, &model), "✗ fails");
 
     let lenses = client.ask("codeLens", &model, "");
-    assert!(lenses.to_string().contains("4 fixed points"), "{lenses}");
+    assert!(lenses.to_string().contains("4 stable states"), "{lenses}");
     assert!(
         client.heard.iter().all(|message| message["id"].is_null()),
         "a client without abilities is asked nothing"

@@ -38,6 +38,16 @@ impl<T> Answer<T> {
         }
     }
 
+    /// The same answer with its value wrapped or converted.
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Answer<U> {
+        Answer {
+            value: convert(self.value),
+            completeness: self.completeness,
+            caveats: self.caveats,
+            can_end_early: self.can_end_early,
+        }
+    }
+
     pub fn is_complete(&self) -> bool {
         self.completeness.is_complete()
     }

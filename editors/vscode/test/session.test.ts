@@ -54,7 +54,7 @@ before(async () => {
 after(() => editor.stop());
 
 step("a model opens with hints, lenses, a warning and a status", async () => {
-  await editor.status.filter({ hasText: /8 fixed points.*Entropy/ }).waitFor();
+  await editor.status.filter({ hasText: /8 stable states.*Entropy/ }).waitFor();
   await editor.lens(/8.fixed.points/).waitFor();
   await editor.line(/PI3K, IRS1 \| Ras.*p 0\.75/).waitFor();
   await editor.line(/expect no S6.*fails/).waitFor();
@@ -122,7 +122,7 @@ step("driver sets come up in a quick pick, and the chosen one is pinned", async 
   await editor.choices.filter({ hasText: "Insulin=0" }).waitFor();
   await editor.choices.filter({ hasText: "Insulin=1" }).click();
   await editor.line(/#@ pin EGF=1, Insulin=1/).waitFor();
-  await editor.status.filter({ hasText: /1 fixed point.*Entropy 0\.0/ }).waitFor();
+  await editor.status.filter({ hasText: /1 stable state.*Entropy 0\.0/ }).waitFor();
   await (await network()).getByText("EGF = 1").waitFor();
 });
 
@@ -159,10 +159,10 @@ step("a setting switches the hints on rules off", async () => {
   await editor.line(/^Akt, PI3K$/).waitFor();
 });
 
-step("the lens on the header opens the fixed points", async () => {
+step("the lens on the header opens the stable states", async () => {
   await editor.page.keyboard.press("Control+Home");
-  await editor.lens(/^1.fixed.point(?!.*date)/).click();
-  await (await editor.webview("table")).getByRole("cell", { name: "TSC2" }).waitFor();
+  await editor.lens(/^1.stable.state(?!.*date)/).click();
+  await (await editor.webview("table")).getByText(/Always o.*TSC2/).waitFor();
 });
 
 step("a large model is drawn around the cursor", async () => {
@@ -280,11 +280,11 @@ step("the network view and the status bar follow a SIF and a table that change o
   await editor.open("live/table.txt");
   await editor.open("live/live.bnet");
   await editor.command("bnet: Show Network");
-  await editor.status.filter({ hasText: "2 fixed points" }).waitFor();
+  await editor.status.filter({ hasText: "2 stable states" }).waitFor();
   await (await network()).locator('.node[data-name="B"]').waitFor();
   editor.write("live/edges.txt", "A\t1\tB\nC\t-1\tB\n");
   await (await network()).locator('.node[data-name="C"]').waitFor();
-  await editor.status.filter({ hasText: "4 fixed points" }).waitFor();
+  await editor.status.filter({ hasText: "4 stable states" }).waitFor();
   editor.write("live/table.txt", `${TABLE}1,10,0\n`);
   await editor.lens(/of.5/).waitFor();
   await editor.page.locator(".tab", { hasText: /^live\.bnet/ }).click({ button: "middle" });
@@ -359,7 +359,7 @@ step("the name of a cell line or of a program never becomes a link", async () =>
   assert.equal(await toast.locator(links).count(), 0, "in the extension's own notification");
   editor.configure({});
   await editor.command("Notifications: Clear All Notifications");
-  await editor.status.filter({ hasText: "fixed points" }).waitFor();
+  await editor.status.filter({ hasText: "stable states" }).waitFor();
 });
 
 step("a server that cannot start is explained, and a restart recovers", async () => {
@@ -368,7 +368,7 @@ step("a server that cannot start is explained, and a restart recovers", async ()
   await editor.page.locator(".notification-toast", { hasText: /cannot start from .*no such file/ }).waitFor();
   symlinkSync(locate("bnet"), `${editor.folder}/missing`);
   await editor.status.filter({ hasText: "not running" }).click();
-  await editor.status.filter({ hasText: "11 fixed points" }).waitFor();
+  await editor.status.filter({ hasText: "11 stable states" }).waitFor();
 });
 
 step("a SIF is drawn too", async () => {
@@ -382,5 +382,5 @@ step("the walkthrough opens a fresh example", async () => {
   await editor.command("Welcome: Open Walkthrough");
   await editor.choices.filter({ hasText: "Boolean Networks" }).click();
   await editor.page.getByRole("button", { name: "Open Example" }).click();
-  await editor.status.filter({ hasText: "8 fixed points" }).waitFor();
+  await editor.status.filter({ hasText: "8 stable states" }).waitFor();
 });

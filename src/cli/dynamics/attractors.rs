@@ -1,22 +1,32 @@
 //! `bnet attractors`.
 
 use bnet_api::defaults;
-use bnet_api::dynamics::AttractorsQuestion;
+use bnet_api::dynamics::{AttractorsQuestion, StateCounts};
+use bnet_engine::dynamics::Scheme;
 
 use super::flags::{Form, FormFlag, Limit};
 use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::load::ModelFlags;
+use crate::cli::start::StartFlags;
 
-/// List the cycles and fixed points of the synchronous update, with their basins
+/// List the stable states and cycles of the synchronous or the asynchronous update
 #[derive(clap::Args)]
 pub struct Attractors {
     #[command(flatten)]
     model: ModelFlags,
+    /// synchronous (the default, unless the model sets the other) or asynchronous
+    #[arg(long, value_name = "SCHEME")]
+    update: Option<Scheme>,
+    #[command(flatten)]
+    start: StartFlags,
     #[command(flatten)]
     limit: Limit,
-    /// Random starts for the basins, where the model is too large for exact ones
+    /// Count the states of every asynchronous attractor, however long that takes
+    #[arg(long)]
+    count_states: bool,
+    /// Random starts for the synchronous basins, where the model is too large for exact ones
     #[arg(long, value_name = "N", default_value_t = defaults::BASIN_SAMPLES, value_parser = clap::value_parser!(u64).range(1..))]
     samples: u64,
     /// The seed of those starts [default: 0]
@@ -37,7 +47,14 @@ impl Attractors {
         let model = self.model.open(console)?;
         let question = AttractorsQuestion {
             pin: self.model.pin,
+            update: self.update,
+            start: self.start.options(),
             limit: self.limit.of(form),
+            state_counts: if self.count_states {
+                StateCounts::All
+            } else {
+                StateCounts::WhereCheap
+            },
             samples: self.samples,
             seed: self.seed,
         };

@@ -28,7 +28,7 @@ pub struct FixedPointCount {
     #[serde(serialize_with = "decimal")]
     pub count: BigUint,
     #[serde(skip)]
-    pins: Pins,
+    pub(super) pins: Pins,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -92,7 +92,7 @@ impl Model {
     }
 
     /// A sentence on one node's share of the fixed points that were counted, if there are any.
-    pub fn describe_share(
+    pub(super) fn describe_share(
         &self,
         total: &Answer<FixedPointCount>,
         node: NodeId,
@@ -102,7 +102,8 @@ impl Model {
             return None;
         }
         let FixedPointCount { count, pins } = &total.value;
-        let all = total.headline();
+        let all =
+            plural(rounded(count), "stable state") + &circumstances(pins.len(), &total.caveats);
         let is_on = Subspace::from([(node, true)]);
         let counted = budget
             .check()
@@ -119,24 +120,12 @@ impl Model {
 }
 
 impl FixedPointCount {
-    /// What stands in place of the headline if the count fails.
-    pub const UNKNOWN: &str = "Number of fixed points unknown (out of time)";
-
     pub fn is_zero(&self) -> bool {
         self.count == BigUint::ZERO
     }
 }
 
 impl Answer<FixedPointCount> {
-    /// `11 fixed points (with 1 pin)`.
-    pub fn headline(&self) -> String {
-        let circumstances = circumstances(self.value.pins.len(), &self.caveats);
-        if self.value.is_zero() {
-            return format!("No fixed point{circumstances}");
-        }
-        plural(rounded(&self.value.count), "fixed point") + &circumstances
-    }
-
     /// The bare number, which a script can read.
     pub fn page(&self) -> Page {
         let mut page = Page::new();

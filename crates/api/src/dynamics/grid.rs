@@ -1,10 +1,11 @@
 //! States side by side, with a row for each node, since there are usually more nodes than states.
 
-use bnet_engine::network::Names;
 use bnet_engine::network::PartialState;
+use bnet_engine::network::{Names, NodeId};
+use bnet_model::project::{Project, WholeNode};
 use bnet_model::text::{listed, plural};
+use indexmap::IndexSet;
 
-use super::rows::symbol;
 use crate::page::{Page, Table};
 use crate::pictures::plot;
 
@@ -55,12 +56,41 @@ pub(crate) fn agreements(nodes: usize, columns: &[PartialState]) -> Vec<Agreemen
     agreements
 }
 
+/// What it means when a column has no value for a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unset {
+    /// The node may have either value in a subspace.
+    Free,
+    Oscillating,
+}
+
+impl Unset {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::Oscillating => "oscillating",
+        }
+    }
+
+    fn cell(self, value: Option<bool>) -> &'static str {
+        match (value, self) {
+            (Some(false), _) => "0",
+            (Some(true), _) => "1",
+            (None, Self::Free) => "*",
+            (None, Self::Oscillating) => "~",
+        }
+    }
+}
+
 pub(super) struct Grid<'a> {
-    pub names: &'a Names,
+    pub project: &'a Project,
     /// By node. Only the nodes that vary get a row.
     pub agreements: &'a [Agreement],
+    /// These nodes come before the others, which keep the model's order.
+    pub first_nodes: &'a [NodeId],
     /// What the columns are, such as `state`.
     pub heading: &'a str,
+    pub unset: Unset,
     pub detail: Detail,
 }
 
@@ -72,11 +102,15 @@ impl Grid<'_> {
             Detail::Full => usize::MAX,
         };
         let mut lines = Vec::new();
-        for (value, word) in [(Some(true), "on"), (Some(false), "off"), (None, "free")] {
-            let nodes = Agreement::Always(value).nodes_among(self.agreements);
+        for (value, word) in [
+            (Some(true), "on"),
+            (Some(false), "off"),
+            (None, self.unset.word()),
+        ] {
+            let nodes = self.nodes_that(Agreement::Always(value));
             if !nodes.is_empty() {
-                let names = listed(nodes.iter().map(|&index| &self.names[index]), at_most);
-                lines.push(format!("Always {word}: {names}"));
+                let names = nodes.iter().map(|&node| self.project.network.name(node));
+                lines.push(format!("Always {word}: {}", listed(names, at_most)));
             }
         }
         lines
@@ -89,16 +123,23 @@ impl Grid<'_> {
         }
     }
 
+    /// Whether a node that gets a row lacks a value in some column.
+    pub fn has_unset_cell(&self, columns: &[PartialState]) -> bool {
+        let varying = self.nodes_that(Agreement::Varies);
+        columns
+            .iter()
+            .any(|column| varying.iter().any(|node| column[node.index()].is_none()))
+    }
+
     fn add_table(&self, page: &mut Page, first_number: usize, columns: &[PartialState]) {
-        let mut shown = Agreement::Varies.nodes_among(self.agreements);
+        let mut shown = self.nodes_that(Agreement::Varies);
         let varying = shown.len();
         if self.detail == Detail::Brief && varying > BRIEF_ROWS {
             // The nodes that tell these columns apart deserve the room.
             if columns.len() > 1 {
-                shown.retain(|&index| {
-                    columns
-                        .iter()
-                        .any(|column| column[index] != columns[0][index])
+                shown.retain(|node| {
+                    let first = columns[0][node.index()];
+                    columns.iter().any(|column| column[node.index()] != first)
                 });
             }
             shown.truncate(BRIEF_ROWS);
@@ -108,12 +149,8 @@ impl Grid<'_> {
             for number in first_number..first_number + columns.len() {
                 table.header.push(number.to_string());
             }
-            for &index in &shown {
-                let mut row = vec![self.names[index].to_string()];
-                for column in columns {
-                    row.push(char::from(symbol(column[index])).to_string());
-                }
-                table.row(row);
+            for whole in self.project.join_levels(&shown) {
+                self.add_rows(&mut table, &whole, columns);
             }
             page.table(table);
         }
@@ -122,6 +159,34 @@ impl Grid<'_> {
             page.line(format!("({more}; --limit N shows them all)"));
         }
     }
+
+    /// A node with levels gets one row if it has a level in every column, and else one for each part.
+    fn add_rows(&self, table: &mut Table, whole: &WholeNode, columns: &[PartialState]) {
+        let mut levels = vec![whole.name.clone()];
+        for column in columns {
+            if let Some(level) = whole.level(|part| column[part.index()]) {
+                levels.push(level.to_string());
+            }
+        }
+        if levels.len() == 1 + columns.len() {
+            table.row(levels);
+            return;
+        }
+        for &part in &whole.parts {
+            let mut row = vec![self.project.network.name(part)];
+            for column in columns {
+                row.push(self.unset.cell(column[part.index()]));
+            }
+            table.row(row);
+        }
+    }
+
+    fn nodes_that(&self, agreement: Agreement) -> Vec<NodeId> {
+        let mut nodes: IndexSet<NodeId> = self.first_nodes.iter().copied().collect();
+        nodes.extend(self.project.network.nodes());
+        nodes.retain(|node| self.agreements[node.index()] == agreement);
+        nodes.into_iter().collect()
+    }
 }
 
 /// Labelled states as an SVG picture, whose title says if some are missing.
@@ -129,12 +194,18 @@ pub(super) fn picture(
     title: &str,
     names: &Names,
     columns: &[(String, PartialState)],
+    unset: Unset,
     total: Option<usize>,
 ) -> String {
     if total == Some(columns.len()) {
-        plot::grid(title, names, columns)
+        plot::grid(title, names, columns, unset.word())
     } else {
-        plot::grid(&format!("{title} (incomplete)"), names, columns)
+        plot::grid(
+            &format!("{title} (incomplete)"),
+            names,
+            columns,
+            unset.word(),
+        )
     }
 }
 

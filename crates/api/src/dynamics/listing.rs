@@ -10,7 +10,7 @@ use bnet_engine::network::PartialState;
 use bnet_engine::network::Subspace;
 use bnet_model::text::plural;
 
-use super::grid::{self, Agreement, COLUMNS, Detail, Grid, PLOT_COLUMNS};
+use super::grid::{self, Agreement, COLUMNS, Detail, Grid, PLOT_COLUMNS, Unset};
 use super::rows::{JsonRows, write_csv_header, write_csv_values};
 use super::states::{StateKind, States, StatesQuestion};
 use crate::answer::Answer;
@@ -108,7 +108,6 @@ impl Listing {
             kind: self.kind,
             names: self.model.network().names().clone(),
             found: self.by_ref().collect(),
-            pins: self.setup.pins.len(),
         };
         self.answer(states)
     }
@@ -141,9 +140,11 @@ impl Listing {
             StateKind::FixedPoint => self.summarise_fixed_points(),
             StateKind::TrapSpace => self.summarise_trap_spaces(),
         };
-        let names = self.model.network().names().clone();
+        let project = self.model.project().clone();
         let grid = Grid {
-            names: &names,
+            project: &project,
+            first_nodes: &[],
+            unset: Unset::Free,
             agreements: &agreements,
             heading: match self.kind {
                 StateKind::FixedPoint => "state",
@@ -182,7 +183,13 @@ impl Listing {
         for (index, space) in self.waiting.iter().take(PLOT_COLUMNS).enumerate() {
             columns.push(((index + 1).to_string(), space.clone()));
         }
-        grid::picture(title, self.model.network().names(), &columns, total)
+        grid::picture(
+            title,
+            self.model.network().names(),
+            &columns,
+            Unset::Free,
+            total,
+        )
     }
 
     fn summarise_fixed_points(&mut self) -> (String, Vec<Agreement>) {

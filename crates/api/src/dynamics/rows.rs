@@ -5,15 +5,6 @@ use std::io::{self, Write};
 use bnet_engine::network::Names;
 use serde::{Serialize, Serializer};
 
-/// `0`, `1`, or `*` for a free node.
-pub(super) fn symbol(value: Option<bool>) -> u8 {
-    match value {
-        Some(false) => b'0',
-        Some(true) => b'1',
-        None => b'*',
-    }
-}
-
 /// Serialises as `{"A": 1, "B": 0}`, without the free nodes.
 pub(super) struct NamedRow<'a, V> {
     names: &'a Names,
@@ -67,7 +58,7 @@ impl<'a> JsonRows<'a> {
         }
         let mut json = self.all_off.clone();
         for (&place, &value) in self.digits.iter().zip(values) {
-            json[place] = symbol(value);
+            json[place] = b'0' + u8::from(value == Some(true));
         }
         json
     }
@@ -88,14 +79,17 @@ pub(super) fn write_csv_header(
     writeln!(out, "{}", columns.join(","))
 }
 
-/// Writes a field for each node, and ends the line.
+/// Writes a field for each node, which is empty if the node has no value, and ends the line.
 pub(super) fn write_csv_values<V: Copy + Into<Option<bool>>>(
     out: &mut impl Write,
     values: &[V],
 ) -> io::Result<()> {
-    let mut line = vec![b','; 2 * values.len()];
-    for (index, &value) in values.iter().enumerate() {
-        line[2 * index] = symbol(value.into());
+    let mut line = Vec::with_capacity(2 * values.len());
+    for &value in values {
+        if let Some(value) = value.into() {
+            line.push(b'0' + u8::from(value));
+        }
+        line.push(b',');
     }
     line.pop();
     line.push(b'\n');

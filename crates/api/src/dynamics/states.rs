@@ -9,10 +9,8 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::rows::NamedRow;
-use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::defaults;
-use crate::page::{Page, Table};
 
 #[derive(Clone, Debug)]
 pub struct StatesQuestion {
@@ -51,13 +49,6 @@ impl StateKind {
             Self::TrapSpace => "spaces",
         }
     }
-
-    fn command(self) -> &'static str {
-        match self {
-            Self::FixedPoint => "fixed-points",
-            Self::TrapSpace => "trap-spaces",
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -66,8 +57,6 @@ pub struct States {
     pub names: Arc<Names>,
     /// Each has a value for every node, except for the free nodes of a trap space.
     pub found: Vec<PartialState>,
-    /// How many nodes were pinned.
-    pub(super) pins: usize,
 }
 
 impl Serialize for States {
@@ -79,52 +68,6 @@ impl Serialize for States {
         let mut object = serializer.serialize_map(Some(1))?;
         object.serialize_entry(self.kind.json_key(), &rows)?;
         object.end()
-    }
-}
-
-impl Answer<States> {
-    /// Every node in every state, under a title.
-    pub fn page(&self) -> Page {
-        let States {
-            kind,
-            names,
-            found,
-            pins,
-        } = &self.value;
-        let extent = if self.is_complete() { "" } else { "The first " };
-        let count = plural(found.len(), kind.noun());
-        let mut page = Page::titled(format!(
-            "{extent}{count}{}",
-            circumstances(*pins, &self.caveats)
-        ));
-        if !self.is_complete() {
-            page.paragraph(format!(
-                "This list is incomplete; `bnet {} --limit all` goes on.",
-                kind.command()
-            ));
-        }
-        if found.iter().any(|space| space.contains(&None)) {
-            page.paragraph(
-                "No update leaves a trap space, and each holds an attractor. \
-                 A node marked `*` is free in it.",
-            );
-        }
-        let mut table = Table::new(["Node"]);
-        for number in 1..=found.len() {
-            table.header.push(number.to_string());
-        }
-        for (index, name) in names.iter().enumerate() {
-            let mut row = vec![format!("`{name}`")];
-            for space in found {
-                row.push(match space[index] {
-                    Some(value) => u8::from(value).to_string(),
-                    None => "`*`".to_owned(),
-                });
-            }
-            table.row(row);
-        }
-        page.table(table);
-        page
     }
 }
 

@@ -1,8 +1,11 @@
 //! The pieces of the page. Users' text gets in only through [`text`].
 
+use std::borrow::Borrow;
+
 pub use bnet_model::formats::exchange::escaped as text;
 
 use super::section::Section;
+use crate::page::{Block, Page};
 
 const STYLE: &str = include_str!("style.css");
 /// A second guard, beside escaping: the browser itself runs and fetches nothing.
@@ -84,14 +87,42 @@ pub fn figure(svg: &str) -> String {
     format!("<figure>{}</figure>\n", &svg[start..])
 }
 
+/// The paragraphs and tables of an answer, without its title.
+pub fn blocks(page: &Page) -> String {
+    let mut html = String::new();
+    for block in &page.blocks {
+        let lines = match block {
+            Block::Heading(heading) => {
+                html += &format!("<h3>{}</h3>\n", message(heading));
+                continue;
+            }
+            Block::Paragraph(lines) => lines,
+            Block::Table(shown) => {
+                let cells =
+                    |row: &Vec<String>| Vec::from_iter(row.iter().map(|cell| message(cell)));
+                let rows: Vec<Vec<String>> = shown.rows.iter().map(cells).collect();
+                html += &table(cells(&shown.header), &rows);
+                &shown.footnotes
+            }
+        };
+        for line in lines {
+            html += &remark(line);
+        }
+    }
+    html
+}
+
 /// The cells are HTML already. Without rows there is no table.
-pub fn table<const N: usize>(header: [&str; N], rows: &[[String; N]]) -> String {
+pub fn table<H: Borrow<str>>(header: impl AsRef<[H]>, rows: &[impl AsRef<[String]>]) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let mut html = format!("<table>\n<tr><th>{}</th></tr>\n", header.join("</th><th>"));
+    let mut html = format!(
+        "<table>\n<tr><th>{}</th></tr>\n",
+        header.as_ref().join("</th><th>")
+    );
     for cells in rows.iter().take(MOST_ROWS) {
-        html += &format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"));
+        html += &format!("<tr><td>{}</td></tr>\n", cells.as_ref().join("</td><td>"));
     }
     html += "</table>\n";
     if rows.len() > MOST_ROWS {

@@ -129,7 +129,7 @@ impl Reporter<'_> {
         let has_data = !self.model.project().data.is_empty();
         let mut turns = Turns {
             budget,
-            left: if has_data { 8 } else { 6 },
+            left: if has_data { 9 } else { 7 },
         };
         let question = EntropyQuestion {
             pin: self.pin.clone(),
@@ -145,10 +145,11 @@ impl Reporter<'_> {
             contradictions = fit_findings(self.model.project(), &turns.next("lints"));
         }
         sections.push(self.lints(contradictions));
+        let long_run = self.long_run(&turns.next("attractors"));
         let (fixed_points, states) = self.fixed_points(&turns.next("fixed points"));
         let entropy_section = self.entropy(entropy, &turns.next("entropy"));
         sections.push(self.graph(entropy.is_ok(), &turns.next("graph")));
-        sections.extend([fixed_points, entropy_section]);
+        sections.extend([long_run, fixed_points, entropy_section]);
         let fit = has_data.then(|| self.fit(&turns.next("fit")));
         sections.push(self.drivers(&states, &turns.next("driver sets")));
         sections.extend(fit);

@@ -1,12 +1,14 @@
-//! The section on where the model settles.
+//! The sections on where the model settles.
 
 use bnet_engine::budget::Budget;
 use bnet_engine::network::{Names, PartialState};
 use bnet_model::text::{listed, plural};
 
-use super::html::{figure, remark, text};
+use super::html::{self, figure, remark, text};
 use super::section::{Reporter, Section};
-use crate::dynamics::{Agreement, CountQuestion, StatesQuestion, agreements};
+use crate::dynamics::{
+    Agreement, AttractorsQuestion, CountQuestion, StatesQuestion, Unset, agreements,
+};
 use crate::pictures::plot;
 
 const TITLE: &str = "Fixed points";
@@ -27,7 +29,9 @@ impl Reporter<'_> {
         };
         let total = self.model.count_fixed_points(&question, budget);
         let (summary, caption) = match &total {
-            Ok(total) if total.value.is_zero() => return (self.trap_spaces(budget), states),
+            Ok(total) if total.value.is_zero() => {
+                return (Section::new(TITLE, "No fixed point", ""), states);
+            }
             Ok(total) => {
                 let count = &total.value.count;
                 let caption = if *count == states.len().into() {
@@ -52,19 +56,34 @@ impl Reporter<'_> {
         )
     }
 
-    fn trap_spaces(&self, budget: &Budget) -> Section {
-        let mut body = remark(
-            "The network never comes to rest. A trap space is a set of values that, once reached, stay.",
+    /// The stable states and cycles, under the update that the checks use.
+    pub fn long_run(&self, budget: &Budget) -> Section {
+        let question = AttractorsQuestion {
+            pin: self.pin.clone(),
+            limit: self.limit,
+            ..self.model.long_run_question()
+        };
+        let answer = match self.model.attractors(&question, &budget.share(2)) {
+            Ok(answer) => answer,
+            Err(error) => return Section::unanswered("Long run", &error),
+        };
+        let census = self.model.census(
+            &CountQuestion {
+                pin: self.pin.clone(),
+            },
+            budget,
         );
-        if let Ok(spaces) = self.model.trap_spaces(&self.states_question(), budget) {
-            let caption = if spaces.is_complete() {
-                "Minimal trap spaces"
-            } else {
-                "Some minimal trap spaces"
-            };
-            body += &self.grid(caption, &spaces.value.found);
-        }
-        Section::new(TITLE, "No fixed point", body)
+        let (summary, is_counted) = match census {
+            Ok(census) => (census.headline(), census.cycles.is_some()),
+            Err(_) => (answer.headline(), answer.is_complete()),
+        };
+        let mut body = remark(
+            "An attractor is a set of states that the network never leaves, and in which it keeps \
+             returning to each. It is a stable state, or a cycle in which some nodes oscillate.",
+        );
+        body += &remark(&format!("{}.", answer.headline()));
+        body += &html::blocks(&answer.titled_page());
+        Section::new("Long run", summary, body).flagged_if(!is_counted)
     }
 
     fn states_question(&self) -> StatesQuestion {
@@ -75,7 +94,7 @@ impl Reporter<'_> {
     }
 
     /// The states as a picture. A large model's nodes that do not tell them apart are listed below.
-    pub fn grid(&self, caption: &str, states: &[PartialState]) -> String {
+    fn grid(&self, caption: &str, states: &[PartialState]) -> String {
         if states.is_empty() {
             return String::new();
         }
@@ -94,8 +113,8 @@ impl Reporter<'_> {
             let values = shown.iter().map(|&index| state[index]).collect();
             columns.push(((number + 1).to_string(), values));
         }
-        let mut html = figure(&plot::grid(caption, &names, &columns));
-        for (value, word) in [(Some(true), "on"), (Some(false), "off"), (None, "free")] {
+        let mut html = figure(&plot::grid(caption, &names, &columns, Unset::Free.word()));
+        for (value, word) in [(Some(true), "on"), (Some(false), "off")] {
             let same = Agreement::Always(value).nodes_among(&by_node);
             if !same.is_empty() {
                 html += &format!(

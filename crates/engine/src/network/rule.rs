@@ -38,6 +38,10 @@ impl Rule {
         Self::new([node], IDENTITY.clone())
     }
 
+    pub fn negation_of(node: NodeId) -> Self {
+        Self::new([node], Function::from_table(1, |row| row == 0))
+    }
+
     /// Whether the rule equals `node`, even if it names other regulators that have no effect.
     pub fn is_copy_of(&self, node: NodeId) -> bool {
         // Such a diagram has one vertex besides the two constants.

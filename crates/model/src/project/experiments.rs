@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use super::Project;
 use crate::syntax::{Label, LabelKind, PinSyntax};
 use crate::text::{Span, listed, names, quoted};
+use bnet_engine::checks::Update;
+use bnet_engine::dynamics::Scheme;
 use bnet_engine::network::{NodeId, NodeValues, Pins, Subspace};
 
 /// A `condition` line.
@@ -86,6 +88,14 @@ pub enum OutputsOrigin {
 }
 
 impl Project {
+    /// The update of checks and paths. Only a written `set` line makes it synchronous.
+    pub fn long_run_update(&self) -> Update {
+        match self.settings.update {
+            Some(Scheme::Synchronous) => Update::Synchronous,
+            _ => Update::Asynchronous,
+        }
+    }
+
     pub fn condition(&self, name: &str) -> Option<&ConditionLine> {
         self.conditions.iter().find(|line| line.name == name)
     }

@@ -54,7 +54,12 @@ pub fn heat_map(title: &str, names: &Names, steps: &[Vec<f64>]) -> String {
 }
 
 /// Labelled states side by side: fixed points, the states of cycles, or trap spaces, whose free nodes are `None`.
-pub fn grid(title: &str, names: &Names, states: &[(String, Vec<Option<bool>>)]) -> String {
+pub fn grid(
+    title: &str,
+    names: &Names,
+    states: &[(String, Vec<Option<bool>>)],
+    unset: &'static str,
+) -> String {
     let matrix = Matrix::new(
         names,
         "",
@@ -62,7 +67,7 @@ pub fn grid(title: &str, names: &Names, states: &[(String, Vec<Option<bool>>)]) 
     );
     let mut legend = on_and_off();
     if states.iter().any(|(_, state)| state.contains(&None)) {
-        legend.0.push((Mark::Square, PALE, "free"));
+        legend.0.push((Mark::Square, PALE, unset));
     }
     let remark = if states.is_empty() {
         "None.".into()

@@ -47,7 +47,12 @@ fn names_stay_text_in_every_plot() {
         over_time(HOSTILE, HOSTILE, &[(HOSTILE, &[0.5]), ("other", &[])]),
         ranking(HOSTILE, HOSTILE, &[(HOSTILE.into(), 0.0)]),
         heat_map(HOSTILE, network.names(), &[vec![0.5]]),
-        grid(HOSTILE, network.names(), &[(HOSTILE.into(), vec![None])]),
+        grid(
+            HOSTILE,
+            network.names(),
+            &[(HOSTILE.into(), vec![None])],
+            "free",
+        ),
         fit(HOSTILE, &network, &[course]),
     ] {
         assert!(
@@ -70,7 +75,7 @@ fn nothing_to_show_still_makes_a_picture() {
         fit("T", &none, &[]),
     ];
     plots.iter().for_each(|svg| assert_eq!(texts(svg)[0], "T"));
-    assert_eq!(texts(&grid("T", &names(["A"]), &[]))[1], "None.");
+    assert_eq!(texts(&grid("T", &names(["A"]), &[], "free"))[1], "None.");
 }
 
 #[test]
