@@ -47,7 +47,10 @@ pub use descend::descend;
 pub use explicit::{ExplicitOutcome, ListedStates, search_explicitly};
 pub use list::{AttractorOptions, Attractors, attractors};
 pub(crate) use negative_cycles::cut_negative_cycles;
-pub use reach::{Destination, Path, Update, find_path, reachable_attractors, reaches_attractor};
+pub use reach::{
+    Destination, Path, Update, find_path, find_path_to_fixed_point, reachable_attractors,
+    reaches_attractor,
+};
 pub use recurrence::lie_in_attractors;
 pub use saturation::Saturation;
 pub use state_count::{ALWAYS_COUNTED_STATES, StateCounter, StateCounts};

@@ -7,6 +7,7 @@
 mod boolean_network;
 mod node;
 mod percolation;
+mod reasons;
 mod rule;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;

@@ -12,6 +12,7 @@ mod asynchronous;
 mod attractors;
 mod destination;
 mod diagrams;
+mod fixed_point;
 mod needs;
 mod question;
 mod route;
@@ -22,6 +23,7 @@ mod thresholds;
 
 pub use attractors::{reachable_attractors, reaches_attractor};
 pub use destination::Destination;
+pub use fixed_point::find_path_to_fixed_point;
 
 use self::question::{Reduced, start_space};
 use self::thresholds::ReachThresholds;

@@ -2,7 +2,7 @@
 
 use super::Update;
 use super::destination::Destination;
-use crate::network::{Network, PartialState, Rule, State, Subspace};
+use crate::network::{Network, NodeId, PartialState, Rule, State, Subspace};
 
 /// Goes backwards along `states`, and keeps the values that each needed change rests on.
 pub(super) fn needed_values(
@@ -63,19 +63,10 @@ pub(super) fn needed_values(
     needs
 }
 
-/// Adds values of `state` to `needed` until these decide the rule. None of them can be left out.
+/// Adds values of `state` to `needed` until these decide the rule.
 fn add_reasons(rule: &Rule, state: &[bool], needed: &mut [Option<bool>]) {
-    let mut added = Vec::new();
-    for regulator in &rule.regulators {
-        let index = regulator.index();
-        if needed[index].replace(state[index]).is_none() {
-            added.push(index);
-        }
-    }
-    for index in added {
-        needed[index] = None;
-        if rule.evaluate_partial(needed).is_none() {
-            needed[index] = Some(state[index]);
-        }
+    let is_needed_anyway = |node: NodeId| needed[node.index()].is_some();
+    for (node, value) in rule.reasons(|node| Some(state[node.index()]), is_needed_anyway) {
+        needed[node.index()] = Some(value);
     }
 }

@@ -7,10 +7,11 @@ use fastrand::Rng;
 use super::attractors::reachable_attractors_with;
 use super::*;
 use crate::completeness::Completeness;
+use crate::logic::Function;
 use crate::long_run::testing::{StateGraph, small_random_network, steady_in};
 use crate::long_run::{AttractorOptions, attractors, space_contains};
 use crate::network::testing::{all_states, random_pins, random_rule, tangled_network};
-use crate::network::{NodeId, Target};
+use crate::network::{NodeId, Rule, Target};
 
 /// The usual thresholds, and then some that force each fallback.
 fn all_thresholds() -> [ReachThresholds; 3] {
@@ -170,6 +171,41 @@ fn asynchronous_paths_agree_with_a_breadth_first_search() {
 #[test]
 fn synchronous_paths_agree_with_following_every_start() {
     compare_paths(Update::Synchronous);
+}
+
+#[test]
+fn a_path_to_a_fixed_point_comes_to_rest() {
+    let mut rng = Rng::with_seed(4);
+    let mut only_passing = 0;
+    for _ in 0..600 {
+        let mut case = Case::random(&mut rng);
+        let values = Subspace(random_pins(&mut rng, &case.network, 2).0);
+        let pinned = case.network.pinned(&case.pins);
+        let space = pinned.partial_state(&values);
+        let is_wanted = Function::from_table(pinned.len(), |bits| {
+            let state: State = (0..pinned.len()).map(|it| bits >> it & 1 == 1).collect();
+            pinned.step(&state) == state && space_contains(&space, &state)
+        });
+        let at_rest = Destination::Expression(Rule::new(pinned.nodes(), is_wanted));
+        for update in [Update::Asynchronous, Update::Synchronous] {
+            case.destination = Destination::Values(Target(values.0.clone()));
+            let has_passing_path = case.distance(update).is_some();
+            case.destination = at_rest.clone();
+            let distance = case.distance(update);
+            only_passing += usize::from(has_passing_path && distance.is_none());
+
+            let (network, budget) = (&case.network, &Budget::unlimited());
+            let path =
+                find_path_to_fixed_point(network, &case.pins, &case.start, &values, update, budget);
+            let path = path.unwrap();
+            assert_eq!(path.is_some(), distance.is_some());
+            if let Some(path) = path {
+                case.assert_is_path(&path, update);
+                assert!(!path.is_shortest || Some(path.states.len() - 1) == distance);
+            }
+        }
+    }
+    assert!(only_passing > 50);
 }
 
 #[test]
