@@ -18,6 +18,21 @@ Growth, Signal & !Arrest
 Arrest, !Growth
 #@ fixed growing: Growth=1
 #@ fixed resting: Growth=0 when Signal=0
+--- pulse.bnet
+targets, factors
+Signal, Signal
+Noise, Noise
+Brake, Signal
+Pulse, Signal & !Brake
+Memory, Memory | Pulse
+#@ initial rest: Brake=0, Pulse=0, Memory=0
+#@ fixed remembering: Memory=1
+#@ fixed pulsing: Pulse=1
+--- lockstep.bnet
+targets, factors
+A, !A
+B, !B
+#@ set update=synchronous
 --- clock.bnet
 targets, factors
 Light, Light
@@ -219,6 +234,27 @@ fn entropy_and_rank() {
         "rank switch.bnet --readout Growth=1 --size 2 --value 0",
         "rank switch.bnet --readout Growth=1 --limit 1 --json",
         "rank switch.bnet --among Signal --pin Signal=1",
+    ]));
+}
+
+#[test]
+fn reach() {
+    insta::assert_snapshot!(transcript(&[
+        "reach pulse.bnet --from rest --to Memory=1",
+        "reach pulse.bnet --from rest --to Memory=1 --json",
+        "reach pulse.bnet --from rest --to Memory=1 --csv",
+        "reach pulse.bnet --from rest --to remembering",
+        "reach pulse.bnet --from rest --to pulsing",
+        "reach pulse.bnet --from rest --to Memory=1 --pin Brake=1",
+        "reach pulse.bnet --others 0 --to Memory=1 --json",
+        "reach pulse.bnet --others 0 --to Memory=1 --csv",
+        "reach pulse.bnet --initial Memory=0 --to Memory=1",
+        "reach pulse.bnet --to Memory=1",
+        "reach pulse.bnet --from rest --to Memory=1 --timeout 0",
+        "reach pulse.bnet --from rest --to Memry=1",
+        "reach switch.bnet --initial Growth=1 --to resting",
+        "reach lockstep.bnet --initial A=0,B=1 --to A=1,B=0",
+        "reach lockstep.bnet --initial A=0,B=1 --to A=1,B=1",
     ]));
 }
 

@@ -4,6 +4,7 @@ mod attractors;
 mod fixed_points;
 mod flags;
 mod listing;
+mod reach;
 mod simulate;
 mod trap_spaces;
 
@@ -17,6 +18,7 @@ pub enum Command {
     FixedPoints(fixed_points::FixedPoints),
     TrapSpaces(trap_spaces::TrapSpaces),
     Attractors(attractors::Attractors),
+    Reach(reach::Reach),
     Simulate(simulate::Simulate),
 }
 
@@ -26,6 +28,7 @@ impl Command {
             Command::FixedPoints(command) => command.run(console),
             Command::TrapSpaces(command) => command.run(console),
             Command::Attractors(command) => command.run(console),
+            Command::Reach(command) => command.run(console),
             Command::Simulate(command) => command.run(console),
         }
     }

@@ -7,7 +7,7 @@ use crate::dynamics::fixed_points;
 use crate::long_run::closure::closure_of_space;
 use crate::long_run::stopped::Stopped;
 use crate::long_run::thresholds::with_default_work_limit;
-use crate::network::{Network, Pins, State, Subspace};
+use crate::network::{Network, Pins, State, Subspace, Target};
 
 /// As [`find_path`], to any fixed point that has `values`. Passing through a state with these values
 /// is not enough. The fixed points are tried one by one, so this is slow if many are out of reach.
@@ -22,7 +22,7 @@ pub fn find_path_to_fixed_point(
     let budget = &with_default_work_limit(budget);
     let path_to = |state: Result<State, Interrupted>| {
         let state = state.map_err(|Interrupted| Stopped::by(budget))?;
-        let destination = Destination::Values(network.nodes().zip(state).collect());
+        let destination = Destination::Values(without_idle_inputs(network, pins, values, &state));
         find_path(network, pins, start, &destination, update, budget)
     };
 
@@ -52,6 +52,29 @@ pub fn find_path_to_fixed_point(
         }
     }
     without_path
+}
+
+/// The values of a fixed point, less the inputs that neither `values` nor its other nodes depend
+/// on. Every state with these is a fixed point too, so a path needs nothing of those inputs.
+fn without_idle_inputs(
+    network: &Network,
+    pins: &Pins,
+    values: &Subspace,
+    state: &[bool],
+) -> Target {
+    let mut target = Target(values.0.clone());
+    for node in network.nodes() {
+        if network.is_input(node) || pins.contains_key(&node) {
+            continue;
+        }
+        target.insert(node, state[node.index()]);
+        let reasons = network.rule(node).reasons(
+            |regulator| Some(state[regulator.index()]),
+            |regulator| !network.is_input(regulator) || target.contains_key(&regulator),
+        );
+        target.extend(reasons);
+    }
+    target
 }
 
 /// The values together with those that `space` fixes, unless they disagree.

@@ -1,0 +1,52 @@
+//! `bnet reach`.
+
+use bnet_api::dynamics::ReachQuestion;
+
+use super::flags::{Form, FormFlag};
+use crate::cli::console::{Console, Timeout};
+use crate::cli::load::ModelFlags;
+use crate::cli::start::StartFlags;
+use crate::cli::{Failure, Outcome};
+
+/// Decide whether a start can reach a target, and show a path
+#[derive(clap::Args)]
+pub struct Reach {
+    #[command(flatten)]
+    model: ModelFlags,
+    #[command(flatten)]
+    start: StartFlags,
+    /// The values wanted, or the name of a `fixed` line for a fixed point with its values
+    #[arg(long, value_name = "A=1,B=0|NAME")]
+    to: String,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    form: FormFlag,
+}
+
+impl Reach {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let form = self.form.form(console)?;
+        let model = self.model.open(console)?;
+        let question = ReachQuestion {
+            pin: self.model.pin,
+            start: self.start.options(),
+            to: self.to,
+        };
+        let answer = model.reach(&question, &console.budget(self.timeout, "Searching"))?;
+        let reach = &answer.value;
+        if form == Form::Csv {
+            console.caveats(&answer.caveats);
+            reach.write_csv(console)?;
+            if !reach.is_reachable() {
+                console.note(format_args!("note: {}", reach.verdict()));
+            }
+        } else {
+            console.answer(&answer, || reach.page())?;
+        }
+        if !reach.is_reachable() {
+            return Err(Failure::Reported);
+        }
+        Ok(())
+    }
+}
