@@ -313,16 +313,17 @@ fn a_refusal_covers_every_fixed_point_and_names_its_guarantee() {
     assert_eq!(run.status, 1);
     assert_eq!(
         run.stderr.trim_start_matches("error: "),
-        "No set forces any of the fixed points. For the first, no allowed pins can force D=0. \
-         Pins that do not force a target may still lead to it.\n"
+        "No driver set exists for any of the fixed points. For the first, no allowed pins can \
+         force D=0, and whatever the allowed pins, some asynchronous attractor misses the target.\n"
     );
 }
 
 #[test]
 fn giving_up_on_the_fixed_points_leaves_the_answer_unknown() {
     // Each failure rules out only one of the 1,024 choices of pins.
+    let model = latches().replace("D, D", "D, E\nE, D");
     let run =
-        Folder::with(&latches()).run("drivers model.bnet --except D --limit 1 --guarantee sync");
+        Folder::with(&model).run("drivers model.bnet --except D,E --limit 1 --guarantee sync");
     assert_eq!(run.status, 3);
     assert_eq!(
         run.stderr.trim_start_matches("error: "),

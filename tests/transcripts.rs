@@ -33,6 +33,12 @@ targets, factors
 A, !A
 B, !B
 #@ set update=synchronous
+--- fate.bnet
+targets, factors
+Drug, Drug
+Clock, !Clock
+Guard, !Death & !Drug
+Death, Death | (Clock & !Guard)
 --- clock.bnet
 targets, factors
 Light, Light
@@ -277,6 +283,21 @@ fn drivers() {
         "drivers switch.bnet --to dividing",
         "drivers clock.bnet",
         "drivers draft.bnet --to growing",
+    ]));
+}
+
+#[test]
+fn drivers_under_the_asynchronous_update() {
+    insta::assert_snapshot!(transcript(&[
+        "drivers fate.bnet --to Death=1",
+        "drivers fate.bnet --to Death=1 --guarantee asynchronous --solutions 5",
+        "drivers fate.bnet --to Death=1 --value 0",
+        "drivers fate.bnet --to Death=1 --value 0 --json",
+        "drivers fate.bnet --to Death=1 --among Drug",
+        "drivers fate.bnet --to Death=1 --among Drug --timeout 0",
+        "drivers fate.bnet --to Death=1 --among Drug --method greedy",
+        "drivers fate.bnet --to Death=1 --among Drug --value 0",
+        "drivers fate.bnet --to Death=1 --among Clock --guarantee asynchronous",
     ]));
 }
 

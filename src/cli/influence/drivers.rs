@@ -5,7 +5,7 @@ use bnet_api::dynamics::Detail;
 use bnet_api::influence::{self, DriversQuestion, SearchMethod};
 use clap::ValueEnum;
 
-use super::flags::{MeanFieldFlags, PinnableFlags, positive};
+use super::flags::{MeanFieldFlags, PinnableFlags, between, positive};
 use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::load::ModelFlags;
@@ -26,6 +26,9 @@ pub struct Drivers {
     guarantee: Guarantee,
     #[command(flatten)]
     pinnable: PinnableFlags,
+    /// Pin only to this value: 0 for knock-outs, 1 for over-expression [default: both]
+    #[arg(long, value_name = "0|1", value_parser = between(0, 1))]
+    value: Option<usize>,
     /// List up to this many minimum sets for each target
     #[arg(long, value_name = "K", default_value_t = defaults::DRIVER_SOLUTIONS, value_parser = positive())]
     solutions: usize,
@@ -51,10 +54,14 @@ enum Method {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Guarantee {
-    /// Force the target, whatever the update scheme
+    /// Force the target, whatever the update scheme; if no pins can, go on to `asynchronous`
     Any,
     /// End every synchronous run in the target, which can take fewer pins
+    #[value(alias = "synchronous")]
     Sync,
+    /// Leave only asynchronous attractors that have the target, which can take fewer pins
+    #[value(alias = "async")]
+    Asynchronous,
 }
 
 impl Drivers {
@@ -70,8 +77,10 @@ impl Drivers {
             guarantee: match self.guarantee {
                 Guarantee::Any => influence::Guarantee::Forcing,
                 Guarantee::Sync => influence::Guarantee::Synchronous,
+                Guarantee::Asynchronous => influence::Guarantee::Asynchronous,
             },
             pinnable: self.pinnable.into(),
+            value: self.value.map(|value| value == 1),
             solutions: self.solutions,
             limit: self.limit,
             mean_field: self.mean_field.into(),

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use bnet_engine::budget::Budget;
-use bnet_engine::dynamics::Scheme;
 use bnet_engine::influence::Goal;
 use bnet_engine::long_run::{self, Destination, Path, Stopped, Update};
 use bnet_engine::network::{NodeId, NodeValues, Pins, State, Subspace};
@@ -57,10 +56,7 @@ impl Model {
         let start = self.start(&question.start, &pins)?;
         let mut caveats = setup.caveats;
         caveats.extend_from_slice(&start.caveats);
-        let update = match self.project().settings.update {
-            Some(Scheme::Synchronous) => Update::Synchronous,
-            _ => Update::Asynchronous,
-        };
+        let update = self.project().long_run_update();
 
         let possible = &start.possible;
         let (target, outcome) = match goal {

@@ -1,7 +1,7 @@
 //! One driver set: what is proven of it, and how it works round by round.
 
 use bnet_engine::completeness::Completeness;
-use bnet_engine::influence::{self, Forced, Pin};
+use bnet_engine::influence::{self, Forced, Guarantee, Pin};
 use bnet_engine::network::{Network, NodeValues};
 use bnet_model::text::plural;
 use serde::{Serialize, Serializer};
@@ -73,7 +73,34 @@ impl DriverSet {
         }
     }
 
+    /// What the pins achieve, and under which update.
+    pub(super) fn guarantee_sentence(&self) -> &'static str {
+        match self.found.guarantee {
+            Guarantee::Forcing => {
+                "Guarantee: the pins force the target, whatever the update scheme."
+            }
+            Guarantee::Synchronous => "Guarantee: every synchronous run ends in the target.",
+            Guarantee::Asynchronous => "Guarantee: every asynchronous attractor has the target.",
+        }
+    }
+
+    /// The one update under which the set is known to work, unless it works under all.
+    fn only_update(&self) -> Option<&'static str> {
+        match self.found.guarantee {
+            Guarantee::Forcing => None,
+            Guarantee::Synchronous => Some("synchronous"),
+            Guarantee::Asynchronous => Some("asynchronous"),
+        }
+    }
+
     fn claim(&self) -> String {
+        match self.only_update() {
+            Some(update) => format!("{update} update: {}", self.claim_on_size()),
+            None => self.claim_on_size(),
+        }
+    }
+
+    fn claim_on_size(&self) -> String {
         if self.found.minimum {
             return "minimum".to_owned();
         }
@@ -90,7 +117,7 @@ impl DriverSet {
 
     fn remarks(&self, rounds: &[Vec<Forced>]) -> Vec<String> {
         let set = &self.found;
-        let mut remarks = Vec::new();
+        let mut remarks = vec![self.guarantee_sentence().to_owned()];
         if !set.kept.is_empty() {
             remarks.push(format!("Already pinned: {}", self.named(&set.kept)));
         }
@@ -104,9 +131,11 @@ impl DriverSet {
             plural(self.network().len(), "node"),
             plural(rounds.len(), "round")
         ));
-        if forced < set.state.len() {
+        if forced < set.state.len()
+            && let Some(update) = self.only_update()
+        {
             remarks.push(format!(
-                "Under synchronous update, every run also ends with the same values in {} more.",
+                "Under {update} update, every run also ends with the same values in {} more.",
                 set.state.len() - forced
             ));
         }
@@ -179,6 +208,8 @@ impl Serialize for DriverSet {
         struct Object<'a> {
             pins: Values,
             state: Values,
+            /// As `--guarantee` takes it.
+            guarantee: &'static str,
             minimum: bool,
             lower_bound: usize,
             out_of_time: bool,
@@ -228,6 +259,11 @@ impl Serialize for DriverSet {
         let object = Object {
             pins: self.named(&set.pins),
             state: self.state(),
+            guarantee: match set.guarantee {
+                Guarantee::Forcing => "any",
+                Guarantee::Synchronous => "sync",
+                Guarantee::Asynchronous => "asynchronous",
+            },
             minimum: set.minimum,
             lower_bound: set.lower_bound,
             out_of_time: set.completeness == Completeness::Time,

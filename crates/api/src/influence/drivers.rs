@@ -34,6 +34,8 @@ pub struct DriversQuestion {
     pub method: SearchMethod,
     pub guarantee: Guarantee,
     pub pinnable: Pinnable,
+    /// Pin only to this value. `None` allows both.
+    pub value: Option<bool>,
     /// The most minimum sets to list for each target.
     pub solutions: usize,
     /// The most fixed points to list sets for.
@@ -56,6 +58,7 @@ impl Default for DriversQuestion {
             method: SearchMethod::Exact,
             guarantee: Guarantee::Forcing,
             pinnable: Pinnable::default(),
+            value: None,
             solutions: defaults::DRIVER_SOLUTIONS,
             limit: defaults::DRIVER_TARGETS,
             mean_field: MeanFieldOptions::default(),
@@ -107,7 +110,7 @@ impl Model {
         }
         if question.method == SearchMethod::Greedy && question.guarantee != Guarantee::Forcing {
             return Err(Error::usage(
-                "--guarantee sync needs --method exact: the greedy search forces its target.",
+                "--guarantee needs --method exact: the greedy search forces its target.",
             ));
         }
         let mut setup = self.setup(&question.pin)?;
@@ -121,6 +124,7 @@ impl Model {
             },
             guarantee: question.guarantee,
             allowed: Some(self.allowed_nodes(&question.pinnable)?),
+            value: question.value,
             solutions: question.solutions,
             limit: question.limit,
         };
@@ -132,6 +136,15 @@ impl Model {
             }
         };
 
+        if found
+            .sets
+            .iter()
+            .any(|set| set.guarantee != question.guarantee)
+        {
+            let note = "Where no allowed pins force a target, the search went on to the \
+                        asynchronous guarantee.";
+            setup.caveats.push(Caveat::Note(note.to_owned()));
+        }
         let mut drivers = Drivers {
             sets: Vec::new(),
             obstructed: Vec::new(),
@@ -244,6 +257,18 @@ impl Answer<Drivers> {
                     set.pins_text(usize::MAX),
                     nodes_on(&set.state()),
                 ]);
+            }
+            // The size of a set names its update only if that is one of the two.
+            if sets
+                .iter()
+                .all(|set| set.found.guarantee == sets[0].found.guarantee)
+            {
+                table
+                    .footnotes
+                    .push(sets[0].guarantee_sentence().to_owned());
+            } else {
+                let rest = "The sets that name no update force their target, whatever the scheme.";
+                table.footnotes.push(rest.to_owned());
             }
             page.table(table);
         }

@@ -84,7 +84,7 @@ impl Model {
         let mut remarks = Vec::from_iter(answer.doubt_sentence());
         let mut sets = answer.value.sets.clone();
         if question.method == SearchMethod::Exact {
-            let alternatives = self.alternatives(&answer, budget);
+            let alternatives = self.alternatives(question, &answer, budget)?;
             sets = alternatives.sets;
             if !alternatives.has_all_smallest {
                 remarks.push("There may be other sets that are as small.".to_owned());
@@ -107,11 +107,19 @@ impl Model {
 
     /// The smallest set, then others as small for the same fixed point, then the sets of the other
     /// fixed points.
-    fn alternatives(&self, answer: &Answer<Drivers>, budget: &Budget) -> Alternatives {
+    fn alternatives(
+        &self,
+        question: &DriversQuestion,
+        answer: &Answer<Drivers>,
+        budget: &Budget,
+    ) -> Result<Alternatives, Error> {
         let best = &answer.smallest().found;
         let options = DriverOptions {
             // Asking for one more than is offered shows whether there are more.
             solutions: MOST_ALTERNATIVES + 1,
+            guarantee: best.guarantee,
+            allowed: Some(self.allowed_nodes(&question.pinnable)?),
+            value: question.value,
             ..DriverOptions::default()
         };
         let goal = Goal::Values(best.target.clone());
@@ -144,10 +152,10 @@ impl Model {
             has_all_smallest &= first_left_out.found.pins.len() > best.pins.len();
         }
         sets.truncate(MOST_ALTERNATIVES);
-        Alternatives {
+        Ok(Alternatives {
             sets,
             has_all_smallest,
-        }
+        })
     }
 
     fn change_pins(&self, wanted: &Pins, message: Option<String>) -> PinChange {

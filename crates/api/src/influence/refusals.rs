@@ -1,5 +1,6 @@
 //! Why there is no driver set, in words that claim no more than was proven.
 
+use bnet_engine::completeness::Completeness;
 use bnet_engine::influence::{DriverError, Goal, Obstruction};
 use bnet_engine::network::{Network, Pins};
 
@@ -11,7 +12,8 @@ use crate::values::Values;
 pub(super) fn verdict(obstruction: &Obstruction) -> &'static str {
     match obstruction {
         Obstruction::NotForced(_) | Obstruction::Conflict => "No set forces",
-        Obstruction::OffTargetAttractor => "No set ends every synchronous run in",
+        Obstruction::OffTargetSynchronous => "No set ends every synchronous run in",
+        Obstruction::OffTargetAsynchronous { .. } => "No driver set exists for",
     }
 }
 
@@ -26,8 +28,15 @@ pub(super) fn reason(obstruction: &Obstruction, network: &Network) -> String {
         Obstruction::Conflict => {
             "the allowed pins would have to hold some node at both 0 and 1".to_owned()
         }
-        Obstruction::OffTargetAttractor => {
+        Obstruction::OffTargetSynchronous => {
             "whatever the allowed pins, some synchronous attractor misses the target".to_owned()
+        }
+        Obstruction::OffTargetAsynchronous { not_forced } => {
+            let missed = "whatever the allowed pins, some asynchronous attractor misses the target";
+            match not_forced {
+                Some(why) => format!("{}, and {missed}", reason(why, network)),
+                None => missed.to_owned(),
+            }
         }
     }
 }
@@ -45,7 +54,20 @@ pub(super) fn refusal(
             "Driver set unknown: {error}. Raise --limit to try more."
         ))
         .into(),
-        DriverError::RunsTooLong => {
+        DriverError::OnlyForcingRuledOut { not_forced, cut } => {
+            let ending = match cut {
+                Completeness::Time => "ran out of time",
+                Completeness::Work => "gave up. `--guarantee asynchronous` goes on for longer",
+                _ => "grew too large",
+            };
+            Problem::Unknown(format!(
+                "Driver set unknown: {}, and the search for pins that lead to the target under the \
+                 asynchronous update {ending}.",
+                reason(&not_forced, network)
+            ))
+            .into()
+        }
+        DriverError::ProofTooLarge => {
             Problem::Unknown(format!("Driver set unknown: {error}.")).into()
         }
         DriverError::Obstructed(why) => Error::no_answer(obstructed(&why, network, goal, in_force)),
@@ -63,8 +85,8 @@ fn obstructed(why: &Obstruction, network: &Network, goal: &Goal, in_force: &Pins
         Goal::Values(_) => format!("{verdict} the target: {reason}."),
         _ => format!("{verdict} any of the fixed points. For the first, {reason}."),
     };
-    if *why != Obstruction::OffTargetAttractor {
-        text += " Pins that do not force a target may still lead to it.";
+    if matches!(why, Obstruction::NotForced(_) | Obstruction::Conflict) {
+        text += " Pins that do not force a target may still lead to it: `--method exact` looks for them.";
     }
     if !in_force.is_empty() {
         text += &format!(

@@ -88,7 +88,7 @@ impl Reporter<'_> {
         }
         let mut body = remark(
             "Holding these nodes takes the network to the target from every state, under every \
-             order of updates.",
+             order of updates unless the size names one.",
         );
         body += &table(["target", "size", "pins"], &rows);
         Section::new("Driver sets", summary, body).flagged_if(sizes.len() < aims.len())

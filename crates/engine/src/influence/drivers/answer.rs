@@ -1,5 +1,6 @@
 //! What a search for driver sets finds, and why it may find nothing.
 
+use super::question::Guarantee;
 use crate::budget::{Budget, Interrupted};
 use crate::completeness::Completeness;
 use crate::influence::mean_field::MeanFieldError;
@@ -38,6 +39,8 @@ pub struct DriverSet {
     /// The pins to add.
     pub pins: Pins,
     pub target: Target,
+    /// What is proven of the pins.
+    pub guarantee: Guarantee,
     /// Every value that the network is sure to end with.
     pub state: Subspace,
     /// The pins in force that stay, at no cost.
@@ -82,7 +85,12 @@ pub enum Obstruction {
     /// Forcing the whole target would take some node at both values.
     Conflict,
     /// Whatever the allowed pins, some synchronous attractor misses the target.
-    OffTargetAttractor,
+    OffTargetSynchronous,
+    /// Whatever the allowed pins, some asynchronous attractor misses the target.
+    OffTargetAsynchronous {
+        /// Why no pins force the target, if that was tried first.
+        not_forced: Option<Box<Obstruction>>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -93,8 +101,14 @@ pub enum DriverError {
     /// The search gave up with fixed points left to try, so there may still be a set.
     #[error("none of the {tried} fixed points tried has one, and others remain")]
     TooManyFixedPoints { tried: usize },
-    #[error("the synchronous runs are too long to follow")]
-    RunsTooLong,
+    #[error("the proof grew too large")]
+    ProofTooLarge,
+    /// No pins force the target, and the search for the asynchronous guarantee was cut short.
+    #[error("no pins force the target, and it is unknown whether any lead to it")]
+    OnlyForcingRuledOut {
+        not_forced: Obstruction,
+        cut: Completeness,
+    },
     #[error("there is no such fixed point")]
     NoFixedPoint,
     /// The greedy search had no fixed point to aim at, or could not force the one that it took.

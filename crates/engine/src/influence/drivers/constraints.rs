@@ -24,6 +24,11 @@ impl PinConstraint {
             then_one_of: pins,
         }
     }
+
+    /// The number of pins that it names.
+    pub fn size(&self) -> usize {
+        self.if_all.len() + self.then_one_of.len()
+    }
 }
 
 /// One of the two fields of a [`SetCost`].

@@ -1,8 +1,8 @@
 //! How a driver set works, round by round.
 
 use super::answer::DriverSet;
-use crate::influence::pin::{NodeValue, Pin, entries};
-use crate::network::{Network, NodeId, NodeValues, Pins, Rule};
+use crate::influence::pin::{Pin, entries};
+use crate::network::{Network, NodeId, NodeValues, Pins};
 
 /// A value that the pins force.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ impl Forced {
 }
 
 impl DriverSet {
-    /// What each round of percolation forces. Under the synchronous guarantee this may stop short
+    /// What each round of percolation forces. Unless the guarantee is forcing, this may stop short
     /// of the target.
     pub fn rounds(&self, network: &Network) -> Vec<Vec<Forced>> {
         let pins: Pins = entries(&self.kept).chain(entries(&self.pins)).collect();
@@ -39,7 +39,9 @@ impl DriverSet {
         for nodes in &percolation.rounds {
             let mut round = Vec::with_capacity(nodes.len());
             for &node in nodes {
-                let because = deciding_regulators(network.rule(node), &mut known);
+                let because = network
+                    .rule(node)
+                    .reasons(|it| known[it.index()], |_| false);
                 let mut sources: Vec<Pin> = Vec::new();
                 for regulator in because.keys() {
                     sources.extend(&sources_by_node[regulator.index()]);
@@ -66,29 +68,4 @@ impl DriverSet {
         }
         rounds
     }
-}
-
-/// Known regulators that are enough to make the rule constant. This forgets each regulator in turn
-/// to see whether it is needed, and then leaves `known` as it was.
-fn deciding_regulators(rule: &Rule, known: &mut [Option<bool>]) -> NodeValues {
-    let mut known_regulators: Vec<NodeValue> = Vec::new();
-    for &regulator in &rule.regulators {
-        if let Some(value) = known[regulator.index()] {
-            known_regulators.push((regulator, value));
-        }
-    }
-    known_regulators.sort_unstable();
-
-    let mut needed = NodeValues::new();
-    for &(regulator, value) in &known_regulators {
-        known[regulator.index()] = None;
-        if rule.evaluate_partial(known).is_none() {
-            known[regulator.index()] = Some(value);
-            needed.insert(regulator, value);
-        }
-    }
-    for (regulator, value) in known_regulators {
-        known[regulator.index()] = Some(value);
-    }
-    needed
 }

@@ -33,18 +33,21 @@ pub(super) fn without_target(
     let screen = Screen::new(network, settings)?;
     let mut candidates = Vec::new();
     for node in network.nodes() {
-        if options.allows(node) && !in_force.contains_key(&node) {
-            candidates.extend([(node, true), (node, false)]);
+        for value in [true, false] {
+            if options.allows_pin((node, value)) && !in_force.contains_key(&node) {
+                candidates.push((node, value));
+            }
         }
     }
     let mut search = GreedySearch::new(&screen, in_force, candidates, settings.seed);
     let picking = search.pick_until_all_nodes_are_forced(budget);
     let mut pins = search.picked_pins();
     if picking.is_err() {
-        // There is no time to choose, so every node that is still unforced is switched on.
+        // There is no time to choose, so every node that is still unforced is pinned, to 1 if
+        // that is allowed.
         let forced = network.percolate(&search.all_pins, usize::MAX).values;
         for &(node, value) in &search.candidates {
-            if value && forced[node.index()].is_none() {
+            if value == options.value.unwrap_or(true) && forced[node.index()].is_none() {
                 pins.push((node, value));
             }
         }

@@ -122,7 +122,7 @@ impl<'a, V: Verifier> MinimumSearch<'a, V> {
             proof = completeness;
             match self.best {
                 Some(best) => sets.push(best),
-                None if proof == Completeness::Size => return Err(DriverError::RunsTooLong),
+                None if proof == Completeness::Size => return Err(DriverError::ProofTooLarge),
                 None => return Err(Interrupted.into()),
             }
         }

@@ -3,17 +3,18 @@
 //! Pins *force* a target when percolation gives each of its nodes the wanted value. That is enough
 //! under every update scheme, but it is not necessary: pins that do not force a target may still
 //! lead every run there. So a minimum, or a proof that there is no set, holds only for the
-//! [`Guarantee`] that was asked for.
+//! [`Guarantee`] that it names.
 //!
 //! `search` turns a goal into targets, and `problem` lists the pins that could serve each. The
-//! exact method is `hitting_sets`, with `forcing` or `synchronous` as the judge of a set. The
-//! paper's method is `greedy`.
+//! exact method is `hitting_sets`, with `forcing`, `synchronous` or `asynchronous` as the judge of a
+//! set. The last two share `refutation`. The paper's method is `greedy`.
 //!
 //! An answer that is marked complete, with all of its sets, is the same on every machine. The time
 //! left is shared between targets, and between proving and improving, but a share that runs out
 //! marks the answer or its set as cut short.
 
 mod answer;
+mod asynchronous;
 mod consequences;
 mod constraints;
 mod explain;
@@ -23,6 +24,7 @@ mod hitting_sets;
 mod open_fixed_points;
 mod problem;
 mod question;
+mod refutation;
 mod search;
 mod synchronous;
 #[cfg(test)]

@@ -40,6 +40,21 @@ impl<'a> OpenFixedPoints<'a> {
         }
     }
 
+    /// Rules out the fixed points with an input at a value at which it cannot be held. Nothing
+    /// else moves an input, so they fail under every guarantee.
+    pub fn rule_out_inputs(&mut self, in_force: &Pins, options: &DriverOptions) {
+        for node in self.network.nodes() {
+            for value in [true, false] {
+                let can_be_held =
+                    options.allows_pin((node, value)) || in_force.get(&node) == Some(&value);
+                if self.network.is_input(node) && !can_be_held {
+                    let has_value = Solver::signed(self.state[node.index()], value);
+                    self.solver.add([!has_value]);
+                }
+            }
+        }
+    }
+
     /// A fixed point that has not been ruled out, if any is left.
     pub fn find_one(&mut self) -> Result<Option<State>, Interrupted> {
         if !self.solver.solve(&[])? {
@@ -53,9 +68,10 @@ impl<'a> OpenFixedPoints<'a> {
         let mut deciding_nodes = Vec::new();
         if let Obstruction::NotForced(unforced) = &failure.obstruction {
             // No node of the group can be the first to be forced, as long as the regulators outside
-            // the group keep their values and the pins in force inside it stay set aside.
+            // the group keep their values and the pins in force inside it stay set aside. A node
+            // that may be pinned only to the other value must keep its value too.
             for node in most_upstream_group(self.network, unforced) {
-                if in_force.contains_key(&node) {
+                if in_force.contains_key(&node) || options.allows(node) {
                     deciding_nodes.push(node);
                 }
                 for &regulator in &self.network.rule(node).regulators {

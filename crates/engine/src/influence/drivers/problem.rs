@@ -51,12 +51,12 @@ impl<'a> DriverProblem<'a> {
         let mut candidates = Vec::new();
         let mut is_candidate = vec![false; 2 * network.len()];
         for &node in &upstream {
-            if !options.allows(node) || kept.contains_key(&node) {
+            if kept.contains_key(&node) {
                 continue;
             }
             let wanted = target.get(&node);
             for value in [true, false] {
-                if wanted != Some(&!value) {
+                if wanted != Some(&!value) && options.allows_pin((node, value)) {
                     candidates.push((node, value));
                     is_candidate[table_index((node, value))] = true;
                 }
@@ -117,7 +117,7 @@ impl<'a> DriverProblem<'a> {
     /// Describes pins that are known to work. Only the empty set is marked as minimum.
     pub fn driver_set(&self, pins: &[Pin], guarantee: Guarantee) -> DriverSet {
         let mut held = self.with_kept(pins);
-        if guarantee == Guarantee::Synchronous {
+        if guarantee != Guarantee::Forcing {
             // Every run ends with the target's values, so in the end they act like pins.
             held.extend(self.target);
         }
@@ -129,6 +129,7 @@ impl<'a> DriverProblem<'a> {
         DriverSet {
             pins: pins.iter().copied().collect(),
             target: self.target.clone(),
+            guarantee,
             state: Subspace(known_values(&values)),
             kept: self.kept.clone(),
             set_aside: self.set_aside.clone(),

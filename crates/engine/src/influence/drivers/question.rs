@@ -1,6 +1,7 @@
 //! What a search for driver sets is asked to find.
 
 use crate::influence::mean_field::MeanField;
+use crate::influence::pin::Pin;
 use crate::network::{NodeId, Pins, Target};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,10 +30,13 @@ pub enum Method {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Guarantee {
     /// The pins force the target, which holds under every scheme that keeps updating each node.
+    /// For a target that no pins force, the exact method goes on to [`Self::Asynchronous`].
     #[default]
     Forcing,
     /// Every synchronous run ends in the target.
     Synchronous,
+    /// Every state of every asynchronous attractor has the target.
+    Asynchronous,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +46,8 @@ pub struct DriverOptions {
     pub guarantee: Guarantee,
     /// By node, whether it may be pinned. `None` allows all.
     pub allowed: Option<Vec<bool>>,
+    /// Pin only to this value. `None` allows both.
+    pub value: Option<bool>,
     /// The most minimum sets to list for each target.
     pub solutions: usize,
     /// The most fixed points to list. If none of them has a set, the search goes on to the others.
@@ -54,6 +60,7 @@ impl Default for DriverOptions {
             method: Method::Exact,
             guarantee: Guarantee::Forcing,
             allowed: None,
+            value: None,
             solutions: 1,
             limit: 100,
         }
@@ -66,5 +73,9 @@ impl DriverOptions {
             Some(allowed) => allowed[node.index()],
             None => true,
         }
+    }
+
+    pub(super) fn allows_pin(&self, (node, value): Pin) -> bool {
+        self.allows(node) && self.value != Some(!value)
     }
 }

@@ -1,11 +1,11 @@
 //! From a goal to its targets, and from each target to the method that solves it.
 
-use super::answer::{DriverError, DriverSet, Drivers, Obstructed, reason_for_stop};
+use super::answer::{DriverError, DriverSet, Drivers, Obstructed, Obstruction, reason_for_stop};
 use super::open_fixed_points::OpenFixedPoints;
 use super::problem::{DriverProblem, opposing_pins};
 use super::question::{DriverOptions, Goal, Guarantee, Method};
-use super::{forcing, greedy, synchronous};
-use crate::budget::{Budget, Interrupted};
+use super::{asynchronous, forcing, greedy, synchronous};
+use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::completeness::Completeness;
 use crate::dynamics::fixed_points;
 use crate::influence::pin::entries;
@@ -14,6 +14,16 @@ use crate::network::{Network, Pins, State, Subspace, Target};
 /// When no listed fixed point has a set, this many more are tried, or the user's limit if that is
 /// higher. Each failure rules out a whole class of fixed points, so a few are usually enough.
 const FURTHER_TARGETS: usize = 1000;
+/// Without a deadline, the work for the asynchronous guarantee on a target that no pins force. The
+/// user did not ask for that search, so it must end.
+const WORK_BEYOND_FORCING: u64 = 10 * WORK_PER_SECOND;
+
+/// What to do about a target that no pins force, when forcing was asked for.
+#[derive(Clone, Copy, PartialEq)]
+enum IfNotForced {
+    GiveUp,
+    TryAsynchronous,
+}
 
 /// Driver sets for a goal. The pins in force cost nothing, but those that oppose a target are set
 /// aside for that target.
@@ -27,7 +37,7 @@ pub fn drivers(
     let (when, values) = match (goal, &options.method) {
         (Goal::Values(target), _) => {
             let problem = DriverProblem::new(network, in_force, target, options);
-            return solve(&problem, options, budget);
+            return solve(&problem, options, IfNotForced::TryAsynchronous, budget);
         }
         (Goal::Anywhere, Method::Greedy(settings)) => {
             let set = greedy::without_target(network, in_force, options, settings, budget)?;
@@ -76,9 +86,13 @@ impl FixedPointSearch<'_> {
             }
             budget.report(|| format!("fixed point {} of {}", done + 1, states.len()));
             let turn = budget.turn_among(states.len() - done);
-            match self.add_target(state, &mut found, &turn) {
+            match self.add_target(state, IfNotForced::TryAsynchronous, &mut found, &turn) {
                 Ok(()) => {}
-                Err(error @ (DriverError::Interrupted(_) | DriverError::RunsTooLong)) => {
+                Err(error @ DriverError::OnlyForcingRuledOut { cut, .. }) => {
+                    found.completeness = found.completeness.and(cut);
+                    undecided = Some(error);
+                }
+                Err(error @ (DriverError::Interrupted(_) | DriverError::ProofTooLarge)) => {
                     found.completeness = found.completeness.and(reason_for_stop(&turn));
                     undecided = Some(error);
                 }
@@ -90,7 +104,12 @@ impl FixedPointSearch<'_> {
                 return Err(error);
             }
             if completeness == Completeness::Limit {
-                self.add_first_solvable_target(&mut found, budget)?;
+                // A failure to force rules out far more fixed points, so that is tried on all first.
+                self.add_first_solvable_target(IfNotForced::GiveUp, &mut found, budget)?;
+                if found.sets.is_empty() && can_go_beyond_forcing(self.options) {
+                    let if_not_forced = IfNotForced::TryAsynchronous;
+                    self.add_first_solvable_target(if_not_forced, &mut found, budget)?;
+                }
             }
         }
         if !found.sets.is_empty() {
@@ -126,12 +145,13 @@ impl FixedPointSearch<'_> {
     fn add_target(
         &self,
         state: &State,
+        if_not_forced: IfNotForced,
         found: &mut Drivers,
         budget: &Budget,
     ) -> Result<(), DriverError> {
         let target: Target = self.network.nodes().zip(state.iter().copied()).collect();
         let problem = DriverProblem::new(self.network, &self.all_pins, &target, self.options);
-        match solve(&problem, self.options, budget) {
+        match solve(&problem, self.options, if_not_forced, budget) {
             Ok(solved) => {
                 for mut set in solved.sets {
                     // A pin that `when` overrides is set aside too.
@@ -153,10 +173,12 @@ impl FixedPointSearch<'_> {
     /// adding a set, then no fixed point has one.
     fn add_first_solvable_target(
         &self,
+        if_not_forced: IfNotForced,
         found: &mut Drivers,
         budget: &Budget,
     ) -> Result<(), DriverError> {
         let mut open = OpenFixedPoints::new(self.network, self.when, self.values, budget);
+        open.rule_out_inputs(&self.all_pins, self.options);
         for failure in &found.obstructed {
             open.rule_out(failure, &self.all_pins, self.options);
         }
@@ -168,7 +190,7 @@ impl FixedPointSearch<'_> {
             }
             tried += 1;
             budget.report(|| format!("fixed point {tried}, as those before have no set"));
-            self.add_target(&state, found, budget)?;
+            self.add_target(&state, if_not_forced, found, budget)?;
             if !found.sets.is_empty() {
                 break;
             }
@@ -180,22 +202,71 @@ impl FixedPointSearch<'_> {
     }
 }
 
+fn can_go_beyond_forcing(options: &DriverOptions) -> bool {
+    options.method == Method::Exact && options.guarantee == Guarantee::Forcing
+}
+
 /// The sets for one target.
 fn solve(
     problem: &DriverProblem,
     options: &DriverOptions,
+    if_not_forced: IfNotForced,
     budget: &Budget,
 ) -> Result<Drivers, DriverError> {
     if let Method::Greedy(settings) = &options.method {
         return Ok(only_set(greedy::to_target(problem, settings, budget)?));
     }
-    let best = match options.guarantee {
-        Guarantee::Forcing => forcing::minimum_sets(problem, options.solutions, budget)?,
-        Guarantee::Synchronous => synchronous::minimum_sets(problem, options.solutions, budget)?,
+    match solve_exactly(problem, options.guarantee, options.solutions, budget) {
+        Err(DriverError::Obstructed(not_forced))
+            if if_not_forced == IfNotForced::TryAsynchronous && can_go_beyond_forcing(options) =>
+        {
+            solve_beyond_forcing(problem, not_forced, options.solutions, budget)
+        }
+        outcome => outcome,
+    }
+}
+
+/// The sets with the asynchronous guarantee, for a target that no pins force.
+fn solve_beyond_forcing(
+    problem: &DriverProblem,
+    not_forced: Obstruction,
+    solutions: usize,
+    budget: &Budget,
+) -> Result<Drivers, DriverError> {
+    let budget = match budget.remaining() {
+        Some(_) => budget.clone(),
+        None => budget.with_work_limit(WORK_BEYOND_FORCING),
+    };
+    let error = match solve_exactly(problem, Guarantee::Asynchronous, solutions, &budget) {
+        Ok(found) => return Ok(found),
+        Err(error) => error,
+    };
+    let cut = match error {
+        DriverError::Obstructed(_) => {
+            let not_forced = Some(Box::new(not_forced));
+            let obstruction = Obstruction::OffTargetAsynchronous { not_forced };
+            return Err(DriverError::Obstructed(obstruction));
+        }
+        DriverError::ProofTooLarge => Completeness::Size,
+        _ => Completeness::after_interruption(&budget),
+    };
+    Err(DriverError::OnlyForcingRuledOut { not_forced, cut })
+}
+
+fn solve_exactly(
+    problem: &DriverProblem,
+    guarantee: Guarantee,
+    solutions: usize,
+    budget: &Budget,
+) -> Result<Drivers, DriverError> {
+    let best = match guarantee {
+        Guarantee::Forcing => forcing::minimum_sets(problem, solutions, budget)?,
+        Guarantee::Synchronous => synchronous::minimum_sets(problem, solutions, budget)?,
+        Guarantee::Asynchronous => asynchronous::minimum_sets(problem, solutions, budget)?,
     };
     let mut sets = Vec::new();
     for pins in &best.sets {
-        let mut set = problem.driver_set(pins, options.guarantee);
+        let mut set = problem.driver_set(pins, guarantee);
         set.minimum |= best.proof.is_complete();
         set.lower_bound = best.lower_bound;
         set.completeness = best.proof;

@@ -10,18 +10,15 @@ use std::collections::VecDeque;
 use fastrand::Rng;
 
 use super::answer::{DriverError, Obstruction};
-use super::constraints::{PinConstraint, PinConstraints};
-use super::forcing;
-use super::hitting_sets::{BestSets, MinimumSearch, Verifier};
+use super::constraints::PinConstraint;
+use super::hitting_sets::BestSets;
 use super::problem::DriverProblem;
+use super::refutation::{Refuter, prepare_search};
 use super::unrolled::UnrolledRuns;
-use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
+use crate::budget::{Budget, Interrupted};
 use crate::influence::pin::{NodeValue, Pin, entries, table_index};
 use crate::network::State;
 
-/// The work that may go into the forcing set from which the search starts. A larger start makes
-/// the search slower, but does not change the size that it proves.
-const WORK_FOR_FORCING_SET: u64 = WORK_PER_SECOND;
 /// The number of recent off-target attractors from which each new set is tried first.
 const REMEMBERED_ATTRACTORS: usize = 8;
 /// The number of random states from which a set is tried before SAT is asked.
@@ -35,18 +32,16 @@ pub(super) fn minimum_sets(
     solutions: usize,
     budget: &Budget,
 ) -> Result<BestSets, DriverError> {
-    let verifier = SynchronousVerifier {
+    let refuter = SynchronousRefuter {
         problem,
         recent_attractors: VecDeque::new(),
         unrolled: None,
     };
-    let mut search = MinimumSearch::new(problem, verifier);
-    search.best = forcing::small_set(problem, &budget.with_work_limit(WORK_FOR_FORCING_SET));
-    let best = search.run(solutions, budget)?;
-    best.ok_or(DriverError::Obstructed(Obstruction::OffTargetAttractor))
+    let best = prepare_search(problem, refuter, budget).run(solutions, budget)?;
+    best.ok_or(DriverError::Obstructed(Obstruction::OffTargetSynchronous))
 }
 
-struct SynchronousVerifier<'a> {
+struct SynchronousRefuter<'a> {
     problem: &'a DriverProblem<'a>,
     /// A state of each of the last off-target attractors, newest first.
     recent_attractors: VecDeque<State>,
@@ -66,46 +61,13 @@ struct Cycle {
     misses_target: bool,
 }
 
-impl Verifier for SynchronousVerifier<'_> {
-    fn repair(
-        &mut self,
-        pins: &[Pin],
-        constraints: &mut PinConstraints,
-        rng: &mut Rng,
-        budget: &Budget,
-    ) -> Result<Option<Vec<Pin>>, Interrupted> {
-        let mut pins = pins.to_vec();
-        while let Some(breaking_pins) = self.refute(&pins, constraints, rng, budget)? {
-            let usable = breaking_pins
-                .into_iter()
-                .filter(|&(node, value)| !pins.contains(&(node, !value)));
-            let Some(pin) = constraints.promising_pin(self.problem, usable, rng) else {
-                return Ok(None);
-            };
-            pins.push(pin);
-        }
-        // Drop each pin that can be spared, beginning with those on the target.
-        pins.sort_by_key(|&(node, _)| self.problem.is_in_target(node));
-        for place in (0..pins.len()).rev() {
-            let pin = pins.remove(place);
-            if self.refute(&pins, constraints, rng, budget)?.is_some() {
-                pins.insert(place, pin);
-            }
-        }
-        Ok(Some(pins))
-    }
-}
-
-impl SynchronousVerifier<'_> {
-    /// Returns `None` if the pins work. Otherwise it adds the constraint of an off-target
-    /// attractor, and returns the pins that would break that attractor.
+impl Refuter for SynchronousRefuter<'_> {
     fn refute(
         &mut self,
         pins: &[Pin],
-        constraints: &mut PinConstraints,
         rng: &mut Rng,
         budget: &Budget,
-    ) -> Result<Option<Vec<Pin>>, Interrupted> {
+    ) -> Result<Option<PinConstraint>, Interrupted> {
         let Some(mut cycle) = self.find_off_target_cycle(pins, rng, budget)? else {
             return Ok(None);
         };
@@ -124,13 +86,14 @@ impl SynchronousVerifier<'_> {
         }
         self.recent_attractors.truncate(REMEMBERED_ATTRACTORS - 1);
         self.recent_attractors.push_front(cycle.state);
-        constraints.add(PinConstraint {
+        Ok(Some(PinConstraint {
             if_all: cycle.supporting_pins,
-            then_one_of: cycle.breaking_pins.clone(),
-        });
-        Ok(Some(cycle.breaking_pins))
+            then_one_of: cycle.breaking_pins,
+        }))
     }
+}
 
+impl SynchronousRefuter<'_> {
     /// An attractor that misses the target, or `None` if it is proven that there is none.
     fn find_off_target_cycle(
         &mut self,

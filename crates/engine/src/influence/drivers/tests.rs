@@ -12,10 +12,16 @@ use crate::influence::generate::Family;
 use crate::influence::mean_field::MeanField;
 use crate::influence::pin::{Pin, entries};
 use crate::logic::Function;
-use crate::network::testing::{all_states, random_network, random_pins};
+use crate::long_run::testing::StateGraph;
+use crate::network::testing::{all_states, random_network, random_pins, tangled_network};
 use crate::network::{Names, Network, NodeId, NodeValues, Pins, Rule, State, Target};
 
 const NO_PINS: &Pins = &Pins::new();
+const GUARANTEES: [Guarantee; 3] = [
+    Guarantee::Forcing,
+    Guarantee::Synchronous,
+    Guarantee::Asynchronous,
+];
 
 fn search(
     network: &Network,
@@ -103,6 +109,28 @@ fn every_synchronous_run_ends_in(network: &Network, pins: &Pins, wanted: &NodeVa
         .all(|state| entries(wanted).all(|(node, value)| state[node.index()] == value))
 }
 
+fn every_asynchronous_attractor_has(network: &Network, pins: &Pins, wanted: &NodeValues) -> bool {
+    let attractors = StateGraph::new(network, pins).attractors();
+    let mut states = attractors.iter().flatten();
+    states.all(|state| entries(wanted).all(|(node, value)| state[node.index()] == value))
+}
+
+/// The guarantee that the exact method should end with, and every best set that has it.
+fn expected_sets(
+    network: &Network,
+    in_force: &Pins,
+    target: &Target,
+    options: &DriverOptions,
+) -> (Guarantee, Vec<Pins>) {
+    let mut options = options.clone();
+    let mut sets = best_sets_by_brute_force(network, in_force, target, &options);
+    if sets.is_empty() && options.guarantee == Guarantee::Forcing {
+        options.guarantee = Guarantee::Asynchronous;
+        sets = best_sets_by_brute_force(network, in_force, target, &options);
+    }
+    (options.guarantee, sets)
+}
+
 /// Every best set, by trying all sets from the cheapest on.
 fn best_sets_by_brute_force(
     network: &Network,
@@ -120,7 +148,7 @@ fn best_sets_by_brute_force(
         }
         for without_node in sets.clone() {
             for value in [false, true] {
-                if target.get(&node) != Some(&!value) {
+                if target.get(&node) != Some(&!value) && options.value != Some(!value) {
                     sets.push(joined(&without_node, &Pins::from([(node, value)])));
                 }
             }
@@ -141,6 +169,7 @@ fn best_sets_by_brute_force(
         let works = match options.guarantee {
             Guarantee::Forcing => forces(network, &held, target),
             Guarantee::Synchronous => every_synchronous_run_ends_in(network, &held, target),
+            Guarantee::Asynchronous => every_asynchronous_attractor_has(network, &held, target),
         };
         if works {
             best.push(set);
@@ -153,6 +182,7 @@ fn check_against_brute_force(guarantee: Guarantee, size: usize, cases: usize) {
     let mut rng = Rng::with_seed(1);
     let mut solved = 0;
     let mut obstructed = 0;
+    let mut not_forcing = 0;
     for case in 0..cases {
         let network = random_network(&mut rng, size, 3);
         let target = random_target(&mut rng, &network);
@@ -160,10 +190,11 @@ fn check_against_brute_force(guarantee: Guarantee, size: usize, cases: usize) {
         let options = DriverOptions {
             guarantee,
             allowed: random_allowed(&mut rng, &network, 3),
+            value: [None, None, None, Some(false), Some(true)][case % 5],
             solutions: if rng.bool() { 1 } else { usize::MAX },
             ..DriverOptions::default()
         };
-        let expected = best_sets_by_brute_force(&network, &in_force, &target, &options);
+        let (guarantee, expected) = expected_sets(&network, &in_force, &target, &options);
         let found = search(&network, &in_force, &Goal::Values(target), &options);
         if expected.is_empty() {
             assert!(matches!(found, Err(DriverError::Obstructed(_))), "{case}");
@@ -177,21 +208,63 @@ fn check_against_brute_force(guarantee: Guarantee, size: usize, cases: usize) {
             assert!(set.minimum, "{case}");
             assert_eq!(set.lower_bound, set.pins.len(), "{case}");
             let held = joined(&set.kept, &set.pins);
-            assert!(every_synchronous_run_ends_in(&network, &held, &set.state));
+            assert_eq!(set.guarantee, guarantee, "{case}");
+            if guarantee == Guarantee::Asynchronous {
+                assert!(every_asynchronous_attractor_has(
+                    &network, &held, &set.state
+                ));
+            } else {
+                assert!(every_synchronous_run_ends_in(&network, &held, &set.state));
+            }
+            not_forcing += usize::from(!forces(&network, &held, &set.target));
         }
         solved += 1;
     }
-    assert!(solved > cases / 2 && obstructed > cases / 20);
+    assert!(solved > cases / 2 && obstructed > cases / 20 && not_forcing > 3);
 }
 
 #[test]
 fn forcing_sets_are_those_of_brute_force() {
-    check_against_brute_force(Guarantee::Forcing, 7, 600);
+    check_against_brute_force(Guarantee::Forcing, 6, 600);
 }
 
 #[test]
 fn synchronous_sets_are_those_of_brute_force() {
     check_against_brute_force(Guarantee::Synchronous, 6, 300);
+}
+
+#[test]
+fn asynchronous_sets_are_those_of_brute_force() {
+    check_against_brute_force(Guarantee::Asynchronous, 6, 400);
+}
+
+/// Random tables give many attractors in which the target oscillates, or that fill no trap space.
+#[test]
+fn asynchronous_sets_of_tangled_networks_are_those_of_brute_force() {
+    let mut rng = Rng::with_seed(7);
+    for case in 0..300 {
+        let network = tangled_network(&mut rng, 5, 3);
+        let target = Target(random_pins(&mut rng, &network, 2).0);
+        let options = DriverOptions {
+            guarantee: Guarantee::Asynchronous,
+            allowed: Some(
+                network
+                    .nodes()
+                    .map(|it| !target.contains_key(&it))
+                    .collect(),
+            ),
+            solutions: usize::MAX,
+            ..DriverOptions::default()
+        };
+        let mut expected = best_sets_by_brute_force(&network, NO_PINS, &target, &options);
+        expected.sort();
+        let found: Vec<Pins> = match search(&network, NO_PINS, &Goal::Values(target), &options) {
+            Ok(found) => found.sets.into_iter().map(|set| set.pins).collect(),
+            Err(DriverError::Obstructed(_)) => Vec::new(),
+            Err(error) => panic!("{case}: {error}"),
+        };
+        assert_eq!(found, expected, "{case}");
+    }
 }
 
 /// A random network in which some nodes keep their value, which gives it several fixed points.
@@ -219,8 +292,9 @@ fn the_limit_never_decides_whether_some_fixed_point_has_a_set() {
         let in_force = random_pins(&mut rng, &network, 2);
         let when = random_pins(&mut rng, &network, 1);
         let options = DriverOptions {
-            guarantee: [Guarantee::Forcing, Guarantee::Synchronous][case % 2],
+            guarantee: GUARANTEES[case % 3],
             allowed: Some(network.nodes().map(|_| rng.u32(..3) == 0).collect()),
+            value: [None, None, Some(false), Some(true)][case % 4],
             limit: 1,
             ..DriverOptions::default()
         };
@@ -231,7 +305,8 @@ fn the_limit_never_decides_whether_some_fixed_point_has_a_set() {
         let all_pins = joined(&in_force, &when);
         let has_set = states.into_iter().any(|state| {
             let target = whole_target(&network, state);
-            !best_sets_by_brute_force(&network, &all_pins, &target, &options).is_empty()
+            let (_, sets) = expected_sets(&network, &all_pins, &target, &options);
+            !sets.is_empty()
         });
         let values = Target::new();
         match search(
@@ -264,8 +339,8 @@ fn an_answer_marked_complete_does_not_depend_on_the_budget() {
         let network = random_network(&mut rng, 10, 3);
         let goal = Goal::Values(random_target(&mut rng, &network));
         let options = DriverOptions {
-            guarantee: [Guarantee::Forcing, Guarantee::Synchronous][case % 2],
-            solutions: 1 + case % 3,
+            guarantee: GUARANTEES[case % 3],
+            solutions: 1 + case / 3 % 3,
             ..DriverOptions::default()
         };
         let unlimited = search(&network, NO_PINS, &goal, &options).unwrap();
@@ -399,6 +474,7 @@ fn greedy_sets_work_under_every_scheme_and_restriction() {
             ..MeanField::default()
         });
         options.allowed = random_allowed(&mut rng, &network, 4);
+        options.value = [None, None, None, None, None, Some(false), Some(true)][case % 7];
         let in_force = random_pins(&mut rng, &network, 1);
         let goal = if rng.bool() {
             Goal::Anywhere
@@ -411,7 +487,7 @@ fn greedy_sets_work_under_every_scheme_and_restriction() {
                 let held = joined(&set.kept, &set.pins);
                 assert!(forces(&network, &held, &set.target));
                 assert!(forces(&network, &held, &set.state));
-                assert!(set.pins.keys().all(|&node| options.allows(node)));
+                assert!(entries(&set.pins).all(|pin| options.allows_pin(pin)));
                 solved += 1;
             }
             (Err(DriverError::Obstructed(_)), Goal::Values(target)) => {
@@ -423,7 +499,7 @@ fn greedy_sets_work_under_every_scheme_and_restriction() {
             (Err(error), _) => panic!("{error}"),
         }
     }
-    assert!(solved > 250);
+    assert!(solved > 200);
 }
 
 #[test]
