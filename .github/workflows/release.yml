@@ -43,7 +43,7 @@ jobs:
           maturin build --release --locked --out dist
           editors/vscode/package "$BINARY" "dist/bnet-$PLATFORM.vsix" "$PLATFORM"
       - if: matrix.platform == 'linux-x64'
-        run: cargo package --locked --no-verify && cp target/package/*.crate dist
+        run: cargo package --locked --no-verify --workspace --exclude bnet-fuzz && cp target/package/*.crate dist
       - name: Try the wheel
         run: |
           pip install dist/*.whl

@@ -55,7 +55,7 @@ after(() => editor.stop());
 
 step("a model opens with hints, lenses, a warning and a status", async () => {
   await editor.status.filter({ hasText: /8 stable states.*Entropy/ }).waitFor();
-  await editor.lens(/8.fixed.points/).waitFor();
+  await editor.lens(/8.stable.states/).waitFor();
   await editor.line(/PI3K, IRS1 \| Ras.*p 0\.75/).waitFor();
   await editor.line(/expect no S6.*fails/).waitFor();
   await editor.page.locator(".squiggly-warning").first().waitFor();
@@ -114,7 +114,7 @@ step("calibrating inserts the rule as one undo step, and the check holds", async
   await editor.line(/^MEK, Ras/).waitFor();
   await editor.lens(/^Driver.set.*uncalibrated/).waitFor();
   await editor.page.keyboard.press("Control+Shift+Z");
-  await editor.lens(/^4.fixed.points$/).waitFor();
+  await editor.lens(/^4.stable.states,.no.cycle$/).waitFor();
 });
 
 step("driver sets come up in a quick pick, and the chosen one is pinned", async () => {
@@ -148,7 +148,7 @@ step("toggling a comment switches a directive off and on", async () => {
   await editor.select(/#@ pin/, "pin");
   await editor.page.keyboard.press("Control+/");
   await editor.line(/^# +#@ pin/).waitFor();
-  await editor.lens(/^4.fixed.points$/).waitFor();
+  await editor.lens(/^4.stable.states,.no.cycle$/).waitFor();
   await editor.page.keyboard.press("Control+/");
   await editor.line(/^#@ pin/).waitFor();
 });
