@@ -14,7 +14,8 @@ macro_rules! examples {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../examples/", $name)))),*] };
 }
 
-const EXAMPLES: [(&str, &str); 5] = examples!(
+const EXAMPLES: [(&str, &str); 6] = examples!(
+    "damage.bnet",
     "drosophila.bnet",
     "yeast.bnet",
     "pathway/pathway.bnet",
