@@ -104,3 +104,23 @@ fn a_control_of_no_line_gives_a_cell_line_neither_its_threshold_nor_its_start() 
     assert_eq!(answer["networks"][0]["X"], "S");
     assert_eq!(answer["measurements"], 2);
 }
+
+#[test]
+fn a_regulator_that_a_saved_rule_drops_is_open_to_later_fits() {
+    let folder = Folder::with(
+        "targets, factors\nA, A\nB, B\nC, B\nOut, A & B\n#@ data \"data.csv\"
+--- data.csv\nTR:A,TR:B,DA:ALL,DV:Out\n0,1,0,0\n0,1,9,0\n1,0,0,0\n1,0,9,1\n1,1,0,0\n1,1,9,1
+--- later.csv\nTR:A,TR:B,DA:ALL,DV:Out\n0,0,0,0\n0,0,9,1\n",
+    );
+    folder.json("calibrate model.bnet --all -o fit.bnet");
+    let saved = folder.read("fit.bnet");
+    assert!(saved.contains("Out, A\n"), "{saved}");
+    assert!(saved.ends_with("#@ B -? Out\n"), "{saved}");
+    let check = folder.json("check fit.bnet").to_string();
+    assert!(!check.contains("\"severity\":\"warning\""), "{check}");
+
+    let later = folder.json("calibrate fit.bnet --all --data later.csv");
+    assert_eq!(later["networks"][0]["Out"], "A | !B");
+    let validate = |file: &str| folder.json(&format!("predict {file} --cross-validate --all"));
+    assert_eq!(validate("fit.bnet"), validate("model.bnet"));
+}

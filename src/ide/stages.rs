@@ -2,17 +2,12 @@
 
 use std::sync::Arc;
 
-use bnet_engine::budget::{Budget, StopReason, WORK_PER_SECOND};
-use bnet_model::analysis_codes::UNDECIDED_FIT;
+use bnet_engine::budget::Budget;
 use bnet_model::project::Project;
 use bnet_model::text::Diagnostic;
 
 use super::insight::Insight;
 use super::{calibration, checks, dynamics, influence};
-
-/// The work for comparing the rules with the data. The best fit of noisy data may never be proven,
-/// and `bnet check` has no timeout unless the user gives one.
-const FIT_WORK: u64 = WORK_PER_SECOND;
 
 /// One background analysis of a project. When its budget ends it says "unknown" or "best found".
 pub type Producer = fn(&Arc<Project>, &Budget) -> Insight;
@@ -53,7 +48,7 @@ pub const STAGES: [Stage; 6] = [
         judges_checks: false,
     },
     Stage {
-        producer: limited_fit,
+        producer: calibration::fit,
         is_quick: false,
         judges_checks: false,
     },
@@ -71,39 +66,5 @@ impl Stage {
 
 /// What the editor's fit stage finds, for those who need no lens and no hover.
 pub fn data_findings(project: &Arc<Project>, budget: &Budget) -> Vec<Diagnostic> {
-    if project.has_errors() {
-        return Vec::new();
-    }
-    if has_written_rules(project) {
-        return limited_fit(project, budget).diagnostics;
-    }
-    // No rule can be contradicted, and whether the data are usable is known before any search.
-    limited_fit(project, &budget.with_work_limit(0)).diagnostics
-}
-
-/// The fit, with a finding if it was cut short.
-fn limited_fit(project: &Arc<Project>, budget: &Budget) -> Insight {
-    let budget = budget.with_work_limit(FIT_WORK);
-    let mut insight = calibration::fit(project, &budget);
-    if let Some(reason) = budget.stop_reason()
-        && let Some(first_table) = project.data.first()
-        && has_written_rules(project)
-    {
-        let cause = match reason {
-            StopReason::WorkLimit => "reached its work limit",
-            StopReason::Timeout => "ran out of time",
-            StopReason::Cancelled => "was interrupted",
-        };
-        let message = format!(
-            "The comparison with the data {cause}, so a rule may contradict them unreported."
-        );
-        let note = UNDECIDED_FIT.at(first_table.span, message);
-        insight.diagnostics.push(note);
-    }
-    insight
-}
-
-fn has_written_rules(project: &Project) -> bool {
-    let mut nodes = project.network.nodes();
-    nodes.any(|node| project.body(node).is_some() && !project.is_input(node))
+    bnet_api::Model::new(project.clone()).data_findings(budget)
 }

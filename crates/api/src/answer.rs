@@ -48,6 +48,18 @@ impl<T> Answer<T> {
         }
     }
 
+    /// The same, for a value whose own keys say in JSON which of its parts are complete.
+    pub(crate) fn with_own_keys(
+        value: T,
+        completeness: Completeness,
+        caveats: Vec<Caveat>,
+    ) -> Self {
+        Self {
+            completeness,
+            ..Self::whole(value, caveats)
+        }
+    }
+
     pub fn is_complete(&self) -> bool {
         self.completeness.is_complete()
     }
@@ -114,7 +126,7 @@ impl<T: Serialize> Serialize for Answer<T> {
         let object = Object {
             value: &self.value,
             complete: self.can_end_early.then_some(self.is_complete()),
-            cut: cut_name(self.completeness),
+            cut: cut_name(self.completeness).filter(|_| self.can_end_early),
             uncalibrated: Caveat::uncalibrated_among(&self.caveats),
         };
         object.serialize(serializer)

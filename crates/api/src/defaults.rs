@@ -1,8 +1,10 @@
 //! What holds when neither the question nor a `#@ set` line says otherwise.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use bnet_engine::budget::Budget;
+use bnet_engine::calibration::{Options, Weights};
 use bnet_engine::influence::Family;
 
 /// Updates after which a run ends, and after which probabilities and entropies are read.
@@ -42,6 +44,29 @@ pub const RANDOM_NETWORK: Family = Family {
 /// Fixed points in a report, each with its driver set.
 pub const REPORT_STATES: u8 = 20;
 pub const REPORT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A fit of noisy data may never be proven, so every fit that is asked for has a timeout.
+pub const FIT_TIMEOUT: Duration = Duration::from_secs(60);
+/// The settings of a fit. Its `start` gives way to the one that suits the data.
+pub const FIT_OPTIONS: Options = Options {
+    weights: Weights::Equal,
+    ..Options::PUBLISHED
+};
+/// Equally good networks that a calibration lists.
+pub const SOLUTIONS: NonZeroUsize = NonZeroUsize::MIN;
+/// Parts of the data in a cross-validation.
+pub const FOLDS: u16 = 3;
+/// Untried conditions that are suggested.
+pub const SUGGESTIONS: NonZeroUsize = NonZeroUsize::new(5).unwrap();
+
+/// A toy network that never settles in time would otherwise be sought for ever.
+pub const TOY_TIMEOUT: Duration = Duration::from_secs(20);
+pub const TOY_NODES: u16 = 10;
+pub const TOY_REGULATORS: u16 = 2;
+/// Conditions in the training data of a toy problem, and in its held-out data.
+pub const TOY_CONDITIONS: u16 = 5;
+pub const TOY_TIMES: u16 = 8;
+pub const TOY_SEED: u64 = 1;
 
 /// The user's budget, or the job's default timeout if the user gave none.
 pub fn or_timeout(budget: &Budget, default: Duration) -> Budget {

@@ -45,5 +45,5 @@ pub use initial::{Start, StartOptions};
 pub use model::Model;
 pub use names::probability;
 pub use open::open_table;
-pub use settings::{UpdateOptions, UpdateSettings};
+pub use settings::{FitSettingOptions, UpdateOptions, UpdateSettings};
 pub use values::Values;

@@ -1,6 +1,9 @@
 //! A question's options over the model's `#@ set` lines, over the defaults.
 
+use bnet_engine::calibration::{Condition, Options, Start};
 use bnet_engine::dynamics::{Schedule, Scheme};
+use bnet_model::project::Settings;
+use bnet_model::text::quoted;
 
 use crate::defaults;
 use crate::error::Error;
@@ -37,5 +40,76 @@ impl Model {
             scheme: scheme.cloned().unwrap_or(Scheme::Synchronous),
             seed: options.seed.or(written.seed).unwrap_or(defaults::SEED),
         }
+    }
+}
+
+/// What a question says about how rules are fitted. Each value is written as on a `#@ set` line,
+/// and `None` leaves it to the model.
+#[derive(Clone, Debug, Default)]
+pub struct FitSettingOptions {
+    pub max_steps: Option<String>,
+    pub max_period: Option<String>,
+    pub max_degree: Option<String>,
+    pub ignore_signs: bool,
+    pub start: Option<String>,
+    pub weights: Option<String>,
+    pub stimuli: Option<String>,
+    pub binarise: Option<String>,
+    pub cell_line: Option<String>,
+}
+
+impl FitSettingOptions {
+    /// The name and the value of each setting that is given.
+    pub(crate) fn given(&self) -> Vec<(&'static str, &str)> {
+        let all = [
+            ("max-steps", self.max_steps.as_deref()),
+            ("max-period", self.max_period.as_deref()),
+            ("max-degree", self.max_degree.as_deref()),
+            ("ignore-signs", self.ignore_signs.then_some("true")),
+            ("start", self.start.as_deref()),
+            ("weights", self.weights.as_deref()),
+            ("stimuli", self.stimuli.as_deref()),
+            ("binarise", self.binarise.as_deref()),
+            ("cell-line", self.cell_line.as_deref()),
+        ];
+        let mut given = Vec::new();
+        for (name, value) in all {
+            if let Some(value) = value {
+                given.push((name, value));
+            }
+        }
+        given
+    }
+}
+
+impl Model {
+    /// The model's settings, with those of a question over them.
+    pub(crate) fn fit_settings(&self, options: &FitSettingOptions) -> Result<Settings, Error> {
+        let mut settings = self.project().settings.clone();
+        for (name, value) in options.given() {
+            let outcome = settings.set(name, value, self.network());
+            if let Err(reason) = outcome.expect("each option is a setting") {
+                let value = quoted(value);
+                return Err(Error::usage(format!(
+                    "--{name}: {reason}, but found {value}."
+                )));
+            }
+        }
+        Ok(settings)
+    }
+}
+
+/// Settings over the defaults, for a fit to these conditions.
+pub(crate) fn fit_options(settings: &Settings, conditions: &[Condition]) -> Options {
+    let usual = defaults::FIT_OPTIONS;
+    Options {
+        max_steps: settings.max_steps.unwrap_or(usual.max_steps),
+        max_period: settings.max_period.unwrap_or(usual.max_period),
+        max_degree: settings.max_degree,
+        start: settings
+            .start
+            .unwrap_or_else(|| Start::suited_to(conditions)),
+        weights: settings.weights.unwrap_or(usual.weights),
+        ..usual
     }
 }

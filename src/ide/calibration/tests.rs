@@ -1,6 +1,7 @@
 use super::*;
 use crate::ide::task::{CalibrationTask, Cursor, Outcome};
-use bnet_api::fitting::{Plan, Scope};
+use bnet_api::Model;
+use bnet_api::fitting::{CalibrationQuestion, DecisionEffort, RuleSelection};
 use bnet_engine::budget::Budget;
 use bnet_model::project::testing::project;
 use bnet_model::text::apply_edits;
@@ -55,6 +56,14 @@ fn equal_fits_are_offered_nearest_or_simplest_first() {
         titles(&model("Out, A & B & 0\n#@ A -> Out\n#@ B -> Out", TOGETHER))[0],
         "Out, A & B"
     );
+}
+
+#[test]
+fn a_regulator_that_the_new_rule_drops_stays_as_an_edge() {
+    let data = "--- d.csv\nTR:A,TR:B,DA:ALL,DV:Out\n0,1,0,0\n0,1,5,0\n1,0,0,0\n1,0,5,1\n\
+        1,1,0,0\n1,1,5,1\n0,0,0,0\n0,0,5,0\n";
+    let (_, text) = run(&model("Out, A & B", data), CalibrationTask::All).unwrap();
+    assert!(text.ends_with("Out, A\n#@ B -? Out\n"), "{text}");
 }
 
 #[test]
@@ -248,13 +257,22 @@ fn a_written_rule_that_breaks_a_constraint_is_never_returned_as_the_best_found()
         "Out, A & !B\n#@ expect no Out when A=1, B=0",
     ] {
         let project = project(&model(lines, GATE));
-        let plan = Plan::of(&project, Scope::All).unwrap();
+        let model = Model::new(project);
+        let mut question = CalibrationQuestion::default();
+        question.fit.rules = RuleSelection::All;
+        question.decisions = DecisionEffort::None;
         let mut unproven = 0;
         for budget in short_budgets() {
-            if let Ok(fitted) = plan.calibrate(&budget) {
-                assert_eq!(fitted.before.unwrap().cost.mismatches(), 0);
-                assert!(fitted.calibration.fit.cost.mismatches() > 0, "{lines}");
-                unproven += usize::from(!fitted.calibration.optimal);
+            if let Ok(answer) = model.calibrate(&question, &budget) {
+                let json = serde_json::to_value(&answer).unwrap();
+                let no_mismatch = [0, 0, 0];
+                assert_eq!(json["cost_before"].as_array().unwrap()[..3], no_mismatch);
+                assert_ne!(
+                    json["cost"].as_array().unwrap()[..3],
+                    no_mismatch,
+                    "{lines}"
+                );
+                unproven += usize::from(json["optimal"] == false);
             }
         }
         assert!(unproven > 0, "{lines}");
@@ -325,7 +343,7 @@ fn the_lens_says_when_the_search_for_wrong_rules_was_cut_short() {
         if title.contains("search for wrong rules cut short") {
             cuts += 1;
         } else if !title.contains("unknown") && !title.contains("best found") {
-            assert_eq!(insight.diagnostics.len(), 1);
+            assert_eq!(insight.diagnostics[0].code.name, "contradicted-rule");
         }
     }
     assert!(cuts > 0);

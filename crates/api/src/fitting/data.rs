@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
-use super::Refusal;
-use bnet_engine::calibration::Condition;
-use bnet_engine::network::{NodeId, Sample};
+use bnet_engine::calibration::{Condition, Fit};
+use bnet_engine::network::{Network, NodeId, Sample, State};
 use bnet_model::formats::midas::{self, Binarise, Measurement, Midas};
 use bnet_model::project::{Project, Settings, Stimuli};
-use bnet_model::text::{Source, listed, quoted};
+use bnet_model::text::{Source, listed, plural, quoted};
+use indexmap::IndexSet;
+
+use super::refusal::Refusal;
+use crate::pictures::plot::{self, TimeCourse};
 
 /// A MIDAS file and its content.
 #[derive(Clone, Debug)]
@@ -25,12 +26,12 @@ pub struct Data {
     pub tables: Vec<DataTable>,
     pub conditions: Vec<Condition>,
     /// One for each condition.
-    pub courses: Vec<Course>,
+    pub origins: Vec<ConditionOrigin>,
 }
 
 /// Where a condition comes from.
 #[derive(Clone, Debug)]
-pub struct Course {
+pub struct ConditionOrigin {
     pub table: usize,
     /// Its place among the table's conditions.
     place: usize,
@@ -50,7 +51,7 @@ pub(super) struct Experiment {
 }
 
 /// Data in two parts, of which the first owes nothing to the values of the second.
-pub(super) struct Split {
+pub(super) struct DataSplit {
     pub training: Data,
     pub held_out: Data,
     /// Nodes whose held-out values are left out, as no training value gives them a threshold.
@@ -75,16 +76,54 @@ impl Data {
     /// Reads the rows of the chosen cell line. Columns that match no node are left out.
     pub fn read(
         project: &Project,
-        tables: Vec<DataTable>,
+        tables: &[DataTable],
         settings: &Settings,
     ) -> Result<Data, Refusal> {
-        let courses = courses(&tables, settings)?;
-        Ok(Split::new(project, &tables, settings, courses, Vec::new()).training)
+        let origins = origins(tables, settings)?;
+        Ok(DataSplit::new(project, tables, settings, origins, Vec::new()).training)
     }
 
     /// The number of measurements.
     pub fn size(&self) -> usize {
         self.conditions.iter().map(Condition::size).sum()
+    }
+
+    /// Refuses data that measure nothing.
+    pub fn ensure_measurements(&self) -> Result<(), Refusal> {
+        if self.size() > 0 {
+            return Ok(());
+        }
+        let reason = if self.tables.is_empty() {
+            "name a MIDAS table on a `#@ data` line or with `--data`"
+        } else {
+            "no time course in the data measures a node of the model"
+        };
+        Err(Refusal::Impossible(format!(
+            "There is nothing to fit to: {reason}."
+        )))
+    }
+
+    /// `misses 3 of 140 measurements`.
+    pub fn describe_fit(&self, fit: &Fit) -> String {
+        let measurements = plural(self.size(), "measurement");
+        match fit.cost.mismatches() {
+            0 => format!("matches all {measurements}"),
+            missed => format!("misses {missed} of {measurements}"),
+        }
+    }
+
+    /// The measurements against one run for each condition.
+    pub fn picture(&self, title: &str, network: &Network, runs: &[Vec<State>]) -> String {
+        let mut courses = Vec::new();
+        for (index, condition) in self.conditions.iter().enumerate() {
+            courses.push(TimeCourse {
+                label: self.origins[index].label.clone(),
+                times: &condition.times,
+                samples: &condition.samples,
+                run: &runs[index],
+            });
+        }
+        plot::fit(title, network, &courses)
     }
 
     /// Whether some stimulus follows its rule where it is not given.
@@ -101,18 +140,18 @@ impl Data {
         time: usize,
         name: &str,
     ) -> Option<(&Source, &Measurement)> {
-        let course = &self.courses[condition];
-        let DataTable { source, midas } = &self.tables[course.table];
+        let origin = &self.origins[condition];
+        let DataTable { source, midas } = &self.tables[origin.table];
         let column = midas
             .measured
             .iter()
             .position(|column| column.name == name)?;
-        let sample = &midas.conditions[course.place].samples[time];
+        let sample = &midas.conditions[origin.place].samples[time];
         Some((source, sample.measurements[column].as_ref()?))
     }
 }
 
-impl Split {
+impl DataSplit {
     /// Each training table has thresholds of its own, since tables may differ in scale. Held-out
     /// values take those of their table's training rows, or else of the first training table that
     /// measures the node.
@@ -120,14 +159,14 @@ impl Split {
         project: &Project,
         tables: &[DataTable],
         settings: &Settings,
-        training: Vec<Course>,
-        held_out: Vec<Course>,
-    ) -> Split {
+        training: Vec<ConditionOrigin>,
+        held_out: Vec<ConditionOrigin>,
+    ) -> DataSplit {
         let binarise = settings.binarise.unwrap_or_default();
         let mut thresholds = Vec::new();
         for (index, table) in tables.iter().enumerate() {
-            let own_courses = training.iter().filter(|course| course.table == index);
-            let places = own_courses.map(|course| course.place).collect();
+            let own_origins = training.iter().filter(|origin| origin.table == index);
+            let places = own_origins.map(|origin| origin.place).collect();
             thresholds.push(table_thresholds(project, &table.midas, &places, binarise));
         }
 
@@ -139,14 +178,15 @@ impl Split {
                 let Some(node) = project.network.find(&column.name) else {
                     continue;
                 };
-                let mut candidates = [&thresholds[index]].into_iter().chain(&thresholds);
-                if let Some(&threshold) = candidates.find_map(|known| known.get(&node)) {
+                let own = thresholds[index].get(&node);
+                let borrowed = thresholds.iter().find_map(|known| known.get(&node));
+                if let Some(&threshold) = own.or(borrowed) {
                     columns.push(MeasuredColumn {
                         place,
                         node,
                         threshold,
                     });
-                } else if held_out.iter().any(|course| course.table == index) {
+                } else if held_out.iter().any(|origin| origin.table == index) {
                     without_threshold.insert(node);
                 }
             }
@@ -154,29 +194,32 @@ impl Split {
         }
 
         let stimuli = settings.stimuli.unwrap_or_default();
-        let [training, held_out] = [training, held_out].map(|courses| {
+        let read_conditions = |origins: Vec<ConditionOrigin>| {
             let mut conditions = Vec::new();
-            for course in &courses {
-                let midas = &tables[course.table].midas;
-                let columns = &columns_by_table[course.table];
-                conditions.push(condition(project, midas, course, columns, stimuli));
+            for origin in &origins {
+                let midas = &tables[origin.table].midas;
+                let columns = &columns_by_table[origin.table];
+                conditions.push(condition(project, midas, origin, columns, stimuli));
             }
             Data {
                 tables: tables.to_vec(),
                 conditions,
-                courses,
+                origins,
             }
-        });
-        Split {
-            training,
-            held_out,
+        };
+        DataSplit {
+            training: read_conditions(training),
+            held_out: read_conditions(held_out),
             without_threshold,
         }
     }
 }
 
 /// The conditions of the chosen cell line in all tables. Refuses when a setting is needed first.
-pub(super) fn courses(tables: &[DataTable], settings: &Settings) -> Result<Vec<Course>, Refusal> {
+pub(super) fn origins(
+    tables: &[DataTable],
+    settings: &Settings,
+) -> Result<Vec<ConditionOrigin>, Refusal> {
     let mut named: IndexSet<&str> = IndexSet::new();
     for table in tables {
         named.extend(table.midas.cell_lines.iter().map(String::as_str));
@@ -189,11 +232,13 @@ pub(super) fn courses(tables: &[DataTable], settings: &Settings) -> Result<Vec<C
         return Err(Refusal::unknown_cell_line(name, named));
     }
     for table in tables {
-        if let (Some(cell), None) = (table.midas.raw_cell, settings.binarise) {
-            return Err(Refusal::raw_values(table, cell));
+        if let Some(cell) = table.midas.raw_cell
+            && settings.binarise.is_none()
+        {
+            return Err(Refusal::raw_values(&table.source, &table.midas, cell));
         }
         if table.midas.cell_lines.len() > 1 && settings.cell_line.is_none() {
-            return Err(Refusal::several_cell_lines(table));
+            return Err(Refusal::several_cell_lines(&table.source, &table.midas));
         }
     }
     if named.len() > 1 && settings.cell_line.is_none() {
@@ -203,7 +248,7 @@ pub(super) fn courses(tables: &[DataTable], settings: &Settings) -> Result<Vec<C
         )));
     }
 
-    let mut courses = Vec::new();
+    let mut origins = Vec::new();
     for (table, DataTable { midas, .. }) in tables.iter().enumerate() {
         for (place, rows) in midas.conditions.iter().enumerate() {
             let cell_line = rows.cell_line.map(|line| midas.cell_lines[line].as_str());
@@ -217,14 +262,11 @@ pub(super) fn courses(tables: &[DataTable], settings: &Settings) -> Result<Vec<C
                 None => named.len(),
             };
             let treatments = given_treatments(midas, rows);
-            let mut label = treatments.join(" + ");
-            if treatments.is_empty() {
-                label = "untreated".to_owned();
-            }
+            let mut label = describe_treatments(&treatments);
             if chosen.is_none() && (named.len() > 1 || culture > 0) {
                 label = format!("{}: {label}", cell_line.unwrap_or("no cell line"));
             }
-            courses.push(Course {
+            origins.push(ConditionOrigin {
                 table,
                 place,
                 label,
@@ -235,7 +277,7 @@ pub(super) fn courses(tables: &[DataTable], settings: &Settings) -> Result<Vec<C
             });
         }
     }
-    Ok(courses)
+    Ok(origins)
 }
 
 /// The threshold of each node that a table measures. It comes from the rows of the conditions at
@@ -285,13 +327,13 @@ struct MeasuredColumn {
 fn condition(
     project: &Project,
     midas: &Midas,
-    course: &Course,
+    origin: &ConditionOrigin,
     columns: &[MeasuredColumn],
     stimuli: Stimuli,
 ) -> Condition {
-    let rows = &midas.conditions[course.place];
+    let rows = &midas.conditions[origin.place];
     let mut condition = Condition {
-        culture: course.experiment.culture,
+        culture: origin.experiment.culture,
         ..Condition::default()
     };
     for (treatment, &dose) in midas.treatments.iter().zip(&rows.doses) {
@@ -322,6 +364,14 @@ fn condition(
         condition.samples.push(sample);
     }
     condition
+}
+
+/// `EGF + MEKi`, or `untreated`.
+pub fn describe_treatments(treatments: &[String]) -> String {
+    if treatments.is_empty() {
+        return "untreated".to_owned();
+    }
+    treatments.join(" + ")
 }
 
 /// The treatments that a condition gets, in the order of the columns.

@@ -1,196 +1,217 @@
 //! Scores a model on held-out tables. Nothing that is fitted or chosen sees the scored values.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
-use super::data::{Data, DataTable, Experiment, Split, courses};
-use super::{Plan, Refusal, Scope};
 use bnet_engine::budget::Budget;
-use bnet_engine::calibration::{Matches, Prediction, Predictor, Score, Start};
-use bnet_engine::network::NodeId;
-use bnet_model::project::{Project, Settings};
-use bnet_model::text::{listed, plural, quoted};
+use bnet_engine::calibration::{Matches, Predictor, Score, Start};
+use bnet_engine::completeness::Completeness;
+use bnet_engine::network::{NodeId, State};
+use bnet_model::project::Project;
+use bnet_model::text::{Source, plural, quoted};
+use serde::Serialize;
 
-/// The most names in one list of a message.
-const LISTED: usize = 8;
+use super::accuracy::Accuracy;
+use super::data::{Data, DataSplit, DataTable, Experiment, origins};
+use super::options::{FitOptions, Training, keeping_caveats};
+use super::plan::{FitPlan, RulesToFit};
+use super::refusal::{Refusal, quoted_names};
+use super::settings_in_force::SettingsInForce;
+use crate::page::{Page, Table};
+use crate::{Answer, Caveat, Error, Model, defaults};
 
-/// What a model is fitted to before it predicts, and how.
-#[derive(Clone, Debug)]
-pub struct Training {
-    pub tables: Vec<DataTable>,
-    pub settings: Settings,
-    pub scope: Scope,
-    pub checks: Checks,
-}
-
-/// Whether fitted rules must pass the model's checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Checks {
-    Kept,
-    Ignored,
+#[derive(Clone, Debug, Default)]
+pub struct PredictionQuestion {
+    /// What the model is fitted to before it predicts, and how.
+    pub fit: FitOptions,
+    /// The held-out MIDAS tables.
+    pub test: Vec<Arc<Source>>,
+    pub repeats: Repeats,
 }
 
 /// What a held-out measurement is when the training data have one of the same node, time, cell
 /// line and treatments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Repeats {
     /// It may be the same measurement, so it is not scored.
+    #[default]
     LeftOut,
     /// The user says that it comes from another run of the experiment.
     Independent,
 }
 
 /// How well a model predicts some held-out tables.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct HeldOutScore {
-    /// The held-out conditions, with only the measurements that were scored or given.
-    pub data: Data,
-    /// One for each of those conditions.
-    pub predictions: Vec<Prediction>,
+    #[serde(flatten)]
     pub total: Accuracy,
+    pub settings: SettingsInForce,
     /// Whether the fit to the training data is proven optimal.
-    pub optimal: bool,
-    /// The settings in force, by name.
-    pub settings: Vec<(&'static str, String)>,
-    /// Sentences on what was fitted, changed or left out.
-    pub notes: Vec<String>,
+    #[serde(rename = "optimal", serialize_with = "crate::is_complete")]
+    pub proof: Completeness,
+    pub conditions: Vec<ConditionScore>,
+    #[serde(skip)]
+    model: Model,
+    /// The held-out conditions, with only the measurements that were scored or given.
+    #[serde(skip)]
+    data: Data,
+    /// The predicted run of each of those conditions.
+    #[serde(skip)]
+    runs: Vec<Vec<State>>,
 }
 
-/// The share of measurements that each predictor matches, in percent. It is `None` where nothing
-/// was scored, and for the majorities where there are no training data.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Accuracy {
-    pub measurements: usize,
-    pub model: Option<f64>,
-    pub no_change: Option<f64>,
-    pub majority: Option<f64>,
-    pub same_inhibitors: Option<f64>,
-    /// The mean of [`Matches::aligned_distance`] over the conditions. It is no blind score.
-    pub aligned_distance: f64,
+#[derive(Clone, Debug, Serialize)]
+pub struct ConditionScore {
+    #[serde(flatten)]
+    pub accuracy: Accuracy,
+    pub condition: String,
+    /// The number of updates from the start to each time point.
+    pub updates: Vec<usize>,
 }
 
-impl Accuracy {
-    pub(super) fn of(matches: Matches) -> Self {
-        let percent = |count: usize| {
-            (matches.values > 0).then(|| 100.0 * count as f64 / matches.values as f64)
-        };
-        Self {
-            measurements: matches.values,
-            model: percent(matches.network),
-            no_change: percent(matches.unchanged),
-            majority: percent(matches.majority),
-            same_inhibitors: percent(matches.inhibitor_majority),
-            aligned_distance: matches.aligned_distance / matches.conditions as f64,
-        }
-    }
-
-    /// A sentence that sets the model against the best predictor that needs no model.
-    pub fn conclusion(&self) -> String {
-        let model = self.model.unwrap_or_default();
-        let trivial = [self.no_change, self.majority, self.same_inhibitors];
-        let best = trivial.into_iter().flatten().fold(0.0, f64::max);
-        let verdict = if model > best {
-            "better than"
-        } else if model == best {
-            "no better than"
-        } else {
-            "worse than"
-        };
-        let measurements = plural(self.measurements, "held-out measurement");
-        format!(
-            "The model matches {model:.1}% of {measurements}: \
-             {verdict} the best trivial predictor ({best:.1}%)."
-        )
-    }
-}
-
-impl HeldOutScore {
-    /// The accuracy on one condition.
-    pub fn accuracy(&self, prediction: &Prediction) -> Accuracy {
-        let mut accuracy = Accuracy::of(prediction.matches);
-        if self.total.majority.is_none() {
-            accuracy.majority = None;
-            accuracy.same_inhibitors = None;
-        }
-        accuracy
-    }
-}
-
-impl Training {
-    /// The plan of a fit to these data. When no rule is to be fitted, it fits only the starts.
-    pub(super) fn plan<'a>(
+impl Model {
+    /// Fits the starts, and the selected rules, to the training tables. Then predicts the others.
+    pub fn predict(
         &self,
-        project: &'a Project,
-        data: Data,
-        settings: Settings,
-    ) -> Result<Plan<'a>, Refusal> {
-        let mut scope = self.scope.clone();
-        if scope == Scope::Uncalibrated && project.uncalibrated().next().is_none() {
-            scope = Scope::AsWritten;
+        question: &PredictionQuestion,
+        budget: &Budget,
+    ) -> Result<Answer<HeldOutScore>, Error> {
+        let budget = defaults::or_timeout(budget, defaults::FIT_TIMEOUT);
+        let (score, caveats) =
+            keeping_caveats(|caveats| self.score_tests(question, &budget, caveats))?;
+        let completeness = score.proof;
+        Ok(Answer::with_own_keys(score, completeness, caveats))
+    }
+
+    /// When no rule is to be fitted, a prediction fits only the starts.
+    pub(super) fn training_for_prediction(
+        &self,
+        options: &FitOptions,
+        caveats: &mut Vec<Caveat>,
+    ) -> Result<Training, Error> {
+        let mut training = self.training(options, caveats)?;
+        if training.selects_nothing(self.project()) {
+            training.rules = RulesToFit::AsWritten;
         }
-        let plan = Plan::new(project, data, settings, scope)?;
-        Ok(match self.checks {
-            Checks::Kept => plan,
-            Checks::Ignored => plan.without_checks(),
+        Ok(training)
+    }
+
+    fn score_tests(
+        &self,
+        question: &PredictionQuestion,
+        budget: &Budget,
+        caveats: &mut Vec<Caveat>,
+    ) -> Result<HeldOutScore, Error> {
+        let project = self.project();
+        let training = self.training_for_prediction(&question.fit, caveats)?;
+        let mut tests = Vec::new();
+        for source in &question.test {
+            tests.push(self.parse_table(source, caveats)?);
+        }
+        let split = read_apart(project, &training, &tests, question.repeats, caveats)?;
+
+        let mut settings = training.settings.clone();
+        let is_trained = split.training.size() > 0;
+        if !is_trained {
+            if settings.start.is_some_and(|start| start != Start::Free) {
+                let note = "Without training data there is no fitted start, so start=free is used.";
+                caveats.push(Caveat::Note(note.to_owned()));
+            }
+            settings.start = Some(Start::Free);
+        }
+        let plan = training.plan_for(project, split.training, settings)?;
+        if plan.rules != RulesToFit::AsWritten {
+            plan.ensure_work()?;
+        }
+        let score = fit_for_prediction(&plan, budget)?;
+        if plan.rules != RulesToFit::AsWritten {
+            let fitted = plan.problem().unknowns.iter().map(|unknown| unknown.node);
+            let names = quoted_names(project, fitted);
+            caveats.push(Caveat::Note(format!("Fitted first: {names}.")));
+        }
+        if let Some(sentence) = plan.lifted_period() {
+            caveats.push(Caveat::Note(sentence));
+        }
+
+        let data = split.held_out;
+        let predictor = Predictor::new(plan.problem(), &score.fit);
+        let mut matches = Matches::default();
+        let mut conditions = Vec::new();
+        let mut runs = Vec::new();
+        for (condition, origin) in data.conditions.iter().zip(&data.origins) {
+            let prediction = predictor.predict(condition);
+            matches += prediction.matches;
+            conditions.push(ConditionScore {
+                accuracy: Accuracy::of(prediction.matches),
+                condition: origin.label.clone(),
+                updates: prediction.updates,
+            });
+            runs.push(prediction.run);
+        }
+        let mut total = Accuracy::of(matches);
+        if !is_trained {
+            total.forget_majorities();
+            for condition in &mut conditions {
+                condition.accuracy.forget_majorities();
+            }
+        }
+        let proof = if score.optimal {
+            Completeness::Complete
+        } else {
+            budget.cause_of_cut()
+        };
+        Ok(HeldOutScore {
+            total,
+            settings: plan.settings(),
+            proof,
+            conditions,
+            model: self.clone(),
+            data,
+            runs,
         })
     }
 }
 
-/// Fits the starts, and the rules in scope, to the training tables; then predicts the `tests`.
-pub fn predict(
-    project: &Project,
-    training: &Training,
-    tests: &[DataTable],
-    repeats: Repeats,
-    budget: &Budget,
-) -> Result<HeldOutScore, Refusal> {
-    let mut notes = Vec::new();
-    let split = read_apart(project, training, tests, repeats, &mut notes)?;
-
-    let mut settings = training.settings.clone();
-    let is_trained = split.training.size() > 0;
-    if !is_trained {
-        if settings.start.is_some_and(|start| start != Start::Free) {
-            notes.push(
-                "Without training data there is no fitted start, so start=free is used.".to_owned(),
-            );
+impl Answer<HeldOutScore> {
+    pub fn page(&self) -> Page {
+        let score = &self.value;
+        let mut header = vec!["condition"];
+        header.extend(Accuracy::COLUMNS);
+        let mut table = Table::new(header);
+        for scored in &score.conditions {
+            table.row(labelled_row(&scored.condition, &scored.accuracy));
         }
-        settings.start = Some(Start::Free);
-    }
-    let plan = training.plan(project, split.training, settings)?;
-    if plan.scope != Scope::AsWritten {
-        plan.ensure_work()?;
-        let fitted = plan.problem().unknowns.iter().map(|unknown| unknown.node);
-        notes.push(format!("Fitted first: {}.", names(project, fitted)));
-    }
-    let score = fit(&plan, budget)?;
-    notes.extend(plan.lifted_period());
+        table.row(labelled_row("all", &score.total));
 
-    let predictor = Predictor::new(plan.problem(), &score.fit);
-    let mut predictions = Vec::new();
-    let mut matches = Matches::default();
-    for condition in &split.held_out.conditions {
-        let prediction = predictor.predict(condition);
-        matches += prediction.matches;
-        predictions.push(prediction);
+        let mut page = Page::new();
+        page.table(table);
+        page.paragraph(score.total.conclusion());
+        if !score.proof.is_complete() {
+            page.line("The fit to the training data is the best found, not proven.");
+        }
+        page.line(score.settings.line());
+        page
     }
-    let mut total = Accuracy::of(matches);
-    if !is_trained {
-        total.majority = None;
-        total.same_inhibitors = None;
+
+    pub fn picture(&self) -> String {
+        let score = &self.value;
+        let settings = &score.settings;
+        let title = format!("Held-out data against the predicted run ({settings})");
+        score
+            .data
+            .picture(&title, score.model.network(), &score.runs)
     }
-    Ok(HeldOutScore {
-        data: split.held_out,
-        predictions,
-        total,
-        optimal: score.optimal,
-        settings: plan.settings(),
-        notes,
-    })
+}
+
+fn labelled_row(label: &str, accuracy: &Accuracy) -> Vec<String> {
+    let mut row = vec![label.to_owned()];
+    row.extend(accuracy.cells());
+    row
 }
 
 /// The best fit. It counts as proven only if time was left, because the choice among equally good
 /// networks comes after the proof, and changes the prediction too.
-pub(super) fn fit(plan: &Plan, budget: &Budget) -> Result<Score, Refusal> {
+pub(super) fn fit_for_prediction(plan: &FitPlan, budget: &Budget) -> Result<Score, Refusal> {
     let mut score = plan.fit(budget)?;
     score.optimal &= budget.check().is_ok();
     Ok(score)
@@ -202,8 +223,8 @@ fn read_apart(
     training: &Training,
     tests: &[DataTable],
     repeats: Repeats,
-    notes: &mut Vec<String>,
-) -> Result<Split, Refusal> {
+    caveats: &mut Vec<Caveat>,
+) -> Result<DataSplit, Refusal> {
     for test in tests {
         let is_same = |table: &DataTable| table.source.text == test.source.text;
         if training.tables.iter().any(is_same) {
@@ -215,10 +236,10 @@ fn read_apart(
         }
     }
     let tables = [&training.tables[..], tests].concat();
-    let (training_courses, test_courses): (Vec<_>, Vec<_>) = courses(&tables, &training.settings)?
+    let (training_origins, test_origins): (Vec<_>, Vec<_>) = origins(&tables, &training.settings)?
         .into_iter()
-        .partition(|course| course.table < training.tables.len());
-    if test_courses.is_empty()
+        .partition(|origin| origin.table < training.tables.len());
+    if test_origins.is_empty()
         && let Some(name) = &training.settings.cell_line
     {
         return Err(Refusal::Impossible(format!(
@@ -227,7 +248,7 @@ fn read_apart(
         )));
     }
     let settings = &training.settings;
-    let mut split = Split::new(project, &tables, settings, training_courses, test_courses);
+    let mut split = DataSplit::new(project, &tables, settings, training_origins, test_origins);
     if !split.without_threshold.is_empty() {
         let sentence = missing_thresholds(project, &split.without_threshold);
         if scored_size(&split.held_out) == 0 {
@@ -235,7 +256,7 @@ fn read_apart(
                 "{sentence} Name training data with `--data`, or set `binarise` to a number."
             )));
         }
-        notes.push(sentence);
+        caveats.push(Caveat::Note(sentence));
     }
     if scored_size(&split.held_out) == 0 {
         return Err(nothing_to_score());
@@ -253,7 +274,7 @@ fn read_apart(
                     "Nothing is held out. {sentence}"
                 )));
             }
-            notes.push(sentence);
+            caveats.push(Caveat::Note(sentence));
         }
     }
     Ok(split)
@@ -263,24 +284,24 @@ fn read_apart(
 /// Their values play no part, as that would bias the score. Returns the measurements removed.
 fn remove_repeats(training: &Data, held_out: &mut Data) -> usize {
     let mut trained: HashSet<(&Experiment, u64, NodeId)> = HashSet::new();
-    for (condition, course) in training.conditions.iter().zip(&training.courses) {
+    for (condition, origin) in training.conditions.iter().zip(&training.origins) {
         for (sample, time) in condition.samples.iter().zip(&condition.times) {
             for &node in sample.keys() {
-                trained.insert((&course.experiment, time.to_bits(), node));
+                trained.insert((&origin.experiment, time.to_bits(), node));
             }
         }
     }
     let size_before = scored_size(held_out);
     let conditions = std::mem::take(&mut held_out.conditions);
-    let courses = std::mem::take(&mut held_out.courses);
-    for (mut condition, course) in conditions.into_iter().zip(courses) {
+    let origins = std::mem::take(&mut held_out.origins);
+    for (mut condition, origin) in conditions.into_iter().zip(origins) {
         for (sample, time) in condition.samples.iter_mut().zip(&condition.times).skip(1) {
             sample
-                .retain(|&node, _| !trained.contains(&(&course.experiment, time.to_bits(), node)));
+                .retain(|&node, _| !trained.contains(&(&origin.experiment, time.to_bits(), node)));
         }
         if condition.size() > condition.samples[0].len() {
             held_out.conditions.push(condition);
-            held_out.courses.push(course);
+            held_out.origins.push(origin);
         }
     }
     size_before - scored_size(held_out)
@@ -300,11 +321,6 @@ pub(super) fn missing_thresholds(project: &Project, nodes: &BTreeSet<NodeId>) ->
     format!(
         "Held-out values cannot set their own threshold, so they are not scored \
          where no training value measures the node: {}.",
-        names(project, nodes.iter().copied())
+        quoted_names(project, nodes.iter().copied())
     )
-}
-
-pub(super) fn names(project: &Project, nodes: impl IntoIterator<Item = NodeId>) -> String {
-    let names = nodes.into_iter().map(|node| project.network.name(node));
-    listed(names.map(quoted), LISTED)
 }

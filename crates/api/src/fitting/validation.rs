@@ -5,146 +5,262 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
-
-use super::data::{Data, Split};
-use super::prediction::{
-    Accuracy, Training, fit, missing_thresholds, names, nothing_to_score, scored_size,
-};
-use super::{Plan, Refusal};
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Matches, Options, Predictor, Start, Weights};
+use bnet_engine::completeness::Completeness;
 use bnet_engine::network::NodeId;
 use bnet_model::project::{Project, Settings};
 use bnet_model::text::plural;
+use indexmap::IndexSet;
+use serde::Serialize;
 
-/// How to cross-validate.
+use super::accuracy::Accuracy;
+use super::data::{Data, DataSplit};
+use super::options::{FitOptions, Training, keeping_caveats};
+use super::plan::FitPlan;
+use super::prediction::{fit_for_prediction, missing_thresholds, nothing_to_score, scored_size};
+use super::refusal::{Refusal, quoted_names};
+use super::settings_in_force::SettingsInForce;
+use crate::page::{Page, Table};
+use crate::{Answer, Caveat, Error, Model, defaults};
+
 #[derive(Clone, Debug)]
 pub struct ValidationQuestion {
-    pub training: Training,
-    pub folds: usize,
-    /// The values of `start` and `weights` to compare. They include those in force.
-    pub starts: Vec<Start>,
-    pub weights: Vec<Weights>,
+    /// Each value of `start` and of `weights` is tried, unless these options give one.
+    pub fit: FitOptions,
+    pub folds: u16,
     pub kept_rules: KeptRules,
 }
 
+impl Default for ValidationQuestion {
+    fn default() -> Self {
+        Self {
+            fit: FitOptions::default(),
+            folds: defaults::FOLDS,
+            kept_rules: KeptRules::default(),
+        }
+    }
+}
+
 /// Where the written rules that are not refitted come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum KeptRules {
     /// They may have been fitted to these data, so cross-validation refuses if there are any.
+    #[default]
     MayBeFitted,
     /// The user says that they owe nothing to these data.
     Independent,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Validation {
+    pub folds: usize,
     /// One for each combination of `start` and `weights`.
+    #[serde(rename = "results")]
     pub variants: Vec<Variant>,
-    /// The score of the settings in force, which were chosen without seeing any score. The highest
-    /// of the variants was not, and so overstates how well its settings predict.
-    pub in_force: Accuracy,
-    /// Their `start` in each fold. The default depends on the fold's training data.
-    pub starts_in_force: Vec<Start>,
-    pub weights_in_force: Weights,
-    /// Sentences on what was changed or left out.
-    pub notes: Vec<String>,
+    pub in_force: ScoreInForce,
+}
+
+/// The score of the settings in force, which were chosen without seeing any score. The highest of
+/// the variants was not, and so overstates how well its settings predict.
+#[derive(Clone, Debug, Serialize)]
+pub struct ScoreInForce {
+    #[serde(flatten)]
+    pub accuracy: Accuracy,
+    /// The default `start` depends on the training data of the fold.
+    pub start_by_fold: Vec<String>,
+    pub weights: String,
 }
 
 /// The score of one combination of settings over all folds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Variant {
-    /// Its `max_period` is 0 only if that holds in every fold.
-    pub options: Options,
-    /// The same by name, with the other settings in force.
-    pub settings: Vec<(&'static str, String)>,
+    #[serde(flatten)]
     pub accuracy: Accuracy,
+    /// Its `max-period` is 0 only if that holds in every fold.
+    pub settings: SettingsInForce,
     /// The folds whose fit is proven optimal.
     pub proven_folds: usize,
     /// The folds in which the default `max-period` could not be met.
+    #[serde(rename = "period_lifted_folds")]
     pub lifted_folds: usize,
+    #[serde(skip)]
+    options: Options,
+    #[serde(skip)]
     matches_by_fold: Vec<Matches>,
+}
+
+impl Model {
+    /// The fits share the budget's time evenly. The answer is complete if all of them are proven.
+    pub fn cross_validate(
+        &self,
+        question: &ValidationQuestion,
+        budget: &Budget,
+    ) -> Result<Answer<Validation>, Error> {
+        if question.folds < 2 {
+            return Err(Error::usage("--folds must be at least 2."));
+        }
+        let budget = defaults::or_timeout(budget, defaults::FIT_TIMEOUT);
+        let (validation, caveats) =
+            keeping_caveats(|caveats| self.score_folds(question, &budget, caveats))?;
+        let mut completeness = Completeness::Complete;
+        for variant in &validation.variants {
+            if variant.proven_folds < validation.folds {
+                completeness = Completeness::Time;
+            }
+        }
+        Ok(Answer::with_own_keys(validation, completeness, caveats))
+    }
+
+    fn score_folds(
+        &self,
+        question: &ValidationQuestion,
+        budget: &Budget,
+        caveats: &mut Vec<Caveat>,
+    ) -> Result<Validation, Error> {
+        let project = self.project();
+        let training = self.training_for_prediction(&question.fit, caveats)?;
+        let data = Data::read(project, &training.tables, &training.settings)?;
+        data.ensure_measurements()?;
+        let folds = split_into_folds(project, &data, &training.settings, question.folds.into())?;
+        let whole = training.plan_for(project, data, training.settings.clone())?;
+        if question.kept_rules == KeptRules::MayBeFitted {
+            refuse_kept_rules(&whole)?;
+        }
+
+        let compared = settings_to_compare(&question.fit, &training.settings);
+        let mut variants = Vec::new();
+        for (done, settings) in compared.iter().enumerate() {
+            let share = budget.share(compared.len() - done);
+            variants.push(score_variant(project, &training, settings, &folds, &share)?);
+        }
+
+        let weights = whole.problem().options.weights;
+        let mut start_by_fold = Vec::new();
+        let mut matches = Matches::default();
+        for (index, fold) in folds.iter().enumerate() {
+            let settings = training.settings.clone();
+            let plan = training.plan_for(project, fold.training.clone(), settings)?;
+            let start = plan.problem().options.start;
+            let variant = variants
+                .iter()
+                .find(|it| it.options.start == start && it.options.weights == weights)
+                .expect("the settings in force are among those compared");
+            matches += variant.matches_by_fold[index];
+            start_by_fold.push(start.to_string());
+        }
+        caveats.extend(notes(&whole, &folds).into_iter().map(Caveat::Note));
+        Ok(Validation {
+            folds: folds.len(),
+            variants,
+            in_force: ScoreInForce {
+                accuracy: Accuracy::of(matches),
+                start_by_fold,
+                weights: weights.to_string(),
+            },
+        })
+    }
 }
 
 impl Validation {
     /// The variant that matches the most, if it beats the settings in force.
     pub fn highest(&self) -> Option<&Variant> {
         let mut highest = None;
-        let mut to_beat = self.in_force.model;
+        let mut to_beat = self.in_force.accuracy.match_percent.model;
         for variant in &self.variants {
-            if variant.accuracy.model > to_beat {
-                to_beat = variant.accuracy.model;
+            if variant.accuracy.match_percent.model > to_beat {
+                to_beat = variant.accuracy.match_percent.model;
                 highest = Some(variant);
             }
         }
         highest
     }
+
+    fn table(&self) -> Table {
+        let mut header = vec!["start", "weights", "max-period"];
+        header.extend(Accuracy::COLUMNS);
+        header.push("fits proven");
+        let mut table = Table::new(header);
+        let folds = self.folds;
+        for variant in &self.variants {
+            let options = variant.options;
+            let mut period = options.max_period.to_string();
+            if (1..folds).contains(&variant.lifted_folds) {
+                period += &format!(" (0 in {} of {folds})", variant.lifted_folds);
+            }
+            let mut row = vec![
+                options.start.to_string(),
+                options.weights.to_string(),
+                period,
+            ];
+            row.extend(variant.accuracy.cells());
+            row.push(format!("{} of {folds}", variant.proven_folds));
+            table.row(row);
+        }
+        table
+    }
 }
 
-/// The fits share the budget's time evenly.
-pub fn cross_validate(
-    project: &Project,
-    question: &ValidationQuestion,
-    budget: &Budget,
-) -> Result<Validation, Refusal> {
-    let training = &question.training;
-    let data = Data::read(project, training.tables.clone(), &training.settings)?;
-    if data.size() == 0 {
-        return Err(Refusal::no_evidence(&data));
+impl Answer<Validation> {
+    pub fn page(&self) -> Page {
+        let in_force = &self.value.in_force;
+        let mut starts = Vec::new();
+        for start in Start::ALL {
+            let name = start.to_string();
+            if in_force.start_by_fold.contains(&name) {
+                starts.push(name);
+            }
+        }
+        let mut page = Page::new();
+        page.table(self.value.table());
+        page.paragraph(format!(
+            "Settings in force: start={}, weights={}",
+            starts.join(" or "),
+            in_force.weights
+        ));
+        page.line(in_force.accuracy.conclusion());
+        if let Some(highest) = self.value.highest() {
+            page.line(format!(
+                "start={}, weights={} scores highest here. A score picked as the highest \
+                 overstates, so confirm it on other data with --test.",
+                highest.options.start, highest.options.weights
+            ));
+        }
+        page
     }
-    let folds = folds(project, &data, &training.settings, question.folds)?;
-    let whole = training.plan(project, data, training.settings.clone())?;
-    if question.kept_rules == KeptRules::MayBeFitted {
-        refuse_kept_rules(&whole)?;
-    }
+}
 
-    let mut variants: Vec<Variant> = Vec::new();
-    let count = question.weights.len() * question.starts.len();
+/// Each combination of `start` and `weights` that the options leave open.
+fn settings_to_compare(options: &FitOptions, in_force: &Settings) -> Vec<Settings> {
+    let mut compared = Vec::new();
     // `levels` comes first, as it is usually proven early and leaves its time to the rest.
-    for &weights in &question.weights {
-        for &start in &question.starts {
-            let settings = Settings {
+    for weights in Weights::ALL {
+        if options.settings.weights.is_some() && in_force.weights != Some(weights) {
+            continue;
+        }
+        for start in Start::ALL {
+            if options.settings.start.is_some() && in_force.start != Some(start) {
+                continue;
+            }
+            compared.push(Settings {
                 start: Some(start),
                 weights: Some(weights),
-                ..training.settings.clone()
-            };
-            let share = budget.share(count - variants.len());
-            variants.push(score_variant(project, training, &settings, &folds, &share)?);
+                ..in_force.clone()
+            });
         }
     }
-
-    let weights_in_force = whole.problem().options.weights;
-    let mut starts_in_force = Vec::new();
-    let mut in_force = Matches::default();
-    for (index, fold) in folds.iter().enumerate() {
-        let plan = training.plan(project, fold.training.clone(), training.settings.clone())?;
-        let start = plan.problem().options.start;
-        let variant = variants
-            .iter()
-            .find(|it| it.options.start == start && it.options.weights == weights_in_force)
-            .expect("the settings in force are among those compared");
-        in_force += variant.matches_by_fold[index];
-        starts_in_force.push(start);
-    }
-    Ok(Validation {
-        variants,
-        in_force: Accuracy::of(in_force),
-        starts_in_force,
-        weights_in_force,
-        notes: notes(&whole, &folds),
-    })
+    compared
 }
 
 /// Deals the experiments out to the folds in turn. An experiment that stands in several tables
 /// goes to one fold, or its copy would be trained on.
-fn folds(
+fn split_into_folds(
     project: &Project,
     data: &Data,
     settings: &Settings,
     count: usize,
-) -> Result<Vec<Split>, Refusal> {
-    let experiments: IndexSet<_> = data.courses.iter().map(|it| &it.experiment).collect();
+) -> Result<Vec<DataSplit>, Refusal> {
+    let experiments: IndexSet<_> = data.origins.iter().map(|it| &it.experiment).collect();
     if experiments.len() < count {
         return Err(Refusal::Impossible(format!(
             "{count} folds need as many conditions, but the data have {}.",
@@ -154,16 +270,18 @@ fn folds(
     let mut folds = Vec::new();
     for fold in 0..count {
         let (mut training, mut held_out) = (Vec::new(), Vec::new());
-        for course in &data.courses {
-            let number = experiments.get_index_of(&course.experiment);
+        for origin in &data.origins {
+            let number = experiments.get_index_of(&origin.experiment);
             if number.expect("every experiment is listed") % count == fold {
-                held_out.push(course.clone());
+                held_out.push(origin.clone());
             } else {
-                training.push(course.clone());
+                training.push(origin.clone());
             }
         }
         let tables = &data.tables;
-        folds.push(Split::new(project, tables, settings, training, held_out));
+        folds.push(DataSplit::new(
+            project, tables, settings, training, held_out,
+        ));
     }
     if folds.iter().all(|fold| scored_size(&fold.held_out) == 0) {
         return Err(nothing_to_score());
@@ -172,7 +290,7 @@ fn folds(
 }
 
 /// A rule does not show whether it was fitted to these data, so any written rule may have been.
-fn refuse_kept_rules(plan: &Plan) -> Result<(), Refusal> {
+fn refuse_kept_rules(plan: &FitPlan) -> Result<(), Refusal> {
     let project = plan.project;
     let unknowns = &plan.problem().unknowns;
     let refitted: BTreeSet<NodeId> = unknowns.iter().map(|unknown| unknown.node).collect();
@@ -189,7 +307,7 @@ fn refuse_kept_rules(plan: &Plan) -> Result<(), Refusal> {
         "These written rules may have been fitted to the data that would be held out: {}. \
          `--all` fits every rule afresh in each fold. \
          If the rules owe nothing to these data, pass `--keep-rules`.",
-        names(project, kept)
+        quoted_names(project, kept)
     )))
 }
 
@@ -197,7 +315,7 @@ fn score_variant(
     project: &Project,
     training: &Training,
     settings: &Settings,
-    folds: &[Split],
+    folds: &[DataSplit],
     budget: &Budget,
 ) -> Result<Variant, Refusal> {
     let mut plans = Vec::new();
@@ -205,9 +323,9 @@ fn score_variant(
     let mut total = Matches::default();
     let mut proven_folds = 0;
     for (index, fold) in folds.iter().enumerate() {
-        let mut plan = training.plan(project, fold.training.clone(), settings.clone())?;
-        forget_written_rules(&mut plan);
-        let score = fit(&plan, &budget.share(folds.len() - index))?;
+        let mut plan = training.plan_for(project, fold.training.clone(), settings.clone())?;
+        plan.forget_written_rules();
+        let score = fit_for_prediction(&plan, &budget.share(folds.len() - index))?;
         if score.optimal {
             proven_folds += 1;
         }
@@ -220,33 +338,23 @@ fn score_variant(
         matches_by_fold.push(matches);
         plans.push(plan);
     }
-    let (lifted, unlifted): (Vec<&Plan>, Vec<&Plan>) = plans
+    let lifted_folds = plans
         .iter()
-        .partition(|plan| plan.lifted_period().is_some());
-    let shown = unlifted.first().copied().unwrap_or(&plans[0]);
+        .filter(|plan| plan.lifted_period().is_some())
+        .count();
+    let unlifted = plans.iter().find(|plan| plan.lifted_period().is_none());
+    let shown = unlifted.unwrap_or(&plans[0]);
     Ok(Variant {
         options: shown.problem().options,
         settings: shown.settings(),
         accuracy: Accuracy::of(total),
         proven_folds,
-        lifted_folds: lifted.len(),
+        lifted_folds,
         matches_by_fold,
     })
 }
 
-/// A written rule wins ties, and would so bring back what an earlier fit learnt of the held-out
-/// conditions. Even the order of the regulators tells of it, since those that it uses come first.
-fn forget_written_rules(plan: &mut Plan) {
-    let network = &plan.project.network;
-    for unknown in &mut plan.asked.unknowns {
-        unknown.written = None;
-        unknown
-            .regulators
-            .sort_by_key(|&(node, _)| network.name(node));
-    }
-}
-
-fn notes(whole: &Plan, folds: &[Split]) -> Vec<String> {
+fn notes(whole: &FitPlan, folds: &[DataSplit]) -> Vec<String> {
     let project = whole.project;
     let mut notes = Vec::new();
     let mut without_threshold = BTreeSet::new();
@@ -266,7 +374,7 @@ fn notes(whole: &Plan, folds: &[Split]) -> Vec<String> {
         notes.push(format!(
             "These nodes take regulators from their written rules: {}. If an earlier fit to \
              these data dropped others, declare those as edges, or the score is too high.",
-            names(project, undeclared)
+            quoted_names(project, undeclared)
         ));
     }
     notes

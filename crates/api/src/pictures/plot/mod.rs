@@ -11,5 +11,5 @@ mod matrix;
 mod tests;
 
 pub use charts::{over_time, ranking};
-pub use fit::{Course, fit};
+pub use fit::{TimeCourse, fit};
 pub use matrix::{grid, heat_map};

@@ -37,7 +37,7 @@ fn widths(svg: &str, colour: &str) -> Vec<i32> {
 fn names_stay_text_in_every_plot() {
     let network = Network::new(names([HOSTILE]), vec![Rule::constant(true)]);
     let samples = [Sample::from([(NodeId::new(0), true)])];
-    let course = Course {
+    let course = TimeCourse {
         label: HOSTILE.into(),
         times: &[0.0],
         samples: &samples,
@@ -118,7 +118,7 @@ fn what_is_left_out_is_said() {
 fn the_fit_counts_its_matches() {
     let network = Network::new(names(["A", "hidden"]), vec![Rule::constant(true); 2]);
     let samples = [false, true].map(|on| Sample::from([(NodeId::new(0), on)]));
-    let course = Course {
+    let course = TimeCourse {
         label: "EGF".into(),
         times: &[0.0, 2.5],
         samples: &samples,

@@ -1,14 +1,16 @@
 //! The fit of the rules as they are written, which a new fit is compared with.
 
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
-use bnet_engine::calibration::{self, Failure, Fit, Problem, Score, Unknown};
+use bnet_engine::calibration::{Failure, Fit, Problem, Unknown};
 use bnet_engine::completeness::Completeness;
+
+use super::plan::best_fit;
 
 /// The most work on scoring the written rules, and the most on judging their checks.
 const COMPARISON_WORK: u64 = 2 * WORK_PER_SECOND;
 
 #[derive(Default)]
-pub(super) struct Comparison {
+pub struct EarlierFit {
     /// `None` when no written rule is open to change, or when no runs were found for them.
     pub fit: Option<Fit>,
     /// Whether the search for the best runs was finished.
@@ -18,7 +20,7 @@ pub(super) struct Comparison {
     pub meets_constraints: bool,
 }
 
-impl Comparison {
+impl EarlierFit {
     /// Finds the fit under one budget and judges its constraints under the other. No work is
     /// counted against either, so this can run beside a search that uses them.
     pub fn new(problem: &Problem, scoring: &Budget, judging: &Budget) -> Self {
@@ -64,17 +66,5 @@ fn with_written_rules(problem: &Problem) -> Option<Problem> {
     Some(Problem {
         unknowns,
         ..problem.runs_of(problem.network.with_rules(written))
-    })
-}
-
-/// The best fit of a problem, which need not have any unknown rule.
-pub(super) fn best_fit(problem: &Problem, budget: &Budget) -> Result<Score, Failure> {
-    if problem.unknowns.is_empty() {
-        return calibration::score(problem, &problem.network, budget);
-    }
-    let calibration = calibration::calibrate(problem, budget)?;
-    Ok(Score {
-        fit: calibration.fit,
-        optimal: calibration.optimal,
     })
 }

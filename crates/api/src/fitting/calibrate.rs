@@ -1,0 +1,310 @@
+//! `calibrate`: the rules that fit the data and the checks best.
+
+use std::path::{Path, PathBuf};
+
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
+use bnet_engine::calibration::{self, Calibration, Decision, Fit, Solutions};
+use bnet_engine::completeness::Completeness;
+use bnet_model::text::plural;
+use serde::Serialize;
+
+use super::calibrated::{Calibrated, Decided, FittedRule, RuleStatus};
+use super::formulas::{expression, formula, open_combinations, polynomial};
+use super::options::{FitOptions, keeping_caveats};
+use super::plan::{FitPlan, RulesToFit, is_changed};
+use super::refusal::Refusal;
+use super::search::Fitted;
+use super::settings_in_force::SettingsInForce;
+use crate::page::Page;
+use crate::{Answer, Caveat, Error, Model, defaults};
+
+/// The alternatives of one rule are counted up to this many.
+const COUNTED_ALTERNATIVES: usize = 100;
+/// The work that is spent, unasked, on finding what the data decide.
+const DECISION_WORK: u64 = 3 * WORK_PER_SECOND;
+
+#[derive(Clone, Debug)]
+pub struct CalibrationQuestion {
+    pub fit: FitOptions,
+    /// The most equally good networks to list.
+    pub solutions: usize,
+    pub decisions: DecisionEffort,
+    pub solver_memory: SolverMemory,
+}
+
+impl Default for CalibrationQuestion {
+    fn default() -> Self {
+        Self {
+            fit: FitOptions::default(),
+            solutions: defaults::SOLUTIONS.get(),
+            decisions: DecisionEffort::default(),
+            solver_memory: SolverMemory::default(),
+        }
+    }
+}
+
+/// How hard to try to find out which rules the data decide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DecisionEffort {
+    None,
+    /// Within a limit of work. The result shows on the page, but not in JSON.
+    #[default]
+    Brief,
+    /// However long it takes.
+    Full,
+}
+
+/// What becomes of the solver. Freeing it clause by clause takes a tenth of a short run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SolverMemory {
+    #[default]
+    Freed,
+    /// For a process that ends once it has shown the answer.
+    Leaked,
+}
+
+/// A calibration problem for any MaxSAT solver.
+#[derive(Clone, Debug, Serialize)]
+pub struct Wcnf {
+    /// Where the caller is to write the text.
+    #[serde(rename = "wcnf", serialize_with = "serialize_path")]
+    pub destination: PathBuf,
+    pub settings: SettingsInForce,
+    #[serde(skip)]
+    pub text: String,
+}
+
+fn serialize_path<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
+
+impl Answer<Wcnf> {
+    pub fn page(&self) -> Page {
+        let mut page = Page::new();
+        page.line(self.value.settings.line());
+        page
+    }
+}
+
+impl Model {
+    /// The answer is complete if it lists every network that is as good as the first.
+    pub fn calibrate(
+        &self,
+        question: &CalibrationQuestion,
+        budget: &Budget,
+    ) -> Result<Answer<Calibrated>, Error> {
+        let budget = defaults::or_timeout(budget, defaults::FIT_TIMEOUT);
+        let (calibrated, caveats) = keeping_caveats(|caveats| {
+            let plan = self
+                .training(&question.fit, caveats)?
+                .plan(self.project())?;
+            let mut fitted = plan.calibrate(&budget)?;
+            let calibrated = self.study_fit(question, &plan, &mut fitted, &budget)?;
+            if question.solver_memory == SolverMemory::Leaked {
+                std::mem::forget(fitted);
+            }
+            if let Some(sentence) = plan.lifted_period() {
+                caveats.push(Caveat::Note(sentence));
+            }
+            Ok(calibrated)
+        })?;
+        let completeness = calibrated.listing;
+        Ok(Answer::with_own_keys(calibrated, completeness, caveats))
+    }
+
+    /// States the problem of [`Self::calibrate`], and does not solve it.
+    pub fn wcnf(
+        &self,
+        options: &FitOptions,
+        destination: &Path,
+        budget: &Budget,
+    ) -> Result<Answer<Wcnf>, Error> {
+        let budget = defaults::or_timeout(budget, defaults::FIT_TIMEOUT);
+        let (wcnf, caveats) = keeping_caveats(|caveats| {
+            let plan = self.training(options, caveats)?.plan(self.project())?;
+            plan.ensure_work()?;
+            let text = plan.attempt(&budget, |problem| calibration::wcnf(problem, &budget))?;
+            Ok(Wcnf {
+                destination: destination.to_owned(),
+                settings: plan.settings(),
+                text,
+            })
+        })?;
+        Ok(Answer::whole(wcnf, caveats))
+    }
+
+    /// Asks the solver what else the question wants to know, and puts all of it into words.
+    fn study_fit(
+        &self,
+        question: &CalibrationQuestion,
+        plan: &FitPlan,
+        fitted: &mut Fitted,
+        budget: &Budget,
+    ) -> Result<Calibrated, Refusal> {
+        let solutions = list_solutions(plan, &mut fitted.calibration, question.solutions, budget)?;
+        let completeness = if solutions.complete {
+            Completeness::Complete
+        } else if fitted.calibration.optimal && solutions.networks.len() >= question.solutions {
+            Completeness::Limit
+        } else {
+            budget.cause_of_cut()
+        };
+        let decisions = decide_rules(plan, &mut fitted.calibration, question.decisions, budget);
+
+        let calibration = &fitted.calibration;
+        let rules = fitted_rules(plan, &calibration.fit, &solutions, &decisions, budget)?;
+        let mut summary = summary(plan, fitted);
+        if question.solutions > 1 {
+            let extent = match completeness {
+                _ if !calibration.optimal => "others are listed only once the optimum is proven",
+                Completeness::Complete => "there are no others",
+                Completeness::Limit => "there may be more",
+                _ => "time ran out",
+            };
+            summary.push(format!("Networks: {}; {extent}", solutions.networks.len()));
+        }
+        summary.push(plan.settings().line());
+
+        Ok(Calibrated {
+            model: self.clone(),
+            data: plan.data.clone(),
+            fit: calibration.fit.clone(),
+            optimal: calibration.optimal,
+            bound: calibration.bound.clone(),
+            tie_break: calibration.tie_break,
+            cost_before: fitted.before.as_ref().map(|before| before.cost),
+            cost_before_completeness: fitted.before_completeness,
+            saved_checks: fitted.saved_checks.clone(),
+            settings: plan.settings(),
+            is_period_lifted: plan.lifted_period().is_some(),
+            rules,
+            networks: solutions.networks.into_iter().collect(),
+            listing: completeness,
+            has_decisions_on_page: calibration.optima.is_some(),
+            has_decisions_in_json: question.decisions == DecisionEffort::Full,
+            summary,
+        })
+    }
+}
+
+/// One entry for each unknown.
+fn fitted_rules(
+    plan: &FitPlan,
+    fit: &Fit,
+    solutions: &Solutions,
+    decisions: &[Option<Decision>],
+    budget: &Budget,
+) -> Result<Vec<FittedRule>, Refusal> {
+    let network = &plan.project.network;
+    let mut rules = Vec::new();
+    for (index, unknown) in plan.problem().unknowns.iter().enumerate() {
+        let function = &fit.network.rule(unknown.node).function;
+        let status = if unknown.written.is_none() {
+            RuleStatus::New
+        } else if is_changed(unknown, fit) {
+            RuleStatus::Changed
+        } else {
+            RuleStatus::Kept
+        };
+        // A repair may touch any rule, but only those that it changes matter.
+        let is_shown =
+            unknown.wanted && (plan.rules != RulesToFit::Repair || status != RuleStatus::Kept);
+        let mut rule = FittedRule {
+            node: unknown.node,
+            is_wanted: unknown.wanted,
+            is_shown,
+            status,
+            expressions: Vec::new(),
+            polynomial: None,
+            decided: None,
+        };
+        for function in &solutions.functions[index] {
+            let text = expression(plan.project, unknown, function)?;
+            rule.expressions.push(text);
+        }
+        if is_shown {
+            rule.polynomial = polynomial(network, unknown, function);
+            rule.decided = decisions[index].as_ref().map(|decision| Decided {
+                alternatives: decision.alternatives.len(),
+                completeness: completeness_of(decision, budget),
+                open_formula: formula(network, unknown, &decision.open).ok(),
+                open_combinations: open_combinations(network, unknown, &decision.open),
+            });
+        }
+        rules.push(rule);
+    }
+    Ok(rules)
+}
+
+/// Whether all the alternatives of a rule were found.
+fn completeness_of(decision: &Decision, budget: &Budget) -> Completeness {
+    if decision.complete {
+        Completeness::Complete
+    } else if decision.alternatives.len() >= COUNTED_ALTERNATIVES {
+        Completeness::Limit
+    } else {
+        budget.cause_of_cut()
+    }
+}
+
+fn list_solutions(
+    plan: &FitPlan,
+    calibration: &mut Calibration,
+    limit: usize,
+    budget: &Budget,
+) -> Result<Solutions, Refusal> {
+    if limit > 1
+        && let Some(optima) = &mut calibration.optima
+    {
+        let solutions = optima.enumerate(&calibration.fit, limit, budget);
+        return solutions.map_err(|failure| plan.refusal(failure, budget));
+    }
+    Ok(Solutions::only(&plan.problem().unknowns, &calibration.fit))
+}
+
+/// For each unknown, what the data decide, if that was asked for and found in time.
+fn decide_rules(
+    plan: &FitPlan,
+    calibration: &mut Calibration,
+    effort: DecisionEffort,
+    budget: &Budget,
+) -> Vec<Option<Decision>> {
+    let undecided = vec![None; plan.problem().unknowns.len()];
+    let Some(optima) = &mut calibration.optima else {
+        return undecided;
+    };
+    let budget = match effort {
+        DecisionEffort::None => return undecided,
+        DecisionEffort::Brief => budget.with_work_limit(DECISION_WORK),
+        DecisionEffort::Full => budget.clone(),
+    };
+    optima.decide_each(&calibration.fit, COUNTED_ALTERNATIVES, &budget)
+}
+
+/// The verdict, the cost, and the bound on the cost if the fit is not proven optimal.
+fn summary(plan: &FitPlan, fitted: &Fitted) -> Vec<String> {
+    let calibration = &fitted.calibration;
+    let mut lines = vec![plan.verdict(fitted)];
+    if plan.data.size() > 0 {
+        let cost = calibration.fit.cost;
+        lines.push(format!(
+            "Cost: {} at the last time point, {} at the first, {} between; {}",
+            cost.last,
+            cost.first,
+            cost.between,
+            plural(cost.constant_rules, "constant rule")
+        ));
+    }
+    if !calibration.optimal && plan.rules != RulesToFit::Repair {
+        let levels: Vec<String> = calibration.bound.iter().map(usize::to_string).collect();
+        let bound = levels.join(", ");
+        let unit = match plan.problem().options.weights {
+            calibration::Weights::Equal => " mismatches in all",
+            calibration::Weights::Levels => "",
+        };
+        lines.push(format!(
+            "Proven bound: no network costs less than {bound}{unit}"
+        ));
+    }
+    lines
+}

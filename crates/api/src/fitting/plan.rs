@@ -1,0 +1,305 @@
+//! A model and its data as a calibration problem for the engine.
+
+use std::sync::OnceLock;
+
+use bnet_engine::budget::Budget;
+use bnet_engine::calibration::{
+    self, Failure, Fit, MAX_REGULATORS, Options, Problem, Score, Unknown,
+};
+use bnet_engine::logic::{Builder, Sign};
+use bnet_engine::network::NodeId;
+use bnet_model::project::{Project, Settings};
+
+use super::conflict;
+use super::data::{Data, DataTable};
+use super::refusal::Refusal;
+use super::settings_in_force::SettingsInForce;
+use crate::settings::fit_options;
+
+/// Uncalibrated nodes are fitted in any case, and inputs never.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RulesToFit {
+    Uncalibrated,
+    /// Only these are written.
+    Nodes(Vec<NodeId>),
+    All,
+    /// As few as make every check hold.
+    Repair,
+    /// No rule is to be written and no check kept. The question is how well the model fits as it
+    /// stands.
+    AsWritten,
+}
+
+impl RulesToFit {
+    /// Whether the rule of this node is to be written.
+    fn include(&self, project: &Project, node: NodeId) -> bool {
+        match self {
+            Self::Uncalibrated => project.is_uncalibrated(node),
+            Self::Nodes(nodes) => nodes.contains(&node),
+            Self::All => !project.is_input(node),
+            Self::Repair => {
+                !project.is_input(node) && project.regulators(node).len() <= MAX_REGULATORS
+            }
+            Self::AsWritten => false,
+        }
+    }
+}
+
+pub struct FitPlan<'a> {
+    pub project: &'a Project,
+    pub data: Data,
+    pub rules: RulesToFit,
+    settings: Settings,
+    asked: Problem,
+    /// The problem without a default `max-period` that could not be met.
+    lifted: OnceLock<Problem>,
+}
+
+impl<'a> FitPlan<'a> {
+    /// With the project's own data and settings.
+    pub fn of(project: &'a Project, rules: RulesToFit) -> Result<Self, Refusal> {
+        let data = Data::read(project, &DataTable::all_of(project), &project.settings)?;
+        Self::new(project, data, project.settings.clone(), rules)
+    }
+
+    pub fn new(
+        project: &'a Project,
+        data: Data,
+        settings: Settings,
+        rules: RulesToFit,
+    ) -> Result<Self, Refusal> {
+        let network = &project.network;
+        if let RulesToFit::Nodes(nodes) = &rules
+            && let Some(&input) = nodes.iter().find(|&&node| project.is_input(node))
+        {
+            return Err(Refusal::input(network.name(input)));
+        }
+        let mut unknowns = Vec::new();
+        for node in network.nodes() {
+            if rules.include(project, node) || project.is_uncalibrated(node) {
+                unknowns.push(unknown(project, node, &settings, &rules));
+            }
+        }
+
+        let mut options = fit_options(&settings, &data.conditions);
+        if rules == RulesToFit::Repair {
+            // A repair must not change further rules only to meet a demand that nobody made.
+            options.max_period = settings.max_period.unwrap_or(0);
+            // It may also keep a rule that is already past the bound on the degree.
+            if let Some(bound) = options.max_degree {
+                options.max_degree = Some(bound.max(highest_written_degree(project, &unknowns)));
+            }
+        }
+
+        let mut checks = Vec::new();
+        if rules != RulesToFit::AsWritten {
+            for line in &project.checks {
+                checks.push(line.check.clone());
+            }
+        }
+        let asked = Problem {
+            network: network.clone(),
+            unknowns,
+            conditions: data.conditions.clone(),
+            checks,
+            options,
+        };
+        Ok(Self {
+            project,
+            data,
+            rules,
+            settings,
+            asked,
+            lifted: OnceLock::new(),
+        })
+    }
+
+    pub fn ignore_checks(&mut self) {
+        self.asked.checks.clear();
+    }
+
+    /// A written rule wins ties, and would so bring back what an earlier fit learnt from the data.
+    /// Even the order of the regulators tells of it, since those that it uses come first.
+    pub fn forget_written_rules(&mut self) {
+        let network = &self.project.network;
+        for unknown in &mut self.asked.unknowns {
+            unknown.written = None;
+            let regulators = &mut unknown.regulators;
+            regulators.sort_by_key(|&(node, _)| network.name(node));
+        }
+    }
+
+    /// The problem that was solved, or else the one to be tried first.
+    pub fn problem(&self) -> &Problem {
+        self.lifted.get().unwrap_or(&self.asked)
+    }
+
+    /// The unknowns whose rules are to be written, each with its place among all.
+    pub fn wanted(&self) -> impl Iterator<Item = (usize, &Unknown)> {
+        let unknowns = self.asked.unknowns.iter().enumerate();
+        unknowns.filter(|(_, unknown)| unknown.wanted)
+    }
+
+    /// A node as an unknown that owes nothing to its written rule but the names of its regulators.
+    pub fn fresh_unknown(&self, node: NodeId) -> Unknown {
+        Unknown {
+            written: None,
+            ..unknown(self.project, node, &self.settings, &self.rules)
+        }
+    }
+
+    /// Refuses when there is no rule to fit, or nothing to fit it to.
+    pub fn ensure_work(&self) -> Result<(), Refusal> {
+        if self.wanted().next().is_none() {
+            return Err(Refusal::no_unknown(self.project));
+        }
+        if self.asked.checks.is_empty() {
+            self.data.ensure_measurements()?;
+        }
+        Ok(())
+    }
+
+    /// The best fit, and whether it is proven best. There need be no rule to fit.
+    pub fn fit(&self, budget: &Budget) -> Result<Score, Refusal> {
+        self.attempt(budget, |problem| best_fit(problem, budget))
+    }
+
+    /// What a fit costs under the weights in force. The lower one is the better.
+    pub fn cost(&self, fit: &Fit) -> Vec<usize> {
+        fit.cost.objective(self.asked.options.weights)
+    }
+
+    /// Does some work on the problem, and again without the default `max-period` if that cannot
+    /// be met.
+    pub fn attempt<'s, T>(
+        &'s self,
+        budget: &Budget,
+        work: impl Fn(&'s Problem) -> Result<T, Failure>,
+    ) -> Result<T, Refusal> {
+        let may_lift = self.settings.max_period.is_none()
+            && self.problem().options.max_period > 0
+            && !self.asked.conditions.is_empty();
+        let mut outcome = work(self.problem());
+        if may_lift && matches!(outcome, Err(Failure::Infeasible)) {
+            let lifted = self.lifted.get_or_init(|| Problem {
+                options: Options {
+                    max_period: 0,
+                    ..self.asked.options
+                },
+                ..self.asked.clone()
+            });
+            outcome = work(lifted);
+        }
+        outcome.map_err(|failure| self.refusal(failure, budget))
+    }
+
+    /// Spends some of the budget on explaining a conflict.
+    pub fn refusal(&self, failure: Failure, budget: &Budget) -> Refusal {
+        match failure {
+            Failure::Interrupted => Refusal::OutOfTime,
+            Failure::Infeasible => {
+                let written_rules = match self.rules {
+                    RulesToFit::All | RulesToFit::Repair => conflict::WrittenRules::Open,
+                    _ => conflict::WrittenRules::Kept,
+                };
+                let problem = self.problem();
+                conflict::refusal(self.project, &self.data, problem, written_rules, budget)
+            }
+            Failure::TooLarge => Refusal::too_large(),
+            Failure::TooManyRegulators(node) => Refusal::too_many_regulators(self.project, node),
+        }
+    }
+
+    pub fn settings(&self) -> SettingsInForce {
+        SettingsInForce::new(self.problem().options, &self.settings, &self.data)
+    }
+
+    /// A sentence, if the default `max-period` had to be given up.
+    pub fn lifted_period(&self) -> Option<String> {
+        self.lifted.get()?;
+        let period = self.asked.options.max_period;
+        Some(format!(
+            "The rules that are kept cannot end every run within the default \
+             max-period={period}, so it was lifted."
+        ))
+    }
+}
+
+/// The best fit of a problem, which need not have any unknown rule.
+pub fn best_fit(problem: &Problem, budget: &Budget) -> Result<Score, Failure> {
+    if problem.unknowns.is_empty() {
+        return calibration::score(problem, &problem.network, budget);
+    }
+    let calibration = calibration::calibrate(problem, budget)?;
+    Ok(Score {
+        fit: calibration.fit,
+        optimal: calibration.optimal,
+    })
+}
+
+/// Whether a node has a rule, and is no input.
+pub fn has_written_rule(project: &Project, node: NodeId) -> bool {
+    project.body(node).is_some() && !project.is_input(node)
+}
+
+/// Whether a fit gives an unknown another function than the written one, or its first.
+pub fn is_changed(unknown: &Unknown, fit: &Fit) -> bool {
+    unknown.written.as_ref() != Some(&fit.network.rule(unknown.node).function)
+}
+
+fn highest_written_degree(project: &Project, unknowns: &[Unknown]) -> usize {
+    let mut highest = 0;
+    for unknown in unknowns {
+        if unknown.written.is_none() {
+            continue;
+        }
+        let function = &project.network.rule(unknown.node).function;
+        let degree = match function.zhegalkin(0) {
+            Ok(polynomial) => polynomial.degree,
+            Err(_) => function.arity(),
+        };
+        highest = highest.max(degree);
+    }
+    highest
+}
+
+fn unknown(project: &Project, node: NodeId, settings: &Settings, rules: &RulesToFit) -> Unknown {
+    // The names in the rule come first, in the order of its function's variables.
+    let edges = project.regulators(node);
+    let mut written = None;
+    let mut effects_to_allow = None;
+    if project.body(node).is_some() {
+        let mut builder = Builder::unlimited();
+        let root = builder.import(&project.network.rule(node).function);
+        let function = builder.finish(root, edges.len());
+        if *rules == RulesToFit::Repair {
+            effects_to_allow = Some(function.effects());
+        }
+        written = Some(function);
+    }
+
+    let declared = &project.node(node).declared;
+    let mut regulators = Vec::new();
+    for (variable, edge) in edges.iter().enumerate() {
+        let mut sign = Sign::Unknown;
+        if settings.ignore_signs != Some(true)
+            && let Some(declaration) = declared.iter().find(|it| it.source == edge.source)
+        {
+            sign = declaration.sign;
+        }
+        // A repair may keep a rule that already goes against a sign.
+        if let Some(effects) = &effects_to_allow
+            && !effects[variable].is_none()
+            && effects[variable].sign() != sign
+        {
+            sign = Sign::Unknown;
+        }
+        regulators.push((edge.source, sign));
+    }
+    Unknown {
+        node,
+        regulators,
+        written,
+        wanted: rules.include(project, node),
+    }
+}

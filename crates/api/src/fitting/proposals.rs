@@ -1,0 +1,144 @@
+//! A calibration as edits to choose from, for the actions of an editor.
+
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
+use bnet_engine::calibration::{Decision, Unknown};
+use bnet_engine::logic::Function;
+use bnet_engine::network::Network;
+use bnet_model::text::{Edit, plural};
+
+use super::formulas::{expression, open_combinations};
+use super::options::RuleSelection;
+use super::plan::FitPlan;
+use super::refusal::Refusal;
+use super::rule_edits::write_fitted_rules;
+use super::search::Fitted;
+use crate::{Error, Model};
+
+/// The most work on listing the rules of one node that fit equally well.
+const ALTERNATIVES_WORK: u64 = WORK_PER_SECOND;
+const COUNTED_ALTERNATIVES: usize = 50;
+const OFFERED_ALTERNATIVES: usize = 8;
+
+#[derive(Clone, Debug)]
+pub enum ProposedRules {
+    /// No rule is to change, for this reason.
+    NoChange(String),
+    /// Equally good edits, the preferred one first.
+    Choices(Vec<RuleChoice>),
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleChoice {
+    pub title: String,
+    pub edits: Vec<Edit>,
+    /// What the edits achieve, and whatever cut the search short.
+    pub message: String,
+}
+
+impl Model {
+    /// Calibrates with the model's own data and settings. A single rule comes with its equals.
+    pub fn propose_rules(
+        &self,
+        selection: &RuleSelection,
+        budget: &Budget,
+    ) -> Result<ProposedRules, Error> {
+        self.ensure_sound()?;
+        match self.find_proposals(selection, budget) {
+            Ok(proposed) => Ok(proposed),
+            Err(refusal @ Refusal::NothingUncalibrated) => Ok(ProposedRules::NoChange(format!(
+                "{refusal} \"Recalibrate all\" refits the written rules."
+            ))),
+            Err(refusal) => Err(refusal.without_flags()),
+        }
+    }
+
+    fn find_proposals(
+        &self,
+        selection: &RuleSelection,
+        budget: &Budget,
+    ) -> Result<ProposedRules, Refusal> {
+        // An action names nodes that were there when it was offered.
+        let rules = selection.resolve(|name| {
+            let node = self.network().find(name);
+            node.ok_or_else(|| Refusal::Impossible(format!("`{name}` is no longer a node.")))
+        })?;
+        let plan = FitPlan::of(self.project(), rules)?;
+        let mut fitted = plan.calibrate(budget)?;
+        let changes = plan.changes(&fitted.calibration.fit)?;
+        if changes.is_empty() {
+            return Ok(ProposedRules::NoChange(message(&plan, &fitted)));
+        }
+        let wanted: Vec<_> = plan.wanted().collect();
+        if let [(index, _)] = wanted[..] {
+            let choices = alternatives(&plan, &mut fitted, index, budget)?;
+            return Ok(ProposedRules::Choices(choices));
+        }
+        Ok(ProposedRules::Choices(vec![RuleChoice {
+            title: format!("Write {}", plural(changes.len(), "rule")),
+            edits: write_fitted_rules(plan.project, changes),
+            message: message(&plan, &fitted),
+        }]))
+    }
+}
+
+fn message(plan: &FitPlan, fitted: &Fitted) -> String {
+    let mut sentences = vec![plan.verdict(fitted)];
+    if let Some(sentence) = plan.lifted_period() {
+        sentences.push(sentence);
+    }
+    sentences.push(format!("{}.", plan.settings().line()));
+    sentences.join(" ")
+}
+
+/// The rules of one unknown that fit equally well: the preferred one, then the shortest.
+fn alternatives(
+    plan: &FitPlan,
+    fitted: &mut Fitted,
+    index: usize,
+    budget: &Budget,
+) -> Result<Vec<RuleChoice>, Refusal> {
+    let network = &plan.project.network;
+    let unknown = &plan.problem().unknowns[index];
+    let fit = &fitted.calibration.fit;
+    let mut functions = vec![Function::clone(&fit.network.rule(unknown.node).function)];
+    let mut remark = String::new();
+    if let Some(optima) = &mut fitted.calibration.optima {
+        let budget = budget.with_work_limit(ALTERNATIVES_WORK);
+        if let Ok(decision) = optima.decide(fit, index, COUNTED_ALTERNATIVES, &budget) {
+            remark = describe_alternatives(network, unknown, &decision);
+            functions = decision.alternatives;
+        } else {
+            remark = " The search for other rules that fit as well was cut short.".to_owned();
+        }
+    }
+
+    let mut rules = Vec::new();
+    for function in functions {
+        rules.push((expression(plan.project, unknown, &function)?, function));
+    }
+    rules[1..].sort_by_key(|(text, _)| (text.matches(['&', '|']).count(), text.clone()));
+
+    let mut choices = Vec::new();
+    for (text, function) in rules.into_iter().take(OFFERED_ALTERNATIVES) {
+        // While other nodes stay uncalibrated, equally good rules can pass different checks.
+        let with_rule = network.with_rules([(unknown.node, unknown.rule(function))]);
+        fitted.saved_checks = plan.judge_saved_model(&with_rule, budget);
+        choices.push(RuleChoice {
+            title: format!("{}, {text}", network.name(unknown.node)),
+            edits: write_fitted_rules(plan.project, vec![(unknown.node, text)]),
+            message: message(plan, fitted) + &remark,
+        });
+    }
+    Ok(choices)
+}
+
+/// A sentence after a space.
+fn describe_alternatives(network: &Network, unknown: &Unknown, decision: &Decision) -> String {
+    let count = decision.alternatives.len();
+    if count == 1 {
+        return " No other rule fits as well.".to_owned();
+    }
+    let more = if decision.complete { "" } else { " or more" };
+    let open = open_combinations(network, unknown, &decision.open);
+    format!(" {count}{more} rules fit equally well; no experiment settles {open}.")
+}

@@ -1,0 +1,203 @@
+//! A calibrated model as the content of a file.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use bnet_engine::network::NodeId;
+use bnet_model::formats::exchange::Format;
+use bnet_model::output::is_stream;
+use bnet_model::project::{FileKind, Project};
+use bnet_model::text::{Edit, apply_edits};
+
+use super::calibrated::Calibrated;
+use super::options::FitOptions;
+use super::rule_edits::write_fitted_rules;
+use crate::files::{EncodedText, not_rewritable};
+use crate::{Error, Model};
+
+/// What a model needs, besides its rules, to stand in another folder and be fitted there in the
+/// same way. It can be made before the fit, so that a bad destination is refused early.
+#[derive(Clone, Debug)]
+pub struct ModelTemplate {
+    model: Model,
+    edits: Vec<Edit>,
+    /// The inputs of a SIF, which other tools want to see a rule for.
+    input_rules: Vec<(NodeId, String)>,
+}
+
+impl Model {
+    /// The data and settings of `options` become lines of the model, from which `predict` recovers
+    /// the starts. `opened_from` is the file that the model was opened from, which may be a SIF.
+    pub fn template(
+        &self,
+        options: &FitOptions,
+        opened_from: &Path,
+        destination: &Path,
+    ) -> Result<ModelTemplate, Error> {
+        let project = self.project();
+        let is_other_format = Format::of(destination).is_some_and(|it| it != Format::Bnet);
+        if FileKind::of(destination) != FileKind::Model || is_other_format {
+            return Err(Error::usage(format!(
+                "The output is a .bnet model, so it cannot be called {}. \
+                 `bnet convert` writes other formats.",
+                destination.display()
+            )));
+        }
+        if project.source.is_lossy {
+            return Err(not_rewritable(&project.source));
+        }
+        let folder = if is_stream(destination) {
+            folder_of(Path::new(""))?
+        } else {
+            folder_of(destination)?
+        };
+
+        let mut edits = redirect_paths(project, &folder)?;
+        let mut new_lines = Vec::new();
+        for table in self.further_tables(options) {
+            if table.path.is_file() {
+                new_lines.push(format!("#@ data \"{}\"", path_from(&folder, &table.path)?));
+            }
+        }
+        for (name, value) in options.settings.given() {
+            let edit = project.write_setting(name, value);
+            let is_new_line = edit.span.range().is_empty();
+            if is_new_line {
+                new_lines.push(edit.text.trim().to_owned());
+            } else {
+                edits.push(edit);
+            }
+        }
+        if !new_lines.is_empty() {
+            edits.push(project.append(new_lines));
+        }
+
+        let mut input_rules = Vec::new();
+        if FileKind::of(opened_from) == FileKind::Sif {
+            for node in project.network.nodes() {
+                if project.is_input(node) {
+                    input_rules.push((node, project.network.name(node).to_owned()));
+                }
+            }
+        }
+        Ok(ModelTemplate {
+            model: self.clone(),
+            edits,
+            input_rules,
+        })
+    }
+}
+
+impl ModelTemplate {
+    /// The model with the rules of one of the networks, which are counted from 0.
+    pub fn text(&self, calibrated: &Calibrated, network: usize) -> String {
+        let project = self.model.project();
+        let mut rules = self.input_rules.clone();
+        rules.extend(calibrated.rules_to_write(network));
+        let mut edits = write_fitted_rules(project, rules);
+        edits.extend_from_slice(&self.edits);
+        apply_edits(&project.source.text, &edits)
+    }
+
+    /// [`Self::text`] in the encoding of the model's own file.
+    pub fn content(&self, calibrated: &Calibrated, network: usize) -> Result<Vec<u8>, Error> {
+        let text = self.text(calibrated, network);
+        Ok(EncodedText::replacing(&self.model.project().source, &text)?.0)
+    }
+}
+
+/// A folder that gets a model for each network: `network-1.bnet` and so on.
+#[derive(Clone, Copy, Debug)]
+pub struct NetworkFolder<'a>(pub &'a Path);
+
+impl NetworkFolder<'_> {
+    /// A destination that stands for any of the files, for [`Model::template`].
+    pub fn any_file(self) -> PathBuf {
+        self.0.join("network-1.bnet")
+    }
+
+    /// The results of an earlier fit. Refuses one that even the most networks would not replace.
+    pub fn files_to_replace(self, most_networks: usize) -> Result<Vec<PathBuf>, Error> {
+        let files = self.earlier_files();
+        for file in &files {
+            if network_number(file).is_none_or(|number| number > most_networks) {
+                return Err(stale(file));
+            }
+        }
+        Ok(files)
+    }
+
+    /// The files for this many networks, unless they would mix with those of an earlier fit.
+    pub fn files(self, count: usize) -> Result<Vec<PathBuf>, Error> {
+        let digits = count.to_string().len();
+        let mut files = Vec::new();
+        for number in 1..=count {
+            files.push(self.0.join(format!("network-{number:0digits$}.bnet")));
+        }
+        let replaced: HashSet<&PathBuf> = files.iter().collect();
+        for earlier in self.earlier_files() {
+            if !replaced.contains(&earlier) {
+                return Err(stale(&earlier));
+            }
+        }
+        Ok(files)
+    }
+
+    fn earlier_files(self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        let Ok(entries) = std::fs::read_dir(self.0) else {
+            return files;
+        };
+        for entry in entries.flatten() {
+            if entry.file_name().to_string_lossy().starts_with("network-") {
+                files.push(entry.path());
+            }
+        }
+        files.sort();
+        files
+    }
+}
+
+/// The edits after which the model's relative paths lead from `folder` to the same files.
+fn redirect_paths(project: &Project, folder: &Path) -> Result<Vec<Edit>, Error> {
+    let mut edits = Vec::new();
+    if folder_of(&project.source.path)? == folder {
+        return Ok(edits);
+    }
+    for span in project.written_paths() {
+        if Path::new(span.of(&project.source.text)).is_relative() {
+            let path = path_from(folder, &project.resolve(span))?;
+            edits.push(Edit::replace(span, path));
+        }
+    }
+    Ok(edits)
+}
+
+fn network_number(file: &Path) -> Option<usize> {
+    let name = file.file_name()?.to_str()?;
+    let number = name.strip_prefix("network-")?.strip_suffix(".bnet")?;
+    number.parse().ok()
+}
+
+fn stale(file: &Path) -> Error {
+    Error::usage(format!(
+        "{} would pass for a result of this fit. Name an empty folder.",
+        file.display()
+    ))
+}
+
+fn folder_of(file: &Path) -> Result<PathBuf, Error> {
+    let folder = match file.parent() {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    };
+    folder.canonicalize().map_err(|error| {
+        let file = file.display();
+        Error::usage(format!("Cannot use the folder of {file}: {error}."))
+    })
+}
+
+fn path_from(folder: &Path, file: &Path) -> Result<String, Error> {
+    bnet_model::project::path_from(folder, file)
+        .ok_or_else(|| Error::usage(format!("A model cannot name the file {}.", file.display())))
+}

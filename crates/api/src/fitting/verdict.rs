@@ -1,0 +1,167 @@
+//! What a calibration changed and what that did to the fit, in a few sentences.
+
+use bnet_engine::calibration::{Calibration, Fit, Weights};
+use bnet_engine::completeness::Completeness;
+use bnet_engine::network::NodeId;
+use bnet_model::text::{listed, plural, quoted};
+
+use super::conflict::quoted_check;
+use super::plan::{FitPlan, RulesToFit, is_changed};
+use super::search::{Fitted, SavedChecks};
+
+const LISTED_IN_VERDICT: usize = 5;
+
+impl FitPlan<'_> {
+    pub fn verdict(&self, fitted: &Fitted) -> String {
+        let calibration = &fitted.calibration;
+        let mut changed = Vec::new();
+        for (_, unknown) in self.wanted() {
+            if is_changed(unknown, &calibration.fit) {
+                changed.push(unknown.node);
+            }
+        }
+
+        let mut sentences = vec![self.describe_outcome(fitted, &changed)];
+        if !calibration.optimal {
+            sentences.push("This is the best found, not proven optimal.".to_owned());
+        } else if !changed.is_empty() {
+            let proof = match self.rules {
+                RulesToFit::Repair => "No repair changes fewer rules.",
+                _ => "This fit is optimal.",
+            };
+            sentences.push(proof.to_owned());
+        }
+        if let Some(sentence) = describe_tie_break(calibration) {
+            sentences.push(sentence.to_owned());
+        }
+        if !self.left_uncalibrated().is_empty() {
+            sentences.push(self.describe_saved_model(&fitted.saved_checks));
+        }
+        if self.problem().options.weights == Weights::Equal
+            && self.is_mostly_constant(&calibration.fit)
+        {
+            let advice = "Most rules are constant; `weights=levels` counts that against a fit.";
+            sentences.push(advice.to_owned());
+        }
+        sentences.join(" ")
+    }
+
+    /// ``Fitted `A`: the model matches all 8 measurements and passes 2 checks.``
+    fn describe_outcome(&self, fitted: &Fitted, changed: &[NodeId]) -> String {
+        let action = self.describe_action(&fitted.calibration, changed);
+        let checks = self.problem().checks.len();
+        let others = self.left_uncalibrated().len();
+
+        let mut effects = Vec::new();
+        if self.data.size() > 0 {
+            let mut effect = self.data.describe_fit(&fitted.calibration.fit);
+            if !changed.is_empty() {
+                effect += &describe_earlier_fit(fitted);
+            }
+            effects.push(effect);
+        }
+        if checks > 0 && others == 0 {
+            effects.push(format!("passes {}", plural(checks, "check")));
+        }
+        let effects = effects.join(" and ");
+
+        if others == 0 {
+            return format!("{action}: the model {effects}.");
+        }
+        let along = format!("with {} fitted too", plural(others, "uncalibrated node"));
+        if effects.is_empty() {
+            return format!("{action}, {along}.");
+        }
+        format!("{action}: {along}, the model {effects}.")
+    }
+
+    fn describe_action(&self, calibration: &Calibration, changed: &[NodeId]) -> String {
+        let is_repair = self.rules == RulesToFit::Repair;
+        if !changed.is_empty() {
+            let verb = if is_repair { "Repaired" } else { "Fitted" };
+            return format!("{verb} {}", self.short_list(changed));
+        }
+        if !calibration.optimal {
+            return "Nothing better than what is written was found in time".to_owned();
+        }
+        if is_repair {
+            return "No rule needs to change".to_owned();
+        }
+        let wanted: Vec<_> = self.wanted().collect();
+        if let [(_, only)] = wanted[..] {
+            let name = self.project.network.name(only.node);
+            return format!("The rule of `{name}` already fits best, so it is left alone");
+        }
+        "The written rules already fit best, so they are left alone".to_owned()
+    }
+
+    /// What is true of the model that gets only the wanted rules.
+    fn describe_saved_model(&self, saved_checks: &SavedChecks) -> String {
+        let SavedChecks { failing, unknown } = saved_checks;
+        let checks = self.problem().checks.len();
+        let names = self.short_list(&self.left_uncalibrated());
+        let mut text = format!("No rule is written for {names}");
+        if !failing.is_empty() {
+            let texts = failing.iter().map(|&it| quoted_check(self.project, it));
+            text += &format!(
+                ", so the model fails {} until all nodes are calibrated: {}",
+                plural(failing.len(), "check"),
+                listed(texts, LISTED_IN_VERDICT)
+            );
+        } else if checks > 0 && unknown.is_empty() {
+            text += &format!("; even so, the model passes {}", plural(checks, "check"));
+        }
+        text.push('.');
+        if !unknown.is_empty() {
+            let checks = plural(unknown.len(), "check");
+            text += &format!(" The judging was cut short, so {checks} may fail.");
+        }
+        text
+    }
+
+    fn is_mostly_constant(&self, fit: &Fit) -> bool {
+        let mut constant = 0;
+        for (_, unknown) in self.wanted() {
+            let function = &fit.network.rule(unknown.node).function;
+            if function.as_constant().is_some() {
+                constant += 1;
+            }
+        }
+        constant > 1 && 2 * constant > self.wanted().count()
+    }
+
+    fn short_list(&self, nodes: &[NodeId]) -> String {
+        let network = &self.project.network;
+        let names = nodes.iter().map(|&node| quoted(network.name(node)));
+        listed(names, LISTED_IN_VERDICT)
+    }
+}
+
+/// ` (before: 3 missed)`, or nothing if no written rule was open to change.
+fn describe_earlier_fit(fitted: &Fitted) -> String {
+    let is_proven = fitted.before_completeness.is_complete();
+    match &fitted.before {
+        Some(fit) if is_proven => format!(" (before: {} missed)", fit.cost.mismatches()),
+        Some(fit) => format!(" (before: {} missed, best found)", fit.cost.mismatches()),
+        None if is_proven => String::new(),
+        None => " (before: unknown)".to_owned(),
+    }
+}
+
+/// A sentence, if the fit is optimal but the choice among its equals was not finished.
+fn describe_tie_break(calibration: &Calibration) -> Option<&'static str> {
+    if !calibration.optimal {
+        return None;
+    }
+    match calibration.tie_break {
+        Completeness::Complete => None,
+        Completeness::Time => Some(
+            "The choice among equally good networks was stopped early, so another may be \
+             simpler or nearer to the written rules, and a longer run may choose it.",
+        ),
+        _ => Some(
+            "The choice among equally good networks reached its work limit, so another may \
+             be simpler or nearer to the written rules.",
+        ),
+    }
+}
