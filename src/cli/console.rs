@@ -11,7 +11,6 @@ use serde_json::json;
 use super::{Failure, Outcome, interrupt, reports};
 use bnet_api::{Caveat, Problem};
 use bnet_engine::budget::Budget;
-use bnet_engine::network::{Network, NodeId};
 use bnet_model::findings::Findings;
 use bnet_model::output::Outputs;
 
@@ -136,23 +135,6 @@ impl Console {
         Ok(writeln!(self)?)
     }
 
-    /// Aligned columns without borders.
-    pub fn table<H: Into<comfy_table::Row>, R: Into<comfy_table::Row>>(
-        &mut self,
-        header: H,
-        rows: impl IntoIterator<Item = R>,
-    ) -> Outcome {
-        let mut table = comfy_table::Table::new();
-        table
-            .load_style(comfy_table::presets::NOTHING)
-            .set_header(header)
-            .add_rows(rows);
-        table
-            .column_iter_mut()
-            .for_each(|column| _ = column.set_padding((0, 2)));
-        Ok(writeln!(self, "{}", table.trim_fmt())?)
-    }
-
     /// Notes a failure that is told, and decides the status, when the command has done the rest.
     pub fn fail_later(&mut self, failure: Failure) {
         let (status, message) = match failure {
@@ -244,18 +226,5 @@ impl Write for Console {
 
     fn flush(&mut self) -> io::Result<()> {
         self.stdout.flush()
-    }
-}
-
-/// Values of nodes as a JSON object: `{"A": 1, "B": 0}`.
-pub struct Values<'a, I>(pub &'a Network, pub I);
-
-impl<I: Iterator<Item = (NodeId, bool)> + Clone> Serialize for Values<'_, I> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(
-            self.1
-                .clone()
-                .map(|(node, value)| (self.0.name(node), u8::from(value))),
-        )
     }
 }

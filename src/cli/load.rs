@@ -4,15 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bnet_api::Error;
-use bnet_api::files::{self, EncodedText, FoundFile};
-use bnet_engine::network::NodeId;
-pub use bnet_model::output::is_same_file;
-use bnet_model::project::Project;
-use bnet_model::text::{Diagnostic, Source, quoted};
+use bnet_api::files::{self, FoundFile};
+use bnet_model::text::Source;
 
 use super::console::Console;
-use super::{Failure, Outcome, interrupt};
+use super::{Outcome, interrupt};
 
 /// The arguments of every command that analyses one model.
 #[derive(clap::Args)]
@@ -82,42 +78,4 @@ pub fn files(paths: &[PathBuf], console: &mut Console) -> Vec<FoundFile> {
         }
     }
     found_files
-}
-
-/// New text for a file or for standard input, in its own encoding.
-pub fn encoded(source: &Source, text: &str) -> Outcome<Vec<u8>> {
-    Ok(EncodedText::replacing(source, text)?.0)
-}
-
-pub fn not_rewritable(source: &Source) -> Failure {
-    files::not_rewritable(source).into()
-}
-
-/// A model, a SIF or another tool's model, without errors.
-pub fn project(path: &Path) -> Outcome<Arc<Project>> {
-    Ok(model(source(path)?)?.project().clone())
-}
-
-/// The failure that shows the errors among some findings.
-pub fn invalid<'a>(
-    findings: impl IntoIterator<Item = (&'a Arc<Source>, &'a [Diagnostic])>,
-) -> Failure {
-    Error::invalid(findings).into()
-}
-
-/// The node that the value of `flag` names.
-pub fn node(project: &Project, name: &str, flag: &str) -> Outcome<NodeId> {
-    let name = name.trim();
-    project.network.find(name).ok_or_else(|| {
-        let advice = project
-            .suggestion(name, 0)
-            .map(|node| format!(" Did you mean `{node}`?"))
-            .unwrap_or_default();
-        Error::usage(format!(
-            "{flag}: {} is not a node of {}.{advice}",
-            quoted(name),
-            project.source.path.display()
-        ))
-        .into()
-    })
 }
