@@ -46,6 +46,11 @@ impl DriverSet {
         format!("{} ({})", self.found.pins.len(), self.claim())
     }
 
+    /// The same without the update, for a page that states the guarantee in a line of its own.
+    pub(super) fn bare_size_text(&self) -> String {
+        format!("{} ({})", self.found.pins.len(), self.claim_on_size())
+    }
+
     /// `Driver set: A=1, B=0, in place of B=1 (minimum)`, with the remark last in the brackets.
     pub(super) fn headline(&self, remark: Option<&str>, at_most: usize) -> String {
         let mut headline = format!("Driver set: {}", self.pins_text(at_most));

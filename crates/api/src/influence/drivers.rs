@@ -246,31 +246,11 @@ impl Answer<Drivers> {
         if detail == Detail::Full || sets.len() == 1 {
             for set in sets {
                 page.paragraph(format!("Pins: {}", set.pins_text(usize::MAX)));
-                page.line(format!("Size: {}", set.size_text()));
+                page.line(format!("Size: {}", set.bare_size_text()));
                 set.add_explanation(&mut page);
             }
         } else {
-            let mut table = Table::new(["size", "pins", "on in the state reached"]);
-            for set in sets {
-                table.row([
-                    set.size_text(),
-                    set.pins_text(usize::MAX),
-                    nodes_on(&set.state()),
-                ]);
-            }
-            // The size of a set names its update only if that is one of the two.
-            if sets
-                .iter()
-                .all(|set| set.found.guarantee == sets[0].found.guarantee)
-            {
-                table
-                    .footnotes
-                    .push(sets[0].guarantee_sentence().to_owned());
-            } else {
-                let rest = "The sets that name no update force their target, whatever the scheme.";
-                table.footnotes.push(rest.to_owned());
-            }
-            page.table(table);
+            page.table(table_of_sets(sets));
         }
         for failure in obstructed {
             page.line(format!(
@@ -291,7 +271,7 @@ impl Answer<Drivers> {
             set.pins_text(PINS_IN_TITLE),
             Caveat::in_brackets(&self.caveats)
         ));
-        page.paragraph(format!("Size: {}", set.size_text()));
+        page.paragraph(format!("Size: {}", set.bare_size_text()));
         if let Some(sentence) = self.doubt_sentence() {
             page.line(sentence);
         }
@@ -316,6 +296,27 @@ impl Answer<Drivers> {
             "The size is for one fixed point, and {doubt} pins."
         ))
     }
+}
+
+fn table_of_sets(sets: &[DriverSet]) -> Table {
+    let guarantee = sets[0].found.guarantee;
+    let is_mixed = sets.iter().any(|set| set.found.guarantee != guarantee);
+    let mut table = Table::new(["size", "pins", "on in the state reached"]);
+    for set in sets {
+        let size = if is_mixed {
+            set.size_text()
+        } else {
+            set.bare_size_text()
+        };
+        table.row([size, set.pins_text(usize::MAX), nodes_on(&set.state())]);
+    }
+    let footnote = if is_mixed {
+        "Guarantee: a set that names no update forces its target, whatever the update scheme."
+    } else {
+        sets[0].guarantee_sentence()
+    };
+    table.footnotes.push(footnote.to_owned());
+    table
 }
 
 fn nodes_on(state: &Values) -> String {
