@@ -6,8 +6,8 @@ use std::process::Command;
 use std::sync::Arc;
 
 use bnet::ide::actions::offers;
-use bnet::ide::diagnose;
 use bnet::ide::task::Outcome;
+use bnet_api::checks::FileToCheck;
 use bnet_engine::budget::Budget;
 use bnet_model::project::{Document, FileKind, Memory, Project};
 use bnet_model::text::{Source, apply_edits};
@@ -36,7 +36,9 @@ fn outcomes(example: &str) -> Vec<(String, Project)> {
     let files = Memory::from_example(example);
     let source = files.0[0].clone();
     let document = Document::new(source.clone(), FileKind::of(&source.path), &files, None);
-    let diagnostics = diagnose(&document, &Budget::unlimited())
+    let diagnostics = FileToCheck::Own(document.clone())
+        .check(&Budget::unlimited())
+        .findings
         .swap_remove(0)
         .diagnostics;
     let allowances = diagnostics

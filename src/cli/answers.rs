@@ -7,8 +7,8 @@ use bnet_api::page::Page;
 use bnet_api::{Answer, Caveat};
 use serde::Serialize;
 
-use super::Outcome;
 use super::console::Console;
+use super::failure::CommandResult;
 
 /// Results that come more slowly than this are passed on one by one.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
@@ -19,7 +19,7 @@ impl Console {
         &mut self,
         answer: &Answer<T>,
         page: impl FnOnce() -> Page,
-    ) -> Outcome {
+    ) -> CommandResult {
         self.caveats(&answer.caveats);
         if self.wants_json {
             return self.json(answer);
@@ -27,7 +27,7 @@ impl Console {
         Ok(write!(self, "{}", page())?)
     }
 
-    pub fn csv<T>(&mut self, answer: &Answer<T>, csv: &str) -> Outcome {
+    pub fn csv<T>(&mut self, answer: &Answer<T>, csv: &str) -> CommandResult {
         self.caveats(&answer.caveats);
         Ok(self.write_all(csv.as_bytes())?)
     }

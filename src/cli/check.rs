@@ -11,8 +11,8 @@ use bnet_model::project::FileKind;
 use bnet_model::text::Severity;
 
 use super::console::{Console, Timeout};
-use super::{Failure, Outcome, interrupt, load, outputs, reports};
-use crate::ide;
+use super::failure::{CommandResult, Failure};
+use super::{interrupt, load, outputs, reports};
 
 /// Report errors, lints and failed checks in models, SIF and MIDAS files
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ enum Format {
 }
 
 impl Check {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let budget = console.budget(self.timeout, "Checking");
         let mut files = load::files(&self.paths, console);
         // Models go first, since a table is read best with its model at hand.
@@ -82,7 +82,7 @@ impl Check {
         budget: &Budget,
         report: &mut CheckReport,
         console: &mut Console,
-    ) -> Outcome {
+    ) -> CommandResult {
         let path = &found.path;
         if report.covers(path) {
             return Ok(());
@@ -99,11 +99,11 @@ impl Check {
         if self.fix {
             file = fix(file, path, report, console)?;
         }
-        report.add(ide::check_file(&file, budget));
+        report.add(file.check(budget));
         Ok(())
     }
 
-    fn print(&self, report: &CheckReport, console: &mut Console) -> Outcome {
+    fn print(&self, report: &CheckReport, console: &mut Console) -> CommandResult {
         if console.wants_json {
             return console.json(report);
         }
@@ -146,7 +146,7 @@ fn fix(
     path: &Path,
     report: &mut CheckReport,
     console: &mut Console,
-) -> Outcome<FileToCheck> {
+) -> CommandResult<FileToCheck> {
     let Some(fixed) = file.fixed() else {
         return Ok(file);
     };

@@ -1,15 +1,16 @@
 //! Standard output and error: answers, notes, progress and the exit status.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
-use serde_json::json;
 
-use super::{Failure, Outcome, interrupt, reports};
-use bnet_api::{Caveat, Problem};
+use super::failure::{CommandResult, Failure};
+use super::{interrupt, reports};
+use bnet_api::{Caveat, Error, Problem};
 use bnet_engine::budget::Budget;
 use bnet_model::findings::Findings;
 use bnet_model::output::Outputs;
@@ -17,8 +18,6 @@ use bnet_model::output::Outputs;
 /// Writing to it writes to standard output, through a buffer.
 pub struct Console {
     pub wants_json: bool,
-    /// Nodes that the analyses took as inputs for want of a rule. Every JSON answer lists them.
-    pub uncalibrated: Vec<String>,
     pub(super) outputs: Outputs,
     /// What has gone wrong without stopping the command.
     errors: Errors,
@@ -33,6 +32,8 @@ struct Errors {
     status: u8,
     messages: Vec<String>,
     findings: Vec<Findings>,
+    /// The nodes without a rule that a refusal rests on.
+    uncalibrated: Vec<String>,
 }
 
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -57,7 +58,6 @@ impl Console {
         let stdout = BufWriter::with_capacity(1 << 16, io::stdout());
         Self {
             wants_json,
-            uncalibrated: Vec::new(),
             outputs: Outputs::default(),
             errors: Errors::default(),
             stdout,
@@ -102,7 +102,8 @@ impl Console {
 
     /// A remark on standard error, which never mixes with the answer.
     pub fn note(&mut self, message: impl Display) {
-        // A failure to write here will show again when the answer is flushed, and a failed remark has no audience.
+        // A failure to write here will show again when the answer is flushed, and a failed remark
+        // has no audience.
         let _ = self.stdout.flush();
         let write = || _ = writeln!(io::stderr(), "{message}");
         match &self.spinner {
@@ -112,7 +113,7 @@ impl Console {
     }
 
     /// Prints the command's one JSON value, which must be an object.
-    pub fn json(&mut self, answer: impl Serialize) -> Outcome {
+    pub fn json(&mut self, answer: impl Serialize) -> CommandResult {
         #[derive(Serialize)]
         struct Whole<T> {
             #[serde(flatten)]
@@ -127,7 +128,7 @@ impl Console {
         self.clear_spinner();
         let whole = Whole {
             answer,
-            uncalibrated: std::mem::take(&mut self.uncalibrated),
+            uncalibrated: std::mem::take(&mut self.errors.uncalibrated),
             error: self.errors.messages.join("\n"),
             interrupted: interrupt::was_interrupted(),
         };
@@ -137,42 +138,42 @@ impl Console {
 
     /// Notes a failure that is told, and decides the status, when the command has done the rest.
     pub fn fail_later(&mut self, failure: Failure) {
-        let (status, message) = match failure {
-            Failure::Refused(error) => {
-                self.caveats(&error.caveats);
-                self.uncalibrated = Caveat::uncalibrated_among(&error.caveats).to_vec();
-                return self.fail_later(match error.problem {
-                    Problem::Invalid(findings) => Failure::Invalid(findings),
-                    Problem::NoAnswer(reason) => Failure::NoAnswer(reason),
-                    Problem::Usage(reason) => Failure::Usage(reason),
-                    Problem::Unknown(reason) => Failure::Unknown(reason),
-                    Problem::OutOfTime => Failure::OutOfTime,
-                });
+        match failure {
+            Failure::Refused(error) => self.note_refusal(error),
+            Failure::Reported => self.note_status(1),
+            Failure::ReportedOutOfTime => self.note_status(3),
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            Failure::Output(error) => {
+                self.note_refusal(Error::usage(format!("Cannot write the output: {error}.")));
             }
-            Failure::Reported => (1, None),
-            Failure::ReportedOutOfTime => (3, None),
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => (0, None),
-            Failure::Output(error) => (2, Some(format!("Cannot write the output: {error}."))),
-            Failure::Invalid(findings) => {
+        }
+    }
+
+    fn note_refusal(&mut self, error: Error) {
+        self.caveats(&error.caveats);
+        self.errors.uncalibrated = Caveat::uncalibrated_among(&error.caveats).to_vec();
+        let mut message = error.to_string();
+        if error.is_out_of_time() && interrupt::was_interrupted() {
+            message = "Interrupted: the answer is unknown.".to_owned();
+        }
+        if !self.errors.messages.contains(&message) {
+            self.errors.messages.push(message);
+        }
+        match error.problem {
+            Problem::Invalid(findings) => {
                 self.errors.findings.extend(findings);
-                (1, Some("The input has errors.".to_owned()))
+                self.note_status(1);
             }
-            Failure::NoAnswer(reason) => (1, Some(reason)),
-            Failure::Usage(reason) => (2, Some(reason)),
-            Failure::Unknown(reason) => (3, Some(reason)),
-            Failure::OutOfTime if interrupt::was_interrupted() => {
-                (3, Some("Interrupted: the answer is unknown.".to_owned()))
-            }
-            Failure::OutOfTime => (3, Some("Out of time: the answer is unknown.".to_owned())),
-        };
+            Problem::NoAnswer(_) => self.note_status(1),
+            Problem::Usage(_) => self.note_status(2),
+            Problem::Unknown(_) | Problem::OutOfTime => self.note_status(3),
+        }
+    }
+
+    fn note_status(&mut self, status: u8) {
         // A file that could not be read or written matters most, since the rest is then partial.
         if self.errors.status == 0 || status == 2 {
             self.errors.status = status;
-        }
-        if let Some(message) = message
-            && !self.errors.messages.contains(&message)
-        {
-            self.errors.messages.push(message);
         }
     }
 
@@ -181,7 +182,7 @@ impl Console {
     }
 
     /// Ends the output, and returns the exit status.
-    pub fn finish(mut self, outcome: Outcome) -> u8 {
+    pub fn finish(mut self, outcome: CommandResult) -> u8 {
         self.clear_spinner();
         let has_answered = matches!(
             outcome,
@@ -192,7 +193,7 @@ impl Console {
         }
         if self.wants_json && !has_answered {
             let diagnostics = bnet_api::diagnostics::entries(&self.errors.findings);
-            if let Err(failure) = self.json(json!({"diagnostics": diagnostics})) {
+            if let Err(failure) = self.json(BTreeMap::from([("diagnostics", diagnostics)])) {
                 self.fail_later(failure);
             }
         }

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use bnet_api::explain::{codes, explain};
 
-use super::Outcome;
 use super::console::Console;
+use super::failure::CommandResult;
 
 /// Explain a finding's code, or list all codes
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let Some(name) = self.code else {
             let answer = codes();
             return console.answer(&answer, || answer.value.page());

@@ -8,7 +8,8 @@ use bnet_api::tidy::{TidyMode, TidyReport, tidy};
 use bnet_model::project::FileKind;
 
 use super::console::Console;
-use super::{Failure, Outcome, interrupt, load, outputs};
+use super::failure::{CommandResult, Failure};
+use super::{interrupt, load, outputs};
 
 /// Tidy the blanks in models; lines with errors stay as they are
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub struct Format {
 }
 
 impl Format {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         // It has no limit, but with it Ctrl-C lets the command name the files that it has changed.
         let budget = interrupt::budget();
         let mut report = TidyReport::default();
@@ -47,7 +48,7 @@ impl Format {
         Ok(())
     }
 
-    fn format_file(&self, path: &Path, report: &mut TidyReport) -> Outcome {
+    fn format_file(&self, path: &Path, report: &mut TidyReport) -> CommandResult {
         let source = load::source(path)?;
         let text = tidy(&source)?;
         if !self.check {
@@ -61,7 +62,7 @@ impl Format {
         Ok(())
     }
 
-    fn print(&self, report: &TidyReport, console: &mut Console) -> Outcome {
+    fn print(&self, report: &TidyReport, console: &mut Console) -> CommandResult {
         if console.wants_json {
             return console.json(report);
         }

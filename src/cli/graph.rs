@@ -8,8 +8,8 @@ use bnet_api::pictures::network::{Colouring, NetworkQuestion, PictureFormat, The
 use bnet_api::{Error, defaults};
 use clap::{Subcommand, ValueEnum};
 
-use super::Outcome;
 use super::console::{Console, Timeout};
+use super::failure::CommandResult;
 use super::load::ModelFlags;
 
 const DEFAULT_MAX_NODES: NonZeroUsize = NonZeroUsize::new(defaults::READABLE_NODES).unwrap();
@@ -56,14 +56,14 @@ enum Colour {
 }
 
 impl Command {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let Self::Graph(arguments) = self;
         arguments.run(console)
     }
 }
 
 impl Arguments {
-    fn run(self, console: &mut Console) -> Outcome {
+    fn run(self, console: &mut Console) -> CommandResult {
         let output = self.output.as_deref();
         let format = output.map_or(Ok(PictureFormat::Dot), PictureFormat::of)?;
         let model = self.model.open(console)?;

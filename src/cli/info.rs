@@ -6,7 +6,8 @@ use bnet_api::info::table_info;
 use bnet_model::project::FileType;
 
 use super::console::Console;
-use super::{Outcome, load};
+use super::failure::CommandResult;
+use super::load;
 
 /// Show the nodes and edges of a model or SIF, or the design of a MIDAS table
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ pub struct Info {
 }
 
 impl Info {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let source = load::source(&self.file)?;
         if FileType::of(&source) == FileType::Table {
             let answer = table_info(&source)?;

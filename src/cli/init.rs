@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::Outcome;
 use super::console::Console;
+use super::failure::CommandResult;
 use super::outputs::write_new_files;
 
 /// Pairs the name of each example with its text.
@@ -37,7 +37,7 @@ struct Written {
 }
 
 impl Init {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let files = write_new_files(&self.folder, &EXAMPLES)?;
         if console.wants_json {
             return console.json(Written { files });

@@ -8,7 +8,8 @@ use bnet_api::files::{self, FoundFile};
 use bnet_model::text::Source;
 
 use super::console::Console;
-use super::{Outcome, interrupt};
+use super::failure::CommandResult;
+use super::interrupt;
 
 /// The arguments of every command that analyses one model.
 #[derive(clap::Args)]
@@ -21,13 +22,13 @@ pub struct ModelFlags {
 }
 
 impl ModelFlags {
-    pub fn open(&self, console: &mut Console) -> Outcome<bnet_api::Model> {
+    pub fn open(&self, console: &mut Console) -> CommandResult<bnet_api::Model> {
         open(&self.file, console)
     }
 }
 
 /// Opens a model without errors, and keeps the command's outputs away from its files.
-pub fn open(file: &Path, console: &mut Console) -> Outcome<bnet_api::Model> {
+pub fn open(file: &Path, console: &mut Console) -> CommandResult<bnet_api::Model> {
     let model = model(source(file)?)?;
     console.protect_model(file, model.project())?;
     Ok(model)
@@ -35,7 +36,7 @@ pub fn open(file: &Path, console: &mut Console) -> Outcome<bnet_api::Model> {
 
 /// Opens a model that is never freed. The process ends with the command, and freeing a large model
 /// piece by piece would take a sixth of its time.
-pub fn model(source: Arc<Source>) -> Outcome<bnet_api::Model> {
+pub fn model(source: Arc<Source>) -> CommandResult<bnet_api::Model> {
     let model = bnet_api::Model::from_source(source)?;
     std::mem::forget(model.clone());
     Ok(model)
@@ -55,7 +56,7 @@ pub fn file_behind(path: &Path) -> &Path {
 }
 
 /// A file named on the command line. Ctrl-C ends the wait for standard input or for a pipe.
-pub fn source(path: &Path) -> Outcome<Arc<Source>> {
+pub fn source(path: &Path) -> CommandResult<Arc<Source>> {
     let read = if is_stdin(path) {
         let name = Path::new("<stdin>");
         interrupt::end_at_once_during(|| files::read_stream(name, io::stdin().lock()))

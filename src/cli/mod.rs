@@ -7,6 +7,7 @@ mod console;
 mod dynamics;
 mod exchange;
 mod explain;
+mod failure;
 mod format;
 mod graph;
 mod influence;
@@ -18,14 +19,14 @@ mod outputs;
 mod reports;
 mod start;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use serde::Serialize;
 
-use bnet_engine::budget::Interrupted;
-use bnet_model::findings::Findings;
 use console::Console;
+use failure::CommandResult;
 
 /// Check, analyse, fit and control Boolean network models.
 #[derive(Parser)]
@@ -78,48 +79,6 @@ enum Generate {
     Problem(calibration::Generate),
 }
 
-/// Why a command did not end with status 0.
-pub(crate) enum Failure {
-    /// Status 1, and the output has already said why.
-    Reported,
-    /// A question got no answer.
-    Refused(bnet_api::Error),
-    /// Status 1: the input has these errors.
-    Invalid(Vec<Findings>),
-    /// Status 1: the input allows no answer, for this reason.
-    NoAnswer(String),
-    /// Status 2: wrong usage, or a file on the command line that cannot be read or written.
-    Usage(String),
-    /// Status 3: out of time with no usable answer.
-    OutOfTime,
-    /// Status 3: the search gave up with no usable answer, for this reason.
-    Unknown(String),
-    /// Status 3, and the output has already said what is unknown.
-    ReportedOutOfTime,
-    /// Standard output failed. A closed pipe ends the command quietly.
-    Output(io::Error),
-}
-
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
-}
-
-impl From<bnet_api::Error> for Failure {
-    fn from(error: bnet_api::Error) -> Self {
-        Self::Refused(error)
-    }
-}
-
-impl From<Interrupted> for Failure {
-    fn from(Interrupted: Interrupted) -> Self {
-        Self::OutOfTime
-    }
-}
-
 pub fn main() -> ExitCode {
     let Arguments { json, command } = Arguments::parse();
     let mut console = Console::new(json);
@@ -149,11 +108,18 @@ pub fn definition() -> clap::Command {
     Arguments::command()
 }
 
-fn completions(shell: clap_complete::Shell, console: &mut Console) -> Outcome {
+#[derive(Serialize)]
+struct Completions<'a> {
+    script: &'a str,
+}
+
+fn completions(shell: clap_complete::Shell, console: &mut Console) -> CommandResult {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut definition(), "bnet", &mut script);
     if console.wants_json {
-        return console.json(serde_json::json!({"script": String::from_utf8_lossy(&script)}));
+        return console.json(Completions {
+            script: &String::from_utf8_lossy(&script),
+        });
     }
     Ok(console.write_all(&script)?)
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::console::Console;
-use super::{Failure, Outcome, interrupt, load};
+use super::failure::{CommandResult, Failure};
+use super::{interrupt, load};
 use bnet_api::Error;
 use bnet_api::files::EncodedText;
 use bnet_model::output::{self, OutputError, Outputs};
@@ -20,12 +21,12 @@ impl From<OutputError> for Failure {
 
 impl Console {
     /// Keeps every output away from a file that the command line names as an input.
-    pub fn protect(&mut self, input: &Path) -> Outcome {
+    pub fn protect(&mut self, input: &Path) -> CommandResult {
         Ok(self.outputs.add_input(load::file_behind(input))?)
     }
 
     /// Keeps every output away from a model's file and from the files that the model names.
-    pub fn protect_model(&mut self, file: &Path, project: &Project) -> Outcome {
+    pub fn protect_model(&mut self, file: &Path, project: &Project) -> CommandResult {
         self.protect(file)?;
         for (linked, _) in project.findings().skip(1) {
             self.outputs.add_input(&linked.path)?;
@@ -34,7 +35,7 @@ impl Console {
     }
 
     /// Refuses, before any work is done, an output that is an input or cannot be written.
-    pub fn plan_output(&mut self, path: Option<&Path>) -> Outcome {
+    pub fn plan_output(&mut self, path: Option<&Path>) -> CommandResult {
         if let Some(path) = path {
             self.outputs.plan(path)?;
         }
@@ -42,7 +43,12 @@ impl Console {
     }
 
     /// Plans the new text of the model that was read from `file`, which may replace that file.
-    pub fn plan_model_output(&mut self, path: &Path, file: &Path, model: &Arc<Source>) -> Outcome {
+    pub fn plan_model_output(
+        &mut self,
+        path: &Path,
+        file: &Path,
+        model: &Arc<Source>,
+    ) -> CommandResult {
         if output::is_same_file(path, load::file_behind(file)) {
             Ok(self.outputs.plan_rewrite(path, model)?)
         } else {
@@ -63,7 +69,7 @@ impl Console {
     }
 
     /// Names a file that was saved, unless the sentence could end up in the output itself.
-    pub fn say_saved(&mut self, path: &Path) -> Outcome {
+    pub fn say_saved(&mut self, path: &Path) -> CommandResult {
         if !output::is_stream(path) {
             writeln!(self, "Wrote {}.", path.display())?;
         }
@@ -72,7 +78,7 @@ impl Console {
 }
 
 /// Replaces a model by its tidied or mended text, unless it has changed since it was read.
-pub fn rewrite(model: &Arc<Source>, text: &str) -> Outcome {
+pub fn rewrite(model: &Arc<Source>, text: &str) -> CommandResult {
     let content = EncodedText::replacing(model, text)?;
     if !model.path.is_file() || output::is_stream(&model.path) {
         return Err(Error::usage(format!(
@@ -85,7 +91,10 @@ pub fn rewrite(model: &Arc<Source>, text: &str) -> Outcome {
 }
 
 /// Refuses a folder in which any of these files is there already.
-pub fn check_new_files<'a>(folder: &Path, names: impl IntoIterator<Item = &'a str>) -> Outcome {
+pub fn check_new_files<'a>(
+    folder: &Path,
+    names: impl IntoIterator<Item = &'a str>,
+) -> CommandResult {
     for name in names {
         let path = folder.join(name);
         if path.symlink_metadata().is_ok() {
@@ -100,7 +109,10 @@ pub fn check_new_files<'a>(folder: &Path, names: impl IntoIterator<Item = &'a st
 }
 
 /// Writes files into a folder, unless any of them is there already. Returns their paths.
-pub fn write_new_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Outcome<Vec<String>> {
+pub fn write_new_files(
+    folder: &Path,
+    files: &[(&str, impl AsRef<[u8]>)],
+) -> CommandResult<Vec<String>> {
     check_new_files(folder, files.iter().map(|(name, _)| *name))?;
     let mut written = Vec::new();
     for (name, content) in files {
@@ -113,7 +125,7 @@ pub fn write_new_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Out
 }
 
 /// Makes a folder if it is missing, and checks that it takes new files.
-pub fn make_folder(folder: &Path) -> Outcome {
+pub fn make_folder(folder: &Path) -> CommandResult {
     let made = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
     match made {
         Ok(_) => Ok(()),
@@ -123,12 +135,12 @@ pub fn make_folder(folder: &Path) -> Outcome {
     }
 }
 
-fn write(outputs: &Outputs, path: &Path, content: &[u8]) -> Outcome {
+fn write(outputs: &Outputs, path: &Path, content: &[u8]) -> CommandResult {
     guard(path, || outputs.write(path, content))
 }
 
 /// Starts no write after a signal, and lets no signal cut a write to a file short.
-fn guard(path: &Path, write: impl FnOnce() -> Result<(), OutputError>) -> Outcome {
+fn guard(path: &Path, write: impl FnOnce() -> Result<(), OutputError>) -> CommandResult {
     if interrupt::was_interrupted() {
         return Err(Error::usage(format!(
             "{} was not written, because the command was interrupted.",

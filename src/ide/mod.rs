@@ -4,7 +4,6 @@ pub mod actions;
 mod calibration;
 mod checks;
 pub mod completion;
-mod diagnose;
 mod dynamics;
 mod exchange;
 pub mod graph;
@@ -20,7 +19,6 @@ pub mod stages;
 pub mod task;
 
 pub use bnet_api::wiring::signed_name;
-pub use diagnose::{check_file, diagnose};
 pub use hover::hover;
 pub use navigation::{Place, RelatedDocuments, name_at, spans_of};
 pub use rename::FileEdits;
@@ -28,3 +26,5 @@ pub use results::Results;
 
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use bnet_engine::budget::Budget;
 use bnet_model::project::Project;
-use bnet_model::text::Diagnostic;
 
 use super::insight::Insight;
 use super::{calibration, checks, dynamics, influence};
@@ -62,9 +61,4 @@ impl Stage {
             !project.has_errors()
         }
     }
-}
-
-/// What the editor's fit stage finds, for those who need no lens and no hover.
-pub fn data_findings(project: &Arc<Project>, budget: &Budget) -> Vec<Diagnostic> {
-    bnet_api::Model::new(project.clone()).data_findings(budget)
 }

@@ -1,7 +1,5 @@
 //! Whether an answer is the whole answer, and if not, what cut it short.
 
-use crate::budget::{Budget, StopReason};
-
 /// Travels with every answer that can be partial, so that a part is never shown as the whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Completeness {
@@ -19,14 +17,6 @@ pub enum Completeness {
 }
 
 impl Completeness {
-    /// The cut of work that this budget has interrupted.
-    pub fn after_interruption(budget: &Budget) -> Self {
-        match budget.stop_reason() {
-            Some(StopReason::WorkLimit) => Self::Work,
-            _ => Self::Time,
-        }
-    }
-
     pub fn is_complete(self) -> bool {
         self == Self::Complete
     }

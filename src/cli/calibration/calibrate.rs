@@ -14,8 +14,9 @@ use bnet_model::output::is_stream;
 use super::inputs::Inputs;
 use crate::cli::console::Console;
 use crate::cli::exchange::plot::Plot;
+use crate::cli::failure::CommandResult;
+use crate::cli::interrupt;
 use crate::cli::outputs::make_folder;
-use crate::cli::{Outcome, interrupt};
 
 /// Fit rules to time courses and checks (gives up after 60 s unless --timeout says otherwise)
 #[derive(clap::Args)]
@@ -51,7 +52,7 @@ struct Destination<'a> {
 }
 
 impl Calibrate {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let model = self.inputs.open(console)?;
         let question = self.question(console)?;
         if let Some(path) = &self.wcnf {
@@ -91,7 +92,7 @@ impl Calibrate {
         Ok(())
     }
 
-    fn question(&self, console: &mut Console) -> Outcome<CalibrationQuestion> {
+    fn question(&self, console: &mut Console) -> CommandResult<CalibrationQuestion> {
         let mut fit = self.inputs.options(console)?;
         if self.repair {
             fit.rules = RuleSelection::Repair;
@@ -117,7 +118,7 @@ impl Calibrate {
         model: &Model,
         options: &FitOptions,
         console: &mut Console,
-    ) -> Outcome<Option<Destination<'_>>> {
+    ) -> CommandResult<Option<Destination<'_>>> {
         let Some(path) = &self.output else {
             return Ok(None);
         };
@@ -132,7 +133,7 @@ impl Calibrate {
         model: &Model,
         options: &FitOptions,
         console: &mut Console,
-    ) -> Outcome<Option<Destination<'_>>> {
+    ) -> CommandResult<Option<Destination<'_>>> {
         let Some(path) = &self.output_dir else {
             return Ok(None);
         };
@@ -151,7 +152,7 @@ impl Calibrate {
         options: &FitOptions,
         path: &Path,
         console: &mut Console,
-    ) -> Outcome {
+    ) -> CommandResult {
         console.plan_output(Some(path))?;
         let answer = model.wcnf(options, path, &self.inputs.budget(console, "Calibrating"))?;
         console.caveats(&answer.caveats);

@@ -6,8 +6,8 @@ use bnet_api::fitting::{SavedToy, ToyQuestion};
 use bnet_api::{defaults, probability};
 use clap::value_parser;
 
-use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
+use crate::cli::failure::CommandResult;
 use crate::cli::outputs::{check_new_files, make_folder, write_new_files};
 
 /// A toy calibration problem: network.sif, data.csv, held-out test.csv, and the true rules in truth.bnet
@@ -48,7 +48,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let question = ToyQuestion {
             nodes: self.nodes,
             stimuli: self.stimuli,

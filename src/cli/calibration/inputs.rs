@@ -8,7 +8,8 @@ use bnet_api::{Budget, FitSettingOptions, Model};
 use bnet_model::text::Source;
 
 use crate::cli::console::{Console, Timeout};
-use crate::cli::{Outcome, load};
+use crate::cli::failure::CommandResult;
+use crate::cli::load;
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -63,7 +64,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn open(&self, console: &mut Console) -> Outcome<Model> {
+    pub fn open(&self, console: &mut Console) -> CommandResult<Model> {
         load::open(&self.file, console)
     }
 
@@ -71,7 +72,7 @@ impl Inputs {
         console.budget(self.timeout, activity)
     }
 
-    pub fn options(&self, console: &mut Console) -> Outcome<FitOptions> {
+    pub fn options(&self, console: &mut Console) -> CommandResult<FitOptions> {
         let rules = if !self.node.is_empty() {
             RuleSelection::Nodes(self.node.clone())
         } else if self.all {
@@ -104,7 +105,7 @@ impl Inputs {
 }
 
 /// Reads tables that the command line names, and keeps every output away from them.
-pub fn read_tables(paths: &[PathBuf], console: &mut Console) -> Outcome<Vec<Arc<Source>>> {
+pub fn read_tables(paths: &[PathBuf], console: &mut Console) -> CommandResult<Vec<Arc<Source>>> {
     let mut tables = Vec::new();
     for path in paths {
         console.protect(path)?;

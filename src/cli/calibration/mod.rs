@@ -8,8 +8,8 @@ mod suggest;
 
 use clap::Subcommand;
 
-use super::Outcome;
 use super::console::Console;
+use super::failure::CommandResult;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -19,7 +19,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         match self {
             Command::Calibrate(command) => command.run(console),
             Command::Predict(command) => command.run(console),
@@ -34,7 +34,7 @@ pub enum Generate {
 }
 
 impl Generate {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let Generate::Problem(command) = self;
         command.run(console)
     }

@@ -6,9 +6,9 @@ use bnet_api::fitting::{FitOptions, KeptRules, PredictionQuestion, Repeats, Vali
 use bnet_api::{Error, Model, defaults};
 
 use super::inputs::{Inputs, read_tables};
-use crate::cli::Outcome;
 use crate::cli::console::Console;
 use crate::cli::exchange::plot::Plot;
+use crate::cli::failure::CommandResult;
 
 /// Score a model on conditions that it was not fitted to, beside three predictors that need no model
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub struct Predict {
 }
 
 impl Predict {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         self.plot.plan(console)?;
         let model = self.inputs.open(console)?;
         let fit = self.inputs.options(console)?;
@@ -47,7 +47,7 @@ impl Predict {
         }
     }
 
-    fn score_tests(&self, model: &Model, fit: FitOptions, console: &mut Console) -> Outcome {
+    fn score_tests(&self, model: &Model, fit: FitOptions, console: &mut Console) -> CommandResult {
         let test = read_tables(&self.test, console)?;
         let repeats = if self.replicates {
             Repeats::Independent
@@ -60,7 +60,7 @@ impl Predict {
         console.answer(&answer, || answer.page())
     }
 
-    fn score_folds(&self, model: &Model, fit: FitOptions, console: &mut Console) -> Outcome {
+    fn score_folds(&self, model: &Model, fit: FitOptions, console: &mut Console) -> CommandResult {
         if self.plot.plot.is_some() {
             let reason =
                 "--plot draws the conditions of --test, so it does not go with --cross-validate.";

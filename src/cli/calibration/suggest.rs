@@ -6,8 +6,8 @@ use bnet_api::defaults;
 use bnet_api::fitting::SuggestionQuestion;
 
 use super::inputs::Inputs;
-use crate::cli::Outcome;
 use crate::cli::console::Console;
+use crate::cli::failure::CommandResult;
 
 /// Name the untried conditions on which the optimal networks disagree most
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Suggest {
 }
 
 impl Suggest {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let model = self.inputs.open(console)?;
         let question = SuggestionQuestion {
             fit: self.inputs.options(console)?,

@@ -4,10 +4,9 @@ use bnet_api::defaults;
 use bnet_api::dynamics::{AttractorsQuestion, StateCounts};
 use bnet_engine::dynamics::Scheme;
 
-use super::flags::{Form, FormFlag, Limit};
-use crate::cli::Outcome;
-use crate::cli::console::{Console, Timeout};
-use crate::cli::exchange::plot::Plot;
+use super::flags::{Form, Limit, ShowFlags};
+use crate::cli::console::Console;
+use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 use crate::cli::start::StartFlags;
 
@@ -33,17 +32,12 @@ pub struct Attractors {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    plot: Plot,
-    #[command(flatten)]
-    timeout: Timeout,
-    #[command(flatten)]
-    form: FormFlag,
+    show: ShowFlags,
 }
 
 impl Attractors {
-    pub fn run(self, console: &mut Console) -> Outcome {
-        self.plot.plan(console)?;
-        let form = self.form.form(console)?;
+    pub fn run(self, console: &mut Console) -> CommandResult {
+        let form = self.show.prepare(console)?;
         let model = self.model.open(console)?;
         let question = AttractorsQuestion {
             pin: self.model.pin,
@@ -58,8 +52,9 @@ impl Attractors {
             samples: self.samples,
             seed: self.seed,
         };
-        let answer = model.attractors(&question, &console.budget(self.timeout, "Attractors"))?;
-        self.plot.save(console, || answer.picture());
+        let answer =
+            model.attractors(&question, &console.budget(self.show.timeout, "Attractors"))?;
+        self.show.plot.save(console, || answer.picture());
         if form != Form::Csv {
             return console.answer(&answer, || answer.page(self.limit.detail()));
         }

@@ -2,11 +2,10 @@
 
 use bnet_api::dynamics::{CountQuestion, StateKind, StatesQuestion};
 
-use super::flags::{Form, FormFlag, Limit};
+use super::flags::{Form, Limit, ShowFlags};
 use super::listing;
-use crate::cli::Outcome;
-use crate::cli::console::{Console, Timeout};
-use crate::cli::exchange::plot::Plot;
+use crate::cli::console::Console;
+use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
 /// List or count the states that no update changes
@@ -23,19 +22,14 @@ pub struct FixedPoints {
     #[arg(long, conflicts_with_all = ["limit", "plot"])]
     shares: bool,
     #[command(flatten)]
-    plot: Plot,
-    #[command(flatten)]
-    timeout: Timeout,
-    #[command(flatten)]
-    form: FormFlag,
+    show: ShowFlags,
 }
 
 impl FixedPoints {
-    pub fn run(self, console: &mut Console) -> Outcome {
-        self.plot.plan(console)?;
-        let form = self.form.form(console)?;
+    pub fn run(self, console: &mut Console) -> CommandResult {
+        let form = self.show.prepare(console)?;
         let model = self.model.open(console)?;
-        let budget = console.budget(self.timeout, "Fixed points");
+        let budget = console.budget(self.show.timeout, "Fixed points");
         let pin = self.model.pin;
         if self.shares {
             let answer = model.fixed_point_shares(&CountQuestion { pin }, &budget)?;
@@ -57,7 +51,7 @@ impl FixedPoints {
             &StatesQuestion { pin, limit },
             &budget,
         )?;
-        self.plot.save(console, || states.picture());
+        self.show.plot.save(console, || states.picture());
         listing::print(states, form, self.limit.detail(), console)
     }
 }

@@ -3,7 +3,9 @@
 use bnet_api::dynamics::Detail;
 use bnet_api::{Error, defaults};
 
-use crate::cli::console::Console;
+use crate::cli::console::{Console, Timeout};
+use crate::cli::exchange::plot::Plot;
+use crate::cli::failure::CommandResult;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -27,6 +29,25 @@ impl FormFlag {
             (false, true) => Ok(Form::Json),
             (false, false) => Ok(Form::Table),
         }
+    }
+}
+
+/// How the commands that show states give their answer.
+#[derive(clap::Args)]
+pub struct ShowFlags {
+    #[command(flatten)]
+    pub plot: Plot,
+    #[command(flatten)]
+    pub timeout: Timeout,
+    #[command(flatten)]
+    form: FormFlag,
+}
+
+impl ShowFlags {
+    /// Checks these flags before any work is done.
+    pub fn prepare(&self, console: &mut Console) -> CommandResult<Form> {
+        self.plot.plan(console)?;
+        Ok(self.form.form(console)?)
     }
 }
 

@@ -3,10 +3,10 @@
 use bnet_api::dynamics::{Detail, Listing};
 
 use super::flags::Form;
-use crate::cli::Outcome;
 use crate::cli::console::Console;
+use crate::cli::failure::CommandResult;
 
-pub fn print(listing: Listing, form: Form, detail: Detail, console: &mut Console) -> Outcome {
+pub fn print(listing: Listing, form: Form, detail: Detail, console: &mut Console) -> CommandResult {
     console.caveats(listing.caveats());
     match form {
         Form::Table => listing.write_tables(console, detail)?,

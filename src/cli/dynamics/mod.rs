@@ -10,8 +10,8 @@ mod trap_spaces;
 
 use clap::Subcommand;
 
-use super::Outcome;
 use super::console::Console;
+use super::failure::CommandResult;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -23,7 +23,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         match self {
             Command::FixedPoints(command) => command.run(console),
             Command::TrapSpaces(command) => command.run(console),

@@ -4,9 +4,9 @@ use bnet_api::dynamics::ReachQuestion;
 
 use super::flags::{Form, FormFlag};
 use crate::cli::console::{Console, Timeout};
+use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::load::ModelFlags;
 use crate::cli::start::StartFlags;
-use crate::cli::{Failure, Outcome};
 
 /// Decide whether a start can reach a target, and show a path
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let form = self.form.form(console)?;
         let model = self.model.open(console)?;
         let question = ReachQuestion {

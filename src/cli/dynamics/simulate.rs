@@ -4,10 +4,9 @@ use bnet_api::dynamics::SimulationQuestion;
 use bnet_api::{UpdateOptions, defaults};
 use bnet_engine::dynamics::Scheme;
 
-use super::flags::{Form, FormFlag};
-use crate::cli::Outcome;
-use crate::cli::console::{Console, Timeout};
-use crate::cli::exchange::plot::Plot;
+use super::flags::{Form, ShowFlags};
+use crate::cli::console::Console;
+use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 use crate::cli::start::StartFlags;
 
@@ -34,17 +33,12 @@ pub struct Simulate {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    plot: Plot,
-    #[command(flatten)]
-    timeout: Timeout,
-    #[command(flatten)]
-    form: FormFlag,
+    show: ShowFlags,
 }
 
 impl Simulate {
-    pub fn run(self, console: &mut Console) -> Outcome {
-        self.plot.plan(console)?;
-        let form = self.form.form(console)?;
+    pub fn run(self, console: &mut Console) -> CommandResult {
+        let form = self.show.prepare(console)?;
         let model = self.model.open(console)?;
         let question = SimulationQuestion {
             pin: self.model.pin,
@@ -57,8 +51,9 @@ impl Simulate {
                 seed: self.seed,
             },
         };
-        let runs = model.prepare_runs(&question, &console.budget(self.timeout, "Simulating"))?;
-        self.plot.save(console, || runs.picture());
+        let runs =
+            model.prepare_runs(&question, &console.budget(self.show.timeout, "Simulating"))?;
+        self.show.plot.save(console, || runs.picture());
         console.caveats(runs.caveats());
         match form {
             Form::Table => runs.write_tables(console)?,

@@ -13,7 +13,8 @@ use bnet_model::text::Source;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::console::Console;
-use crate::cli::{Outcome, load};
+use crate::cli::failure::CommandResult;
+use crate::cli::load;
 
 /// Convert a model to or from SBML-qual, AEON, BooleanNet, SIF or GraphML
 #[derive(clap::Args)]
@@ -42,7 +43,7 @@ fn formats_except(excluded: Format) -> impl TypedValueParser<Value = Format> {
 }
 
 impl Convert {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let question = ConvertQuestion {
             to: self.to,
             output: self.output_file().map(Path::to_owned),
@@ -86,7 +87,12 @@ impl Convert {
     }
 
     /// Plans an output that may be the input itself.
-    fn plan_rewrite(&self, path: &Path, source: &Arc<Source>, console: &mut Console) -> Outcome {
+    fn plan_rewrite(
+        &self,
+        path: &Path,
+        source: &Arc<Source>,
+        console: &mut Console,
+    ) -> CommandResult {
         console.plan_model_output(path, &self.input, source)?;
         if source.is_lossy && is_same_file(path, load::file_behind(&self.input)) {
             return Err(not_rewritable(source).into());

@@ -6,8 +6,8 @@ mod report;
 
 use clap::Subcommand;
 
-use super::Outcome;
 use super::console::Console;
+use super::failure::CommandResult;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -16,7 +16,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         match self {
             Command::Convert(command) => command.run(console),
             Command::Report(command) => command.run(console),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::cli::Outcome;
 use crate::cli::console::Console;
+use crate::cli::failure::CommandResult;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Plot {
@@ -24,7 +24,7 @@ pub fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
 
 impl Plot {
     /// Checks the file before the work starts.
-    pub fn plan(&self, console: &mut Console) -> Outcome {
+    pub fn plan(&self, console: &mut Console) -> CommandResult {
         console.plan_output(self.plot.as_deref())
     }
 

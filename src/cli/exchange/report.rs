@@ -10,8 +10,8 @@ use bnet_model::output::is_standard_output;
 use bnet_model::project::{Disk, Files};
 use serde::Serialize;
 
-use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
+use crate::cli::failure::CommandResult;
 use crate::cli::influence::between;
 use crate::cli::load::{self, ModelFlags};
 
@@ -47,7 +47,7 @@ struct SavedReport<'a> {
 }
 
 impl Report {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let output = self.output_path()?;
         let model = self.model.open(console)?;
         console.plan_output(Some(&output))?;
@@ -62,7 +62,7 @@ impl Report {
             timeout: self.timeout.timeout,
         };
         let budget = console.budget(self.timeout, "Reporting");
-        let answer = model.report(&question, crate::ide::stages::data_findings, &budget)?;
+        let answer = model.report(&question, &budget)?;
         console.caveats(&answer.caveats);
         let is_saved = console.save(&output, &answer.value.html);
         if is_saved && is_standard_output(&output) {

@@ -6,8 +6,8 @@ use bnet_api::influence::{self, DriversQuestion, SearchMethod};
 use clap::ValueEnum;
 
 use super::flags::{MeanFieldFlags, PinnableFlags, between, positive};
-use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
+use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
 /// Find the fewest pins that take the network to a target from every initial state
@@ -65,7 +65,7 @@ enum Guarantee {
 }
 
 impl Drivers {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let model = self.model.open(console)?;
         let question = DriversQuestion {
             pin: self.model.pin,

@@ -6,9 +6,9 @@ use bnet_api::defaults;
 use bnet_api::influence::EntropyQuestion;
 
 use super::flags::{MeanFieldFlags, between};
-use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::{Plot, svg_path};
+use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
 /// Estimate how likely each node is to be on, and how much doubt is left in the network
@@ -34,7 +34,7 @@ pub struct Entropy {
 }
 
 impl Entropy {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         self.plot.plan(console)?;
         console.plan_output(self.heat_map.as_deref())?;
         let model = self.model.open(console)?;

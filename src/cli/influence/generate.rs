@@ -7,8 +7,8 @@ use bnet_api::defaults;
 use bnet_api::influence::{Family, random_network};
 use serde::Serialize;
 
-use crate::cli::Outcome;
 use crate::cli::console::Console;
+use crate::cli::failure::CommandResult;
 
 /// A network with random truth tables, in which every node has the same number of regulators
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ enum Generated {
 }
 
 impl RandomNetwork {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         console.plan_output(self.output.as_deref())?;
         let family = Family {
             size: self.size,

@@ -10,8 +10,8 @@ use clap::Subcommand;
 
 pub use flags::between;
 
-use super::Outcome;
 use super::console::Console;
+use super::failure::CommandResult;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -21,7 +21,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         match self {
             Self::Entropy(command) => command.run(console),
             Self::Drivers(command) => command.run(console),
@@ -36,7 +36,7 @@ pub enum Generate {
 }
 
 impl Generate {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         let Self::Network(command) = self;
         command.run(console)
     }

@@ -4,9 +4,9 @@ use bnet_api::defaults;
 use bnet_api::influence::RankQuestion;
 
 use super::flags::{MeanFieldFlags, PinnableFlags, between, positive};
-use crate::cli::Outcome;
 use crate::cli::console::{Console, Timeout};
 use crate::cli::exchange::plot::Plot;
+use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
 /// Rank single pins, pairs or triples by the drop in entropy or by their effect on readouts
@@ -37,7 +37,7 @@ pub struct Rank {
 }
 
 impl Rank {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(self, console: &mut Console) -> CommandResult {
         self.plot.plan(console)?;
         let model = self.model.open(console)?;
         let question = RankQuestion {

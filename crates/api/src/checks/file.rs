@@ -5,14 +5,11 @@ use std::sync::Arc;
 use bnet_engine::budget::Budget;
 use bnet_model::findings::{Allowances, Findings, lint};
 use bnet_model::fixes;
-use bnet_model::project::{Disk, Document, FileType, Project};
+use bnet_model::project::{Disk, Document, FileType};
 use bnet_model::text::{Diagnostic, Source};
 
 use super::judge::{ChecksQuestion, JudgedCheck};
 use crate::Model;
-
-/// Compares a model's rules with its data.
-pub type FitFindings = fn(&Arc<Project>, &Budget) -> Vec<Diagnostic>;
 
 /// A file that has been parsed. Unlike an opened [`Model`], it may have errors.
 pub enum FileToCheck {
@@ -59,10 +56,10 @@ impl FileToCheck {
         Some(Self::Own(Document::Model(fixed)))
     }
 
-    pub fn check(&self, fit_findings: FitFindings, budget: &Budget) -> CheckedFile {
+    pub fn check(&self, budget: &Budget) -> CheckedFile {
         let findings = match self {
             Self::Own(Document::Model(project)) => {
-                return Model::new(project.clone()).check(fit_findings, budget);
+                return Model::new(project.clone()).check(budget);
             }
             Self::Own(document) => lint(document),
             Self::Foreign(findings) => vec![findings.clone()],
@@ -77,7 +74,7 @@ impl FileToCheck {
 
 impl Model {
     /// Everything that an editor underlines. The model's errors are among the findings.
-    pub fn check(&self, fit_findings: FitFindings, budget: &Budget) -> CheckedFile {
+    pub fn check(&self, budget: &Budget) -> CheckedFile {
         let project = self.project();
         let checks = match self.judge_checks(&ChecksQuestion::default(), budget) {
             Ok(answer) => answer.value.checks,
@@ -88,7 +85,7 @@ impl Model {
         for check in &checks {
             analysed.extend(check.diagnostic.clone());
         }
-        analysed.extend(fit_findings(project, budget));
+        analysed.extend(self.data_findings(budget));
         CheckedFile {
             findings: lint_with(&Document::Model(project.clone()), analysed),
             written_checks: project.checks.len(),

@@ -85,7 +85,7 @@ impl Model {
         checks.sort_by_key(|check| check.line);
 
         let completeness = if checks.iter().any(|check| check.verdict == Verdict::Unknown) {
-            Completeness::after_interruption(budget)
+            budget.cause_of_cut()
         } else {
             Completeness::Complete
         };

@@ -10,6 +10,6 @@ mod tests;
 mod uncalibrated;
 
 pub use effort::Effort;
-pub use file::{CheckedFile, FileToCheck, FitFindings, lint_with};
+pub use file::{CheckedFile, FileToCheck, lint_with};
 pub use judge::{ChecksQuestion, JudgedCheck, JudgedChecks, Verdict};
 pub use report::CheckReport;

@@ -20,7 +20,6 @@ pub use section::Section;
 
 use crate::answer::Answer;
 use crate::caveat::Caveat;
-use crate::checks::FitFindings;
 use crate::defaults;
 use crate::error::Error;
 use crate::influence::{EntropyQuestion, MeanFieldOptions};
@@ -98,7 +97,6 @@ impl Model {
     pub fn report(
         &self,
         question: &ReportQuestion,
-        fit_findings: FitFindings,
         budget: &Budget,
     ) -> Result<Answer<Report>, Error> {
         let setup = self.setup(&question.pin)?;
@@ -114,7 +112,7 @@ impl Model {
             limit: question.limit,
         };
         let budget = defaults::or_timeout(budget, defaults::REPORT_TIMEOUT);
-        let mut sections = reporter.analyses(fit_findings, &budget);
+        let mut sections = reporter.analyses(&budget);
         sections.push(reporter.settings(question));
 
         let name = self.project().source.path.file_stem().unwrap_or_default();
@@ -125,7 +123,7 @@ impl Model {
 }
 
 impl Reporter<'_> {
-    fn analyses(&self, fit_findings: FitFindings, budget: &Budget) -> Vec<Section> {
+    fn analyses(&self, budget: &Budget) -> Vec<Section> {
         let has_data = !self.model.project().data.is_empty();
         let mut turns = Turns {
             budget,
@@ -142,7 +140,7 @@ impl Reporter<'_> {
         let mut sections = vec![self.checks(&turns.next("checks"))];
         let mut contradictions = Vec::new();
         if has_data {
-            contradictions = fit_findings(self.model.project(), &turns.next("lints"));
+            contradictions = self.model.data_findings(&turns.next("lints"));
         }
         sections.push(self.lints(contradictions));
         let long_run = self.long_run(&turns.next("attractors"));

@@ -110,7 +110,7 @@ pub fn rank(
             Ok(estimates) => estimates,
             Err(interrupted) if tried == 0 => return Err(interrupted.into()),
             Err(_) => {
-                completeness = Completeness::after_interruption(budget);
+                completeness = budget.cause_of_cut();
                 break;
             }
         };

@@ -96,11 +96,9 @@ pub fn label(text: &str) -> String {
     if length <= LONGEST_LABEL {
         return text.to_owned();
     }
-    let (start, end) = (
-        text.chars().take(LONGEST_LABEL / 2),
-        text.chars().skip(length + 1 - LONGEST_LABEL / 2),
-    );
-    start.chain(['…']).chain(end).collect()
+    let start: String = text.chars().take(LONGEST_LABEL / 2).collect();
+    let end: String = text.chars().skip(length + 1 - LONGEST_LABEL / 2).collect();
+    format!("{start}…{end}")
 }
 
 pub fn widest(labels: impl IntoIterator<Item = impl AsRef<str>>) -> i32 {
@@ -145,16 +143,17 @@ impl Mark {
     }
 }
 
+/// Each entry is a mark, its colour and what it stands for.
 pub struct Legend<'a>(pub Vec<(Mark, RGBColor, &'a str)>);
 
 impl Legend<'_> {
     /// With the margins.
     pub fn width(&self) -> i32 {
-        self.0
-            .iter()
-            .map(|(.., text)| text_width(text) + 36)
-            .sum::<i32>()
-            + MARGIN
+        let mut width = MARGIN;
+        for (_, _, text) in &self.0 {
+            width += text_width(text) + 36;
+        }
+        width
     }
 
     /// In one row, at the top of the plot.

@@ -11,20 +11,13 @@ const MAX_DOTS: usize = 41;
 
 /// Named lines of values from 0 to 1, one value for each step from step 0.
 pub fn over_time(title: &str, quantity: &str, lines: &[(&str, &[f64])]) -> String {
-    let coloured = || lines.iter().zip(SERIES);
-    let legend = Legend(
-        coloured()
-            .map(|(&(name, _), colour)| (Mark::Line, colour, name))
-            .collect(),
-    );
+    let mut legend = Legend(Vec::new());
+    let mut last_step = 1;
+    for (&(name, values), colour) in lines.iter().zip(SERIES) {
+        legend.0.push((Mark::Line, colour, name));
+        last_step = last_step.max(values.len().saturating_sub(1));
+    }
     let top = TOP + if lines.len() > 1 { canvas::LEGEND } else { 0 };
-    let last = lines
-        .iter()
-        .map(|(_, values)| values.len())
-        .max()
-        .unwrap_or(0)
-        .max(2)
-        - 1;
     let remark = canvas::first_of(SERIES.len(), lines.len(), "lines");
     canvas::document(
         title,
@@ -40,7 +33,7 @@ pub fn over_time(title: &str, quantity: &str, lines: &[(&str, &[f64])]) -> Strin
                 .margin_right(2 * MARGIN)
                 .x_label_area_size(40)
                 .y_label_area_size(52)
-                .build_cartesian_2d(0..last, 0.0..1.0)?;
+                .build_cartesian_2d(0..last_step, 0.0..1.0)?;
             let text = canvas::style(&INK, HPos::Center);
             chart
                 .configure_mesh()
@@ -55,7 +48,7 @@ pub fn over_time(title: &str, quantity: &str, lines: &[(&str, &[f64])]) -> Strin
                 .x_desc("step")
                 .y_desc(quantity)
                 .draw()?;
-            for ((_, values), colour) in coloured() {
+            for ((_, values), colour) in lines.iter().zip(SERIES) {
                 let points = || values.iter().copied().enumerate();
                 chart.draw_series(LineSeries::new(points(), colour.stroke_width(2)))?;
                 if values.len() <= MAX_DOTS {
@@ -73,14 +66,13 @@ pub fn over_time(title: &str, quantity: &str, lines: &[(&str, &[f64])]) -> Strin
 pub fn ranking(title: &str, quantity: &str, entries: &[(String, f64)]) -> String {
     const ROW: i32 = 22;
     const LENGTH: i32 = 400;
-    let bars: Vec<_> = entries
-        .iter()
-        .take(MAX_BARS)
-        .map(|(name, value)| (canvas::label(name), *value))
-        .collect();
-    let (least, most) = bars.iter().fold((0.0f64, 0.0f64), |(least, most), bar| {
-        (least.min(bar.1), most.max(bar.1))
-    });
+    let mut bars = Vec::new();
+    let (mut least, mut most) = (0.0f64, 0.0f64);
+    for (name, value) in entries.iter().take(MAX_BARS) {
+        bars.push((canvas::label(name), *value));
+        least = least.min(*value);
+        most = most.max(*value);
+    }
     let left = MARGIN + canvas::widest(bars.iter().map(|(name, _)| name)) + 10;
     let x = |value: f64| {
         left + ((value - least) / (most - least).max(1e-9) * f64::from(LENGTH)).round() as i32
@@ -95,7 +87,8 @@ pub fn ranking(title: &str, quantity: &str, entries: &[(String, f64)]) -> String
         &remark,
         (left + LENGTH + 64 + MARGIN, bottom + MARGIN),
         |area| {
-            for ((name, value), y) in bars.iter().zip((TOP + ROW / 2..).step_by(ROW as usize)) {
+            for (index, (name, value)) in bars.iter().enumerate() {
+                let y = TOP + ROW / 2 + ROW * index as i32;
                 let colour = if *value < 0.0 { VERMILION } else { BLUE };
                 let (start, end) = (x(value.min(0.0)), x(value.max(0.0)));
                 area.draw_text(name, &canvas::style(&INK, HPos::Right), (left - 10, y))?;

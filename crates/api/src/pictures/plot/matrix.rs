@@ -37,23 +37,23 @@ pub fn heat_map(title: &str, names: &Names, steps: &[Vec<f64>]) -> String {
             colour,
         );
     }
-    let scale = |area: &Area| {
-        let (caption, y) = ("probability of being on:  0", TOP + 6);
-        let left = MARGIN + canvas::text_width(caption);
-        area.draw_text(caption, &canvas::style(&INK, HPos::Left), (MARGIN, y))?;
-        for part in 0..=10 {
-            Mark::Square.draw(
-                area,
-                (left + 6 + 12 * part, y),
-                shade(f64::from(part) / 10.0),
-            )?;
-        }
-        area.draw_text("1", &canvas::style(&INK, HPos::Left), (left + 140, y))
-    };
-    matrix.document(title, &remark, 350, scale, colour)
+    matrix.document(title, &remark, 350, draw_scale, colour)
 }
 
-/// Labelled states side by side: fixed points, the states of cycles, or trap spaces, whose free nodes are `None`.
+/// The legend of a heat map.
+fn draw_scale(area: &Area) -> Drawn {
+    let caption = "probability of being on:  0";
+    let y = TOP + 6;
+    let left = MARGIN + canvas::text_width(caption);
+    area.draw_text(caption, &canvas::style(&INK, HPos::Left), (MARGIN, y))?;
+    for tenths in 0..=10 {
+        let colour = shade(f64::from(tenths) / 10.0);
+        Mark::Square.draw(area, (left + 6 + 12 * tenths, y), colour)?;
+    }
+    area.draw_text("1", &canvas::style(&INK, HPos::Left), (left + 140, y))
+}
+
+/// Labelled states side by side. `unset` is what the legend calls a node that has no value.
 pub fn grid(
     title: &str,
     names: &Names,
@@ -90,10 +90,8 @@ fn on_and_off() -> Legend<'static> {
 }
 
 fn shade(value: f64) -> RGBColor {
-    let (end, certainty) = (
-        if value < 0.5 { OFF } else { ON },
-        (2.0 * value - 1.0).abs(),
-    );
+    let end = if value < 0.5 { OFF } else { ON };
+    let certainty = (2.0 * value - 1.0).abs();
     let mix = |from: u8, to: u8| {
         (f64::from(from) + (f64::from(to) - f64::from(from)) * certainty).round() as u8
     };
@@ -105,9 +103,9 @@ struct Matrix {
     columns: Vec<String>,
     /// What the columns count, if they are numbered.
     axis: &'static str,
-    /// In pixels: the width of a cell, its height, and the size of the type.
-    cell: i32,
-    row: i32,
+    /// These three are in pixels.
+    cell_width: i32,
+    row_height: i32,
     font: i32,
 }
 
@@ -121,20 +119,21 @@ impl Matrix {
         let columns: Vec<String> = columns
             .take(MAX_COLUMNS.min(MAX_CELLS / rows.len().max(1)))
             .collect();
-        let [width, widest_cell, row, font] = if rows.len() > PANEL_ROWS {
-            [320, 10, 12, 10]
-        } else {
-            [900, 26, 16, TYPE]
-        };
-        let cell = (width / columns.len().max(1) as i32).clamp(4, widest_cell);
-        Self {
+        let count = columns.len().max(1) as i32;
+        let mut matrix = Self {
             rows,
             columns,
             axis,
-            cell,
-            row,
-            font,
+            cell_width: (900 / count).clamp(4, 26),
+            row_height: 16,
+            font: TYPE,
+        };
+        if matrix.rows.len() > PANEL_ROWS {
+            matrix.cell_width = (320 / count).clamp(4, 10);
+            matrix.row_height = 12;
+            matrix.font = 10;
         }
+        matrix
     }
 
     fn widest(&self, labels: &[String]) -> i32 {
@@ -148,7 +147,7 @@ impl Matrix {
 
     /// Names stand upright where they would not fit across; numbers are thinned out instead.
     fn has_upright_labels(&self) -> bool {
-        self.widest(&self.columns) > self.cell
+        self.widest(&self.columns) > self.cell_width
             && self
                 .columns
                 .iter()
@@ -163,82 +162,81 @@ impl Matrix {
         legend: impl FnOnce(&Area) -> Drawn,
         colour: impl Fn(usize, usize) -> RGBColor,
     ) -> String {
-        let gutter = |rows: &[String]| self.widest(rows).max(canvas::text_width(self.axis)) + 8;
-        let body = self.cell * self.columns.len() as i32 + MARGIN;
-        let width = |height: usize| {
-            MARGIN
-                + self
-                    .rows
-                    .chunks(height)
-                    .map(|rows| gutter(rows) + body)
-                    .sum::<i32>()
+        let panel_rows = self.rows_per_panel();
+        let heading_height = if self.has_upright_labels() {
+            self.widest(&self.columns)
+        } else {
+            14
         };
-        let heights = (2..=self.rows.len().div_ceil(PANEL_ROWS))
-            .map(|panels| self.rows.len().div_ceil(panels));
-        let folded = heights
-            .take_while(|&height| width(height) <= PAGE_WIDTH.max(self.row * height as i32))
-            .last();
-        let height = folded.unwrap_or(self.rows.len().max(1));
-        let top = TOP
-            + canvas::LEGEND
-            + if self.has_upright_labels() {
-                self.widest(&self.columns)
-            } else {
-                14
-            };
-        canvas::document(
-            title,
-            remark,
-            (
-                width(height).max(legend_width),
-                top + self.row * height as i32 + MARGIN,
-            ),
-            |area| {
-                legend(area)?;
-                let mut left = MARGIN;
-                for (panel, rows) in self.rows.chunks(height).enumerate() {
-                    left += gutter(rows);
-                    self.heading(area, (left, top))?;
-                    self.panel(area, (left, top), rows, |row, column| {
-                        colour(panel * height + row, column)
-                    })?;
-                    left += body;
-                }
-                Ok(())
-            },
-        )
+        let top = TOP + canvas::LEGEND + heading_height;
+        let width = self.width(panel_rows).max(legend_width);
+        let height = top + self.row_height * panel_rows as i32 + MARGIN;
+        canvas::document(title, remark, (width, height), |area| {
+            legend(area)?;
+            let mut left = MARGIN;
+            for (panel, rows) in self.rows.chunks(panel_rows).enumerate() {
+                left += self.name_width(rows);
+                self.heading(area, (left, top))?;
+                self.panel(area, (left, top), rows, |row, column| {
+                    colour(panel * panel_rows + row, column)
+                })?;
+                left += self.cells_width();
+            }
+            Ok(())
+        })
+    }
+
+    /// Folds the rows into as many panels as fit side by side.
+    fn rows_per_panel(&self) -> usize {
+        let mut fitting = self.rows.len().max(1);
+        for panels in 2..=self.rows.len().div_ceil(PANEL_ROWS) {
+            let rows = self.rows.len().div_ceil(panels);
+            if self.width(rows) > PAGE_WIDTH.max(self.row_height * rows as i32) {
+                break;
+            }
+            fitting = rows;
+        }
+        fitting
+    }
+
+    fn width(&self, rows_per_panel: usize) -> i32 {
+        let mut width = MARGIN;
+        for rows in self.rows.chunks(rows_per_panel) {
+            width += self.name_width(rows) + self.cells_width();
+        }
+        width
+    }
+
+    /// The room for the names to the left of a panel.
+    fn name_width(&self, rows: &[String]) -> i32 {
+        self.widest(rows).max(canvas::text_width(self.axis)) + 8
+    }
+
+    /// The room for a panel's cells, with the gap after them.
+    fn cells_width(&self) -> i32 {
+        self.cell_width * self.columns.len() as i32 + MARGIN
     }
 
     fn heading(&self, area: &Area, (left, top): (i32, i32)) -> Drawn {
-        let (style, needed, y) = match self.has_upright_labels() {
-            true => (
-                canvas::sized(self.font, &INK, HPos::Left).transform(FontTransform::Rotate270),
-                self.font,
-                top - 4,
-            ),
-            false => (
-                canvas::sized(self.font, &MUTED, HPos::Center),
-                self.widest(&self.columns) + 4,
-                top - 10,
-            ),
-        };
-        let stride = [1, 2, 5, 10]
-            .into_iter()
-            .find(|&stride| stride as i32 * self.cell >= needed)
-            .unwrap_or(20);
-        area.draw_text(
-            self.axis,
-            &canvas::sized(self.font, &MUTED, HPos::Right),
-            (left - 8, y),
-        )?;
-        let mut shown = self.columns.iter().zip(0..).step_by(stride);
-        shown.try_for_each(|(label, column)| {
-            area.draw_text(
-                label,
-                &style,
-                (left + self.cell * column + self.cell / 2, y),
-            )
-        })
+        let mut style = canvas::sized(self.font, &MUTED, HPos::Center);
+        let mut label_width = self.widest(&self.columns) + 4;
+        let mut y = top - 10;
+        if self.has_upright_labels() {
+            style = canvas::sized(self.font, &INK, HPos::Left).transform(FontTransform::Rotate270);
+            label_width = self.font;
+            y = top - 4;
+        }
+        let axis_style = canvas::sized(self.font, &MUTED, HPos::Right);
+        area.draw_text(self.axis, &axis_style, (left - 8, y))?;
+
+        // Labels that would overlap are thinned out to every second, fifth and so on.
+        let has_room = |stride: &usize| *stride as i32 * self.cell_width >= label_width;
+        let stride = [1, 2, 5, 10].into_iter().find(has_room).unwrap_or(20);
+        for (column, label) in self.columns.iter().enumerate().step_by(stride) {
+            let x = left + self.cell_width * column as i32 + self.cell_width / 2;
+            area.draw_text(label, &style, (x, y))?;
+        }
+        Ok(())
     }
 
     fn panel(
@@ -248,13 +246,13 @@ impl Matrix {
         rows: &[String],
         colour: impl Fn(usize, usize) -> RGBColor,
     ) -> Drawn {
-        let x = |column: usize| left + self.cell * column as i32;
+        let x = |column: usize| left + self.cell_width * column as i32;
         for (row, name) in rows.iter().enumerate() {
-            let y = top + self.row * row as i32;
+            let y = top + self.row_height * row as i32;
             area.draw_text(
                 name,
                 &canvas::sized(self.font, &INK, HPos::Right),
-                (left - 8, y + self.row / 2),
+                (left - 8, y + self.row_height / 2),
             )?;
             let colours: Vec<RGBColor> = (0..self.columns.len())
                 .map(|column| colour(row, column))
@@ -262,18 +260,21 @@ impl Matrix {
             // One rectangle for each stretch of a colour keeps the file small.
             let mut start = 0;
             for stretch in colours.chunk_by(PartialEq::eq) {
-                let corners = [(x(start), y), (x(start + stretch.len()), y + self.row - 1)];
+                let corners = [
+                    (x(start), y),
+                    (x(start + stretch.len()), y + self.row_height - 1),
+                ];
                 area.draw(&Rectangle::new(corners, stretch[0].filled()))?;
                 start += stretch.len();
             }
         }
-        let bottom = top + self.row * rows.len() as i32;
-        let mut gaps = (1..self.columns.len()).filter(|_| self.cell >= 8);
-        gaps.try_for_each(|column| {
-            area.draw(&Rectangle::new(
-                [(x(column) - 1, top), (x(column), bottom)],
-                WHITE.filled(),
-            ))
-        })
+        if self.cell_width >= 8 {
+            let bottom = top + self.row_height * rows.len() as i32;
+            for column in 1..self.columns.len() {
+                let gap = [(x(column) - 1, top), (x(column), bottom)];
+                area.draw(&Rectangle::new(gap, WHITE.filled()))?;
+            }
+        }
+        Ok(())
     }
 }

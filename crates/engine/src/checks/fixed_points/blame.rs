@@ -50,7 +50,7 @@ impl Blame {
             Ok(()) => Completeness::Complete,
             // Of no rules, none can be left out.
             Err(Interrupted) if self.rules.is_empty() => Completeness::Complete,
-            Err(Interrupted) => Completeness::after_interruption(&budget),
+            Err(Interrupted) => budget.cause_of_cut(),
         };
     }
 

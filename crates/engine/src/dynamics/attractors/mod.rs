@@ -112,7 +112,7 @@ pub(super) fn attractors_walking_up_to(
     }
     let completeness = match outcome {
         Ok(()) => Completeness::Complete,
-        Err(EarlyEnd::Interrupted) => Completeness::after_interruption(budget),
+        Err(EarlyEnd::Interrupted) => budget.cause_of_cut(),
         Err(EarlyEnd::Limit) => Completeness::Limit,
         Err(EarlyEnd::TooLong) => Completeness::Size,
     };

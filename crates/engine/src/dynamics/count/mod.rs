@@ -61,7 +61,7 @@ pub(crate) fn count_until_interrupted(
         },
         Err(Interrupted) => PartialCount {
             count: listed.into(),
-            completeness: Completeness::after_interruption(budget),
+            completeness: budget.cause_of_cut(),
         },
     }
 }

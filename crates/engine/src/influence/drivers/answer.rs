@@ -133,7 +133,7 @@ impl From<MeanFieldError> for DriverError {
 /// own limit on the size of a proof.
 pub(super) fn reason_for_stop(budget: &Budget) -> Completeness {
     match budget.stop_reason() {
-        Some(_) => Completeness::after_interruption(budget),
+        Some(_) => budget.cause_of_cut(),
         None => Completeness::Size,
     }
 }

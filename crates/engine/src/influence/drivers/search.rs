@@ -248,7 +248,7 @@ fn solve_beyond_forcing(
             return Err(DriverError::Obstructed(obstruction));
         }
         DriverError::ProofTooLarge => Completeness::Size,
-        _ => Completeness::after_interruption(&budget),
+        _ => budget.cause_of_cut(),
     };
     Err(DriverError::OnlyForcingRuledOut { not_forced, cut })
 }

@@ -20,10 +20,12 @@ mod synchronous;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod update;
 
 pub use attractors::{reachable_attractors, reaches_attractor};
 pub use destination::Destination;
 pub use fixed_point::find_path_to_fixed_point;
+pub use update::Update;
 
 use self::question::{Reduced, start_space};
 use self::thresholds::ReachThresholds;
@@ -34,15 +36,6 @@ use crate::network::{Network, Pins, State, Subspace};
 
 /// The most memory that the states of a path may take.
 const MAX_PATH_BYTES: usize = 128 << 20;
-
-/// What one step of a path does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Update {
-    /// One node takes the value of its rule.
-    Asynchronous,
-    /// All nodes do.
-    Synchronous,
-}
 
 /// A way from a start to a destination.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,10 +5,11 @@ mod names;
 #[cfg(test)]
 mod tests;
 mod values;
+mod written_values;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::values::WrittenValues;
+use self::written_values::WrittenValues;
 use super::codes::{BAD_SETTING, REPEATED_SETTING};
 use super::{CheckLine, ConditionLine, InitialLine, Project, SETTINGS, Settings};
 use crate::syntax::{Directive, KeyValue, LabelKind};

@@ -3,31 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::DirectiveReader;
+use super::written_values::{WrittenValue, WrittenValues};
 use crate::project::InitialValues;
 use crate::project::codes::{CONTRADICTORY_VALUES, IMPOSSIBLE_LEVEL};
 use crate::syntax::codes::BAD_DIRECTIVE;
 use crate::syntax::{LabelKind, OTHERS, PinSyntax, StartValue};
 use crate::text::{Diagnostic, Span, quoted};
 use bnet_engine::network::{NodeId, NodeValues, Pins};
-
-/// The value that a node is given, and the item of a list that gives it.
-#[derive(Clone, Copy)]
-struct WrittenValue {
-    value: bool,
-    span: Span,
-}
-
-#[derive(Default)]
-pub(super) struct WrittenValues(BTreeMap<NodeId, WrittenValue>);
-
-impl WrittenValues {
-    pub fn to_pins(&self) -> Pins {
-        let values = self.0.iter();
-        values
-            .map(|(&node, written)| (node, written.value))
-            .collect()
-    }
-}
 
 impl DirectiveReader<'_> {
     /// Adds the pins of a `pin` line, which must agree with the earlier lines.
