@@ -8,14 +8,14 @@ use bnet_model::project::Project;
 
 use super::insight::{Hint, Insight};
 
-/// The checks that look for one fixed point.
-pub fn searches(project: &Arc<Project>, budget: &Budget) -> Insight {
-    verdicts(project, Effort::Search, budget)
+/// The checks that take little work.
+pub fn quick(project: &Arc<Project>, budget: &Budget) -> Insight {
+    verdicts(project, Effort::Quick, budget)
 }
 
-/// The checks on the number of fixed points, which can take much longer.
-pub fn counts(project: &Arc<Project>, budget: &Budget) -> Insight {
-    verdicts(project, Effort::Count, budget)
+/// All other checks.
+pub fn slow(project: &Arc<Project>, budget: &Budget) -> Insight {
+    verdicts(project, Effort::Slow, budget)
 }
 
 fn verdicts(project: &Arc<Project>, effort: Effort, budget: &Budget) -> Insight {

@@ -22,7 +22,7 @@ pub struct Stage {
 /// In the order in which they run.
 pub const STAGES: [Stage; 6] = [
     Stage {
-        producer: checks::searches,
+        producer: checks::quick,
         is_quick: true,
         judges_checks: true,
     },
@@ -32,7 +32,7 @@ pub const STAGES: [Stage; 6] = [
         judges_checks: false,
     },
     Stage {
-        producer: checks::counts,
+        producer: checks::slow,
         is_quick: true,
         judges_checks: true,
     },

@@ -3,16 +3,21 @@
 
 use crate::text::{Code, Severity};
 
-pub const CHECKS: &[&Code] = &[&FAILED_CHECK, &UNDECIDED_CHECK];
+pub const CHECKS: &[&Code] = &[
+    &FAILED_CHECK,
+    &UNDECIDED_CHECK,
+    &START_AT_TARGET,
+    &INPUTS_LEFT_TO_CHANCE,
+];
 pub const CALIBRATION: &[&Code] = &[&CONTRADICTED_RULE, &UNDECIDED_FIT, &UNUSABLE_DATA];
 
 pub const FAILED_CHECK: Code = Code {
     name: "failed-check",
     severity: Severity::Error,
-    explanation: "The rules do not do what a `fixed` or `expect` line says. Where a wanted state \
-        is impossible, the finding names rules that together rule it out, none of which can be \
-        left out. Where an unwanted one exists, it shows that state. Checks ignore `pin` lines, \
-        and a failed one stops no analysis.",
+    explanation: "The rules do not do what a `fixed` or `expect` line says. The finding shows an \
+        attractor or a path that breaks the check. Where a wanted fixed point is impossible, it \
+        names rules that together rule it out, none of which can be left out. Checks ignore `pin` \
+        lines, and a failed one stops no analysis.",
     before: "targets, factors\nRas, EGF\nERK, !Ras\n#@ expect all ERK when EGF=1\n",
     after: "targets, factors\nRas, EGF\nERK, Ras\n#@ expect all ERK when EGF=1\n",
 };
@@ -20,10 +25,33 @@ pub const FAILED_CHECK: Code = Code {
 pub const UNDECIDED_CHECK: Code = Code {
     name: "undecided-check",
     severity: Severity::Info,
-    explanation: "The time ran out before the check was decided, so it is unknown whether it \
-        holds. `bnet check` has no time limit unless you give it one.",
+    explanation: "The search stopped before the check was decided, so it is unknown whether it \
+        holds. Without `--timeout`, `bnet check` gives up on a check of attractors or paths after \
+        a fixed amount of work. With it, the search goes on until the time is up. Pinning inputs \
+        after `when` makes a check easier.",
     before: "",
     after: "",
+};
+
+pub const START_AT_TARGET: Code = Code {
+    name: "start-at-target",
+    severity: Severity::Warning,
+    explanation: "A `reachable` check holds without a single step, because its start may already \
+        meet the target. A node that the `initial` line does not name may start either way.",
+    before: "targets, factors\nERK, EGF\n#@ initial fed: EGF=1\n#@ expect reachable ERK from fed\n",
+    after: "targets, factors\nERK, EGF\n#@ initial fed: EGF=1, others=0\n\
+        #@ expect reachable ERK from fed\n",
+};
+
+pub const INPUTS_LEFT_TO_CHANCE: Code = Code {
+    name: "inputs-left-to-chance",
+    severity: Severity::Info,
+    explanation: "A `reachable` or `some` check from a start holds if one possible start passes \
+        it. This start leaves inputs open, so the check may hold only under a stimulus that you \
+        did not mean. Give them values on the `initial` line or after `when`.",
+    before: "targets, factors\nERK, EGF\n#@ initial rest: ERK=0\n#@ expect reachable ERK from rest\n",
+    after: "targets, factors\nERK, EGF\n#@ initial rest: ERK=0\n\
+        #@ expect reachable ERK from rest when EGF=1\n",
 };
 
 pub const CONTRADICTED_RULE: Code = Code {

@@ -1,68 +1,85 @@
 //! Says why a check fails, or why it is unknown.
 
-use bnet_engine::checks::{Blame, Claim, Verdict as Evidence};
-use bnet_engine::long_run::Stopped;
-use bnet_engine::network::NodeId;
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
+use bnet_engine::checks::{Among, Blame, Check, Claim, Judge, Update, Verdict as Evidence};
+use bnet_engine::completeness::Completeness;
+use bnet_engine::long_run::{Attractor, Stopped};
+use bnet_engine::network::Rule;
 use bnet_model::analysis_codes::{FAILED_CHECK, UNDECIDED_CHECK};
 use bnet_model::project::{CheckLine, Project};
 use bnet_model::syntax::{ClaimSyntax, Directive};
 use bnet_model::text::{Diagnostic, Edit, listed, plural};
 use num_bigint::BigUint;
 
-use super::uncalibrated::named_nodes;
+use super::witness::Witness;
 
 /// How many rules a message blames before it says "and 5 more".
 const MAX_BLAMED_NAMES: usize = 8;
-/// How many values of a counterexample a message shows.
-const MAX_COUNTEREXAMPLE_NAMES: usize = 24;
+/// The work for finding out why no attractor is as a `some` check wants it.
+const WORK_FOR_REASON: u64 = WORK_PER_SECOND / 20;
 
 /// What to tell the user about a check. One that holds needs no message.
 pub(super) fn explain(
     project: &Project,
     line: &CheckLine,
     evidence: Result<Evidence, Stopped>,
+    budget: &Budget,
 ) -> Option<Diagnostic> {
     let span = project.code_span(line.line);
-    let Ok(evidence) = evidence else {
-        let message = "The time ran out, so it is unknown whether this check is true.";
-        return Some(UNDECIDED_CHECK.at(span, message));
+    let evidence = match evidence {
+        Ok(evidence) => evidence,
+        Err(stopped) => return Some(UNDECIDED_CHECK.at(span, why_unknown(stopped))),
     };
-    let failure = match evidence {
+    let check = &line.check;
+    let witness = Witness { project, check };
+    let message = match evidence {
         Evidence::Holds => return None,
-        Evidence::RuledOut(blame) => ruled_out(project, line, &blame),
-        Evidence::Counterexample(state) => {
-            let values = counterexample(project, &line.check.claim, &state);
-            FAILED_CHECK.at(
-                span,
-                format!("This check fails in a fixed point with {values}."),
-            )
+        Evidence::RuledOut(blame) => {
+            return Some(blaming(
+                project,
+                line,
+                "No fixed point is like this:",
+                &blame,
+            ));
         }
-        Evidence::NoFixedPoint => FAILED_CHECK.at(
-            span,
-            "There is no fixed point at all, so `expect all` fails.",
-        ),
-        Evidence::BrokenBy(_)
-        | Evidence::BrokenFrom(_)
-        | Evidence::NeverThroughout
-        | Evidence::NotReached
-        | Evidence::Reached(_) => FAILED_CHECK.at(span, "This check fails."),
         Evidence::WrongCount {
             count,
             completeness,
-        } => {
-            if completeness.is_complete() {
-                wrong_count(project, line, &count)
-            } else {
-                let found = plural(count, "fixed point");
-                let message = format!("The model has at least {found}. Counting stopped there.");
-                FAILED_CHECK.at(span, message)
-            }
+        } => return Some(wrong_count(project, line, &count, completeness)),
+        Evidence::NeverThroughout => return Some(never_throughout(project, line, budget)),
+        Evidence::Counterexample(state) => {
+            let fixed_point = Attractor::fixed_point(state);
+            format!("This check fails in {}", witness.attractor(&fixed_point))
         }
+        Evidence::BrokenBy(attractor) => {
+            format!("This check fails in {}", witness.attractor(&attractor))
+        }
+        Evidence::BrokenFrom(state) => {
+            format!("This check fails in {}", witness.attractor_after(&state))
+        }
+        Evidence::NoFixedPoint => "There is no fixed point at all, so this check fails.".to_owned(),
+        Evidence::NotReached => "No path from this start leads to such a state.".to_owned(),
+        Evidence::Reached(path) => format!("Such a state can be reached. {}", witness.path(&path)),
     };
-    Some(failure)
+    Some(FAILED_CHECK.at(span, message))
 }
 
-fn ruled_out(project: &Project, line: &CheckLine, blame: &Blame) -> Diagnostic {
+fn why_unknown(stopped: Stopped) -> &'static str {
+    match stopped {
+        Stopped::Time => "The time ran out, so it is unknown whether this check is true.",
+        Stopped::Work => {
+            "The search reached its work limit, so it is unknown whether this check is true. Pin \
+             more inputs after `when`, or give it longer with `--timeout`."
+        }
+        Stopped::Size => {
+            "The search needs too much memory, so it is unknown whether this check is true. Pin \
+             more inputs after `when`."
+        }
+    }
+}
+
+/// A failure whose message is `opening` and then the blamed rules, with a link to each.
+fn blaming(project: &Project, line: &CheckLine, opening: &str, blame: &Blame) -> Diagnostic {
     let network = &project.network;
     let names = blame
         .rules
@@ -75,7 +92,7 @@ fn ruled_out(project: &Project, line: &CheckLine, blame: &Blame) -> Diagnostic {
         1 => format!("the rule of {names} rules it out"),
         _ => format!("the rules of {names} together rule it out"),
     };
-    let mut message = format!("No fixed point is like this: {reason}.");
+    let mut message = format!("{opening} {reason}.");
     if !blame.completeness.is_complete() {
         message += " Fewer rules may be enough; the search for them was cut short.";
     }
@@ -89,12 +106,76 @@ fn ruled_out(project: &Project, line: &CheckLine, blame: &Blame) -> Diagnostic {
     failure
 }
 
-/// The failure, with a fix that writes the true count into the check.
-fn wrong_count(project: &Project, line: &CheckLine, count: &BigUint) -> Diagnostic {
-    let message = format!("The model has {}.", plural(count, "fixed point"));
-    let failure = FAILED_CHECK.at(project.code_span(line.line), message);
+/// A `some` check fails because its attractor is out of reach, because the expression only
+/// oscillates, or because it is never true. Related checks tell which, if they are quick.
+fn never_throughout(project: &Project, line: &CheckLine, budget: &Budget) -> Diagnostic {
+    const OPENING: &str = "This is true throughout no attractor";
+    let failure = |message: String| FAILED_CHECK.at(project.code_span(line.line), message);
+    let check = &line.check;
+    let Claim::Some(expression) = &check.claim else {
+        unreachable!("no other claim fails in this way")
+    };
+    let budget = budget.with_work_limit(WORK_FOR_REASON);
+    let mut judge = Judge::new(&project.network);
+    let mut ask = |claim: fn(Rule) -> Claim, among: &Among| {
+        let related = Check {
+            claim: claim(expression.clone()),
+            among: among.clone(),
+            ..check.clone()
+        };
+        judge.judge(&related, &budget)
+    };
+
+    let mut opening = OPENING.to_owned();
+    if check.among != Among::Attractors {
+        opening += " that this start reaches";
+        if ask(Claim::Some, &Among::Attractors) == Ok(Evidence::Holds) {
+            return failure(format!("{opening}, though other starts reach one."));
+        }
+    }
+    match ask(Claim::No, &check.among) {
+        Ok(Evidence::BrokenBy(attractor)) => {
+            let attractor = Witness { project, check }.attractor(&attractor);
+            failure(format!("{opening}. It comes and goes in {attractor}"))
+        }
+        Ok(Evidence::Holds) => {
+            opening = opening.replace("throughout no", "in no state of any");
+            match ask(Claim::Some, &Among::FixedPoints) {
+                Ok(Evidence::RuledOut(blame)) => blaming(
+                    project,
+                    line,
+                    &format!("{opening}. In a fixed point,"),
+                    &blame,
+                ),
+                _ => failure(opening + "."),
+            }
+        }
+        _ => failure(opening + "."),
+    }
+}
+
+/// If the true count is known, the failure has a fix that writes it into the check.
+fn wrong_count(
+    project: &Project,
+    line: &CheckLine,
+    count: &BigUint,
+    completeness: Completeness,
+) -> Diagnostic {
+    let check = &line.check;
+    let (subject, noun) = match (&check.claim, &check.among, check.update) {
+        (Claim::Count(_), _, _) | (_, Among::FixedPoints, _) => ("The model has", "fixed point"),
+        (_, Among::Attractors, Update::Asynchronous) => ("The model has", "attractor"),
+        (_, Among::Attractors, Update::Synchronous) => ("The model has", "synchronous attractor"),
+        (_, Among::ReachedFrom(_), _) => ("This start reaches", "attractor"),
+    };
+    let (span, found) = (project.code_span(line.line), plural(count, noun));
+    if !completeness.is_complete() {
+        let message = format!("{subject} at least {found}. Counting stopped there.");
+        return FAILED_CHECK.at(span, message);
+    }
+    let failure = FAILED_CHECK.at(span, format!("{subject} {found}."));
     let Some(Directive::Check {
-        claim: ClaimSyntax::Count(written, _),
+        claim: ClaimSyntax::Count(written, _) | ClaimSyntax::Attractors(written, _),
         ..
     }) = project.lines[line.line].directive()
     else {
@@ -102,23 +183,4 @@ fn wrong_count(project: &Project, line: &CheckLine, count: &BigUint) -> Diagnost
     };
     let edit = Edit::replace(project.locate(line.line, *written), count.to_string());
     failure.with_fix(format!("Expect {count}"), [edit])
-}
-
-/// The nodes that the claim names, then the inputs, then as many others as fit in a message.
-fn counterexample(project: &Project, claim: &Claim, state: &[bool]) -> String {
-    let network = &project.network;
-    let named = named_nodes(claim);
-    let (inputs, others): (Vec<NodeId>, Vec<NodeId>) = network
-        .nodes()
-        .filter(|node| named.binary_search(node).is_err())
-        .partition(|&node| network.is_input(node));
-    let mut values = Vec::new();
-    for &node in named.iter().chain(&inputs).chain(&others) {
-        values.push(format!(
-            "{}={}",
-            network.name(node),
-            u8::from(state[node.index()])
-        ));
-    }
-    listed(values, MAX_COUNTEREXAMPLE_NAMES.max(named.len()))
 }

@@ -1,17 +1,19 @@
 //! The verdict of each `fixed` and `expect` line.
 
 use bnet_engine::budget::Budget;
-use bnet_engine::checks::{Check, Judge, Verdict as Evidence};
+use bnet_engine::checks::Verdict as Evidence;
 use bnet_engine::completeness::Completeness;
-use bnet_engine::long_run::Stopped;
-use bnet_model::project::CheckLine;
-use bnet_model::text::Diagnostic;
+use bnet_model::text::{Diagnostic, listed};
 use serde::{Serialize, Serializer};
 
-use super::effort::Effort;
+use super::effort::{Effort, Outcome, judge_quickest_first};
 use super::explain::explain;
+use super::open_start::{doubt, inputs_left_to_chance, sentence_on_chance};
 use super::uncalibrated::UncalibratedNodes;
 use crate::{Answer, Caveat, Error, Model};
+
+/// The most inputs that the hint after a check names.
+const INPUTS_IN_LABEL: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct ChecksQuestion {
@@ -31,7 +33,10 @@ pub struct JudgedCheck {
     #[serde(serialize_with = "counted_from_one")]
     pub line: usize,
     pub verdict: Verdict,
-    /// Why the check fails or is unknown, ending with the caveats. One that holds has none.
+    /// For a check from a start, the inputs that can affect it and may start either way.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inputs_left_to_chance: Vec<String>,
+    /// Why the check fails or is unknown, or why it holds too easily. It ends with the caveats.
     #[serde(skip)]
     pub diagnostic: Option<Diagnostic>,
     /// What this verdict rests on.
@@ -44,7 +49,7 @@ pub struct JudgedCheck {
 pub enum Verdict {
     Holds,
     Fails,
-    /// The budget ended before the check was proven true or false.
+    /// The search stopped before the check was proven true or false.
     Unknown,
 }
 
@@ -56,7 +61,12 @@ impl JudgedCheck {
             Verdict::Fails => "✗ fails",
             Verdict::Unknown => "? unknown",
         };
-        format!("{verdict}{}", Caveat::in_brackets(&self.caveats))
+        let mut label = format!("{verdict}{}", Caveat::in_brackets(&self.caveats));
+        if !self.inputs_left_to_chance.is_empty() {
+            let inputs = listed(&self.inputs_left_to_chance, INPUTS_IN_LABEL);
+            label += &format!(" ({inputs} left to chance)");
+        }
+        label
     }
 }
 
@@ -76,52 +86,38 @@ impl Model {
         if !project.rules_are_sound {
             return Err(Error::invalid(project.findings()));
         }
+        let uncalibrated = UncalibratedNodes::of(project);
         let mut checks = Vec::new();
-        for effort in Effort::QUICKEST_FIRST {
-            if question.only.is_none_or(|only| only == effort) {
-                checks.extend(self.judge_checks_of(effort, budget));
+        let mut completeness = Completeness::Complete;
+        for outcome in judge_quickest_first(self.network(), &project.checks, question.only, budget)
+        {
+            if let Err(stopped) = outcome.evidence {
+                completeness = completeness.and(stopped.completeness());
             }
+            let caveats = self.uncalibrated_caveats(uncalibrated.affecting(&outcome.line.check));
+            checks.push(self.judged_check(outcome, caveats, budget));
         }
-        checks.sort_by_key(|check| check.line);
-
-        let completeness = if checks.iter().any(|check| check.verdict == Verdict::Unknown) {
-            budget.cause_of_cut()
-        } else {
-            Completeness::Complete
-        };
         let value = JudgedChecks { checks };
         Ok(Answer::so_far(value, completeness, Vec::new()))
     }
 
-    fn judge_checks_of(&self, effort: Effort, budget: &Budget) -> Vec<JudgedCheck> {
-        let mut lines: Vec<&CheckLine> = self.project().checks.iter().collect();
-        lines.retain(|line| Effort::of(&line.check) == effort);
-        if lines.is_empty() {
-            return Vec::new();
-        }
-        let checks: Vec<&Check> = lines.iter().map(|line| &line.check).collect();
-        let all_evidence = Judge::new(self.network()).judge_all(&checks, budget);
-        let uncalibrated = UncalibratedNodes::of(self.project());
-        let mut judged = Vec::new();
-        for (line, evidence) in lines.into_iter().zip(all_evidence) {
-            let caveats = self.uncalibrated_caveats(uncalibrated.affecting(&line.check));
-            judged.push(self.judged_check(line, evidence, caveats));
-        }
-        judged
-    }
-
-    fn judged_check(
-        &self,
-        line: &CheckLine,
-        evidence: Result<Evidence, Stopped>,
-        caveats: Vec<Caveat>,
-    ) -> JudgedCheck {
+    fn judged_check(&self, outcome: Outcome, caveats: Vec<Caveat>, budget: &Budget) -> JudgedCheck {
+        let Outcome { line, evidence } = outcome;
+        let project = self.project();
         let verdict = match evidence {
             Ok(Evidence::Holds) => Verdict::Holds,
             Ok(_) => Verdict::Fails,
             Err(_) => Verdict::Unknown,
         };
-        let mut diagnostic = explain(self.project(), line, evidence);
+        let inputs = self.names_of(inputs_left_to_chance(project, &line.check));
+        let mut diagnostic = explain(project, line, evidence, budget);
+        match &mut diagnostic {
+            Some(found) if !inputs.is_empty() => {
+                found.message += &format!(" {}", sentence_on_chance(&inputs));
+            }
+            Some(_) => {}
+            None => diagnostic = doubt(project, line, &inputs),
+        }
         if let Some(diagnostic) = &mut diagnostic {
             for caveat in &caveats {
                 diagnostic.message += &format!(" {}", caveat.sentence());
@@ -130,6 +126,7 @@ impl Model {
         JudgedCheck {
             line: line.line,
             verdict,
+            inputs_left_to_chance: inputs,
             diagnostic,
             caveats,
         }

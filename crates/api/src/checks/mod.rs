@@ -4,10 +4,12 @@ mod effort;
 mod explain;
 mod file;
 mod judge;
+mod open_start;
 mod report;
 #[cfg(test)]
 mod tests;
 mod uncalibrated;
+mod witness;
 
 pub use effort::Effort;
 pub use file::{CheckedFile, FileToCheck, lint_with};

@@ -8,7 +8,7 @@ use bnet_model::text::{Diagnostic, Severity, plural};
 use serde::Serialize;
 
 use super::file::CheckedFile;
-use super::judge::Verdict;
+use super::judge::{JudgedCheck, Verdict};
 use crate::diagnostics;
 use crate::files::EncodedText;
 
@@ -17,6 +17,7 @@ use crate::files::EncodedText;
 pub struct CheckReport {
     #[serde(rename = "diagnostics", serialize_with = "diagnostics::serialize")]
     findings: Vec<Findings>,
+    checks: Vec<CheckInFile>,
     /// The files that were mended and saved.
     pub fixed: Vec<String>,
     /// The mended text of a model that came from no file.
@@ -25,8 +26,13 @@ pub struct CheckReport {
     covered: HashSet<PathBuf>,
     #[serde(skip)]
     written_checks: usize,
-    #[serde(skip)]
-    has_unknown_check: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct CheckInFile {
+    file: String,
+    #[serde(flatten)]
+    check: JudgedCheck,
 }
 
 impl CheckReport {
@@ -37,8 +43,10 @@ impl CheckReport {
 
     pub fn add(&mut self, file: CheckedFile) {
         self.written_checks += file.written_checks;
-        for check in &file.checks {
-            self.has_unknown_check |= check.verdict == Verdict::Unknown;
+        for check in file.checks {
+            let path = &file.findings[0].source.path;
+            let file = path.to_string_lossy().into_owned();
+            self.checks.push(CheckInFile { file, check });
         }
         for findings in file.findings {
             if self
@@ -55,7 +63,8 @@ impl CheckReport {
     }
 
     pub fn has_unknown_check(&self) -> bool {
-        self.has_unknown_check
+        let mut verdicts = self.checks.iter().map(|it| it.check.verdict);
+        verdicts.any(|verdict| verdict == Verdict::Unknown)
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -35,10 +35,8 @@ fn verdicts_come_in_the_order_of_their_lines() {
         json(None),
         r#"{"checks":[{"line":5,"verdict":"holds"},{"line":6,"verdict":"fails"}],"complete":true}"#
     );
-    assert_eq!(
-        json(Some(Effort::Search)),
-        r#"{"checks":[{"line":6,"verdict":"fails"}],"complete":true}"#
-    );
+    assert_eq!(json(Some(Effort::Quick)), json(None));
+    assert_eq!(json(Some(Effort::Slow)), r#"{"checks":[],"complete":true}"#);
 }
 
 #[test]
@@ -52,7 +50,7 @@ fn a_failure_names_its_rules_or_shows_a_state() {
     assert_eq!(blamed, ["Raf, Ras", "Ras, EGF"]);
     assert_eq!(
         failure("#@ expect no Raf\n").message,
-        "This check fails in a fixed point with Raf=1, EGF=1, Ras=1, Akt=1."
+        "This check fails in a fixed point with Raf=1. Inputs: EGF=1. Outputs: Akt=1."
     );
 }
 
@@ -60,7 +58,13 @@ fn a_failure_names_its_rules_or_shows_a_state() {
 fn a_verdict_says_what_it_rests_on() {
     let downstream = "#@ Raf -> MEK\nERK, MEK\n#@ expect some Raf\n";
     assert_eq!(label(downstream), "✓ holds");
-    let in_a_loop = "#@ ERK -| MEK\nERK, MEK\n#@ expect some Raf\n";
+    let unconnected = "#@ ERK -| MEK\nERK, MEK\n#@ expect some Raf\n";
+    assert_eq!(label(unconnected), "✓ holds");
+    let upstream = "#@ Raf -> MEK\nERK, MEK\n#@ expect some ERK\n";
+    assert_eq!(label(upstream), "✓ holds (MEK uncalibrated)");
+    let counted = "#@ Raf -> MEK\n#@ expect 4 attractors\n";
+    assert_eq!(label(counted), "✓ holds (MEK uncalibrated)");
+    let in_a_loop = "#@ ERK -| MEK\nERK, MEK\n#@ expect some Raf in fixed points\n";
     assert_eq!(label(in_a_loop), "✓ holds (MEK uncalibrated)");
     let named = "#@ Raf -> MEK\n#@ expect some MEK\n";
     assert_eq!(label(named), "✓ holds (MEK uncalibrated)");
@@ -68,7 +72,7 @@ fn a_verdict_says_what_it_rests_on() {
 
 #[test]
 fn a_check_is_unknown_only_until_it_is_proven_false() {
-    let check = "#@ expect some !Raf when EGF=1\n";
+    let check = "#@ expect some !Raf in fixed points when EGF=1\n";
     let undecided = judged(check, &Budget::unlimited().with_work_limit(0));
     assert_eq!(undecided.label(), "? unknown");
 
@@ -94,4 +98,104 @@ fn a_failure_ends_with_the_same_caveat_as_any_other_answer() {
         check.diagnostic.unwrap().message,
         "The model has 32 fixed points. Uncalibrated, so analysed as inputs: A, B, C, D."
     );
+}
+
+/// `p53` and `Mdm2` oscillate under `Damage`, and `Arrest` follows them.
+const OSCILLATOR: &str = "p53, Damage & !Mdm2\nMdm2, p53\nArrest, p53\n#@ outputs Arrest, Akt\n";
+
+fn message(check: &str) -> String {
+    let starts = "#@ initial rest: others=0\n#@ initial open: Ras=0, Raf=0\n";
+    failure(&format!("{OSCILLATOR}{starts}#@ expect {check}\n")).message
+}
+
+#[test]
+fn a_cyclic_attractor_breaks_a_check_that_the_fixed_points_pass() {
+    let among_fixed_points = format!("{OSCILLATOR}#@ expect no p53 in fixed points\n");
+    assert_eq!(label(&among_fixed_points), "✓ holds");
+    assert_eq!(
+        message("no p53 when EGF=0"),
+        "This check fails in a cyclic attractor with p53 oscillating. Inputs: Damage=1. \
+         Outputs: Arrest oscillating, Akt=0."
+    );
+    assert_eq!(
+        message("no p53 & Mdm2 when EGF=0, Damage=1"),
+        "This check fails in a cyclic attractor with p53 oscillating, Mdm2 oscillating, which \
+         passes through p53=1, Mdm2=1. Outputs: Arrest oscillating, Akt=0."
+    );
+    assert_eq!(
+        message("oscillating p53 when EGF=1"),
+        "This check fails in a fixed point with p53=0. Inputs: Damage=0. Outputs: Arrest=0, Akt=1."
+    );
+}
+
+#[test]
+fn a_failed_some_says_why() {
+    assert_eq!(
+        message("some p53 when EGF=0"),
+        "This is true throughout no attractor. It comes and goes in a cyclic attractor with p53 \
+         oscillating. Inputs: Damage=1. Outputs: Arrest oscillating, Akt=0."
+    );
+    assert_eq!(
+        message("some Ras when EGF=0"),
+        "This is true in no state of any attractor. In a fixed point, the rule of `Ras` rules it \
+         out."
+    );
+    assert_eq!(
+        message("some Raf from rest"),
+        "This is true throughout no attractor that this start reaches, though other starts reach \
+         one."
+    );
+}
+
+#[test]
+fn a_verdict_from_a_start_shows_the_path_and_what_was_left_open() {
+    assert_eq!(
+        message("unreachable Raf from open"),
+        "Such a state can be reached. A start with EGF=1 gets there in 2 steps: Ras on → Raf on. \
+         Inputs left to chance: EGF."
+    );
+    assert_eq!(
+        message("reachable Raf from rest"),
+        "No path from this start leads to such a state."
+    );
+    let open = "#@ initial open: Ras=0, Raf=0\n#@ expect reachable";
+    let lucky = format!("{open} Raf from open\n");
+    assert_eq!(label(&lucky), "✓ holds (EGF left to chance)");
+    assert_eq!(failure(&lucky).code.name, "inputs-left-to-chance");
+    let needless = format!("{open} Akt from open when EGF=0\n");
+    assert_eq!(failure(&needless).code.name, "start-at-target");
+}
+
+#[test]
+fn a_wrong_number_of_attractors_has_a_fix() {
+    let wrong = failure(&format!("{OSCILLATOR}#@ expect 2 attractors\n"));
+    assert_eq!(wrong.message, "The model has 4 attractors.");
+    assert_eq!(wrong.fixes[0].title, "Expect 4");
+}
+
+#[test]
+fn only_a_written_setting_makes_checks_synchronous() {
+    let swap = "A, B\nB, A\n#@ expect no A & !B\n";
+    assert_eq!(label(swap), "✓ holds");
+    let synchronous = format!("{swap}#@ set update=synchronous\n");
+    assert_eq!(label(&synchronous), "✗ fails");
+}
+
+/// A binary counter of 16 digits has one synchronous cycle, which takes long to follow.
+#[test]
+fn a_slow_check_is_left_out_of_the_quick_verdicts() {
+    let mut lines = "#@ set update=synchronous\nD0, !D0\n".to_owned();
+    let mut carry = "D0".to_owned();
+    for digit in 1..16 {
+        lines += &format!("D{digit}, D{digit} & !({carry}) | !D{digit} & {carry}\n");
+        carry += &format!(" & D{digit}");
+    }
+    let model = cascade_with(&(lines + "#@ expect no D15\n#@ expect some Raf\n"));
+    let labels = |effort| -> Vec<String> {
+        let question = ChecksQuestion { only: Some(effort) };
+        let answer = model.judge_checks(&question, &Budget::unlimited()).unwrap();
+        answer.value.checks.iter().map(JudgedCheck::label).collect()
+    };
+    assert_eq!(labels(Effort::Quick), ["✓ holds"]);
+    assert_eq!(labels(Effort::Slow), ["✗ fails"]);
 }

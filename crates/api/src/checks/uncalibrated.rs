@@ -1,6 +1,6 @@
 //! Which uncalibrated nodes a verdict rests on.
 
-use bnet_engine::checks::{Check, Claim};
+use bnet_engine::checks::{Among, Check, Claim};
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
 
@@ -28,20 +28,54 @@ impl UncalibratedNodes {
     pub fn affecting(&self, check: &Check) -> Vec<NodeId> {
         let mut nodes = self.nodes.clone();
         nodes.retain(|node| !check.when.contains_key(node));
-        if nodes.is_empty() || matches!(check.claim, Claim::Count(_)) {
+        if nodes.is_empty() {
             return nodes;
         }
-        let matters = self.reaches_named_node_or_loop(check);
+        // A loop anywhere can take a fixed point away, but it cannot change what other nodes do.
+        let matters = match &check.claim {
+            Claim::Count(_) | Claim::AttractorCount(_) => return nodes,
+            Claim::Fixed(values) => self.reaches_named_node_or_loop(check, values.keys()),
+            Claim::Reachable(expression) | Claim::Unreachable(expression) => {
+                self.reaches_named_node(check, &expression.regulators)
+            }
+            Claim::All(expression)
+            | Claim::No(expression)
+            | Claim::Some(expression)
+            | Claim::Oscillating(expression) => {
+                if check.among == Among::FixedPoints {
+                    self.reaches_named_node_or_loop(check, expression.regulators.iter())
+                } else {
+                    self.reaches_named_node(check, &expression.regulators)
+                }
+            }
+        };
         nodes.retain(|node| matters[node.index()]);
         nodes
     }
 
+    /// By node, whether it is among the `named` nodes or regulates one, directly or not.
+    fn reaches_named_node(&self, check: &Check, named: &[NodeId]) -> Vec<bool> {
+        let mut reaches = vec![false; self.regulators.len()];
+        let mut pending = named.to_vec();
+        while let Some(node) = pending.pop() {
+            if !reaches[node.index()] {
+                reaches[node.index()] = true;
+                pending.extend(self.regulators_in(check, node));
+            }
+        }
+        reaches
+    }
+
     /// By node, whether it is left after removing, again and again, the nodes that neither the
     /// check nor a remaining node reads.
-    fn reaches_named_node_or_loop(&self, check: &Check) -> Vec<bool> {
+    fn reaches_named_node_or_loop<'a>(
+        &self,
+        check: &Check,
+        named: impl Iterator<Item = &'a NodeId>,
+    ) -> Vec<bool> {
         let all_nodes = (0..self.regulators.len()).map(NodeId::new);
         let mut readers = vec![0; self.regulators.len()];
-        for node in named_nodes(&check.claim) {
+        for node in named {
             readers[node.index()] += 1;
         }
         for node in all_nodes.clone() {
@@ -70,16 +104,4 @@ impl UncalibratedNodes {
         }
         &self.regulators[node.index()]
     }
-}
-
-/// The nodes that a claim names, in the network's order.
-pub(super) fn named_nodes(claim: &Claim) -> Vec<NodeId> {
-    let mut nodes = match claim {
-        Claim::Fixed(values) => values.keys().copied().collect(),
-        _ => claim
-            .expression()
-            .map_or(Vec::new(), |expression| expression.regulators.to_vec()),
-    };
-    nodes.sort_unstable();
-    nodes
 }

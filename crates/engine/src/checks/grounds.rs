@@ -55,7 +55,7 @@ pub fn grounds_of_failure(
             return Ok(Some(grounds.values));
         }
         Verdict::Reached(path) => {
-            grounds.add_path(path);
+            grounds.add_path(&path.states);
             return Ok(Some(grounds.values));
         }
         Verdict::NotReached => {

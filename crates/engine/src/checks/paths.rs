@@ -24,7 +24,7 @@ pub(super) fn judge_path(
         budget,
     )?;
     Ok(match (path, &check.claim) {
-        (Some(path), Claim::Unreachable(_)) => Verdict::Reached(path.states),
+        (Some(path), Claim::Unreachable(_)) => Verdict::Reached(path),
         (None, Claim::Reachable(_)) => Verdict::NotReached,
         _ => Verdict::Holds,
     })

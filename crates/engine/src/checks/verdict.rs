@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::fixed_points::Blame;
 use crate::completeness::Completeness;
-use crate::long_run::Attractor;
+use crate::long_run::{Attractor, Path};
 use crate::network::State;
 
 /// Every verdict is proven, even where an interruption has cut its explanation short. Its states
@@ -34,6 +34,6 @@ pub enum Verdict {
     NeverThroughout,
     /// No start reaches the expression of a `Reachable` claim.
     NotReached,
-    /// A path from a start to the expression of an `Unreachable` claim, with both its ends.
-    Reached(Vec<State>),
+    /// A path from a start to the expression of an `Unreachable` claim.
+    Reached(Path),
 }

@@ -106,6 +106,7 @@ impl Naive {
                 assert!(breaks(claim, &BTreeSet::from([attractor.state.clone()])));
             }
             Verdict::Reached(path) => {
+                let path = &path.states;
                 assert!(has(&path[0], &check.possible_starts()));
                 assert!(path.windows(2).all(|it| self.has_step(&it[0], &it[1])));
                 assert!(claim.expression().unwrap().evaluate(path.last().unwrap()));

@@ -1,0 +1,67 @@
+//! What a check's start leaves open, which can make the check easier to pass than it looks.
+
+use bnet_engine::checks::{Among, Check, Claim};
+use bnet_engine::long_run::Subnetwork;
+use bnet_engine::network::NodeId;
+use bnet_model::analysis_codes::{INPUTS_LEFT_TO_CHANCE, START_AT_TARGET};
+use bnet_model::project::{CheckLine, Project};
+use bnet_model::text::{Diagnostic, listed};
+
+/// How many inputs a sentence names before it says "and 5 more".
+const MAX_NAMES: usize = 12;
+
+/// The inputs that can affect a check from a start, and that may start either way.
+pub(super) fn inputs_left_to_chance(project: &Project, check: &Check) -> Vec<NodeId> {
+    if !matches!(check.among, Among::ReachedFrom(_)) {
+        return Vec::new();
+    }
+    let mut inputs: Vec<NodeId> = project.network.nodes().collect();
+    let start = check.possible_starts();
+    inputs.retain(|&node| project.is_input(node) && !start.contains_key(&node));
+    if let Some(expression) = check.claim.expression()
+        && !inputs.is_empty()
+    {
+        let pinned = project.network.pinned(&check.when);
+        let feeding = Subnetwork::feeding(&pinned, expression.regulators.iter().copied());
+        inputs.retain(|&node| feeding.inner_node(node).is_some());
+    }
+    inputs
+}
+
+pub(super) fn sentence_on_chance(inputs: &[String]) -> String {
+    format!("Inputs left to chance: {}.", listed(inputs, MAX_NAMES))
+}
+
+/// For a check that holds, the reason why that may say less than the user thinks.
+pub(super) fn doubt(
+    project: &Project,
+    line: &CheckLine,
+    inputs_left_to_chance: &[String],
+) -> Option<Diagnostic> {
+    let span = project.code_span(line.line);
+    let check = &line.check;
+    if let Claim::Reachable(expression) = &check.claim {
+        let start = project.network.partial_state(&check.possible_starts());
+        match expression.evaluate_partial(&start) {
+            Some(false) => {}
+            Some(true) => {
+                let message = "The start already meets the target, so this holds whatever the \
+                    rules are.";
+                return Some(START_AT_TARGET.at(span, message));
+            }
+            None => {
+                let message = "The start may already meet the target, so this holds whatever the \
+                    rules are. Give the target's nodes a value on the `initial` line.";
+                return Some(START_AT_TARGET.at(span, message));
+            }
+        }
+    }
+    let one_start_suffices = matches!(check.claim, Claim::Reachable(_) | Claim::Some(_));
+    if !one_start_suffices || inputs_left_to_chance.is_empty() {
+        return None;
+    }
+    let chance = sentence_on_chance(inputs_left_to_chance);
+    let message =
+        format!("This holds for some values of the inputs, perhaps not for all. {chance}");
+    Some(INPUTS_LEFT_TO_CHANCE.at(span, message))
+}
