@@ -1,7 +1,7 @@
 // Follows ../bnet.ebnf, but leaves reserved names and the values of numbers to the language server.
 
 const list = (item) => seq(item, repeat(seq(",", item)));
-const KEYWORDS = ["network", "data", "pin", "fixed", "expect", "set", "allow"];
+const KEYWORDS = ["network", "data", "pin", "outputs", "condition", "initial", "fixed", "expect", "set", "allow"];
 
 module.exports = grammar({
   name: "bnet",
@@ -25,20 +25,41 @@ module.exports = grammar({
     group: ($) => seq("(", $._expression, ")"),
 
     directive: ($) =>
-      seq(token(prec(1, "#@")), choice($.edge, $.network, $.data, $.pin, $.fixed, $.expect, $.set, $.allow)),
+      seq(
+        token(prec(1, "#@")),
+        choice($.edge, $.network, $.data, $.pin, $.outputs, $.condition, $.initial, $.fixed, $.expect, $.set, $.allow),
+      ),
     edge: ($) =>
       seq(field("source", choice($.name, alias(choice(...KEYWORDS), $.name))), $.arrow, field("target", $.name)),
     network: ($) => seq("network", $.string),
     data: ($) => seq("data", $.string),
-    pin: ($) => seq("pin", list($.assignment)),
+    pin: ($) => seq("pin", list($._pin)),
+    outputs: ($) => seq("outputs", list($.name)),
+    condition: ($) => seq("condition", $.label, ":", list($._pin)),
+    initial: ($) =>
+      seq(
+        "initial",
+        optional(seq(choice($._label, alias("others", $.label)), ":")),
+        list(choice($.assignment, $.others)),
+      ),
+    others: ($) => seq("others", "=", $.number),
     fixed: ($) => seq("fixed", $.label, ":", list($.assignment), optional($.when)),
     expect: ($) =>
       seq(
         "expect",
-        choice(seq(choice("all", "some", "no"), $._expression), seq($.number, "fixed", choice("point", "points"))),
+        choice(
+          seq(choice("all", "some", "no", "oscillating", "reachable", "unreachable"), $._expression),
+          seq($.number, choice($._fixed_points, "attractor", "attractors")),
+        ),
+        optional($.scope),
         optional($.when),
       ),
-    when: ($) => seq("when", list($.assignment)),
+    scope: ($) => choice(seq("in", $._fixed_points), seq("from", $.label)),
+    _fixed_points: () => seq("fixed", choice("point", "points")),
+    when: ($) => seq("when", list($._pin)),
+    _pin: ($) => choice($.assignment, $._label),
+    // Where a node may stand too, a label that could be a node's name is read as one.
+    _label: ($) => choice($.label, alias($.name, $.label)),
     assignment: ($) => seq($.name, "=", $.number),
     set: ($) => seq("set", list($.setting)),
     setting: ($) => seq($.label, "=", choice($.string, $.value)),
@@ -47,7 +68,7 @@ module.exports = grammar({
     // Of two tokens that match the same text, the earlier wins.
     boolean: () => /true|false/i,
     name: () => /[A-Za-z_]\w*/,
-    number: () => /\d+(\.\d+)?/,
+    number: () => /\d+(\.\d+)?([eE]-?\d+)?/,
     arrow: () => /-[>|?]/,
     label: () => /\w+([-./]\w+)*/,
     string: () => /"[^"\r\n]*"/,

@@ -6,9 +6,13 @@ use bnet_api::wiring::Wiring;
 use bnet_api::{Budget, Model};
 use bnet_model::catalogue;
 use bnet_model::project::{Document, Project, SETTINGS};
-use bnet_model::syntax::{KEYWORDS, Kind, tokens};
+use bnet_model::syntax::keywords::{
+    ATTRACTORS, FIXED_POINTS, FROM, IN_FIXED_POINTS, OTHERS_MEANING, QUANTIFIERS, WHEN,
+};
+use bnet_model::syntax::{KEYWORDS, Kind, OTHERS, tokens};
 use bnet_model::text::Span;
 
+use super::labels::label_at;
 use super::navigation::name_at;
 use super::results::Results;
 
@@ -19,6 +23,9 @@ pub fn hover(
     results: &Results,
     budget: &Budget,
 ) -> Option<(Span, String)> {
+    if let Some(label) = label_at(document, offset) {
+        return Some((label.span, label.hover()?));
+    }
     let Some((name, span)) = name_at(document, offset) else {
         return directive_word(document.project()?, offset);
     };
@@ -40,6 +47,15 @@ fn node_sections(
     results: &Results,
     budget: &Budget,
 ) -> Option<Vec<String>> {
+    if let Some(whole) = project.whole_node(name)
+        && whole.has_levels()
+    {
+        let (highest, first) = (whole.parts.len(), project.network.name(whole.parts[0]));
+        return Some(vec![format!(
+            "**`{name}`** has the levels 0 to {highest}. Its part `{first}` is on at level 1 and \
+             above, and so on."
+        )]);
+    }
     let facts = Model::new(project.clone()).node_facts(name).ok()?.value;
     let title = match facts.role.description() {
         Some(description) => format!("**`{name}`** {description}"),
@@ -64,9 +80,34 @@ fn directive_word(project: &Project, offset: usize) -> Option<(Span, String)> {
     let meaning = match words[0].of(&project.source.text) {
         "set" => SETTINGS.iter().find(|known| known.name == word)?.meaning,
         "allow" => catalogue::find(word)?.explanation,
+        "expect" | "fixed" => check_word_meaning(&words, span, &project.source.text)?,
+        "initial" if word == OTHERS => OTHERS_MEANING,
         _ => return None,
     };
     Some((span, meaning.to_owned()))
+}
+
+/// What one of the `words` of a check means. The caller has ruled out that it is a name.
+fn check_word_meaning(words: &[Span], span: Span, text: &str) -> Option<&'static str> {
+    let word = span.of(text);
+    if words[0].of(text) == "fixed" && span == words[1] {
+        return None;
+    }
+    if span == words[1] {
+        return Some(QUANTIFIERS.iter().find(|known| known.text == word)?.meaning);
+    }
+    let is_count = words[1]
+        .of(text)
+        .starts_with(|first: char| first.is_ascii_digit());
+    let known = match word {
+        "attractor" | "attractors" => ATTRACTORS,
+        "fixed" | "point" | "points" if is_count => FIXED_POINTS,
+        "in" | "fixed" | "point" | "points" => IN_FIXED_POINTS,
+        "from" => FROM,
+        "when" => WHEN,
+        _ => return None,
+    };
+    Some(known.meaning)
 }
 
 /// The words on a line, if it starts with `#@`.
@@ -101,6 +142,21 @@ mod tests {
             "**`Ras`**\n\nRegulators: `+EGF`, `-ERK`\n\nTargets: `+ERK`\n\n\
             Zhegalkin polynomial (2 terms, degree 2): `EGF ⊕ EGF·ERK`"
         );
+    }
+
+    #[test]
+    fn the_words_of_a_check_explain_themselves() {
+        let model = "P_b1, 1\nP_b2, 1\n#@ condition x: P=1 # why\n#@ expect";
+        for (check, start) in [
+            ("osc$0illating P_b1", "In every attractor"),
+            ("no P_b1 in fi$0xed points", "Judge the stable states"),
+            ("2 fi$0xed points", "Count the stable states alone"),
+            ("no P_b1 when x$0", "```bnet\n#@ condition x: P=1\n"),
+            ("no P_b1 when P$0=2", "**`P`** has the levels 0 to 2."),
+        ] {
+            let text = shown(&format!("{model} {check}\n")).unwrap();
+            assert!(text.starts_with(start), "{check}: {text}");
+        }
     }
 
     #[test]

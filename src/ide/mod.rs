@@ -10,6 +10,7 @@ pub mod graph;
 mod hover;
 mod influence;
 pub mod insight;
+mod labels;
 mod navigation;
 pub mod outline;
 mod rename;
@@ -20,6 +21,7 @@ pub mod task;
 
 pub use bnet_api::wiring::signed_name;
 pub use hover::hover;
+pub use labels::label_at;
 pub use navigation::{Place, RelatedDocuments, name_at, spans_of};
 pub use rename::FileEdits;
 pub use results::Results;

@@ -162,7 +162,10 @@ fn linked_documents(project: &Project) -> Vec<Document> {
 
 /// The head of the node's rule; without one, the first edge line into it, or its first mention.
 fn definition_in_model(project: &Project, name: &str) -> Option<Span> {
-    let node = project.node(project.network.find(name)?);
+    // A node with levels is defined where its first part is.
+    let first_part = project.whole_node(name)?.parts[0];
+    let name = project.network.name(first_part);
+    let node = project.node(first_part);
     let mut candidates = Vec::new();
     if node.rule_line.is_none() {
         candidates.extend(node.declared.iter().map(|edge| edge.span));

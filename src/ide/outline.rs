@@ -7,7 +7,7 @@ use bnet_engine::logic::Sign;
 use bnet_engine::network::{Edge, NodeId};
 use bnet_model::formats::sif::Sif;
 use bnet_model::project::{Document, Project};
-use bnet_model::syntax::{ClaimSyntax, Directive};
+use bnet_model::syntax::{ClaimSyntax, Directive, LabelKind};
 use bnet_model::text::Span;
 
 /// What a name stands for.
@@ -19,6 +19,19 @@ pub enum Role {
     Uncalibrated,
     /// The state on a `fixed` line.
     FixedPoint,
+    /// The name of a `condition` line.
+    Condition,
+    /// The name of an `initial` line.
+    Start,
+}
+
+impl From<LabelKind> for Role {
+    fn from(kind: LabelKind) -> Self {
+        match kind {
+            LabelKind::Condition => Self::Condition,
+            LabelKind::Start => Self::Start,
+        }
+    }
 }
 
 /// An entry of the outline.
@@ -55,6 +68,17 @@ fn model_symbols(project: &Project) -> Vec<Symbol<'_>> {
                 name: span.of(&project.source.text),
                 role: Role::FixedPoint,
                 span,
+                extent: project.code_span(line),
+            });
+        }
+    }
+    for label in project.labels() {
+        if label.is_definition {
+            let line = project.source.lines.line_of(label.span.start());
+            symbols.push(Symbol {
+                name: label.span.of(&project.source.text),
+                role: label.kind.into(),
+                span: label.span,
                 extent: project.code_span(line),
             });
         }
@@ -160,22 +184,25 @@ fn edge_sites(project: &Project, edge: &Edge) -> Vec<Span> {
     sites
 }
 
-/// One mention of a node, with all that decides its colour.
+/// One mention of a node, a condition or a start, with all that decides its colour.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ColouredName {
     pub span: Span,
     pub role: Role,
     pub is_pinned: bool,
-    /// Whether it is the name at the head of the node's rule.
+    /// Whether it is the name at the head of a node's rule, or of a condition or a start.
     pub is_definition: bool,
 }
 
-/// Every node name on some lines, in order.
+/// Every name on some lines, in order.
 pub fn coloured_names(project: &Project, lines: RangeInclusive<usize>) -> Vec<ColouredName> {
     let mut names = Vec::new();
     for line in lines {
+        let first_of_line = names.len();
         for (name, span) in project.names_on_line(line) {
-            let Some(node) = project.network.find(name) else {
+            // A node with levels has the colour of its first part.
+            let first_part = || Some(project.whole_node(name)?.parts[0]);
+            let Some(node) = project.network.find(name).or_else(first_part) else {
                 continue;
             };
             let written = project.node(node);
@@ -186,6 +213,21 @@ pub fn coloured_names(project: &Project, lines: RangeInclusive<usize>) -> Vec<Co
                 is_definition: written.rule_line.is_some() && written.definition == span,
             });
         }
+        for label in project.labels_on_line(line) {
+            // On a broken line, a word may have been taken for a node too.
+            if names[first_of_line..]
+                .iter()
+                .all(|name| name.span != label.span)
+            {
+                names.push(ColouredName {
+                    span: label.span,
+                    role: label.kind.into(),
+                    is_pinned: false,
+                    is_definition: label.is_definition,
+                });
+            }
+        }
+        names[first_of_line..].sort_by_key(|name| name.span);
     }
     names
 }
@@ -214,6 +256,25 @@ mod tests {
             ("rest", Role::FixedPoint),
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn conditions_starts_and_levels_are_listed_and_coloured() {
+        let text = "P_b1, I\nP_b2, P_b1\n#@ condition x: P=2\n#@ initial y: others=0\n\
+            #@ expect no I from y when x, I=1\n";
+        let document = document(text);
+        let listed = symbols(&document);
+        let last: Vec<_> = listed[3..].iter().map(|it| (it.name, it.role)).collect();
+        assert_eq!(last, [("x", Role::Condition), ("y", Role::Start)]);
+
+        let mut coloured = Vec::new();
+        for name in coloured_names(&project(text), 2..=4) {
+            coloured.push(format!("{} {:?}", name.span.of(text), name.role));
+        }
+        assert_eq!(
+            coloured.join(", "),
+            "x Condition, P Regulated, y Start, I Input, y Start, x Condition, I Input"
+        );
     }
 
     #[test]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::navigation::{RelatedDocuments, occurrences, spans_of};
 use bnet_model::formats::midas::Midas;
 use bnet_model::formats::sif::Sif;
-use bnet_model::project::Document;
+use bnet_model::project::{Document, part_name};
+use bnet_model::syntax::{Directive, OTHERS};
 use bnet_model::text::{Edit, Source, apply_edits, names, quoted};
 
 /// Edits, and the text that they are for.
@@ -17,7 +18,82 @@ pub struct FileEdits {
 
 impl RelatedDocuments {
     /// The edits for each file that names the node. The error is the reason for refusing.
+    /// A node with levels takes its parts along.
     pub fn rename(&self, old: &str, new: &str) -> Result<Vec<FileEdits>, String> {
+        let mut files = self.rename_word(old, new)?;
+        let part_count = self.part_count(old);
+        if new != old {
+            self.check_levels_stay(old, new, part_count)?;
+            self.check_starts_stay(old, new)?;
+        }
+        for level in 1..=part_count {
+            for more in self.rename_word(&part_name(old, level), &part_name(new, level))? {
+                let mut known = files.iter_mut();
+                match known.find(|file| Arc::ptr_eq(&file.source, &more.source)) {
+                    Some(file) => file.edits.extend(more.edits),
+                    None => files.push(more),
+                }
+            }
+        }
+        for file in &mut files {
+            file.edits.sort_by_key(|edit| edit.span);
+        }
+        Ok(files)
+    }
+
+    /// The number of parts of the node with levels of this name, or 0 if there is none.
+    fn part_count(&self, name: &str) -> usize {
+        let mut count = 0;
+        for model in self.models() {
+            if let Some(whole) = model.whole_node(name)
+                && whole.has_levels()
+            {
+                count = count.max(whole.parts.len());
+            }
+        }
+        count
+    }
+
+    /// The parts of a node with levels are known by their names. So where `E2F1=2` is written, no
+    /// node may lose or gain a name such as `E2F1_b3`.
+    fn check_levels_stay(&self, old: &str, new: &str, part_count: usize) -> Result<(), String> {
+        if part_count > 0 && self.has_node(&part_name(new, part_count + 1)) {
+            return Err(format!("`{new}` is already taken."));
+        }
+        for name in [old, new] {
+            let Some((whole, level)) = name.rsplit_once("_b") else {
+                continue;
+            };
+            if level.parse::<usize>().is_ok() && self.part_count(whole) > 0 && self.has_node(whole)
+            {
+                return Err(format!(
+                    "That would change the levels of `{whole}`, which the model names whole. \
+                    Renaming `{whole}` itself renames all its parts."
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_starts_stay(&self, old: &str, new: &str) -> Result<(), String> {
+        if new != OTHERS {
+            return Ok(());
+        }
+        for model in self.models() {
+            for (line, directive) in model.directives() {
+                if matches!(directive, Directive::Initial { .. })
+                    && model.names_on_line(line).any(|(name, _)| name == old)
+                {
+                    return Err(format!(
+                        "On an `initial` line, `{OTHERS}` means every node that is not named."
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn rename_word(&self, old: &str, new: &str) -> Result<Vec<FileEdits>, String> {
         if !names::is_legal(new) {
             let legal = quoted(&names::legalised(new));
             return Err(format!("{} cannot be a name. Try {legal}.", quoted(new)));
@@ -142,6 +218,29 @@ mod tests {
             "TR:Cyti,TR:JAKi,DA:Cyt,DV:Cyt",
         ];
         assert_eq!(renamed("IL_2", "Cyt").unwrap(), expected);
+    }
+
+    const LEVELS: &str = "P_b1, A | P_b2\nP_b2, P_b1\n\
+        #@ outputs P, A\n#@ condition A: A=1\n#@ initial P=2, A=0.5\n";
+
+    fn renamed_in_levels(old: &str, new: &str) -> Result<String, String> {
+        let files = RelatedDocuments::of(&document(LEVELS), &[]).rename(old, new)?;
+        Ok(apply_edits(LEVELS, &files[0].edits))
+    }
+
+    #[test]
+    fn a_node_with_levels_is_renamed_whole_or_not_at_all() {
+        assert_eq!(renamed_in_levels("P", "Q"), Ok(LEVELS.replace('P', "Q")));
+        for (old, new) in [("P_b2", "X"), ("A", "P_b3"), ("A", "P")] {
+            assert!(renamed_in_levels(old, new).is_err(), "{old} to {new}");
+        }
+    }
+
+    #[test]
+    fn outputs_conditions_and_starts_follow_a_node() {
+        let expected = LEVELS.replace('A', "B").replace("B:", "A:");
+        assert_eq!(renamed_in_levels("A", "B"), Ok(expected));
+        assert!(renamed_in_levels("A", "others").is_err());
     }
 
     #[test]

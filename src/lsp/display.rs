@@ -167,15 +167,21 @@ pub fn lenses(context: &Context) -> Option<Vec<CodeLens>> {
 // A token's type is an index into the legend, and its modifiers are bits in the legend's order.
 const NODE_TYPE: u32 = 0;
 const INPUT_TYPE: u32 = 1;
+const LABEL_TYPE: u32 = 2;
 const DEFINITION_BIT: u32 = 1 << 0;
 const PINNED_BIT: u32 = 1 << 1;
 const UNCALIBRATED_BIT: u32 = 1 << 2;
 
 /// The names are standard ones, so that every theme colours them: an input is a parameter, a
-/// pinned node is read-only, and an uncalibrated one is abstract.
+/// pinned node is read-only, an uncalibrated one is abstract, and a condition or a start is a member
+/// of an enumeration.
 pub fn token_legend() -> SemanticTokensLegend {
     SemanticTokensLegend {
-        token_types: vec![SemanticTokenType::VARIABLE, SemanticTokenType::PARAMETER],
+        token_types: vec![
+            SemanticTokenType::VARIABLE,
+            SemanticTokenType::PARAMETER,
+            SemanticTokenType::ENUM_MEMBER,
+        ],
         token_modifiers: vec![
             SemanticTokenModifier::DECLARATION,
             SemanticTokenModifier::READONLY,
@@ -196,16 +202,20 @@ pub fn tokens(context: &Context, range: Option<Range>) -> Option<SemanticTokens>
         } else {
             start.character
         };
-        let token_type = if name.role == Role::Input {
-            INPUT_TYPE
-        } else {
-            NODE_TYPE
+        let token_type = match name.role {
+            Role::Input => INPUT_TYPE,
+            Role::Condition | Role::Start => LABEL_TYPE,
+            _ => NODE_TYPE,
         };
+        // A node's name is ASCII, so its length is the same in every encoding.
+        let mut length = name.span.range().len() as u32;
+        if token_type == LABEL_TYPE {
+            length = context.range(name.span).end.character - start.character;
+        }
         data.push(SemanticToken {
             delta_line: start.line - previous.line,
             delta_start,
-            // Names are ASCII, so their length is the same in every encoding.
-            length: name.span.range().len() as u32,
+            length,
             token_type,
             token_modifiers_bitset: modifier_bits(&name),
         });

@@ -4,18 +4,25 @@ use tower_lsp_server::ls_types::{DocumentHighlight, DocumentHighlightKind, Locat
 
 use super::server::Context;
 use super::sharing::related_documents_nearby;
-use crate::ide::{Place, name_at, spans_of};
+use crate::ide::{Place, label_at, name_at, spans_of};
 use bnet_model::project::Document;
 use bnet_model::text::Span;
 
 /// The rule of the node at a position, or the start of the file that a path there names.
 pub fn definition(context: &Context, position: Position) -> Option<Location> {
     let offset = context.offset(position);
+    if let Some(label) = label_at(context.document, offset) {
+        return Some(location_in_document(context, label.definition()?));
+    }
     let place = match name_at(context.document, offset) {
         Some((name, _)) => related_documents_nearby(context).definition(name)?,
         None => linked_file_at(context, offset)?,
     };
     context.location(&place)
+}
+
+fn location_in_document(context: &Context, span: Span) -> Location {
+    Location::new(context.revision.uri.clone(), context.range(span))
 }
 
 fn linked_file_at(context: &Context, offset: usize) -> Option<Place> {
@@ -41,6 +48,15 @@ pub fn references(
     position: Position,
     definition: Definition,
 ) -> Option<Vec<Location>> {
+    if let Some(label) = label_at(context.document, context.offset(position)) {
+        let mut locations = Vec::new();
+        for found in label.occurrences() {
+            if !found.is_definition || definition == Definition::Included {
+                locations.push(location_in_document(context, found.span));
+            }
+        }
+        return Some(locations);
+    }
     let (name, _) = name_at(context.document, context.offset(position))?;
     let related = related_documents_nearby(context);
     let mut excluded = None;
@@ -60,13 +76,23 @@ pub fn references(
     Some(locations)
 }
 
-/// Every mention of a node in this document. The head of its rule counts as writing to it.
+/// Every mention of a name in this document. The head of a node's rule counts as writing to it, and
+/// so does the line that defines a condition or a start.
 pub fn highlights(context: &Context, position: Position) -> Option<Vec<DocumentHighlight>> {
-    let (name, _) = name_at(context.document, context.offset(position))?;
-    let rule_head = rule_head(context.document, name);
+    let offset = context.offset(position);
+    let (spans, definition) = if let Some(label) = label_at(context.document, offset) {
+        let spans = label.occurrences().iter().map(|found| found.span).collect();
+        (spans, label.definition())
+    } else {
+        let (name, _) = name_at(context.document, offset)?;
+        (
+            spans_of(context.document, name),
+            rule_head(context.document, name),
+        )
+    };
     let mut highlights = Vec::new();
-    for span in spans_of(context.document, name) {
-        let kind = if Some(span) == rule_head {
+    for span in spans {
+        let kind = if Some(span) == definition {
             DocumentHighlightKind::WRITE
         } else {
             DocumentHighlightKind::READ

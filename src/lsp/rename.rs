@@ -9,7 +9,7 @@ use tower_lsp_server::ls_types::{Position, PrepareRenameResponse, WorkspaceEdit}
 use super::paths::{RealPath, file_name, has_model_extension};
 use super::revision::Revision;
 use super::server::{CancelOnDrop, Context, Server};
-use crate::ide::{FileEdits, RelatedDocuments, name_at};
+use crate::ide::{FileEdits, RelatedDocuments, label_at, name_at};
 use bnet_engine::budget::Budget;
 use bnet_model::project::{FileKind, Files, Project};
 use bnet_model::text::{Source, listed, quoted};
@@ -27,7 +27,11 @@ struct Renaming {
 }
 
 pub fn prepare_rename(context: &Context, position: Position) -> Option<PrepareRenameResponse> {
-    let (name, span) = name_at(context.document, context.offset(position))?;
+    let offset = context.offset(position);
+    let (name, span) = match label_at(context.document, offset) {
+        Some(label) => (label.name, label.span),
+        None => name_at(context.document, offset)?,
+    };
     Some(PrepareRenameResponse::RangeWithPlaceholder {
         range: context.range(span),
         placeholder: name.to_owned(),
@@ -76,7 +80,15 @@ impl Server {
         let _guard = CancelOnDrop(budget.clone());
         let new_name = new_name.trim().to_owned();
         let planned = self.work_on(revision.clone(), move |context| {
-            let (old_name, _) = name_at(context.document, context.offset(position))?;
+            let offset = context.offset(position);
+            if let Some(label) = label_at(context.document, offset) {
+                return Some(
+                    label
+                        .rename(&new_name)
+                        .and_then(|file| in_one_file(context, file)),
+                );
+            }
+            let (old_name, _) = name_at(context.document, offset)?;
             Some(plan(context, old_name, &new_name, &budget))
         });
         let renaming = planned.await?.transpose().map_err(refusal)?;
@@ -95,6 +107,14 @@ fn refusal(reason: String) -> Error {
         message: reason.into(),
         data: None,
     }
+}
+
+/// A rename that concerns only the document of the request.
+fn in_one_file(context: &Context, file: FileEdits) -> Result<Renaming, String> {
+    Ok(Renaming {
+        edit: context.workspace_edit(&[file]).ok_or(CHANGED_MEANWHILE)?,
+        unseen_files: Vec::new(),
+    })
 }
 
 /// The error is the reason for refusing.

@@ -22,6 +22,8 @@ fn symbol_kind(role: Role) -> SymbolKind {
         Role::Input => SymbolKind::VARIABLE,
         Role::Uncalibrated => SymbolKind::INTERFACE,
         Role::FixedPoint => SymbolKind::CONSTANT,
+        Role::Condition => SymbolKind::ENUM_MEMBER,
+        Role::Start => SymbolKind::CONSTRUCTOR,
     }
 }
 
@@ -31,6 +33,8 @@ fn symbol_detail(role: Role) -> Option<String> {
         Role::Input => Some("input".into()),
         Role::Uncalibrated => Some("uncalibrated".into()),
         Role::FixedPoint => Some("fixed point".into()),
+        Role::Condition => Some("condition".into()),
+        Role::Start => Some("start".into()),
     }
 }
 

@@ -85,6 +85,9 @@ fn the_parser_gives_each_character_its_marked_role() {
             }
             _ => {}
         }
+        for label in &line.labels {
+            marked_spans.push((label.span, 'l'));
+        }
         for &name in &line.mentions {
             marked_spans.push((name, 'n'));
         }

@@ -176,3 +176,22 @@ fn the_user_is_asked_unless_the_client_promises_to_send_linked_files() {
     rename(&mut ours, &model, "B");
     assert!(folder.read("d.txt").starts_with("TR:A,DA:ALL,DV:Renamed\n"));
 }
+
+#[test]
+fn a_condition_is_found_and_renamed_apart_from_the_node_of_its_name() {
+    let text = "targets, factors\nRas, EGF\n#@ condition EGF: EGF=1\n#@ pin EGF # used\n";
+    let folder = Folder::with(text);
+    let mut client = Client::start(&folder.path(""));
+    let model = client.open_file("model.bnet");
+    let definition = client.ask("definition", &model, "EGF # used");
+    assert_eq!(
+        definition["range"]["start"],
+        json!({"line": 2, "character": 13})
+    );
+
+    rename(&mut client, &model, "EGF # used");
+    assert_eq!(
+        client.text(&model),
+        "targets, factors\nRas, EGF\n#@ condition Renamed: EGF=1\n#@ pin Renamed # used\n"
+    );
+}

@@ -2,12 +2,13 @@
 
 use bnet_engine::network::{NodeId, Pins, Subspace};
 use bnet_model::project::InitialValues;
-use bnet_model::syntax::LabelKind;
+use bnet_model::syntax::{LabelKind, OTHERS};
 use bnet_model::text::listed;
 
 use crate::caveat::Caveat;
 use crate::error::Error;
 use crate::model::Model;
+use crate::names::{items, probability};
 
 /// The most inputs that a note names.
 const INPUTS_IN_NOTE: usize = 12;
@@ -74,7 +75,7 @@ impl Model {
     pub fn initial_values(&self, options: &StartOptions) -> Result<InitialValues, Error> {
         let project = self.project();
         let name = options.from.as_deref().map(str::trim);
-        let mut values = match (project.initial(name), name) {
+        let values = match (project.initial(name), name) {
             (Some(line), _) => line.values.clone(),
             (None, None) => InitialValues::default(),
             (None, Some(name)) => {
@@ -82,14 +83,157 @@ impl Model {
                 return Err(Error::usage(format!("--from: {problem}")));
             }
         };
-        let named = self.probabilities(&options.initial, "--initial")?;
-        values.named.extend(named);
-        if let Some(others) = options.others {
+        self.with_start_options(values, options)
+    }
+
+    /// Lays the question's own probabilities over `values`.
+    pub(crate) fn with_start_options(
+        &self,
+        mut values: InitialValues,
+        options: &StartOptions,
+    ) -> Result<InitialValues, Error> {
+        let mut others = options.others;
+        let mut named = Vec::new();
+        for item in items(&options.initial) {
+            // A list copied from an `initial` line works too, unless a node has that name.
+            if let Some((name, number)) = item.split_once('=')
+                && name.trim() == OTHERS
+                && self.network().find(OTHERS).is_none()
+            {
+                if others.is_some() {
+                    return Err(Error::usage("--initial: `others` is given twice."));
+                }
+                let read = probability(number)
+                    .map_err(|reason| Error::usage(format!("--initial: {reason} for `others`.")));
+                others = Some(read?);
+            } else {
+                named.push(item.to_owned());
+            }
+        }
+        values
+            .named
+            .extend(self.probabilities(&named, "--initial")?);
+        if let Some(others) = others {
             if !(0.0..=1.0).contains(&others) {
                 return Err(Error::usage("--others: expected a number from 0 to 1."));
             }
             values.others = others;
         }
         Ok(values)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bnet_engine::budget::Budget;
+    use bnet_model::project::testing::project;
+
+    use super::*;
+    use crate::dynamics::SimulationQuestion;
+    use crate::influence::EntropyQuestion;
+
+    /// The nodes are `A`, `P_b1`, `P_b2`, `I` and `J`, in this order.
+    fn model() -> Model {
+        Model::new(project(
+            "A, I & J\nP_b1, A | P_b2\nP_b2, P_b1 & A\n\
+             #@ condition fed: I=1, J=1\n\
+             #@ initial I=0.2, others=0\n\
+             #@ initial high: P=2\n",
+        ))
+    }
+
+    fn options(from: Option<&str>, initial: &str, others: Option<f64>) -> StartOptions {
+        StartOptions {
+            from: from.map(str::to_owned),
+            initial: vec![initial.to_owned()],
+            others,
+        }
+    }
+
+    fn start(options: &StartOptions, pin: &str) -> Result<Start, Error> {
+        let model = model();
+        model.start(options, &model.setup(&[pin.to_owned()])?.pins)
+    }
+
+    #[test]
+    fn pins_go_over_flags_and_flags_over_lines() {
+        for (options, pin, expected) in [
+            (
+                options(None, "others=1", None),
+                "",
+                [1.0, 1.0, 1.0, 0.2, 1.0],
+            ),
+            (options(None, "", None), "", [0.0, 0.0, 0.0, 0.2, 0.0]),
+            (
+                options(None, "A=0.7", Some(1.0)),
+                "",
+                [0.7, 1.0, 1.0, 0.2, 1.0],
+            ),
+            (
+                options(Some("high"), "", None),
+                "",
+                [0.5, 1.0, 1.0, 0.5, 0.5],
+            ),
+            (
+                options(Some("high"), "P=1,fed", None),
+                "",
+                [0.5, 1.0, 0.0, 1.0, 1.0],
+            ),
+            (
+                options(None, "J=0", None),
+                "fed,P=2",
+                [0.0, 1.0, 1.0, 1.0, 1.0],
+            ),
+        ] {
+            assert_eq!(start(&options, pin).unwrap().probabilities, expected);
+        }
+    }
+
+    #[test]
+    fn a_start_names_the_inputs_that_it_leaves_to_chance() {
+        let note = |names: &str| [Caveat::Note(format!("Inputs left to chance: {names}."))];
+        let high = options(Some("high"), "", None);
+        assert_eq!(start(&high, "").unwrap().caveats, note("I, J"));
+        assert_eq!(start(&high, "I=0").unwrap().caveats, note("J"));
+        assert_eq!(start(&high, "fed").unwrap().caveats, []);
+    }
+
+    #[test]
+    fn unknown_names_and_impossible_values_are_refused() {
+        for (options, pin) in [
+            (options(Some("low"), "", None), ""),
+            (options(None, "A=1.5", None), ""),
+            (options(None, "others=1", Some(0.0)), ""),
+            (options(None, "A=NaN", None), ""),
+            (options(None, "P=0.5", None), ""),
+            (options(None, "A=0,A=1", None), ""),
+            (options(None, "", None), "P=3"),
+            (options(None, "", None), "fed,I=0"),
+            (options(None, "", None), "fd"),
+        ] {
+            assert!(start(&options, pin).is_err(), "{options:?} {pin}");
+        }
+    }
+
+    #[test]
+    fn the_search_for_drivers_ignores_the_default_start() {
+        let settings = model().mean_field_without_default_start(&Default::default());
+        assert!(settings.unwrap().initial.is_empty());
+    }
+
+    #[test]
+    fn runs_and_the_mean_field_begin_at_the_default_start() {
+        let budget = Budget::unlimited();
+        let entropy = model().entropy(&EntropyQuestion::default(), &budget);
+        let first_step = &entropy.unwrap().value.estimate.probabilities[0];
+        assert_eq!(first_step, &[0.0, 0.0, 0.0, 0.2, 0.0]);
+
+        let question = SimulationQuestion {
+            runs: 1000,
+            ..SimulationQuestion::default()
+        };
+        let runs = model().simulate(&question, &budget).unwrap();
+        let counts = &runs.value.trajectory[0].counts;
+        assert!(matches!(counts[..], [0, 0, 0, 150..250, 0]), "{counts:?}");
     }
 }

@@ -148,7 +148,7 @@ pub fn probability(text: &str) -> Result<f64, &'static str> {
 }
 
 /// The items of some comma-separated lists, without empty ones.
-fn items(lists: &[String]) -> impl Iterator<Item = &str> {
+pub(crate) fn items(lists: &[String]) -> impl Iterator<Item = &str> {
     let items = lists.iter().flat_map(|list| list.split(','));
     items.filter(|item| !item.trim().is_empty())
 }

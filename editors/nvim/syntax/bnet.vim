@@ -5,32 +5,46 @@ endif
 
 syntax iskeyword @,48-57,_
 
-syntax match bnetNode '\<\h\w*'
+" A node may be called `in`, `from` or `when`, so these words count only after an operand.
+syntax cluster bnetClause contains=bnetIn,bnetFrom,bnetWhen
+syntax match bnetNode '\<\h\w*' nextgroup=@bnetClause skipwhite
+syntax match bnetClose ')' nextgroup=@bnetClause skipwhite
 syntax match bnetTarget '^\s*\zs\h\w*\ze\s*,'
-syntax match bnetNumber '\c\<\%(true\|false\|\d\+\%(\.\d\+\)\?\)\>'
+syntax match bnetNumber '\c\<\%(true\|false\|\d\+\%(\.\d\+\)\?\%(e-\?\d\+\)\?\)\>' nextgroup=@bnetClause skipwhite
 syntax match bnetFunction '\c\<\%(all\|any\|maj\|sumgt\|sumlt\|sumis\)\>'
 syntax match bnetOperator '[!&|]\|-[>|?]'
 syntax match bnetHeader '\c^\s*\zstargets\s*,\s*\%(factors\|functions\)\%(\s*,\s*probabilities\)\?\ze\s*\%(#\|$\)'
 syntax match bnetComment '#.*' contains=@Spell
 
 syntax match bnetMarker '\%(^\s*\)\@40<=#@' nextgroup=@bnetDirective skipwhite
-syntax cluster bnetDirective contains=bnetFile,bnetPin,bnetFixed,bnetExpect,bnetSet,bnetAllow
+syntax cluster bnetDirective contains=bnetFile,bnetPin,bnetOutputs,bnetInitial,bnetFixed,bnetExpect,bnetSet,bnetAllow
 syntax match bnetFile '\%(network\|data\)\>\%(\s*-[>|?]\)\@!' contained nextgroup=bnetString skipwhite
-syntax match bnetPin 'pin\>\%(\s*-[>|?]\)\@!' contained
+syntax match bnetPin '\%(pin\|condition\)\>\%(\s*-[>|?]\)\@!' contained nextgroup=bnetPins
+syntax match bnetOutputs 'outputs\>\%(\s*-[>|?]\)\@!' contained
+syntax match bnetInitial 'initial\>\%(\s*-[>|?]\)\@!' contained nextgroup=bnetStartValues
 syntax match bnetFixed 'fixed\>\%(\s*-[>|?]\)\@!' contained nextgroup=bnetLabel skipwhite
 syntax match bnetExpect 'expect\>\%(\s*-[>|?]\)\@!' contained nextgroup=bnetQuantifier,bnetCount skipwhite
 syntax match bnetSet 'set\>\%(\s*-[>|?]\)\@!' contained nextgroup=bnetSettings
 syntax match bnetAllow 'allow\>\%(\s*-[>|?]\)\@!' contained nextgroup=bnetCodes
-syntax match bnetWhen '\<when\ze\s\+\w\+\s*='
+syntax match bnetIn 'in\>\%(\s\+fixed\>\%(\s\+points\?\>\)\?\)\?' contained nextgroup=bnetWhen skipwhite
+syntax match bnetFrom 'from\>' contained nextgroup=bnetStart skipwhite
+syntax match bnetWhen 'when\>' contained nextgroup=bnetPins
 
-syntax match bnetQuantifier '\%(all\|some\|no\)\>' contained
-syntax match bnetCount '\d\+' contained nextgroup=bnetPoints skipwhite
-syntax match bnetPoints 'fixed\%(\s\+points\?\)\?\>' contained
+syntax match bnetQuantifier '\%(all\|some\|no\|oscillating\|reachable\|unreachable\)\>' contained
+syntax match bnetCount '\d\+' contained nextgroup=bnetCounted skipwhite
+syntax match bnetCounted '\%(attractors\?\|fixed\%(\s\+points\?\)\?\)\>' contained nextgroup=@bnetClause skipwhite
+syntax match bnetPins '\s.*' contained contains=bnetLabel,bnetPinned,bnetLevel,bnetComment
+syntax match bnetStartValues '\s.*' contained contains=bnetNode,bnetNumber,bnetOthers,bnetStartName,bnetComment
 syntax match bnetSettings '\s.*' contained contains=bnetValue,bnetKey,bnetString,bnetComment
 syntax match bnetCodes '\s.*' contained contains=bnetLabel,bnetComment
 syntax match bnetValue '[^ \t,="#]\+' contained
 syntax match bnetKey '\w[[:alnum:]_./-]*\ze\s*=' contained
 syntax match bnetLabel '\w[[:alnum:]_./-]*' contained
+syntax match bnetStart '\w[[:alnum:]_./-]*' contained nextgroup=bnetWhen skipwhite
+syntax match bnetStartName '\w[[:alnum:]_./-]*\ze\s*:' contained
+syntax match bnetOthers '\<others\ze\s*=' contained
+syntax match bnetPinned '\<\h\w*\ze\s*=' contained
+syntax match bnetLevel '\%(=\s*\)\@40<=\d\+' contained
 syntax match bnetString '"[^"]*"\?' contained
 
 highlight default link bnetTarget Function
@@ -43,7 +57,12 @@ highlight default link bnetString String
 highlight default link bnetValue String
 highlight default link bnetLabel Label
 highlight default link bnetKey Label
-for s:group in ['Header', 'Marker', 'File', 'Pin', 'Fixed', 'Expect', 'Set', 'Allow', 'When', 'Quantifier', 'Points']
+highlight default link bnetStart bnetLabel
+highlight default link bnetStartName bnetLabel
+highlight default link bnetPinned bnetNode
+highlight default link bnetLevel bnetNumber
+for s:group in ['Header', 'Marker', 'File', 'Pin', 'Outputs', 'Initial', 'Others', 'Fixed', 'Expect', 'Set', 'Allow',
+      \ 'In', 'From', 'When', 'Quantifier', 'Counted']
   execute 'highlight default link bnet' .. s:group 'Keyword'
 endfor
 

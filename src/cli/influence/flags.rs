@@ -5,6 +5,8 @@ use bnet_api::influence::{MeanFieldOptions, Pinnable};
 use bnet_engine::dynamics::Scheme;
 use clap::builder::RangedU64ValueParser;
 
+use crate::cli::start::StartFlags;
+
 pub fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)
 }
@@ -22,9 +24,8 @@ pub struct MeanFieldFlags {
     /// synchronous (the default), fixed-order, random-order, random-nodes, asynchronous, or blocks as in block:A+B/C
     #[arg(long, value_name = "SCHEME")]
     update: Option<Scheme>,
-    /// Probabilities of starting on, in place of 1/2
-    #[arg(long, value_name = "A=0.9,B=0")]
-    initial: Vec<String>,
+    #[command(flatten)]
+    start: StartFlags,
     /// Schedules to average over under a random scheme [default: 100]
     #[arg(long, value_name = "N", value_parser = between(1, 1_000_000))]
     draws: Option<usize>,
@@ -41,7 +42,7 @@ impl From<MeanFieldFlags> for MeanFieldOptions {
                 scheme: flags.update,
                 seed: flags.seed,
             },
-            initial: flags.initial,
+            start: flags.start.options(),
             draws: flags.draws,
         }
     }

@@ -60,3 +60,26 @@ fn rounding_up_carries_into_the_exponent() {
     assert_eq!(rounded(&9_996_000_000_000_000u64.into()), "about 1.00e16");
     assert_eq!(rounded(&999_999_999_999_999u64.into()), "999999999999999");
 }
+
+#[test]
+fn fixed_points_are_recorded_once_under_pins_that_name_a_condition_and_a_level() {
+    let text = "A, A & I\nP_b1, A | P_b2\nP_b2, P_b1\n#@ condition fed: I=1\n#@ pin fed, P=1\n";
+    let record = |text: &str| {
+        let model = Model::new(project(text));
+        model
+            .record_fixed_points(&Budget::unlimited())
+            .unwrap()
+            .edit
+    };
+    let recorded = bnet_model::text::apply_edits(text, &[record(text).unwrap()]);
+    let when = "when P_b1=1, P_b2=0, I=1";
+    assert_eq!(
+        recorded[text.len()..],
+        format!(
+            "#@ expect 2 fixed points {when}\n\
+             #@ fixed state_1: A=0 {when}\n\
+             #@ fixed state_2: A=1 {when}\n"
+        )
+    );
+    assert!(record(&recorded.replace(when, "when fed, P=1")).is_none());
+}

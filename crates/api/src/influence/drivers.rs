@@ -116,7 +116,7 @@ impl Model {
         let mut setup = self.setup(&question.pin)?;
         let network = self.network();
         let goal = self.goal(question.to.as_deref())?;
-        let mean_field = self.mean_field(&question.mean_field)?;
+        let mean_field = self.mean_field_without_default_start(&question.mean_field)?;
         let options = DriverOptions {
             method: match question.method {
                 SearchMethod::Exact => Method::Exact,
@@ -195,6 +195,10 @@ impl Model {
                     when: line.check.when.clone(),
                 });
             }
+        }
+        let mut items = to.split(',');
+        if items.any(|name| self.project().condition(name.trim()).is_some()) {
+            return Ok(Goal::Values(Target(self.values(&[to.to_owned()], "--to")?)));
         }
         let mut message = format!(
             "--to: no `fixed` line is called {}. Give values such as A=1,B=0",

@@ -12,6 +12,7 @@ use serde::{Serialize, Serializer};
 use super::options::MeanFieldOptions;
 use crate::answer::Answer;
 use crate::error::Error;
+use crate::initial::Start;
 use crate::model::Model;
 use crate::page::{Page, Table};
 use crate::pictures::plot;
@@ -33,6 +34,7 @@ pub struct Entropy {
     pub names: Arc<Names>,
     pub pins: Pins,
     pub settings: MeanField,
+    pub start: Start,
     pub estimate: Estimate,
     pub comparison: Option<Comparison>,
 }
@@ -43,9 +45,11 @@ impl Model {
         question: &EntropyQuestion,
         budget: &Budget,
     ) -> Result<Answer<Entropy>, Error> {
-        let setup = self.setup(&question.pin)?;
+        let mut setup = self.setup(&question.pin)?;
         let (network, pins) = (self.network(), setup.pins);
         let settings = self.mean_field(&question.mean_field)?;
+        let start = self.start(&question.mean_field.start, &pins)?;
+        setup.caveats.extend_from_slice(&start.caveats);
         let estimate = settings.estimate(network, &pins, budget)?;
         let mut comparison = None;
         if let Some(runs) = question.compared_runs {
@@ -55,6 +59,7 @@ impl Model {
             names: network.names().clone(),
             pins,
             settings,
+            start,
             estimate,
             comparison,
         };

@@ -79,7 +79,14 @@ impl EntropyHover {
                  regulators to be independent, and upstream of this node they are not."
             ));
         }
-        for caveat in self.caveats(node) {
+        if self.model.project().initial(None).is_some() {
+            paragraphs.push("Cells start as the `initial` line without a name says.".to_owned());
+        }
+        let mut caveats = self.caveats(node);
+        if estimate.forced[node.index()].is_none() {
+            caveats.extend_from_slice(&self.entropy.start.caveats);
+        }
+        for caveat in caveats {
             paragraphs.push(caveat.sentence().replace('_', "\\_"));
         }
         paragraphs.join("\n\n")

@@ -1,9 +1,11 @@
 //! The options that the questions on influence share.
 
 use bnet_engine::influence::{MeanField, MeanFieldError};
+use bnet_model::project::InitialValues;
 
 use crate::defaults;
 use crate::error::Error;
+use crate::initial::StartOptions;
 use crate::model::Model;
 use crate::settings::UpdateOptions;
 
@@ -11,8 +13,7 @@ use crate::settings::UpdateOptions;
 #[derive(Clone, Debug, Default)]
 pub struct MeanFieldOptions {
     pub update: UpdateOptions,
-    /// Lists such as `A=0.9,B=0`: probabilities of starting on.
-    pub initial: Vec<String>,
+    pub start: StartOptions,
     /// Schedules to average over under a random scheme.
     pub draws: Option<usize>,
 }
@@ -27,15 +28,36 @@ pub struct Pinnable {
 
 impl Model {
     pub(crate) fn mean_field(&self, options: &MeanFieldOptions) -> Result<MeanField, Error> {
+        Ok(self.mean_field_from(options, self.initial_values(&options.start)?))
+    }
+
+    /// The same for a question about every start, which the model's default start must not sway.
+    pub(crate) fn mean_field_without_default_start(
+        &self,
+        options: &MeanFieldOptions,
+    ) -> Result<MeanField, Error> {
+        if options.start.from.is_some() {
+            return self.mean_field(options);
+        }
+        let values = self.with_start_options(InitialValues::default(), &options.start)?;
+        Ok(self.mean_field_from(options, values))
+    }
+
+    fn mean_field_from(&self, options: &MeanFieldOptions, values: InitialValues) -> MeanField {
         let update = self.update_settings(&options.update);
-        let initial = self.probabilities(&options.initial, "--initial")?;
-        Ok(MeanField {
+        let mut initial = values.named;
+        if values.others != InitialValues::default().others {
+            for node in self.network().nodes() {
+                initial.entry(node).or_insert(values.others);
+            }
+        }
+        MeanField {
             steps: update.steps,
             scheme: update.scheme,
             seed: update.seed,
             draws: options.draws.unwrap_or(defaults::DRAWS),
-            initial: initial.into_iter().collect(),
-        })
+            initial,
+        }
     }
 
     /// By node, whether it may be pinned.

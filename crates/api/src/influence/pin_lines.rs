@@ -69,3 +69,32 @@ fn replacement(
     }
     (values != written).then_some(values)
 }
+
+#[cfg(test)]
+mod tests {
+    use bnet_model::project::testing::project;
+    use bnet_model::text::apply_edits;
+
+    use crate::model::Model;
+
+    const MODEL: &str = "A, I & J\nP_b1, A | P_b2\nP_b2, P_b1 & A\n#@ condition fed: I=1, J=1\n";
+
+    /// The `pin` line after one node is pinned or unpinned. The other lines must not change.
+    fn changed(line: &str, node: &str, value: Option<bool>) -> String {
+        let text = format!("{MODEL}{line}\n");
+        let change = Model::new(project(&text)).set_pin(node, value).unwrap();
+        let new_text = apply_edits(&text, &change.edits);
+        new_text.strip_prefix(MODEL).unwrap().trim().to_owned()
+    }
+
+    #[test]
+    fn a_condition_or_a_level_stays_until_one_of_its_pins_changes() {
+        let line = "#@ pin fed, P=2";
+        assert_eq!(changed(line, "A", Some(true)), "#@ pin fed, P=2, A=1");
+        assert_eq!(changed(line, "I", None), "#@ pin J=1, P=2");
+        assert_eq!(changed(line, "I", Some(false)), "#@ pin I=0, J=1, P=2");
+        assert_eq!(changed(line, "P_b2", Some(false)), "#@ pin fed, P=1");
+        assert_eq!(changed(line, "P_b2", None), "#@ pin fed, P_b1=1");
+        assert_eq!(changed("#@ pin fed, I=1", "I", None), "#@ pin J=1");
+    }
+}

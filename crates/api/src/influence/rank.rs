@@ -81,6 +81,8 @@ impl Model {
         let mut setup = self.setup(&question.pin)?;
         let network = self.network();
         let settings = self.mean_field(&question.mean_field)?;
+        let start = self.start(&question.mean_field.start, &setup.pins)?;
+        setup.caveats.extend(start.caveats);
         let readouts = Target(self.values(&question.readout, "--readout")?);
         let allowed = self.allowed_nodes(&question.pinnable)?;
 

@@ -29,11 +29,17 @@ impl Reporter<'_> {
             Ok(entropy) => entropy,
             Err(error) => return Section::unanswered("Entropy", error),
         };
-        let mut body = remark(
-            "Each node that is not pinned starts on or off with equal chance. The mean field \
-             follows its probability as if its regulators were independent, so these are \
-             estimates. An entropy of 0 means a certain outcome.",
-        );
+        let mut start = "Each node that is not pinned starts on or off with equal chance.";
+        if self.model.project().initial(None).is_some() {
+            start = "Each node that is not pinned starts as the model's default start says.";
+        }
+        let mut body = remark(&format!(
+            "{start} The mean field follows its probability as if its regulators were \
+             independent, so these are estimates. An entropy of 0 means a certain outcome."
+        ));
+        for caveat in &entropy.start.caveats {
+            body += &remark(&caveat.sentence());
+        }
         body += &figure(&entropy.picture());
         let question = RankQuestion {
             pin: self.pin.clone(),

@@ -7,7 +7,8 @@ pub const ISOLATED_NODE: Code = Code {
     name: "isolated-node",
     severity: Severity::Warning,
     explanation: "No other node regulates this one, and it regulates none. It may be left over, or \
-        misspelt where it is used. If it is an input, it doubles the number of fixed points.",
+        misspelt where it is used. If it is an input, it doubles the number of fixed points. A node \
+        on an `outputs` line is not reported.",
     before: "targets, factors\nRas, EGF\nInsulin, Insulin\n",
     after: "targets, factors\nRas, EGF | Insulin\nInsulin, Insulin\n",
 };
@@ -19,7 +20,7 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         return;
     }
     for node in project.network.nodes() {
-        if is_connected[node.index()] {
+        if is_connected[node.index()] || project.written_outputs.contains(&node) {
             continue;
         }
         let name = project.network.name(node);
@@ -60,5 +61,10 @@ mod tests {
         assert_eq!(fixed("isolated-node", "X, A\nLone, 1\nY, X"), "X, A\nY, X");
         assert!(messages("isolated-node", "X, A\nLone, 1\n#@ Lone -> X").is_empty());
         assert!(messages("isolated-node", "X, A\nLone, 1\nY, Lone &").is_empty());
+    }
+
+    #[test]
+    fn an_output_is_there_on_purpose() {
+        assert!(messages("isolated-node", "X, A\nLone, 1\n#@ outputs Lone").is_empty());
     }
 }

@@ -54,7 +54,7 @@ impl Project {
             .directives()
             .any(|(_, directive)| has_no_place_in_other_formats(directive))
         {
-            let loss = "Pins, checks, settings and data have no effect outside a .bnet file.";
+            let loss = "Pins, checks and the other `#@` lines have no effect outside a .bnet file.";
             model.losses.push(loss.to_owned());
         }
         Ok(model)

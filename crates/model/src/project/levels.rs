@@ -196,6 +196,7 @@ impl Project {
     }
 }
 
-fn part_name(whole: &str, level: usize) -> String {
+/// The name of the part that is on at `level` and above.
+pub fn part_name(whole: &str, level: usize) -> String {
     format!("{whole}_b{level}")
 }

@@ -32,7 +32,7 @@ pub use export::Comments;
 pub use files::{
     Disk, Files, Memory, ReadError, default_trusted_folders, is_visible_in, path_from, read_stream,
 };
-pub use levels::{ImpossibleLevel, WholeNode};
+pub use levels::{ImpossibleLevel, WholeNode, part_name};
 pub use links::Linked;
 pub use settings::{SETTINGS, Setting, Settings, Stimuli};
 

@@ -7,21 +7,13 @@ use chumsky::prelude::*;
 
 use super::codes::BAD_DIRECTIVE;
 use super::expression;
+use super::keywords::QUANTIFIERS;
 use super::lexer::{Kind, Token, is_number};
 use super::line_builder::LineBuilder;
 use super::token_parsers::{Arguments, Errors, token, token_where, word};
 use super::tree::{ClaimSyntax, Directive, PinSyntax, Quantifier, ScopeSyntax};
 use super::value_lists::{assignments, name_and_colon, pins, starts_assignment};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
-
-const QUANTIFIERS: [&str; 6] = [
-    "all",
-    "some",
-    "no",
-    "oscillating",
-    "reachable",
-    "unreachable",
-];
 
 /// Parses what follows `fixed`: `NAME: A=1, B=0 when C=1`.
 pub(super) fn parse_fixed(arguments: &Arguments) -> Result<Directive, Diagnostic> {
@@ -51,7 +43,7 @@ pub(super) fn parse_expect(
         if let Some(quantifier) = Quantifier::from_word(word) {
             return parse_quantified_check(builder, quantifier, arguments);
         }
-        if let Some(meant) = names::closest(word, QUANTIFIERS) {
+        if let Some(meant) = names::closest(word, QUANTIFIERS.map(|known| known.text)) {
             let message = format!(
                 "{} is no kind of check. Did you mean `{meant}`?",
                 quoted(word)
@@ -104,7 +96,8 @@ pub fn end_of_expression(text: &str, tokens: &[Token]) -> usize {
     for (index, token) in tokens.iter().enumerate() {
         let follows_operand =
             index > 0 && matches!(tokens[index - 1].kind, Kind::Word | Kind::Close);
-        let starts_clause = match token.span.of(text) {
+        // In the wrong case the word is an error either way, and the clause's message is clearer.
+        let starts_clause = match token.span.of(text).to_ascii_lowercase().as_str() {
             "in" | "from" => follows_operand,
             "when" => follows_operand || starts_assignment(tokens, index + 1),
             _ => false,

@@ -1,4 +1,4 @@
-//! The words that start a directive, with their help for hovers, completions and messages.
+//! The words of the directives, with their help for hovers, completions and messages.
 
 /// A word that may follow `#@`.
 pub struct Keyword {
@@ -66,3 +66,66 @@ pub const KEYWORDS: [Keyword; 10] = [
             header.",
     },
 ];
+
+/// A word of an `expect` line, other than a name.
+pub struct CheckWord {
+    /// It may be several words, such as `in fixed points`.
+    pub text: &'static str,
+    pub meaning: &'static str,
+}
+
+/// What may stand between `expect` and an expression.
+pub const QUANTIFIERS: [CheckWord; 6] = [
+    CheckWord {
+        text: "all",
+        meaning: "True in every state of every attractor",
+    },
+    CheckWord {
+        text: "some",
+        meaning: "True throughout at least one attractor",
+    },
+    CheckWord {
+        text: "no",
+        meaning: "True in no state of any attractor",
+    },
+    CheckWord {
+        text: "oscillating",
+        meaning: "In every attractor, true in some states and false in others",
+    },
+    CheckWord {
+        text: "reachable",
+        meaning: "Some possible start can reach a state where it is true",
+    },
+    CheckWord {
+        text: "unreachable",
+        meaning: "No possible start can reach a state where it is true",
+    },
+];
+
+pub const ATTRACTORS: CheckWord = CheckWord {
+    text: "attractors",
+    meaning: "Count the stable states and the cycles",
+};
+
+pub const FIXED_POINTS: CheckWord = CheckWord {
+    text: "fixed points",
+    meaning: "Count the stable states alone",
+};
+
+pub const IN_FIXED_POINTS: CheckWord = CheckWord {
+    text: "in fixed points",
+    meaning: "Judge the stable states alone, and ignore cycles",
+};
+
+pub const FROM: CheckWord = CheckWord {
+    text: "from",
+    meaning: "Judge only what the `initial` line of this name can reach",
+};
+
+pub const WHEN: CheckWord = CheckWord {
+    text: "when",
+    meaning: "Judge the check with some nodes pinned",
+};
+
+/// What `others` means on an `initial` line.
+pub const OTHERS_MEANING: &str = "Every node that the line does not name; 0.5 unless given";

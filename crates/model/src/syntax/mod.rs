@@ -16,7 +16,7 @@ mod expression;
 mod foreign;
 mod format;
 mod formula_parser;
-mod keywords;
+pub mod keywords;
 mod lexer;
 mod line_builder;
 mod parser;

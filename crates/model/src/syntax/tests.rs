@@ -167,6 +167,9 @@ fn broken_lines_keep_their_names() {
         ("#@ expect no A & B when C=2", ["A", "B", "C"]),
         ("#@ expect all A | B=1 | C", ["A", "B", "C"]),
         ("#@ pin A, B=1 C", ["A", "B", "C"]),
+        ("#@ expect no A & B from x when y, C=on", ["A", "B", "C"]),
+        ("#@ initial x: A=1, B, C=0, others=", ["A", "B", "C"]),
+        ("#@ outputs A B C", ["A", "B", "C"]),
     ] {
         let line = line(text);
         let mentioned: Vec<&str> = line.mentions.iter().map(|span| span.of(text)).collect();
@@ -211,6 +214,8 @@ fn formatting_sets_the_blanks() {
         "  # kept ",
         "#@expect all(A)when A = 1",
         "#@ set cell-line = a  b",
+        "#@ expect oscillating(A)from  rest when x ,A = 2",
+        "#@initial rest :A = 0.2,others = 0",
         "Y,(",
     ];
     let tidy = [
@@ -218,6 +223,8 @@ fn formatting_sets_the_blanks() {
         "  # kept",
         "#@ expect all (A) when A=1",
         "#@ set cell-line=a  b",
+        "#@ expect oscillating (A) from rest when x, A=2",
+        "#@ initial rest: A=0.2, others=0",
         "Y,(",
         "",
     ];

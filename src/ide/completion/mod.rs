@@ -3,11 +3,20 @@
 //! Many editors accept the first choice on Enter or Tab. Any word is a legal node, so `EGF` turned
 //! into `EGFR` would go unnoticed. The first choice is therefore always the word as it was typed.
 
+mod checks_and_pins;
+mod snippets;
+#[cfg(test)]
+mod tests;
+
 use bnet_engine::network::NodeId;
 use bnet_model::catalogue;
 use bnet_model::project::{Project, SETTINGS};
-use bnet_model::syntax::{HEADER, KEYWORDS, Kind, Token, tokens};
+use bnet_model::syntax::keywords::{CheckWord, OTHERS_MEANING, QUANTIFIERS};
+use bnet_model::syntax::{HEADER, KEYWORDS, Kind, OTHERS, Token, tokens};
 use bnet_model::text::{Severity, Span};
+
+use self::checks_and_pins::{levels, pins, rest_of_expect_line, rest_of_fixed_line, whole_nodes};
+use self::snippets::snippets;
 
 #[derive(Debug)]
 pub struct Completions<'a> {
@@ -47,6 +56,12 @@ impl<'a> Item<'a> {
             is_as_typed: false,
             snippet: None,
         }
+    }
+}
+
+impl From<&CheckWord> for Item<'_> {
+    fn from(word: &CheckWord) -> Self {
+        Self::new(ItemKind::Keyword, word.text, word.meaning)
     }
 }
 
@@ -158,25 +173,25 @@ fn words<'a>(project: &'a Project, cursor: &Cursor) -> Vec<Item<'a>> {
         ["#@", "set", ..] => setting_names(),
         ["#@", "allow", ..] => lint_names(),
         ["#@", "data" | "network", ..] => Vec::new(),
+        // An edge may start at a node that is called like a keyword.
+        ["#@", _, "->" | "-|" | "-?"] => nodes(project, cursor),
+        ["#@", .., name, "="] => levels(project, name),
         ["#@", "fixed"] => check_names(project, cursor),
-        ["#@", "expect"] => vec![
-            keyword("all", "Every fixed point, and there is one"),
-            keyword("some", "At least one fixed point"),
-            keyword("no", "No fixed point"),
-        ],
-        ["#@", "expect", count] if count.starts_with(|first: char| first.is_ascii_digit()) => {
-            vec![keyword("fixed points", "")]
+        ["#@", "fixed", ..] => rest_of_fixed_line(project, cursor),
+        ["#@", "expect"] => QUANTIFIERS.iter().map(Item::from).collect(),
+        ["#@", "expect", kind, ..] => rest_of_expect_line(project, cursor, kind),
+        ["#@", "pin" | "outputs" | "condition" | "initial", _, ..] if cursor.follows_operand() => {
+            Vec::new()
         }
-        ["#@", .., "="] => vec![
-            Item::new(ItemKind::Value, "0", "off"),
-            Item::new(ItemKind::Value, "1", "on"),
-        ],
-        ["#@", "expect", "all" | "some" | "no"] | ["#@", .., "when"] => nodes(project, cursor),
-        ["#@", "expect" | "fixed", ..] if cursor.follows_operand() => {
-            if words_before.contains(&"when") {
-                return Vec::new();
-            }
-            vec![keyword("when", "Judge the check with some nodes pinned")]
+        // A new name is being made up.
+        ["#@", "condition"] => Vec::new(),
+        ["#@", "pin" | "condition", ..] => pins(project, cursor),
+        ["#@", "outputs", ..] => whole_nodes(project, cursor),
+        ["#@", "initial", ..] => {
+            let mut items = whole_nodes(project, cursor);
+            items.retain(|item| item.label != OTHERS);
+            items.push(keyword(OTHERS, OTHERS_MEANING));
+            items
         }
         _ => nodes(project, cursor),
     }
@@ -268,178 +283,4 @@ fn node_detail(project: &Project, node: NodeId) -> &str {
         return "";
     }
     rule
-}
-
-/// Whole lines with blanks to fill in.
-struct Snippet {
-    label: &'static str,
-    meaning: &'static str,
-    text: &'static str,
-}
-
-impl Snippet {
-    fn item(&self, text: &'static str) -> Item<'static> {
-        Item {
-            snippet: Some(text),
-            ..Item::new(ItemKind::Snippet, self.label, self.meaning)
-        }
-    }
-}
-
-const MODEL_SNIPPET: Snippet = Snippet {
-    label: "model",
-    meaning: "New model",
-    text: "targets, factors\n${1:Signal}, $1\n${2:Response}, $1$0",
-};
-
-const DIRECTIVE_SNIPPETS: &[Snippet] = &[
-    Snippet {
-        label: "activates",
-        meaning: "Activating edge",
-        text: "#@ ${1:A} -> ${2:B}",
-    },
-    Snippet {
-        label: "inhibits",
-        meaning: "Inhibiting edge",
-        text: "#@ ${1:A} -| ${2:B}",
-    },
-    Snippet {
-        label: "pin",
-        meaning: "Hold a node at a value",
-        text: "#@ pin ${1:A}=${2|1,0|}",
-    },
-    Snippet {
-        label: "fixed",
-        meaning: "Check for a fixed point",
-        text: "#@ fixed ${1:name}: ${2:A}=${3|1,0|}",
-    },
-    Snippet {
-        label: "expect",
-        meaning: "Check the fixed points",
-        text: "#@ expect ${1|all,some,no|} ${2:A}",
-    },
-    Snippet {
-        label: "mutant",
-        meaning: "Check a mutant",
-        text: "#@ expect ${1|all,some,no|} ${2:A} when ${3:B}=${4|0,1|}",
-    },
-    Snippet {
-        label: "count",
-        meaning: "Check the number of fixed points",
-        text: "#@ expect ${1:2} fixed points",
-    },
-    Snippet {
-        label: "network",
-        meaning: "Edges from a SIF file",
-        text: "#@ network \"${1:prior.sif}\"",
-    },
-    Snippet {
-        label: "data",
-        meaning: "Time courses from a MIDAS table",
-        text: "#@ data \"${1:course.csv}\"",
-    },
-];
-
-/// A snippet writes a whole line, so it fits only on a line that has at most the marker so far.
-fn snippets(project: &Project, cursor: &Cursor) -> Vec<Item<'static>> {
-    let mut items = Vec::new();
-    if !cursor.after.trim().is_empty() {
-        return items;
-    }
-    let written = cursor.before.trim_start();
-    if written.is_empty() && project.header.is_none() {
-        items.push(MODEL_SNIPPET.item(MODEL_SNIPPET.text));
-    }
-    for snippet in DIRECTIVE_SNIPPETS {
-        if written.is_empty() {
-            items.push(snippet.item(snippet.text));
-        } else if written == "#@" {
-            items.push(snippet.item(snippet.text.trim_start_matches("#@")));
-        } else if written.trim_end() == "#@" {
-            items.push(snippet.item(snippet.text.trim_start_matches("#@ ")));
-        }
-    }
-    items
-}
-
-#[cfg(test)]
-mod tests {
-    use super::complete;
-    use crate::ide::testing::with_cursor;
-
-    fn model_with(line: &str) -> String {
-        format!("targets, factors\nRas, EGF\n#@ fixed rest: Ras=0\n{line}\n")
-    }
-
-    /// What each item would insert.
-    fn offered(line: &str) -> Vec<String> {
-        let (document, offset) = with_cursor(&model_with(line));
-        complete(document.project().unwrap(), offset)
-            .items
-            .iter()
-            .map(|item| item.snippet.unwrap_or(item.label).to_owned())
-            .collect()
-    }
-
-    fn offers(line: &str, text: &str) -> bool {
-        offered(line).iter().any(|item| item == text)
-    }
-
-    #[test]
-    fn each_place_gets_what_fits_there() {
-        assert_eq!(offered("Raf, (Ras & !E$0"), ["E", "Ras", "Raf", "EGF"]);
-        assert_eq!(offered("#@ expect all Ras when $0"), ["Ras", "EGF"]);
-        assert_eq!(offered("#@ expect all Ras w$0"), ["w", "when"]);
-        assert_eq!(offered("#@ expect $0"), ["all", "some", "no"]);
-        assert_eq!(offered("#@ fixed $0"), ["rest"]);
-        assert_eq!(offered("#@ set steps=3, weights=$0"), ["levels", "equal"]);
-        assert!(offers("#@ set max-$0", "max-period"));
-        assert!(offers("#@ p$0", "pin"));
-        assert!(offered("Raf, Ras # see th$0").is_empty());
-    }
-
-    #[test]
-    fn a_known_name_moves_to_the_front_and_is_offered_once() {
-        assert_eq!(offered("EGFR, EGF$0"), ["EGF", "Ras", "EGFR"]);
-    }
-
-    #[test]
-    fn the_first_choice_changes_nothing_at_any_key() {
-        let lines = [
-            "EGFR, EG",
-            "Rb, !(Ra | ras) & Rasé",
-            "pin, data",
-            "#@ Ra -> E",
-            "#@ fixed res: Ra=1 when E=0",
-            "#@ expect 2 fixed points",
-            "#@ set steps=2, binarise=0.5, weights=level",
-        ];
-        for line in lines {
-            for (start, key) in line.char_indices() {
-                if !key.is_alphanumeric() {
-                    continue;
-                }
-                let typed = &line[..start + key.len_utf8()];
-                let (document, offset) = with_cursor(&model_with(&format!("{typed}$0")));
-                let completions = complete(document.project().unwrap(), offset);
-                if let Some(first) = completions.items.first() {
-                    let replaced = completions.replaced.of(&document.source().text);
-                    assert_eq!((first.label, first.snippet), (replaced, None), "{typed}");
-                    assert!(first.is_as_typed, "{typed}");
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn a_snippet_is_offered_only_where_a_line_starts_and_writes_one_marker() {
-        let blanks = "fixed ${1:name}: ${2:A}=${3|1,0|}";
-        assert!(offers("fix$0", &format!("#@ {blanks}")));
-        assert!(offers("#@ fix$0", blanks));
-        assert!(offers("#@fix$0", &format!(" {blanks}")));
-        for line in ["B, A$0", "#@ pin A$0", "A$0, Ras", "#@ A$0 -> Ras"] {
-            let items = offered(line);
-            assert!(!items.iter().any(|item| item.contains('$')), "{line}");
-        }
-    }
 }
