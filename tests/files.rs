@@ -206,6 +206,39 @@ fn a_model_cannot_show_an_unrelated_file() {
 }
 
 #[test]
+fn notes_that_mention_a_dependent_variable_are_no_table() {
+    let folder = Folder::with("--- notes\nsecret word\nDV: secret time\nsecret name\n");
+    for keyword in ["network", "data"] {
+        folder.write(
+            "models/m.bnet",
+            format!("A, A\n#@ {keyword} \"../notes\"\n"),
+        );
+        let run = Run::of(folder.command("check").current_dir(folder.path("models")));
+        assert!(run.stdout.contains("unreadable-file"), "{}", run.stdout);
+        assert!(!run.stdout.contains("secret"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn each_linked_file_counts_once_by_whatever_path() {
+    let folder = Folder::with(TO_FIT);
+    let model = folder.read("model.bnet");
+    symlink("data.txt", folder.path("latest.txt")).unwrap();
+    folder.write("model.bnet", format!("{model}#@ data \"latest.txt\"\n"));
+    let fit = folder.run("calibrate model.bnet").stdout;
+    assert!(fit.contains("all 8 measurements"), "{fit}");
+
+    folder.write("n.sif", "S 1 Near\n");
+    folder.write("far/n.sif", "S 1 Far\n");
+    fs::create_dir(folder.path("far/deep")).unwrap();
+    symlink("far/deep", folder.path("link")).unwrap();
+    let networks = "#@ network \"n.sif\"\n#@ network \"link/../n.sif\"\n";
+    folder.write("model.bnet", format!("{model}{networks}"));
+    let info = folder.run("info model.bnet").stdout;
+    assert!(info.contains("Near") && info.contains("Far"), "{info}");
+}
+
+#[test]
 fn a_link_in_a_folder_cannot_show_or_change_an_unrelated_file() {
     let folder = Folder::with("--- notes\nsecret,(\nA,B\n--- models/own.bnet\nA,B\n");
     symlink("../notes", folder.path("models/link.bnet")).unwrap();

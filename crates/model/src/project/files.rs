@@ -57,11 +57,23 @@ pub(super) fn read_linked(
     let real_path = source.path.canonicalize()?;
     if FileKind::of(&real_path) == FileKind::Sif
         || is_visible_in(&real_path, &files.trusted_folders(model))
-        || FileType::has_midas_header(&source)
+        || is_clearly_midas(&source)
     {
         return Ok(source);
     }
     Err(ReadError::Unrelated)
+}
+
+/// The table reader takes any line with a field `DV:...` for a header, so that it can say what else
+/// is missing. Notes can have such a line too, so here it must also name a treatment or a time.
+fn is_clearly_midas(source: &Source) -> bool {
+    if !FileType::has_midas_header(source) {
+        return false;
+    }
+    source.lines.spans().iter().any(|span| {
+        let line = span.of(&source.text).to_ascii_uppercase();
+        line.contains("DV:") && (line.contains("TR:") || line.contains("DA:"))
+    })
 }
 
 /// Whether a path without symbolic links lies in one of these folders, and is not hidden there

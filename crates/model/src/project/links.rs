@@ -98,7 +98,11 @@ impl Project {
             let path = self.resolve(span);
             match read_linked(files, &self.source.path, &path) {
                 Ok(source) => {
-                    if seen.insert(path_clean::clean(path)) {
+                    // Only the disk knows where `..` leads after a symbolic link.
+                    let file = path
+                        .canonicalize()
+                        .unwrap_or_else(|_| path_clean::clean(&path));
+                    if seen.insert(file) {
                         named_files.push(NamedFile { line, span, source });
                     }
                 }
