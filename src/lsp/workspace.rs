@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
-use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use tower_lsp_server::ls_types::Uri;
@@ -12,6 +11,7 @@ use super::paths::{RealPath, has_model_extension, local_path, path_for_client};
 use super::revision::Revision;
 use bnet_model::findings::{Findings, lint};
 use bnet_model::formats::midas::Midas;
+use bnet_model::output::Stamp;
 use bnet_model::project::{Disk, FileKind, Files, Project, ReadError, default_trusted_folders};
 use bnet_model::text::{Diagnostic, Source};
 
@@ -29,8 +29,7 @@ pub struct Workspace {
 }
 
 struct DiskFile {
-    modified: SystemTime,
-    length: u64,
+    stamp: Stamp,
     source: Weak<Source>,
 }
 
@@ -225,12 +224,10 @@ impl Files for Workspace {
         if let Some(buffer) = self.buffers_of(&file).first() {
             return Ok(buffer.source.clone());
         }
-        let metadata = std::fs::metadata(path)?;
-        let modified = metadata.modified()?;
+        let stamp = Stamp::of(path)?;
         let mut known_files = self.read_from_disk.lock();
         if let Some(known) = known_files.get(&file)
-            && known.modified == modified
-            && known.length == metadata.len()
+            && known.stamp == stamp
             && let Some(source) = known.source.upgrade()
         {
             return Ok(source);
@@ -238,8 +235,7 @@ impl Files for Workspace {
         let source = Disk.read(&path_for_client(path))?;
         known_files.retain(|_, known| known.source.strong_count() > 0);
         let known = DiskFile {
-            modified,
-            length: metadata.len(),
+            stamp,
             source: Arc::downgrade(&source),
         };
         known_files.insert(file, known);

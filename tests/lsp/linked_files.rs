@@ -27,6 +27,23 @@ fn a_model_follows_its_files_on_disk_and_in_buffers() {
     client.expect(&prior, &[]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_is_followed_when_one_of_the_same_size_and_date_replaces_it() {
+    let folder = Folder::with(LINKED);
+    let mut client = Client::start(&folder.path(""));
+    let model = client.open_file("model.bnet");
+    client.expect(&model, &["uncalibrated"]);
+
+    let (prior, unpacked) = (folder.path("prior.sif"), folder.path("unpacked"));
+    folder.write(&unpacked, folder.read("prior.sif").replace('1', " "));
+    let date = prior.metadata().unwrap().modified().unwrap();
+    let file = std::fs::File::open(&unpacked).unwrap();
+    file.set_modified(date).unwrap();
+    std::fs::rename(unpacked, prior).unwrap();
+    client.expect(&model, &["broken-file"]);
+}
+
 #[test]
 fn an_open_table_is_read_with_its_model_at_hand() {
     // Without the model, `TR:Gli` would be a second inhibitor of `Gl`.

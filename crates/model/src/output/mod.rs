@@ -48,10 +48,14 @@ enum Expected {
     Text(Arc<Source>),
 }
 
+/// What tells, without reading a file, that it has changed.
 #[derive(PartialEq)]
-struct Stamp {
+pub struct Stamp {
     modified: Option<SystemTime>,
     length: u64,
+    /// The file's number on its disk. Tools that unpack or copy a file can keep the old date.
+    #[cfg(unix)]
+    inode: u64,
 }
 
 impl Outputs {
@@ -71,7 +75,7 @@ impl Outputs {
         if self.inputs.iter().any(|input| is_same_file(input, path)) {
             return Err(OutputError::IsInput(path.to_owned()));
         }
-        self.insert(path, Expected::Stamp(Stamp::of(path)))
+        self.insert(path, Expected::Stamp(Stamp::of(path).ok()))
     }
 
     /// Plans the one output that may replace an input: the new text of a model, in its own file.
@@ -162,18 +166,20 @@ impl Expected {
     fn holds_for(&self, path: &Path) -> bool {
         match self {
             // An old result that has been removed meanwhile is not in the way.
-            Self::Stamp(then) => !path.exists() || Stamp::of(path) == *then,
+            Self::Stamp(then) => !path.exists() || Stamp::of(path).ok() == *then,
             Self::Text(then) => Disk.read(path).is_ok_and(|now| now.text == then.text),
         }
     }
 }
 
 impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
-        Some(Self {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let metadata = path.metadata()?;
+        Ok(Self {
             modified: metadata.modified().ok(),
             length: metadata.len(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
         })
     }
 }
