@@ -1,8 +1,12 @@
 //! Finds the models that share a SIF or a table with a document, and so share its node names.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::links::links_of;
 use super::paths::{RealPath, has_model_extension};
@@ -10,8 +14,12 @@ use super::server::Context;
 use super::workspace::Workspace;
 use crate::ide::RelatedDocuments;
 use bnet_engine::budget::{Budget, Interrupted};
-use bnet_model::project::{Document, FileKind, Files, Project};
+use bnet_model::project::{Document, FileKind, Files, Project, read_stream};
+use bnet_model::syntax::{self, Statement};
 use bnet_model::text::Source;
+
+/// A `.txt` file may be a huge table, so only this much of it is read to see if it is a model.
+const BYTES_TO_FIND_HEADER: u64 = 64 << 10;
 
 impl Context<'_> {
     /// Whether other documents can name the same nodes as this one.
@@ -56,10 +64,11 @@ impl Context<'_> {
             return Ok(models);
         }
         for folder in self.server.workspace.folders() {
-            for path in FileKind::find_in(&folder).flatten() {
+            let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
+            for entry in walk.into_iter().filter_entry(is_visible).flatten() {
                 budget.check()?;
-                if is_closed_model(&self.server.workspace, &path) {
-                    models.push(path);
+                if is_closed_model(&self.server.workspace, entry.path()) {
+                    models.push(entry.into_path());
                 }
             }
         }
@@ -142,8 +151,35 @@ struct Candidate {
     linked_files: HashSet<RealPath>,
 }
 
+fn is_visible(entry: &DirEntry) -> bool {
+    !entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
 fn is_closed_model(workspace: &Workspace, path: &Path) -> bool {
-    has_model_extension(path) && path.is_file() && !workspace.is_open(path)
+    let is_model = (has_model_extension(path) && path.is_file()) || is_model_saved_as_text(path);
+    is_model && !workspace.is_open(path)
+}
+
+/// BoolNet models are often saved as `.txt`. Their header tells them from notes and tables.
+fn is_model_saved_as_text(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    if !extension.eq_ignore_ascii_case("txt") || !path.is_file() {
+        return false;
+    }
+    let Ok(file) = File::open(path) else {
+        return false;
+    };
+    let Ok(start) = read_stream(path, file.take(BYTES_TO_FIND_HEADER)) else {
+        return false;
+    };
+    for span in start.lines.spans() {
+        let line = span.of(&start.text).trim();
+        if !line.is_empty() && !line.starts_with('#') {
+            let parsed = syntax::parse(&Source::new("", line), None);
+            return matches!(parsed[0].statement, Statement::Header(_));
+        }
+    }
+    false
 }
 
 /// The related documents that can be found without searching the whole workspace.

@@ -83,6 +83,29 @@ fn a_rename_reaches_the_sharing_models_in_every_workspace_folder() {
 }
 
 #[test]
+fn a_rename_reaches_a_sharing_model_that_is_saved_as_text() {
+    let folder = Folder::with(THREE_FOLDERS);
+    let link = "#@ network \"../shared/n.sif\"\n";
+    let notes = format!("Start a model with this line:\n{link}B, A\n");
+    folder.write("texts/notes.txt", &notes);
+    folder.write(
+        "texts/rules.txt",
+        format!("{link}\ntargets, factors\nB, A\n"),
+    );
+    let mut client = Client::start(&folder.path(""));
+    let model = client.open_file("one/model.bnet");
+
+    client.left_unanswered = Some(QUESTION);
+    let id = begin_rename(&mut client, &model, "A");
+    let question = client.next_message(QUESTION);
+    client.send(json!({"id": question["id"], "result": question["params"]["actions"][0]}));
+    let reply = client.finish(id);
+    client.apply(&reply["result"]);
+    assert!(folder.read("texts/rules.txt").ends_with("B, Renamed\n"));
+    assert_eq!(folder.read("texts/notes.txt"), notes);
+}
+
+#[test]
 fn a_rename_that_could_not_be_finished_is_refused() {
     let folder = Folder::with(THREE_FOLDERS);
     let mut client = Client::start(&folder.path(""));
