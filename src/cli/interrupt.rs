@@ -1,8 +1,8 @@
 //! Ctrl-C and requests to terminate.
 //!
-//! Until a command has a budget or writes a file, a signal ends it in the usual way. With a budget,
-//! the first signal cancels the work, and the command prints what it has. No signal ends the
-//! process in the middle of a write, which would leave a temporary file or half a model.
+//! Until a command has worked for a moment or writes a file, a signal ends it in the usual way.
+//! After that, the first signal cancels the work, and the command prints what it has. No signal
+//! ends the process in a write, which would leave a temporary file or half a model.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -15,6 +15,8 @@ use signal_hook::{flag, low_level};
 
 use bnet_engine::budget::Budget;
 
+/// Listening takes a thread, which would add a fifth to the time of a quick command.
+const LISTENING_DELAY: Duration = Duration::from_millis(10);
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// `timeout` and package launchers deliver one signal twice, which is no second Ctrl-C.
 const REPEAT_DELAY: Duration = Duration::from_millis(100);
@@ -38,8 +40,7 @@ struct Signals {
 /// A budget with no limit, which the first signal cancels.
 pub fn budget() -> Budget {
     let budget = WORK.lock().get_or_insert_with(Budget::unlimited).child();
-    listen();
-    budget
+    budget.if_slow(LISTENING_DELAY, listen)
 }
 
 pub fn was_interrupted() -> bool {

@@ -3,8 +3,8 @@
 //! Only the user sets a deadline. A step that must not take over the whole computation gets a work
 //! limit instead, which ends it at the same point on every machine.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use crate::completeness::Completeness;
@@ -21,6 +21,14 @@ pub struct Budget {
     deadline: Option<Instant>,
     work: Option<Arc<WorkCounter>>,
     listener: Option<Listener>,
+    if_slow: Option<Arc<IfSlow>>,
+}
+
+/// Something that a front sets up only for work that lasts.
+struct IfSlow {
+    from: Instant,
+    action: fn(),
+    once: Once,
 }
 
 type Listener = Arc<dyn Fn(&str) + Send + Sync>;
@@ -150,6 +158,20 @@ impl Budget {
         }
     }
 
+    /// Runs `action` once, if the work is still going on after `delay`. This has no effect on the
+    /// answer. It spares a quick command the cost of preparing for a slow one.
+    pub fn if_slow(self, delay: Duration, action: fn()) -> Self {
+        let if_slow = IfSlow {
+            from: Instant::now() + delay,
+            action,
+            once: Once::new(),
+        };
+        Self {
+            if_slow: Some(if_slow.into()),
+            ..self
+        }
+    }
+
     pub fn cancel(&self) {
         self.flag.is_raised.store(true, Ordering::Relaxed);
     }
@@ -200,6 +222,12 @@ impl Budget {
 
     /// Why the budget has ended, if it has. The user's reasons come before the work limit.
     pub fn stop_reason(&self) -> Option<StopReason> {
+        if let Some(if_slow) = &self.if_slow
+            && !if_slow.once.is_completed()
+            && Instant::now() >= if_slow.from
+        {
+            if_slow.once.call_once(if_slow.action);
+        }
         if self.is_cancelled() {
             Some(StopReason::Cancelled)
         } else if self.remaining() == Some(Duration::ZERO) {
@@ -246,6 +274,19 @@ impl WorkCounter {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn slow_work_runs_the_action_once_from_any_child() {
+        static CALLS: AtomicU64 = AtomicU64::new(0);
+        let count = || {
+            CALLS.fetch_add(1, Ordering::Relaxed);
+        };
+        let quick = Budget::unlimited().if_slow(Duration::from_secs(3600), count);
+        assert_eq!((quick.check(), CALLS.load(Ordering::Relaxed)), (Ok(()), 0));
+        let slow = Budget::unlimited().if_slow(Duration::ZERO, count);
+        assert_eq!(slow.with_work_limit(5).spend(1), Ok(()));
+        assert_eq!((slow.check(), CALLS.load(Ordering::Relaxed)), (Ok(()), 1));
+    }
 
     #[test]
     fn cancelling_reaches_children_but_not_parents() {

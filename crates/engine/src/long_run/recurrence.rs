@@ -1,12 +1,16 @@
 //! Whether the asynchronous update keeps returning to some states, or can leave them for good.
 
 use super::attractor::Attractor;
-use super::closure::space_contains;
+use super::closure::{closure, space_contains};
 use super::descend::descend;
 use super::reach::{Destination, Update, find_path};
 use super::stopped::Stopped;
+use super::walk::{Walk, WalkStyle};
 use crate::budget::Budget;
 use crate::network::{Network, Pins, State};
+
+/// How often the short walk updates each node.
+const SWEEPS: usize = 16;
 
 /// Whether each of the states lies in an attractor of the asynchronous update.
 ///
@@ -25,6 +29,9 @@ pub fn lie_in_attractors(
         {
             continue;
         }
+        if soon_enters_trap(network, state, budget)? {
+            return Ok(false);
+        }
         // A state in an attractor can reach no other, so any one that it reaches decides.
         let attractor = descend(network, state, budget)?;
         if !holds(&attractor, state, network, budget)? {
@@ -33,6 +40,14 @@ pub fn lie_in_attractors(
         known = Some(attractor);
     }
     Ok(true)
+}
+
+/// Whether a short walk gets into a trap space that lacks the state. That settles most cases
+/// without finding an attractor.
+fn soon_enters_trap(network: &Network, state: &State, budget: &Budget) -> Result<bool, Stopped> {
+    let mut walk = Walk::new(network, state.clone(), WalkStyle::OneWay, 0);
+    walk.run(SWEEPS, budget, |_, _| false)?;
+    Ok(!space_contains(&closure(network, &walk.state), state))
 }
 
 fn holds(
