@@ -221,6 +221,45 @@ fn a_repair_makes_the_checks_hold() {
     assert!(folder.read("model.bnet").contains("C, B\nD, C\n"));
 }
 
+/// The nearest rule that has no stable state with `Prolif` on is `!Prolif & Growth`.
+const PROLIFERATION: &str =
+    "Growth, Growth\nProlif, Prolif | Growth\n#@ expect no Prolif when Growth=1\n";
+
+#[test]
+fn a_repair_does_not_make_a_forbidden_phenotype_oscillate() {
+    let folder = Folder::with(PROLIFERATION);
+    let answer = folder.json("calibrate model.bnet --repair -o model.bnet");
+    assert_eq!(answer["networks"][0]["Prolif"], "Prolif & !Growth");
+    assert_eq!(answer["optimal"], true);
+    assert_eq!(folder.run("check model.bnet").status, 0);
+}
+
+#[test]
+fn a_rule_is_fitted_to_checks_on_oscillations_and_paths() {
+    let folder = Folder::with(
+        "Damage, Damage\nMdm2, p53\n#@ Damage -? p53\n#@ Mdm2 -? p53\n\
+         #@ initial resting: others=0\n\
+         #@ expect oscillating p53 when Damage=1\n\
+         #@ expect unreachable p53 from resting\n\
+         #@ expect 2 attractors\n",
+    );
+    let answer = folder.json("calibrate model.bnet --solutions 5");
+    let rules: Vec<_> = answer["networks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["p53"])
+        .collect();
+    assert_eq!(rules, [&json!("Damage & !Mdm2")]);
+    assert_eq!(answer["complete"], true);
+}
+
+#[test]
+fn a_file_for_other_solvers_says_that_it_lacks_part_of_a_check() {
+    let answer = Folder::with(PROLIFERATION).json("calibrate model.bnet --all --wcnf all.wcnf");
+    assert_eq!(answer["exact"], false);
+}
+
 #[test]
 fn the_problem_is_written_for_other_solvers() {
     let folder = Folder::with(&format!("{PRIOR}{GATE}"));

@@ -58,7 +58,7 @@ impl FitPlan<'_> {
             let refit = calibrate(&problem, &refit_budget);
             let cut = match &refit {
                 Ok(refit) => refit.tie_break,
-                Err(Failure::Interrupted) => refit_budget.cause_of_cut(),
+                Err(Failure::Interrupted | Failure::Undecided) => refit_budget.cause_of_cut(),
                 Err(Failure::Infeasible) => Completeness::Complete,
                 Err(Failure::TooLarge | Failure::TooManyRegulators(_)) => Completeness::Size,
             };

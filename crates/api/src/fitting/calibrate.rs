@@ -70,6 +70,9 @@ pub struct Wcnf {
     #[serde(rename = "wcnf", serialize_with = "serialize_path")]
     pub destination: PathBuf,
     pub settings: SettingsInForce,
+    /// Whether every solution of the file is a solution of the problem.
+    #[serde(rename = "exact")]
+    pub is_exact: bool,
     #[serde(skip)]
     pub text: String,
 }
@@ -123,11 +126,17 @@ impl Model {
         let (wcnf, caveats) = keeping_caveats(|caveats| {
             let plan = self.training(options, caveats)?.plan(self.project())?;
             plan.ensure_work()?;
-            let text = plan.attempt(&budget, |problem| calibration::wcnf(problem, &budget))?;
+            let file = plan.attempt(&budget, |problem| calibration::wcnf(problem, &budget))?;
+            if !file.is_exact {
+                let warning = "Clauses cannot state all the checks and hubs of this problem. The \
+                    file has its optimal cost, but a solution of the file may break them.";
+                caveats.push(Caveat::Warning(warning.to_owned()));
+            }
             Ok(Wcnf {
                 destination: destination.to_owned(),
                 settings: plan.settings(),
-                text,
+                is_exact: file.is_exact,
+                text: file.text,
             })
         })?;
         Ok(Answer::whole(wcnf, caveats))
@@ -159,7 +168,8 @@ impl Model {
                 _ if !calibration.optimal => "others are listed only once the optimum is proven",
                 Completeness::Complete => "there are no others",
                 Completeness::Limit => "there may be more",
-                _ => "time ran out",
+                Completeness::Time => "time ran out",
+                _ => "the search for more was cut short",
             };
             summary.push(format!("Networks: {}; {extent}", solutions.networks.len()));
         }

@@ -32,7 +32,7 @@ impl EarlierFit {
             Ok(score) if score.optimal => (Some(score.fit), Completeness::Complete),
             Ok(score) => (Some(score.fit), scoring.cause_of_cut()),
             Err(Failure::Infeasible) => (None, Completeness::Complete),
-            Err(Failure::Interrupted) => (None, scoring.cause_of_cut()),
+            Err(Failure::Interrupted | Failure::Undecided) => (None, scoring.cause_of_cut()),
             Err(Failure::TooLarge | Failure::TooManyRegulators(_)) => (None, Completeness::Size),
         };
         let judging = judging.with_separate_work_limit(COMPARISON_WORK);

@@ -205,6 +205,7 @@ impl<'a> FitPlan<'a> {
                 let problem = self.problem();
                 conflict::refusal(self.project, &self.data, problem, written_rules, budget)
             }
+            Failure::Undecided => Refusal::Undecided,
             Failure::TooLarge => Refusal::too_large(),
             Failure::TooManyRegulators(node) => Refusal::too_many_regulators(self.project, node),
         }

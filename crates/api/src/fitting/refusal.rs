@@ -9,7 +9,7 @@ use bnet_model::formats::midas::Midas;
 use bnet_model::project::Project;
 use bnet_model::text::{Source, Span, listed, quoted};
 
-use crate::Error;
+use crate::{Error, Problem};
 
 /// The most names in one list of a message.
 pub const LISTED_NAMES: usize = 8;
@@ -18,6 +18,8 @@ pub const LISTED_NAMES: usize = 8;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
     OutOfTime,
+    /// The answer depends on networks for which a check could not be decided.
+    Undecided,
     /// Every node has a rule, and no written one was asked for.
     NothingUncalibrated,
     /// One of these values of a setting is needed first.
@@ -46,6 +48,10 @@ impl fmt::Display for Refusal {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::OutOfTime => Error::out_of_time().fmt(out),
+            Self::Undecided => out.write_str(
+                "The answer is unknown: for some of the networks that were tried, a check could \
+                 not be decided. Pinning inputs with `when` makes a check easier.",
+            ),
             Self::NothingUncalibrated => out.write_str("No node is uncalibrated."),
             Self::Choose {
                 reason,
@@ -67,6 +73,7 @@ impl From<Refusal> for Error {
         let mut text = refusal.to_string();
         match refusal {
             Refusal::OutOfTime => return Error::out_of_time(),
+            Refusal::Undecided => return Problem::Unknown(text).into(),
             Refusal::NothingUncalibrated => {
                 text += " `--all` refits the written rules, and `--node X` one of them.";
             }
@@ -88,6 +95,7 @@ impl Refusal {
     pub fn without_flags(&self) -> Error {
         match self {
             Self::OutOfTime => Error::out_of_time(),
+            Self::Undecided => Problem::Unknown(self.to_string()).into(),
             _ => Error::no_answer(self.to_string()),
         }
     }

@@ -109,7 +109,7 @@ impl FitPlan<'_> {
         let budget = budget.with_work_limit(JUDGING_WORK);
         let mut judge = Judge::new(&saved);
         for (index, check) in checks.iter().enumerate() {
-            match judge.judge(check, &budget) {
+            match judge.prove(check, &budget) {
                 Ok(Verdict::Holds) => {}
                 Ok(_) => saved_checks.failing.push(index),
                 Err(_) => saved_checks.unknown.push(index),

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::data::describe_treatments;
 use super::options::{FitOptions, keeping_caveats};
 use super::plan::{FitPlan, RulesToFit};
+use super::refusal::Refusal;
 use super::settings_in_force::SettingsInForce;
 use crate::page::{Page, Table};
 use crate::{Answer, Caveat, Error, Model, Values, defaults};
@@ -152,6 +153,9 @@ fn draw_committee(
     caveats: &mut Vec<Caveat>,
 ) -> Result<Committee, Error> {
     let calibration = plan.calibrate(budget)?.calibration;
+    if calibration.has_skipped_networks {
+        return Err(Refusal::Undecided.into());
+    }
     let Some(mut optima) = calibration.optima else {
         let note = "the optimum was not proven in time; \
             `--weights levels` is usually proven far sooner";

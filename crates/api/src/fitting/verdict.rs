@@ -31,6 +31,11 @@ impl FitPlan<'_> {
             };
             sentences.push(proof.to_owned());
         }
+        if calibration.has_skipped_networks {
+            let reason = "Some networks were passed over, because a check could not be decided \
+                for them.";
+            sentences.push(reason.to_owned());
+        }
         if let Some(sentence) = describe_tie_break(calibration) {
             sentences.push(sentence.to_owned());
         }

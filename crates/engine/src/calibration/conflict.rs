@@ -74,6 +74,7 @@ impl Explanation<'_> {
             }
             let was_refuted = encoding.refine(&encoding.solver.assignment())?;
             assert!(was_refuted, "the problem was said to have no solution");
+            encoding.ensure_nothing_was_skipped()?;
         }
         let core = encoding.solver.core();
         let core = encoding.solver.shrink(&[], core, SHRINKING_EFFORT)?;
@@ -139,6 +140,7 @@ impl Explanation<'_> {
         let cut = match failure {
             Failure::Interrupted => self.budget.cause_of_cut(),
             Failure::TooLarge | Failure::TooManyRegulators(_) => Completeness::Size,
+            Failure::Undecided => Completeness::Work,
             Failure::Infeasible => Completeness::Complete,
         };
         self.conflict.completeness = self.conflict.completeness.and(cut);

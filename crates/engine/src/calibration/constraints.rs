@@ -32,6 +32,7 @@ impl Problem {
         polynomial.is_ok_and(|polynomial| polynomial.degree <= max_degree)
     }
 
+    /// Fails if a check is undecided, even while the budget lasts.
     pub(super) fn passes_checks(
         &self,
         network: &Network,
@@ -42,7 +43,8 @@ impl Problem {
         }
         let mut judge = Judge::new(network);
         for check in &self.checks {
-            if judge.judge(check, budget)? != Verdict::Holds {
+            let limited = budget.with_work_limit(self.options.judging_work);
+            if judge.prove(check, &limited)? != Verdict::Holds {
                 return Ok(false);
             }
         }

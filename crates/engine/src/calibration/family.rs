@@ -26,10 +26,10 @@ pub(super) struct Family {
     defining_values: Option<Partial>,
 }
 
-/// Whether a rule may change wherever no run reads it. Checks without clauses of their own and a
-/// bound on the degree depend on the other rows too.
-pub(super) fn unread_rows_are_free(encoding: &Encoding) -> bool {
-    !encoding.has_lazy_checks() && encoding.problem.options.max_degree.is_none()
+/// Whether the unknown at `index` may change wherever no run reads it. Checks without clauses of
+/// their own and a bound on the degree depend on the other rows too.
+pub(super) fn unread_rows_are_free(encoding: &Encoding, index: usize) -> bool {
+    !encoding.can_affect_lazy_check(index) && encoding.problem.options.max_degree.is_none()
 }
 
 impl Family {
@@ -41,7 +41,7 @@ impl Family {
             others: Box::new(std::iter::empty()),
             defining_values: None,
         };
-        if !unread_rows_are_free(encoding) {
+        if !unread_rows_are_free(encoding, index) {
             return family;
         }
         let rule = &encoding.rules[index];

@@ -1,8 +1,24 @@
 //! Minimising a cost of several levels, each of which outweighs all later ones.
 
+use fastrand::Rng;
+
 use super::encoding::Encoding;
 use super::problem::Failure;
+use crate::budget::WORK_PER_SECOND;
 use crate::sat::{Assignment, Lit, MaxSat, Solver};
+
+// These four count the networks that fail a check on attractors or paths.
+/// The search for any solution at all gives way to the proof after so many.
+const FIRST_SOLUTION_NETWORKS: usize = 200;
+/// After so many, the proof turns to other solutions of the same cost.
+const NETWORKS_PER_TURN: usize = 4;
+/// After so many at one level, the proof is held up once to improve the best solution. Tests
+/// get there with their small problems.
+const NETWORKS_BEFORE_DESCENT: usize = if cfg!(test) { 5 } else { 150 };
+/// One step of that improvement is given up after so many.
+const NETWORKS_PER_DESCENT_STEP: usize = 20;
+/// The most work on that improvement.
+const DESCENT_WORK: u64 = 2 * WORK_PER_SECOND;
 
 /// The soft literals of each level, and what is known of their optimum. A level costs the number
 /// of its literals that are false.
@@ -58,11 +74,11 @@ impl Levels {
         // Annealing does little for a problem with checks, and nothing for one without unknown
         // rules. Those need some solution early, in case the budget ends.
         let lacks_annealing = !encoding.problem.checks.is_empty() || encoding.rules.is_empty();
-        if self.best.is_none() && lacks_annealing {
-            match encoding.solve(&[])? {
-                Some(solution) => self.keep_if_best(&solution),
-                None => return Ok(()),
-            }
+        if self.best.is_none()
+            && lacks_annealing
+            && let Some(solution) = encoding.try_solving(&[], FIRST_SOLUTION_NETWORKS)?
+        {
+            self.keep_if_best(&solution);
         }
         let mut assumptions = match restriction {
             Restriction::Permanent => encoding.without_mirrors(),
@@ -91,6 +107,9 @@ impl Levels {
         if self.best.as_ref().is_some_and(|best| best.cost[level] == 0) {
             return Ok(Some(search));
         }
+        let mut rng = Rng::with_seed(1);
+        let mut to_keep_true = Vec::new();
+        let mut refuted = 0;
         loop {
             // While some clauses are left out, a solution of the solver may not be a true one.
             let has_all_clauses = encoding.is_complete();
@@ -99,19 +118,96 @@ impl Levels {
                     self.keep_current_if_best(solver);
                 }
             });
-            self.bound[level] = search.lower_bound();
+            if encoding.skipped.is_complete() {
+                self.bound[level] = search.lower_bound();
+            }
             if outcome?.is_none() {
                 return Ok(None);
             }
             if has_all_clauses {
                 return Ok(Some(search));
             }
-            let solution = encoding.solver.assignment();
+            // The best solution so far is optimal if the bound has caught up with it.
+            if refuted >= NETWORKS_BEFORE_DESCENT && self.is_at_bound(level) {
+                return Ok(Some(search));
+            }
+            let mut at_optimum = assumptions.to_vec();
+            at_optimum.extend(search.optimality());
+            let solution = encoding.promising_solution(&at_optimum, &mut to_keep_true)?;
+            let refuted_before = encoding.refuted_networks;
             if !encoding.refine(&solution)? {
                 self.keep_if_best(&solution);
                 return Ok(Some(search));
             }
+            if encoding.refuted_networks == refuted_before {
+                continue;
+            }
+            refuted += 1;
+            // The solver would try function after function for one rule, of which there can be
+            // billions, while changing another rule would do at once. So it is moved on.
+            if refuted % NETWORKS_PER_TURN == 0 {
+                let mut paid_for = self.soft[level].clone();
+                paid_for.retain(|&it| !solution.value(it) && Solver::as_constant(it).is_none());
+                if let Some(literal) = rng.choice(paid_for) {
+                    to_keep_true.push(literal);
+                }
+            }
+            if refuted == NETWORKS_BEFORE_DESCENT {
+                self.descend_briefly(level, encoding, assumptions)?;
+            }
         }
+    }
+
+    /// Whether the best solution costs no more than the bound, up to this level.
+    fn is_at_bound(&self, level: usize) -> bool {
+        let best = self.best.as_ref();
+        best.is_some_and(|best| best.cost[..=level] == self.bound[..=level])
+    }
+
+    /// Improves the best solution, for the case that the proof outlasts the budget. The proof
+    /// itself works up from below, and so finds no solution until it ends.
+    fn descend_briefly(
+        &mut self,
+        level: usize,
+        encoding: &mut Encoding,
+        assumptions: &[Lit],
+    ) -> Result<(), Failure> {
+        let whole_budget = encoding.budget.clone();
+        encoding.set_budget(&whole_budget.with_work_limit(DESCENT_WORK));
+        let outcome = self.descend(level, encoding, assumptions);
+        encoding.set_budget(&whole_budget);
+        match outcome {
+            Err(Failure::Interrupted) => Ok(whole_budget.check()?),
+            other => other,
+        }
+    }
+
+    /// Tries to make each false literal of the best solution true, beside those that are.
+    fn descend(
+        &mut self,
+        level: usize,
+        encoding: &mut Encoding,
+        assumptions: &[Lit],
+    ) -> Result<(), Failure> {
+        for literal in self.soft[level].clone() {
+            let Some(best) = &self.best else {
+                break;
+            };
+            if best.solution.value(literal) {
+                continue;
+            }
+            let mut wanted = assumptions.to_vec();
+            wanted.extend(
+                self.soft[level]
+                    .iter()
+                    .filter(|&&it| best.solution.value(it)),
+            );
+            wanted.push(literal);
+            if let Some(solution) = encoding.try_solving(&wanted, NETWORKS_PER_DESCENT_STEP)? {
+                self.keep_if_best(&solution);
+            }
+        }
+        Ok(())
     }
 
     pub fn keep_if_best(&mut self, solution: &Assignment) {

@@ -11,6 +11,7 @@
 //! the user's timeout gives the same rules on every machine.
 
 mod anneal;
+mod behaviour;
 mod conflict;
 mod constraints;
 mod encoding;
@@ -41,7 +42,7 @@ pub use score::{Score, score};
 pub use search::{calibrate, repair};
 pub use suggestion::{Suggestion, Suggestions, suggest};
 pub use toy::{Recipe, Toy};
-pub use wcnf::wcnf;
+pub use wcnf::{Wcnf, wcnf};
 
 #[cfg(test)]
 mod tests;

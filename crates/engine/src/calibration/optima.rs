@@ -193,7 +193,7 @@ impl<'a> Optima<'a> {
         while fits.len() < size {
             match self.random_fit(&mut rng) {
                 Ok(drawn) => fits.push(drawn),
-                Err(Failure::Interrupted) => {
+                Err(Failure::Interrupted | Failure::Undecided) => {
                     completeness = budget.cause_of_cut();
                     break;
                 }
@@ -238,7 +238,8 @@ impl<'a> Optima<'a> {
             let solver = &mut self.encoding.solver;
             match solver.solve_briefly(&assumptions, DRAW_CONFLICTS)? {
                 Some(false) => {
-                    let blamed = *solver.core().last().expect("an optimum exists");
+                    // An optimum exists, unless it was lost with a network that was skipped.
+                    let blamed = *solver.core().last().ok_or(Failure::Undecided)?;
                     assumptions.retain(|&literal| literal != blamed);
                 }
                 None if !assumptions.is_empty() => assumptions.truncate(assumptions.len() / 2),
@@ -304,7 +305,7 @@ impl<'a> Optima<'a> {
                     listed.complete = true;
                     break;
                 }
-                Err(Failure::Interrupted) => break,
+                Err(Failure::Interrupted | Failure::Undecided) => break,
                 Err(failure) => return Err(failure),
             };
             functions = Vec::new();
@@ -347,7 +348,10 @@ impl<'a> Optima<'a> {
             // If the runs read both values, no member of the family is constant. All members then
             // cost the same, so every row in which they differ is open.
             let read = self.encoding.rules[index].read(&solution);
-            if unread_rows_are_free(&self.encoding) && !read.on.is_empty() && !read.off.is_empty() {
+            if unread_rows_are_free(&self.encoding, index)
+                && !read.on.is_empty()
+                && !read.off.is_empty()
+            {
                 let envelope = read.envelope(shape);
                 for (row, is_open) in is_open.iter_mut().enumerate() {
                     *is_open |= envelope.least[row] != envelope.greatest[row];

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use crate::budget::WORK_PER_SECOND;
+
 /// How runs are made, which rules are allowed, and what a mismatch costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -18,6 +20,9 @@ pub struct Options {
     /// A rule with more regulators than this is a hub, and is fitted without a truth table. That
     /// changes the speed, but not the optimum.
     pub table_regulators: usize,
+    /// The most work on judging one check of one network. It doubles each time that it is too
+    /// little.
+    pub judging_work: u64,
 }
 
 impl Options {
@@ -29,6 +34,7 @@ impl Options {
         start: Start::Free,
         weights: Weights::Levels,
         table_regulators: 10,
+        judging_work: 5 * WORK_PER_SECOND,
     };
 
     /// The numbers of updates of which one must lead from the last state back to itself. The upper

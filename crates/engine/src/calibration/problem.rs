@@ -87,6 +87,8 @@ pub enum Failure {
     Interrupted,
     /// No network meets the constraints; [`super::explain`] says why.
     Infeasible,
+    /// No network was shown to pass the checks, but some could not be judged.
+    Undecided,
     /// The clauses, or a fitted rule, would not fit in memory.
     TooLarge,
     /// This node has more than [`super::MAX_REGULATORS`], or too many terms under `max_degree`.

@@ -11,6 +11,8 @@ use crate::sat::{Assignment, Lit};
 
 /// The conflict limit for the first try, which assumes a perfect fit.
 const PERFECT_FIT_CONFLICTS: usize = 5000;
+/// That try also ends when so many networks have failed a check on attractors or paths.
+const PERFECT_FIT_NETWORKS: usize = 200;
 
 /// The best network found, and what is proven about it.
 pub struct Calibration<'a> {
@@ -22,6 +24,9 @@ pub struct Calibration<'a> {
     /// Whether the choice among equally good networks was finished. If it was not, another of them
     /// may be nearer to the written rules, or simpler.
     pub tie_break: Completeness,
+    /// Whether the search passed over a network because a check could not be decided for it. The
+    /// fit is then not `optimal`, though it passes every check.
+    pub has_skipped_networks: bool,
     /// All the equally good networks, when `fit` is proven to be one and is no repair.
     pub optima: Option<Optima<'a>>,
 }
@@ -80,18 +85,25 @@ pub(super) fn prove<'a>(
         Err(failure) => return Err(failure),
     }
 
-    let optimum = best.ok_or(Failure::Infeasible)?;
+    let Some(optimum) = best else {
+        encoding.ensure_nothing_was_skipped()?;
+        return Err(Failure::Infeasible);
+    };
+    // A network that is skipped after this point can only spoil the choice among the optima.
+    let optimal = encoding.skipped.is_complete();
     let (solution, preference) = preferred_solution(&mut encoding, optimum)?;
     let (fit, simplification) = simplified_fit(&encoding, &solution)?;
+    let tie_break = preference.and(encoding.skipped).and(simplification);
     let optima = match goal {
-        Goal::BestFit => Some(Optima::new(encoding, solution)),
-        Goal::FewestChanges => None,
+        Goal::BestFit if optimal => Some(Optima::new(encoding, solution)),
+        Goal::BestFit | Goal::FewestChanges => None,
     };
     Ok(Proof::Finished(Box::new(Calibration {
         fit,
-        optimal: true,
+        optimal,
         bound,
-        tie_break: preference.and(simplification),
+        tie_break,
+        has_skipped_networks: !optimal,
         optima,
     })))
 }
@@ -122,13 +134,15 @@ fn try_perfect_fit<'a>(
     };
     // A solution without constant rules is optimal at once, so that is tried first.
     let mut assumptions: Vec<Lit> = encoding.rules.iter().map(|rule| rule.varies).collect();
-    while let Some(conflicts) = PERFECT_FIT_CONFLICTS.checked_sub(encoding.solver.conflicts()) {
+    while let Some(conflicts) = PERFECT_FIT_CONFLICTS.checked_sub(encoding.solver.conflicts())
+        && encoding.refuted_networks < PERFECT_FIT_NETWORKS
+    {
         let answer = encoding
             .solver
             .solve_briefly(&assumptions, conflicts as u32)?;
         match answer {
             Some(true) => {
-                let solution = encoding.solver.assignment();
+                let solution = encoding.promising_solution(&assumptions, &mut Vec::new())?;
                 if !encoding.refine(&solution)? {
                     return Ok(Some((encoding, solution)));
                 }

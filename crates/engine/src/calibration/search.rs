@@ -85,6 +85,7 @@ fn best_result<'a>(
         optimal: false,
         bound,
         tie_break: budget.cause_of_cut(),
+        has_skipped_networks: false,
         optima: None,
     })
 }

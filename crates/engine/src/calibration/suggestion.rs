@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use indexmap::IndexSet;
 
-use super::prediction::{fitted_start, simulate};
+use super::prediction::simulation::{fitted_start, simulate};
 use super::problem::{Condition, Fit, Problem};
 use crate::budget::{Budget, Interrupted};
 use crate::completeness::Completeness;

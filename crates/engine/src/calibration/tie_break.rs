@@ -46,12 +46,13 @@ fn preferences(encoding: &mut Encoding) -> Option<Vec<Vec<Lit>>> {
         return None;
     }
     let constants_are_free = encoding.problem.options.weights == Weights::Equal;
+    let in_stable_states = encoding.in_stable_states.clone();
     let solver = &mut encoding.solver;
     let mut wanted: Vec<&mut RuleVariables> = encoding.rules.iter_mut().collect();
     wanted.retain(|rule| rule.unknown.wanted);
     let are_few = wanted.len() <= FEW_RULES;
     let any_is_written = wanted.iter().any(|rule| rule.unknown.written.is_some());
-    if !are_few && !any_is_written && !constants_are_free {
+    if !are_few && !any_is_written && !constants_are_free && in_stable_states.is_empty() {
         return None;
     }
 
@@ -80,13 +81,17 @@ fn preferences(encoding: &mut Encoding) -> Option<Vec<Vec<Lit>>> {
             ignored_regulators.extend(rule.ignored(solver));
         }
     }
-    Some(vec![
-        unchanged_rules,
+    let mut levels = vec![unchanged_rules];
+    if !in_stable_states.is_empty() {
+        levels.push(in_stable_states);
+    }
+    levels.extend([
         varying_rules,
         kept_directions,
         unchanged_rows,
         ignored_regulators,
-    ])
+    ]);
+    Some(levels)
 }
 
 /// The solution's fit, with each new rule as simple as its runs allow. The rules stay as the solver

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::prediction::simulate;
+use super::prediction::simulation::simulate;
 use super::problem::Condition;
 use crate::budget::{Budget, Interrupted};
 use crate::logic::{Formula, Op};

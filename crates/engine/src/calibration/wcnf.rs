@@ -8,23 +8,32 @@ use super::problem::{Failure, Problem};
 use crate::budget::Budget;
 use crate::sat::Lit;
 
-/// The text of the file. Its comments give the weights of the levels and the variables of the
-/// truth tables.
+pub struct Wcnf {
+    /// Its comments give the weights of the levels and the variables of the truth tables.
+    pub text: String,
+    /// Whether every solution of the file is a solution of the problem.
+    pub is_exact: bool,
+}
+
+/// The file for a problem.
 ///
-/// Hubs and `all`, `no` and count checks get their clauses only as solutions break them. A problem
-/// with any is therefore solved first, and the file holds the clauses that its optimum rests on.
-pub fn wcnf(problem: &Problem, budget: &Budget) -> Result<String, Failure> {
+/// Hubs and most checks get their clauses only as solutions break them. A problem with any is
+/// therefore solved first, and the file holds the clauses that its optimum rests on. Such a file has
+/// the right optimal cost, but a solution of it may fail a check; [`Wcnf::is_exact`] says so.
+pub fn wcnf(problem: &Problem, budget: &Budget) -> Result<Wcnf, Failure> {
     let mut encoding = Encoding::new(problem, Mode::Recorded, budget)?;
     encoding.tabulate();
     let objective = encoding.objective();
     let mut text = String::from(
         "c Calibration of a Boolean network. Each level of the cost outweighs all later ones.\n",
     );
-    if !encoding.is_complete() {
+    let is_exact = encoding.is_complete();
+    if !is_exact {
         // The restriction is temporary, so no clause that this adds excludes a true solution.
         Levels::new(objective.clone()).minimize(&mut encoding, Restriction::Temporary)?;
-        text +=
-            "c Hubs and checks have only the clauses that are needed to prove the optimal cost.\n";
+        encoding.ensure_nothing_was_skipped()?;
+        text += "c Hubs and checks have only the clauses that are needed to prove the optimal cost.\n\
+            c A solution of this file may fail a check, or give a hub no function.\n";
     }
 
     let weights = level_weights(&objective);
@@ -39,7 +48,7 @@ pub fn wcnf(problem: &Problem, budget: &Budget) -> Result<String, Failure> {
             text += &format!("{weight} {} 0\n", literal.to_ipasir());
         }
     }
-    Ok(text)
+    Ok(Wcnf { text, is_exact })
 }
 
 /// Each level weighs one more than all later levels together.

@@ -245,8 +245,10 @@ impl Solver {
         (value == TernaryVal::True) == literal.is_pos()
     }
 
-    /// A copy of the solution just found.
+    /// A copy of the solution just found. Each variable counts for one unit of work, because on a
+    /// huge and easy formula the copy takes longer than the search.
     pub fn assignment(&self) -> Assignment {
+        self.budget.count_work(self.variables.into());
         let literals = (0..self.variables).map(Lit::positive);
         Assignment(literals.map(|literal| self.value(literal)).collect())
     }

@@ -1,7 +1,7 @@
 //! The value of every node at every step of every run, packed as one bit for each condition.
 
 use super::energy::{Energies, Faults};
-use crate::calibration::prediction::align;
+use crate::calibration::prediction::schedule::align;
 use crate::calibration::problem::Problem;
 use crate::network::State;
 

@@ -1,154 +1,128 @@
 //! Checks as constraints on the unknown rules.
 //!
-//! "Some fixed point is such" takes one more state, its witness. "No fixed point is such" is learnt
-//! from counterexamples: each adds the clause that some unknown rule moves that state.
+//! The clauses say only what must be true of every network that passes. Each network that they
+//! allow goes before the same [`Judge`] as a written model, and one that fails is ruled out along
+//! with all that fail for the same reason.
 
-use num_bigint::BigUint;
-
-use super::runs::Required;
-use super::{Constraint, Encoding};
-use crate::budget::Interrupted;
+use super::variables::{Constraint, Encoding};
 use crate::calibration::problem::Failure;
-use crate::checks::{Claim, Judge, Verdict};
-use crate::dynamics::fixed_points;
-use crate::logic::Function;
-use crate::network::{Network, Pins, State, Subspace};
-use crate::sat::{Assignment, Lit, Solver};
+use crate::checks::{Among, Check, Claim, Judge, Verdict};
+use crate::sat::Assignment;
 
-/// A wrong count is refuted through its fixed points while there are fewer than this, and otherwise
-/// one network at a time.
-const MAX_LISTED: usize = 256;
+/// The work of making a network from a solution, for each node.
+const WORK_PER_NODE: u64 = 20;
 
 impl Encoding<'_> {
-    /// Whether some check is enforced only by counterexamples.
+    /// Whether some check is enforced only by refuting the solutions that fail it.
     pub fn has_lazy_checks(&self) -> bool {
-        self.problem
-            .checks
-            .iter()
-            .any(|check| matches!(check.claim, Claim::All(_) | Claim::No(_) | Claim::Count(_)))
+        self.problem.checks.iter().any(is_lazy)
     }
 
-    /// Adds the fixed point that the check with this number needs, if it needs one.
-    pub(super) fn add_witness(&mut self, index: usize) -> Result<(), Failure> {
-        let guard = self.guard(Constraint::Check(index));
-        match &self.problem.checks[index].claim {
-            Claim::Fixed(values) => {
-                let state = self.fresh_fixed_point(index)?;
-                for (node, &value) in values {
-                    let has_value = Solver::signed(state[node.index()], value);
-                    self.solver.add([!guard, has_value]);
-                }
+    /// Whether the verdict of such a check can depend on the unknown at `index`.
+    pub fn can_affect_lazy_check(&self, index: usize) -> bool {
+        self.affects_lazy_check[self.problem.unknowns[index].node.index()]
+    }
+
+    /// Adds the clauses that the check with this number has from the beginning.
+    pub(super) fn add_check(&mut self, index: usize) -> Result<(), Failure> {
+        let check = &self.problem.checks[index];
+        if is_about_fixed_points(check) {
+            // Any rule can take a fixed point away, even one that the expression does not read.
+            if is_lazy(check) {
+                self.affects_lazy_check.fill(true);
             }
-            Claim::Some(expression) | Claim::All(expression) => {
-                let state = self.fresh_fixed_point(index)?;
-                let is_satisfied = self.solver.rule(expression, &state);
-                self.solver.add([!guard, is_satisfied]);
-            }
-            _ => {}
+            return self.add_witness(index);
         }
-        Ok(())
+        for (node, is_feeding) in self.nodes_feeding(check).into_iter().enumerate() {
+            self.affects_lazy_check[node] |= is_feeding;
+        }
+        self.add_long_run_check(index)
     }
 
-    /// Adds a clause against each check that the solution's network fails. Returns whether there
-    /// was one.
+    /// Adds clauses against each check that the solution's network fails. Returns whether there
+    /// was one. A network that fails none, but cannot be judged, is skipped in the same way.
     pub(super) fn refute_checks(&mut self, solution: &Assignment) -> Result<bool, Failure> {
         if !self.has_lazy_checks() {
             return Ok(false);
         }
         let functions = self.functions(solution)?;
+        if self.last_passed.as_ref() == Some(&functions) {
+            return Ok(false);
+        }
         let network = self.problem.network_with(functions.clone());
+        self.budget.count_work(WORK_PER_NODE * network.len() as u64);
         let mut judge = Judge::new(&network);
-        let mut has_refuted = false;
+        let mut undecided = None;
+        let mut fails_on_fixed_points = false;
+        let mut fails_in_long_run = false;
         for (index, check) in self.problem.checks.iter().enumerate() {
-            let mut clause = match judge
-                .judge(check, &self.budget)
-                .map_err(Interrupted::from)?
-            {
+            if !is_lazy(check) {
+                continue;
+            }
+            let limited = self.budget.with_work_limit(self.judging_work);
+            let verdict = match judge.decide(check, &limited) {
+                Ok(Verdict::Holds) => continue,
+                Ok(verdict) => verdict,
+                Err(stopped) => {
+                    self.budget.check()?;
+                    undecided = Some((index, stopped));
+                    continue;
+                }
+            };
+            if !is_about_fixed_points(check) {
+                let candidate = self.candidate_for(index, &network);
+                self.refute_in_long_run(&candidate, verdict, solution)?;
+                fails_in_long_run = true;
+                continue;
+            }
+            let mut clause = match verdict {
                 Verdict::Counterexample(state) => self.some_rule_moves(&state, &check.when),
                 Verdict::WrongCount { count, .. } => {
                     self.count_changes(index, &network, &functions, &count)?
                 }
-                // The witnesses rule out the other failures.
-                _ => continue,
+                // The witness rules out any other failure.
+                _ => self.some_rule_differs(&functions),
             };
             clause.push(!self.guard(Constraint::Check(index)));
             self.solver.add(clause);
-            has_refuted = true;
+            fails_on_fixed_points = true;
         }
-        Ok(has_refuted)
-    }
-
-    /// A new state that is fixed under the pins of the check with this number.
-    fn fresh_fixed_point(&mut self, index: usize) -> Result<Vec<Lit>, Failure> {
-        let pins = &self.problem.checks[index].when;
-        let guard = self.guard(Constraint::Check(index));
-        let state = self.fresh_state(pins);
-        let next = self.step(&state, pins, Required::Nothing)?;
-        self.require_equal(guard, &state, &next);
-        Ok(state)
-    }
-
-    /// A clause which says that some unknown rule changes its node in this state.
-    fn some_rule_moves(&mut self, state: &State, pins: &Pins) -> Vec<Lit> {
-        let constants: Vec<Lit> = state.iter().map(|&value| Solver::constant(value)).collect();
-        let mut clause = Vec::new();
-        for unknown in &self.problem.unknowns {
-            if !pins.contains_key(&unknown.node) {
-                let next = self.apply_rule(unknown.node, &constants, None);
-                clause.push(Solver::signed(next, !state[unknown.node.index()]));
-            }
+        if fails_in_long_run {
+            self.refuted_networks += 1;
         }
-        clause
-    }
-
-    /// A clause that any network with the right number of fixed points can satisfy, and that
-    /// `network`, which has `count` of them, cannot.
-    fn count_changes(
-        &mut self,
-        index: usize,
-        network: &Network,
-        functions: &[Function],
-        count: &BigUint,
-    ) -> Result<Vec<Lit>, Failure> {
-        let check = &self.problem.checks[index];
-        let Claim::Count(expected) = &check.claim else {
-            unreachable!("only a count can be wrong")
+        if fails_in_long_run || fails_on_fixed_points {
+            return Ok(true);
+        }
+        let Some((index, stopped)) = undecided else {
+            self.last_passed = Some(functions);
+            return Ok(false);
         };
-        let smaller = usize::try_from(count.min(expected)).unwrap_or(usize::MAX);
-        if smaller >= MAX_LISTED {
-            return Ok(self.some_rule_differs(functions));
-        }
-        let listed = fixed_points(network, &check.when, &Subspace::new(), &self.budget);
-        let states: Vec<State> = listed.take(smaller + 1).collect::<Result<_, _>>()?;
 
-        // With too many, one more than expected are listed, and one of those must go.
-        if count > expected {
-            let mut clause = Vec::new();
-            for state in &states {
-                clause.extend(self.some_rule_moves(state, &check.when));
-            }
-            return Ok(clause);
+        self.skipped = self.skipped.and(stopped.completeness());
+        self.judging_work = self.judging_work.saturating_mul(2);
+        if is_about_fixed_points(&self.problem.checks[index]) {
+            let clause = self.some_rule_differs(&functions);
+            self.solver.add(clause);
+        } else {
+            self.forbid_same_behaviour(&self.candidate_for(index, &network))?;
         }
-        // With too few, all are listed, and there must be another.
-        let another = self.fresh_fixed_point(index)?;
-        let is_new = self.solver.fresh();
-        for state in states {
-            let mut differs = Vec::new();
-            for (&literal, value) in another.iter().zip(state) {
-                differs.push(Solver::signed(literal, !value));
-            }
-            differs.push(!is_new);
-            self.solver.add(differs);
-        }
-        Ok(vec![is_new])
+        Ok(true)
     }
+}
 
-    /// A clause which says that the unknowns do not all have these functions.
-    fn some_rule_differs(&mut self, functions: &[Function]) -> Vec<Lit> {
-        let mut clause = Vec::new();
-        for (rule, function) in self.rules.iter_mut().zip(functions) {
-            clause.extend(rule.differing(&mut self.solver, function));
-        }
-        clause
+fn is_about_fixed_points(check: &Check) -> bool {
+    match check.claim {
+        Claim::Fixed(_) | Claim::Count(_) => true,
+        Claim::Reachable(_) | Claim::Unreachable(_) => false,
+        _ => check.among == Among::FixedPoints,
     }
+}
+
+/// Whether the check needs more than the clauses that it has from the beginning.
+fn is_lazy(check: &Check) -> bool {
+    let needs_only_a_witness = matches!(
+        check.claim,
+        Claim::Fixed(_) | Claim::Some(_) | Claim::Oscillating(_)
+    );
+    !(needs_only_a_witness && is_about_fixed_points(check))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Constraint, Encoding, Mode};
+use super::variables::{Constraint, Encoding, Mode};
 use crate::calibration::problem::{Condition, Failure, Stage};
 use crate::network::{NodeId, Pins, Sample};
 use crate::sat::{Lit, Solver};
@@ -170,11 +170,8 @@ impl Encoding<'_> {
 
     /// In [`Mode::Guarded`], a node whose rule is kept takes that rule's `value` only under a
     /// guard, so that the rule can be blamed for a conflict. An input has no rule to blame.
-    fn guard_kept_rule(&mut self, node: NodeId, value: Lit) -> Lit {
-        if self.mode != Mode::Guarded
-            || !self.is_kept(node)
-            || self.problem.network.rule(node).is_copy_of(node)
-        {
+    pub(super) fn guard_kept_rule(&mut self, node: NodeId, value: Lit) -> Lit {
+        if self.mode != Mode::Guarded || !self.is_kept(node) || self.is_input(node) {
             return value;
         }
         let guard = self.guard(Constraint::Kept(node));

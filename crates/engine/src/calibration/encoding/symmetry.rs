@@ -4,7 +4,7 @@
 //! Fixing one of its values loses no cost, because a solution and its mirror image, in which the
 //! node is negated throughout, match the same measurements.
 
-use super::Encoding;
+use super::variables::Encoding;
 use crate::logic::Sign;
 use crate::sat::Lit;
 

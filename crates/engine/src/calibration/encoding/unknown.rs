@@ -5,11 +5,16 @@ use rustc_hash::FxHashMap;
 use super::pairs::{Evaluation, Inputs, forbid_clashes};
 use super::polynomial::Coefficients;
 use super::truth_table::TruthTable;
+use crate::calibration::behaviour::Rows;
 use crate::calibration::options::Options;
 use crate::calibration::partial::{MAX_REGULATORS, Partial, Point, Shape, has};
 use crate::calibration::problem::{Failure, Unknown};
 use crate::logic::{Direction, Effect, Function, TooLarge};
 use crate::sat::{Assignment, Lit, Solver};
+
+/// A rule without a table gets an evaluation for each group of rows that a clause speaks of, up to
+/// this many.
+const FEW_GROUPS_OF_ROWS: usize = 4;
 
 /// What stands for one unknown rule in the solver.
 pub struct RuleVariables<'a> {
@@ -264,13 +269,47 @@ impl<'a> RuleVariables<'a> {
     /// A clause that can be satisfied exactly when the rule is not `function`.
     pub fn differing(&mut self, solver: &mut Solver, function: &Function) -> Vec<Lit> {
         self.tabulate(solver);
-        if let Some(table) = self.table() {
-            return table.agreement(function).map(|agrees| !agrees).collect();
+        self.differing_in(solver, function, &Rows::all())
+    }
+
+    /// A clause that can be satisfied when the rule is not `function` in one of these rows, and
+    /// cannot when it is `function`.
+    pub fn differing_in(
+        &mut self,
+        solver: &mut Solver,
+        function: &Function,
+        rows: &Rows,
+    ) -> Vec<Lit> {
+        if rows.values.len() > FEW_GROUPS_OF_ROWS {
+            self.tabulate(solver);
         }
-        // The solver chooses a point at which the two differ.
-        let inputs: Inputs = (0..self.shape.arity).map(|_| solver.fresh()).collect();
-        let output = self.evaluate(solver, inputs.clone(), None);
-        vec![!self.agrees(solver, &Evaluation { inputs, output }, function)]
+        let mut clause = Vec::new();
+        if let Some(table) = self.table() {
+            for (point, agrees) in table.agreement(function).enumerate() {
+                if rows.contains(point as Point ^ self.shape.inhibitors) {
+                    clause.push(!agrees);
+                }
+            }
+            return clause;
+        }
+        let mut rows = rows.clone();
+        if rows.values.len() > FEW_GROUPS_OF_ROWS {
+            rows = rows.merged();
+        }
+        // In each group of rows, the solver chooses a point at which the two differ.
+        for &values in &rows.values {
+            let mut inputs = Inputs::new();
+            for bit in 0..self.shape.arity {
+                if has(rows.regulators, bit) {
+                    inputs.push(Solver::constant(has(values ^ self.shape.inhibitors, bit)));
+                } else {
+                    inputs.push(solver.fresh());
+                }
+            }
+            let output = self.evaluate(solver, inputs.clone(), None);
+            clause.push(!self.agrees(solver, &Evaluation { inputs, output }, function));
+        }
+        clause
     }
 
     /// The values of the rule that the solution's runs and checks rely on. Evaluations that were

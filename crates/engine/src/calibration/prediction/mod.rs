@@ -3,21 +3,18 @@
 //! Prediction is blind. Every predictor is given a condition's treatments, its times and its first
 //! sample, and is scored on the later samples, which it never sees.
 
-mod schedule;
-mod simulation;
+pub(super) mod schedule;
+pub(super) mod simulation;
 mod trivial;
 
 use std::collections::BTreeSet;
 use std::ops::AddAssign;
 
-pub(super) use schedule::align;
-pub(super) use simulation::{fitted_start, simulate};
-
 use super::options::Start;
 use super::problem::{Condition, Fit, Problem};
 use crate::network::{NodeId, State};
-use schedule::Schedules;
-use simulation::count_mismatches;
+use schedule::{Schedules, align};
+use simulation::{count_mismatches, fitted_start, simulate};
 use trivial::TrivialPredictors;
 
 /// How many of the measurements after the first time point each predictor gets right.

@@ -1,6 +1,6 @@
 //! The problem solved by trying every network, start and number of updates.
 
-use crate::budget::Budget;
+use super::naive_judge::holds;
 use crate::calibration::{Condition, Cost, Fit, Problem, Unknown};
 use crate::logic::{Function, Sign};
 use crate::network::testing::all_states;
@@ -77,9 +77,7 @@ pub fn feasible(problem: &Problem) -> Vec<(Vec<Function>, Cost)> {
 }
 
 fn passes_checks(problem: &Problem, network: &Network) -> bool {
-    problem
-        .passes_checks(network, &Budget::unlimited())
-        .unwrap()
+    problem.checks.iter().all(|check| holds(network, check))
 }
 
 /// The cost of a network's best runs, if it has any.

@@ -1,7 +1,9 @@
 //! Small random problems against brute force and against the published encoding.
 
 mod brute_force;
+mod checks;
 mod cuts;
+mod naive_judge;
 mod optimum;
 mod paper;
 mod prediction;

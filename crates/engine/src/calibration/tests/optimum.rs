@@ -22,7 +22,7 @@ fn objective(problem: &Problem, cost: Cost) -> Vec<usize> {
 }
 
 /// The number of rules that are not as written.
-fn changes(problem: &Problem, functions: &[Function]) -> usize {
+pub fn changes(problem: &Problem, functions: &[Function]) -> usize {
     let rules = problem.unknowns.iter().zip(functions);
     rules
         .filter(|(unknown, function)| unknown.written.as_ref() != Some(function))
@@ -47,14 +47,19 @@ fn all_optimal_networks(calibration: &mut Calibration) -> Networks {
 
 #[test]
 fn the_optimum_the_optimal_networks_and_the_decisions_are_those_of_brute_force() {
-    let (mut solved, mut refused) = (0, 0);
-    for problem in problems(300) {
+    let solved = compare_with_brute_force(problems(300));
+    assert!((150..290).contains(&solved), "{solved} solved");
+}
+
+/// Panics unless calibration agrees with brute force. Returns how many problems have a solution.
+pub fn compare_with_brute_force(problems: impl Iterator<Item = Problem>) -> usize {
+    let mut solved = 0;
+    for problem in problems {
         let outcome = calibrate(&problem, &Budget::unlimited());
         let feasible = brute_force::feasible(&problem);
         let costs = feasible.iter().map(|&(_, cost)| objective(&problem, cost));
         let Some(least) = costs.min() else {
             assert!(matches!(outcome, Err(Failure::Infeasible)));
-            refused += 1;
             continue;
         };
         let mut best = Networks::new();
@@ -82,8 +87,7 @@ fn the_optimum_the_optimal_networks_and_the_decisions_are_those_of_brute_force()
         }
         solved += 1;
     }
-    assert!(solved > 150, "{solved} solved");
-    assert!(refused > 10, "{refused} refused");
+    solved
 }
 
 fn check_decision(problem: &Problem, found: &mut Calibration, index: usize, best: &Networks) {

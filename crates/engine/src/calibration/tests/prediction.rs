@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use super::random::random_problem;
 use crate::budget::Budget;
-use crate::calibration::prediction::{align, simulate};
+use crate::calibration::prediction::schedule::align;
+use crate::calibration::prediction::simulation::simulate;
 use crate::calibration::{
     Condition, Cost, Matches, Options, Predictor, Problem, Recipe, Start, score,
 };

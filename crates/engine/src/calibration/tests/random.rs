@@ -3,13 +3,14 @@
 use fastrand::Rng;
 
 use crate::calibration::{Condition, Fit, Options, Problem, Start, Unknown, Weights};
-use crate::checks::{Check, Claim};
+use crate::checks::{Among, Check, Claim, Update};
 use crate::logic::testing::random_function;
 use crate::logic::{Function, Sign};
 use crate::network::testing::{random_network, random_pins, random_rule};
 use crate::network::{Network, NodeId, Sample, Subspace};
 
 pub const NODES: usize = 4;
+pub const KINDS_OF_CLAIM: usize = 9;
 /// The choices for the number of regulators of each unknown.
 const ARITIES: [&[usize]; 4] = [&[2, 2], &[3], &[3, 1], &[1, 2, 1]];
 const SIGNS: [Sign; 3] = [Sign::Activates, Sign::Inhibits, Sign::Unknown];
@@ -41,6 +42,7 @@ pub fn random_problem(rng: &mut Rng) -> Problem {
         start: Start::ALL[rng.usize(..3)],
         weights: Weights::ALL[rng.usize(..2)],
         table_regulators: rng.usize(1..=4),
+        ..Options::PUBLISHED
     };
     Problem {
         network,
@@ -54,19 +56,46 @@ pub fn random_problem(rng: &mut Rng) -> Problem {
 pub fn random_problem_with_checks(rng: &mut Rng) -> Problem {
     let mut problem = random_problem(rng);
     for _ in 0..rng.usize(1..=2) {
-        let expression = random_rule(rng, NODES, 2);
-        let claim = match rng.u8(..5) {
-            0 => Claim::Fixed(Subspace(random_pins(rng, &problem.network, 3).0)),
-            1 => Claim::Some(expression),
-            2 => Claim::All(expression),
-            3 => Claim::No(expression),
-            _ => Claim::Count(rng.u32(..4).into()),
-        };
-        let when = random_pins(rng, &problem.network, 1);
-        problem.checks.push(Check::of_fixed_points(claim, when));
+        let kind = rng.usize(..KINDS_OF_CLAIM);
+        problem
+            .checks
+            .push(random_check(rng, &problem.network, kind));
     }
     problem.conditions.truncate(rng.usize(..3));
     problem
+}
+
+/// A check of one of the [`KINDS_OF_CLAIM`], with any scope, pins and update.
+pub fn random_check(rng: &mut Rng, network: &Network, kind: usize) -> Check {
+    let expression = random_rule(rng, NODES, 2);
+    let claim = match kind {
+        0 => Claim::Fixed(Subspace(random_pins(rng, network, 3).0)),
+        1 => Claim::Count(rng.u32(..4).into()),
+        2 => Claim::Some(expression),
+        3 => Claim::All(expression),
+        4 => Claim::No(expression),
+        5 => Claim::Oscillating(expression),
+        6 => Claim::AttractorCount(rng.u32(..4).into()),
+        7 => Claim::Reachable(expression),
+        _ => Claim::Unreachable(expression),
+    };
+    let start = Among::ReachedFrom(Subspace(random_pins(rng, network, 8).0));
+    let among = match rng.u8(..6) {
+        _ if matches!(claim, Claim::Reachable(_) | Claim::Unreachable(_)) => start,
+        0 => Among::FixedPoints,
+        1 | 2 => start,
+        _ => Among::Attractors,
+    };
+    let update = match rng.u8(..3) {
+        0 => Update::Synchronous,
+        _ => Update::Asynchronous,
+    };
+    Check {
+        claim,
+        among,
+        when: random_pins(rng, network, 1),
+        update,
+    }
 }
 
 fn random_unknown(rng: &mut Rng, network: &Network, node: NodeId, arity: usize) -> Unknown {

@@ -10,7 +10,7 @@ use crate::sat::{Lit, MaxSat, Solver};
 #[test]
 fn the_wcnf_file_has_the_same_optimum() {
     for problem in problems(60) {
-        let text = wcnf(&problem, &Budget::unlimited()).unwrap();
+        let text = wcnf(&problem, &Budget::unlimited()).unwrap().text;
         let Ok(found) = calibrate(&problem, &Budget::unlimited()) else {
             assert_eq!(least_weight(&text), None);
             continue;

@@ -1,0 +1,133 @@
+//! Writing the clauses, and finding solutions that also meet the constraints that are left out.
+
+use super::unknown::RuleVariables;
+use super::variables::{Encoding, Mode};
+use crate::budget::Budget;
+use crate::calibration::problem::{Failure, Problem};
+use crate::network::Pins;
+use crate::sat::{Assignment, Lit};
+
+/// The conflict limit for each try to find a more promising solution than the one at hand.
+const CANDIDATE_CONFLICTS: u32 = 500;
+
+impl<'a> Encoding<'a> {
+    /// An exact encoding is given up as [`Failure::Infeasible`] as soon as propagation refutes it.
+    pub fn new(problem: &'a Problem, mode: Mode, budget: &Budget) -> Result<Self, Failure> {
+        let mut encoding = Self::empty(problem, mode, budget);
+        for unknown in &problem.unknowns {
+            encoding.check_limits()?;
+            let rule = RuleVariables::new(&mut encoding.solver, unknown, &problem.options)?;
+            encoding.rule_of_node[unknown.node.index()] = Some(encoding.rules.len());
+            encoding.rules.push(rule);
+        }
+        let mut starts: Vec<Vec<Lit>> = Vec::new();
+        let groups = problem.options.start.groups(&problem.conditions);
+        for (condition, group) in groups.into_iter().enumerate() {
+            if group == starts.len() {
+                starts.push(encoding.fresh_state(&Pins::new()));
+            }
+            encoding.add_run(condition, &starts[group])?;
+            if mode == Mode::Exact && encoding.solver.refutes_quickly(&[], 0, 0)? {
+                return Err(Failure::Infeasible);
+            }
+        }
+        for check in 0..problem.checks.len() {
+            encoding.add_check(check)?;
+        }
+        Ok(encoding)
+    }
+
+    /// Whether every solution of the clauses so far is a solution of the problem.
+    pub fn is_complete(&self) -> bool {
+        self.rules.iter().all(RuleVariables::is_complete) && !self.has_lazy_checks()
+    }
+
+    /// A solution of the whole problem under these assumptions, or `None` if it is proven that
+    /// there is none.
+    pub fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Assignment>, Failure> {
+        let solution = self.try_solving(assumptions, usize::MAX)?;
+        if solution.is_none() {
+            self.ensure_nothing_was_skipped()?;
+        }
+        Ok(solution)
+    }
+
+    /// As [`Self::solve`], but gives up once checks on attractors or paths have refuted so many
+    /// networks. So `None` proves nothing.
+    pub fn try_solving(
+        &mut self,
+        assumptions: &[Lit],
+        max_networks: usize,
+    ) -> Result<Option<Assignment>, Failure> {
+        let refuted_before = self.refuted_networks;
+        while self.refuted_networks - refuted_before < max_networks
+            && self.solver.solve(assumptions)?
+        {
+            let solution = self.promising_solution(assumptions, &mut Vec::new())?;
+            if !self.refine(&solution)? {
+                return Ok(Some(solution));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Fails if a network was ruled out without a verdict. Call this before claiming that there is
+    /// no solution, or no better one.
+    pub fn ensure_nothing_was_skipped(&self) -> Result<(), Failure> {
+        if self.skipped.is_complete() {
+            return Ok(());
+        }
+        Err(Failure::Undecided)
+    }
+
+    /// The solution to try next, when the solver has just found one under these assumptions.
+    ///
+    /// It meets the checks in stable states where a brief search allows, since such networks pass
+    /// most often. It also makes the `preferred` literals true; those that stand in the way are
+    /// removed, earliest first.
+    pub fn promising_solution(
+        &mut self,
+        assumptions: &[Lit],
+        preferred: &mut Vec<Lit>,
+    ) -> Result<Assignment, Failure> {
+        let found = self.solver.assignment();
+        let mut promising = self.promising.clone();
+        loop {
+            let extra = [promising.as_slice(), preferred].concat();
+            if extra.iter().all(|&literal| found.value(literal)) {
+                return Ok(found);
+            }
+            let all = [assumptions, &extra].concat();
+            let Some(is_possible) = self.solver.solve_briefly(&all, CANDIDATE_CONFLICTS)? else {
+                preferred.clear();
+                return Ok(found);
+            };
+            if is_possible {
+                return Ok(self.solver.assignment());
+            }
+            let core = self.solver.core();
+            if let Some(place) = preferred.iter().position(|it| core.contains(it)) {
+                preferred.remove(place);
+            } else if let Some(place) = promising.iter().position(|it| core.contains(it)) {
+                promising.remove(place);
+            } else {
+                return Ok(found);
+            }
+        }
+    }
+
+    /// Adds clauses against a solution that breaks a constraint which is still left out. Returns
+    /// whether it had to.
+    pub fn refine(&mut self, solution: &Assignment) -> Result<bool, Failure> {
+        self.check_limits()?;
+        let mut has_refined = false;
+        for rule in &mut self.rules {
+            has_refined |= rule.refine(&mut self.solver, solution)?;
+        }
+        // The checks can be judged only once every rule is a function.
+        if has_refined {
+            return Ok(true);
+        }
+        self.refute_checks(solution)
+    }
+}
