@@ -143,6 +143,7 @@ impl<'a> Encoding<'a> {
         state: &[bool],
         steady: &PartialState,
     ) -> Result<(), Failure> {
+        self.forbid_steady_state(candidate, steady);
         let behaviour = candidate.after(state, steady.clone());
         if candidate.check.among == Among::Attractors {
             return self.forbid(candidate, &behaviour, None);

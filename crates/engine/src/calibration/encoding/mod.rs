@@ -15,6 +15,7 @@ mod paths;
 mod polynomial;
 mod runs;
 mod solving;
+mod steady_states;
 mod symmetry;
 mod truth_table;
 mod unknown;

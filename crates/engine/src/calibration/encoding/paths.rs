@@ -8,11 +8,12 @@ use super::variables::{Constraint, Encoding};
 use crate::calibration::behaviour::{Behaviour, Dependence};
 use crate::calibration::problem::Failure;
 use crate::checks::Update;
-use crate::network::State;
+use crate::network::{NodeId, State};
 use crate::sat::{Lit, Solver};
 
-/// The most updates of single nodes that all paths together add to the clauses.
-const MAX_PATH_UPDATES: usize = 20_000;
+/// The most updates of single nodes that failed checks add to the clauses. After that, they add
+/// only clauses on rows.
+const MAX_CHECK_UPDATES: usize = 20_000;
 
 impl Encoding<'_> {
     /// Adds a clause that holds while the candidate's check is enforced.
@@ -75,21 +76,34 @@ impl Encoding<'_> {
                 }
             }
             updates += updated.len();
-            if self.path_updates + updates > MAX_PATH_UPDATES {
-                return Ok(None);
-            }
             steps.push(updated);
         }
-        self.path_updates += updates;
+        if !self.reserve_updates(updates) {
+            return Ok(None);
+        }
 
         for updated in steps {
             self.check_limits()?;
             let before = state.clone();
             for node in updated {
-                let value = self.apply_rule(node, &before, None);
-                state[node.index()] = self.guard_kept_rule(node, value);
+                state[node.index()] = self.next_value(node, &before);
             }
         }
         Ok(Some(state))
+    }
+
+    /// Counts so many updates of single nodes, unless that would make them too many.
+    pub(super) fn reserve_updates(&mut self, updates: usize) -> bool {
+        if self.check_updates + updates > MAX_CHECK_UPDATES {
+            return false;
+        }
+        self.check_updates += updates;
+        true
+    }
+
+    /// The value that an update gives a node in this state.
+    pub(super) fn next_value(&mut self, node: NodeId, state: &[Lit]) -> Lit {
+        let value = self.apply_rule(node, state, None);
+        self.guard_kept_rule(node, value)
     }
 }

@@ -83,8 +83,8 @@ pub struct Encoding<'a> {
     /// The functions that last passed every check. Each level of a cost tends to find them again.
     pub(super) last_passed: Option<Vec<Function>>,
     pub(super) attractor_states: Vec<AttractorState>,
-    /// How many updates of single nodes the paths of all checks have added to the clauses.
-    pub(super) path_updates: usize,
+    /// How many updates of single nodes failed checks have added to the clauses.
+    pub(super) check_updates: usize,
 }
 
 /// A state that the solver must place in an attractor which meets a check.
@@ -131,7 +131,7 @@ impl<'a> Encoding<'a> {
             judging_work: problem.options.judging_work,
             last_passed: None,
             attractor_states: Vec::new(),
-            path_updates: 0,
+            check_updates: 0,
         }
     }
 

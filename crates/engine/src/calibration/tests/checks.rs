@@ -124,6 +124,26 @@ fn a_repair_does_not_get_rid_of_a_phenotype_by_making_it_oscillate() {
     assert_eq!(repaired(&problem), oscillating);
 }
 
+/// There are 16 to the power of 20 networks, far too many to refute row by row.
+#[test]
+fn a_cascade_without_feedback_is_proven_unable_to_oscillate() {
+    let nodes: Vec<NodeId> = (0..22).map(NodeId::new).collect();
+    let mut problem = proliferation_problem();
+    problem.network = network_of(nodes.iter().map(|&node| Rule::copy_of(node)));
+    problem.unknowns.clear();
+    for three in nodes.windows(3) {
+        problem.unknowns.push(Unknown {
+            node: three[2],
+            regulators: vec![(three[0], Sign::Unknown), (three[1], Sign::Unknown)],
+            written: None,
+            wanted: true,
+        });
+    }
+    problem.checks[0].claim = Claim::Oscillating(Rule::copy_of(nodes[21]));
+    let outcome = repair(&problem, &Budget::unlimited().with_work_limit(1_000_000));
+    assert_eq!(outcome.err(), Some(Failure::Infeasible));
+}
+
 #[test]
 fn a_network_that_cannot_be_judged_is_no_pass_and_spoils_every_proof() {
     let (mut unproven, mut undecided) = (0, 0);
