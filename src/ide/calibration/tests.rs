@@ -103,7 +103,7 @@ fn a_repair_changes_one_rule_where_one_is_enough() {
         "targets, factors\nA, A\nB, B\nC, A | B\nD, C\nE, C\n#@ expect no D | E when B=0\n";
     assert_eq!(
         run(example, CalibrationTask::Repair).unwrap().1,
-        example.replace("A | B", "B")
+        example.replace("A | B", "B") + "#@ A -? C\n"
     );
 }
 
