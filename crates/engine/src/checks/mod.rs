@@ -11,14 +11,12 @@ mod check;
 mod count;
 mod cycles;
 mod fixed_points;
-mod grounds;
 mod judge;
 mod paths;
 mod verdict;
 
 pub use check::{Among, Check, Claim};
 pub use fixed_points::Blame;
-pub use grounds::{RuleValue, grounds_of_failure};
 pub use judge::{Judge, judge};
 pub use verdict::Verdict;
 

@@ -13,11 +13,12 @@ use super::candidates::{Candidate, Candidates};
 use super::scope::Scope;
 use super::support::{needed_regulators, needed_steps, stable_motif, sustaining_nodes};
 use crate::budget::{Budget, WORK_PER_SECOND};
+use crate::checks::check::{Among, Check, Claim};
 use crate::long_run::{
-    Attractor, AttractorOptions, StateCounts, Stopped, Subnetwork, Walk, WalkEnd, WalkStyle,
-    attractors, closure, descend, space_contains,
+    Attractor, AttractorOptions, StateCounts, Stopped, Subnetwork, Update, Walk, WalkEnd,
+    WalkStyle, attractors, closure, descend, space_contains,
 };
-use crate::network::{NodeId, NodeValues, PartialState, Pins, Rule, State, Subspace};
+use crate::network::{Network, NodeId, NodeValues, PartialState, Pins, Rule, State, Subspace};
 
 /// The walks from a candidate, each going on from the last, with their numbers of sweeps. A short
 /// walk teaches more, and a long one finds more.
@@ -28,9 +29,11 @@ const WALKS: [(WalkStyle, usize); 3] = [
 ];
 /// The sweeps of a walk from a sampled start.
 const SWEEPS_FROM_START: usize = 32;
-/// The most attractors to list in one trap space, and the most work for that.
-const MAX_LISTED: usize = 64;
-const LISTING_WORK: u64 = WORK_PER_SECOND;
+/// The most attractors to list in one trap space. The small networks of the tests pass only a low
+/// limit.
+const MAX_LISTED: usize = if cfg!(test) { 1 } else { 64 };
+/// The work for each way of settling a whole trap space at once.
+const WORK_PER_TRAP_SPACE: u64 = WORK_PER_SECOND;
 
 /// A state that counts, and from which every attractor that can be reached is of a wanted kind.
 pub(super) fn find(
@@ -166,11 +169,16 @@ impl Search<'_> {
         let surroundings = self.surroundings(&trap_space, &moving_nodes);
         let trap = self.widened(&trap_space, &surroundings);
 
+        if self.are_all_wanted(&feeding.network, &expression)
+            && let Some(state) = self.scope.enter(&trap, self.budget)?
+        {
+            return Ok(Some(state));
+        }
         let options = AttractorOptions {
             limit: MAX_LISTED,
             state_counts: StateCounts::Skip,
         };
-        let briefly = self.budget.with_work_limit(LISTING_WORK);
+        let briefly = self.budget.with_work_limit(WORK_PER_TRAP_SPACE);
         let listing = attractors(&feeding.network, &Pins::new(), &options, &briefly);
         let mut examined = listing.attractors;
         let mut covered_states = NodeValues::new();
@@ -203,6 +211,25 @@ impl Search<'_> {
         self.learn_motifs(trail, &trap_space, &trap_nodes);
         self.candidates.exclude(&trap, &covered_states);
         Ok(None)
+    }
+
+    /// Whether it is proven that each attractor of `part` has the wanted value in some state. That
+    /// only takes a path out of each state with the other value, so it can succeed where the
+    /// attractors are far too large to work out.
+    fn are_all_wanted(&self, part: &Network, expression: &Rule) -> bool {
+        let Wanted::Somewhere(value) = self.wanted else {
+            return false;
+        };
+        let check = Check {
+            claim: Claim::Some(expression.clone()),
+            among: Among::Attractors,
+            when: Pins::new(),
+            update: Update::Asynchronous,
+        };
+        let briefly = self.budget.with_work_limit(WORK_PER_TRAP_SPACE);
+        let exception = Scope::new(part, &check, expression, &briefly)
+            .and_then(|scope| find(&scope, &[Wanted::Throughout(!value)], &briefly));
+        exception == Ok(None)
     }
 
     fn is_wanted(

@@ -3,9 +3,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use crate::budget::Budget;
-use crate::checks::{
-    Among, Check, Claim, Judge, RuleValue, Update, Verdict, grounds_of_failure, judge,
-};
+use crate::checks::{Among, Check, Claim, Judge, Update, Verdict, judge};
 use crate::dynamics::tests::{cancelled, copy, has, random_subspace, rule_of};
 use crate::long_run::Stopped;
 use crate::long_run::testing::{StateGraph, steady_in};
@@ -259,54 +257,18 @@ fn free_inputs_are_not_tried_one_combination_at_a_time() {
     assert_eq!(judge(&network, &oscillating, &budget), Ok(Verdict::Holds));
 }
 
-/// The same regulators with a random table, except where the grounds give its value.
-fn rule_within_grounds(
-    rng: &mut Rng,
-    network: &Network,
-    node: NodeId,
-    grounds: &BTreeSet<RuleValue>,
-) -> Rule {
-    let regulators = &network.rule(node).regulators;
-    let mut table: Vec<bool> = (0..1 << regulators.len()).map(|_| rng.bool()).collect();
-    for ground in grounds.iter().filter(|ground| ground.node == node) {
-        for (row, value) in table.iter_mut().enumerate() {
-            let mut places = regulators.iter().enumerate();
-            if places.all(|(bit, it)| ground.throughout.get(it) != Some(&(row >> bit & 1 == 0))) {
-                *value = ground.value;
-            }
-        }
-    }
-    let regulators: Vec<usize> = regulators.iter().map(|it| it.index()).collect();
-    rule_of(&regulators, |row| table[row])
-}
-
+/// A ring of three inhibitions passes through six states, and never has all its nodes on. No trap
+/// space shows that.
 #[test]
-fn every_network_that_shares_the_grounds_of_a_failure_fails_too() {
-    let mut rng = Rng::with_seed(4);
-    let budget = Budget::unlimited();
-    let mut explained = 0;
-    for round in 0..1000 {
-        let network = random_network(&mut rng, 5, 3);
-        let update = [Update::Asynchronous, Update::Synchronous][round % 2];
-        let mut check = random_setting(&mut rng, &network, update);
-        check.claim = claim_of_kind(&mut rng, &network, round % KINDS);
-        let mut judge = Judge::new(&network);
-        let mut verdict = judge.prove(&check, &budget).unwrap();
-        if rng.bool() {
-            judge.explain(&check, &mut verdict, &budget);
-        }
-        let Some(grounds) = grounds_of_failure(&network, &check, &verdict, &budget).unwrap() else {
-            assert!(!matches!(
-                verdict,
-                Verdict::BrokenBy(_) | Verdict::Reached(_)
-            ));
-            continue;
-        };
-        explained += 1;
-        let rules =
-            (network.nodes()).map(|it| rule_within_grounds(&mut rng, &network, it, &grounds));
-        let other = network_of(rules);
-        assert!(!Naive::new(&other, &check).holds(&check.claim), "{check:?}");
-    }
-    assert!(explained > 300);
+fn an_attractor_need_not_fill_its_trap_space() {
+    let network = network_of([2, 0, 1].map(|before| rule_of(&[before], |row| row == 0)));
+    let verdict = |claim| {
+        let check = among_attractors(claim, Update::Asynchronous);
+        judge(&network, &check, &Budget::unlimited()).unwrap()
+    };
+    let all_on = rule_of(&[0, 1, 2], |row| row == 7);
+    let some_off = rule_of(&[0, 1, 2], |row| row != 7);
+    assert_eq!(verdict(Claim::No(all_on)), Verdict::Holds);
+    assert_eq!(verdict(Claim::Some(some_off.clone())), Verdict::Holds);
+    assert_ne!(verdict(Claim::Oscillating(some_off)), Verdict::Holds);
 }
