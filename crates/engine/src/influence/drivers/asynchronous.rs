@@ -15,8 +15,8 @@ use super::answer::{DriverError, Obstruction};
 use super::constraints::PinConstraint;
 use super::hitting_sets::BestSets;
 use super::problem::DriverProblem;
-use super::refutation::{Refuter, prepare_search};
-use crate::budget::{Budget, Interrupted};
+use super::refutation::{self, Refuter};
+use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::checks::{Among, Check, Claim, Judge, Update, Verdict};
 use crate::influence::pin::{NodeValue, Pin, entries};
 use crate::limits;
@@ -43,7 +43,7 @@ pub(super) fn minimum_sets(
         judge: Judge::new(problem.network),
         recent_states: VecDeque::new(),
     };
-    let best = prepare_search(problem, refuter, budget).run(solutions, budget)?;
+    let best = refutation::minimum_sets(problem, refuter, solutions, budget)?;
     let obstruction = Obstruction::OffTargetAsynchronous { not_forced: None };
     best.ok_or(DriverError::Obstructed(obstruction))
 }
@@ -91,6 +91,8 @@ impl Counterexample {
 }
 
 impl Refuter for AsynchronousRefuter<'_> {
+    const WORK_FOR_REPAIR: u64 = WORK_PER_SECOND / 10;
+
     fn refute(
         &mut self,
         pins: &[Pin],

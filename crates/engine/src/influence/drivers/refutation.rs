@@ -2,12 +2,15 @@
 
 use fastrand::Rng;
 
+use super::answer::DriverError;
 use super::constraints::{PinConstraint, PinConstraints};
 use super::forcing;
-use super::hitting_sets::{MinimumSearch, Verifier};
+use super::hitting_sets::{BestSets, MinimumSearch, Verifier};
 use super::problem::DriverProblem;
 use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
-use crate::influence::pin::Pin;
+use crate::influence::pin::{Pin, entries};
+use crate::network::Rule;
+use crate::sat::Solver;
 
 /// The work that may go into the forcing set from which the search starts. A larger start makes
 /// the search slower, but does not change the size that it proves.
@@ -15,6 +18,10 @@ const WORK_FOR_FORCING_SET: u64 = WORK_PER_SECOND;
 
 /// Looks for an attractor that misses the target.
 pub(super) trait Refuter {
+    /// The work for a set that only a repair tries. One hard set must not hold up a proof that can
+    /// do without it.
+    const WORK_FOR_REPAIR: u64;
+
     /// Returns `None` if it is proven that the pins work. Otherwise it returns a constraint that
     /// they break, and that every working set obeys.
     fn refute(
@@ -25,18 +32,49 @@ pub(super) trait Refuter {
     ) -> Result<Option<PinConstraint>, Interrupted>;
 }
 
-/// A search that starts from a set that forces the target, since that has every guarantee.
-pub(super) fn prepare_search<'a, R: Refuter>(
-    problem: &'a DriverProblem<'a>,
-    refuter: R,
+/// Up to `solutions` cheapest sets that stand up to the refuter, or `None` if it is proven that
+/// there is none.
+pub(super) fn minimum_sets(
+    problem: &DriverProblem,
+    refuter: impl Refuter,
+    solutions: usize,
     budget: &Budget,
-) -> MinimumSearch<'a, RefutingVerifier<'a, R>> {
+) -> Result<Option<BestSets>, DriverError> {
     let mut search = MinimumSearch::new(problem, RefutingVerifier { problem, refuter });
+    // A set that forces the target has every guarantee.
     search.best = forcing::small_set(problem, &budget.with_work_limit(WORK_FOR_FORCING_SET));
-    search
+    if search.best.is_none() && contradicts_itself(problem, budget)? {
+        return Ok(None);
+    }
+    search.run(solutions, budget)
 }
 
-pub(super) struct RefutingVerifier<'a, R> {
+/// Whether no state lets the target stay, as when it wants a node on and its only activator off.
+/// In an attractor that has the target, each of its nodes is pinned or agrees with its rule.
+fn contradicts_itself(problem: &DriverProblem, budget: &Budget) -> Result<bool, Interrupted> {
+    let network = problem.network;
+    let mut steady = problem.kept.clone();
+    steady.extend(problem.target);
+    // These values spread through the nodes that cannot be pinned.
+    let pinnable = problem.candidates.iter();
+    let unpinnable = network.with_rules(pinnable.map(|&(node, _)| (node, Rule::copy_of(node))));
+    let steady = unpinnable.percolate(&steady, usize::MAX).values;
+
+    let mut solver = Solver::new(budget);
+    let mut state = Vec::new();
+    for value in steady {
+        state.push(value.map_or_else(|| solver.fresh(), Solver::constant));
+    }
+    for (node, value) in entries(problem.target) {
+        if !problem.is_candidate((node, value)) && !problem.kept.contains_key(&node) {
+            let is_on = solver.rule(network.rule(node), &state);
+            solver.add([Solver::signed(is_on, value)]);
+        }
+    }
+    Ok(!solver.solve(&[])?)
+}
+
+struct RefutingVerifier<'a, R> {
     problem: &'a DriverProblem<'a>,
     refuter: R,
 }
@@ -50,7 +88,8 @@ impl<R: Refuter> Verifier for RefutingVerifier<'_, R> {
         budget: &Budget,
     ) -> Result<Option<Vec<Pin>>, Interrupted> {
         let mut pins = pins.to_vec();
-        while let Some(constraint) = self.refuter.refute(&pins, rng, budget)? {
+        let mut failure = self.refuter.refute(&pins, rng, budget)?;
+        while let Some(constraint) = failure {
             let mut usable = constraint.then_one_of.clone();
             usable.retain(|&(node, value)| !pins.contains(&(node, !value)));
             constraints.add(constraint);
@@ -58,15 +97,24 @@ impl<R: Refuter> Verifier for RefutingVerifier<'_, R> {
                 return Ok(None);
             };
             pins.push(pin);
+            let briefly = budget.with_work_limit(R::WORK_FOR_REPAIR);
+            let Ok(outcome) = self.refuter.refute(&pins, rng, &briefly) else {
+                budget.check()?;
+                return Ok(None);
+            };
+            failure = outcome;
         }
         // Drop each pin that can be spared, beginning with those on the target.
         pins.sort_by_key(|&(node, _)| self.problem.is_in_target(node));
         for place in (0..pins.len()).rev() {
             let pin = pins.remove(place);
-            if let Some(constraint) = self.refuter.refute(&pins, rng, budget)? {
-                constraints.add(constraint);
-                pins.insert(place, pin);
+            let briefly = budget.with_work_limit(R::WORK_FOR_REPAIR);
+            match self.refuter.refute(&pins, rng, &briefly) {
+                Ok(None) => continue,
+                Ok(Some(constraint)) => constraints.add(constraint),
+                Err(Interrupted) => budget.check()?,
             }
+            pins.insert(place, pin);
         }
         Ok(Some(pins))
     }

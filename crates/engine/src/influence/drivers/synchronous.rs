@@ -13,7 +13,7 @@ use super::answer::{DriverError, Obstruction};
 use super::constraints::PinConstraint;
 use super::hitting_sets::BestSets;
 use super::problem::DriverProblem;
-use super::refutation::{Refuter, prepare_search};
+use super::refutation::{self, Refuter};
 use super::unrolled::UnrolledRuns;
 use crate::budget::{Budget, Interrupted};
 use crate::influence::pin::{NodeValue, Pin, entries, table_index};
@@ -37,7 +37,7 @@ pub(super) fn minimum_sets(
         recent_attractors: VecDeque::new(),
         unrolled: None,
     };
-    let best = prepare_search(problem, refuter, budget).run(solutions, budget)?;
+    let best = refutation::minimum_sets(problem, refuter, solutions, budget)?;
     best.ok_or(DriverError::Obstructed(Obstruction::OffTargetSynchronous))
 }
 
@@ -62,6 +62,9 @@ struct Cycle {
 }
 
 impl Refuter for SynchronousRefuter<'_> {
+    /// The solver is kept from one set to the next, so it cannot have a limit for each.
+    const WORK_FOR_REPAIR: u64 = u64::MAX;
+
     fn refute(
         &mut self,
         pins: &[Pin],

@@ -267,6 +267,25 @@ fn asynchronous_sets_of_tangled_networks_are_those_of_brute_force() {
     }
 }
 
+#[test]
+fn a_target_that_contradicts_itself_is_refused_without_trying_every_set() {
+    let (cause, effect) = (NodeId::new(0), NodeId::new(1));
+    let network = regular_network(60, 4).with_rules([(effect, Rule::copy_of(cause))]);
+    let goal = Goal::Values(Target::from([(cause, false), (effect, true)]));
+    let options = DriverOptions {
+        allowed: Some(
+            network
+                .nodes()
+                .map(|node| node != effect && node != cause)
+                .collect(),
+        ),
+        ..DriverOptions::default()
+    };
+    let budget = Budget::unlimited().with_work_limit(100_000);
+    let found = drivers(&network, NO_PINS, &goal, &options, &budget);
+    assert!(matches!(found, Err(DriverError::Obstructed(_))));
+}
+
 /// A random network in which some nodes keep their value, which gives it several fixed points.
 fn network_with_memory(rng: &mut Rng) -> Network {
     let network = random_network(rng, 6, 3);
