@@ -91,7 +91,7 @@ impl Counterexample {
 }
 
 impl Refuter for AsynchronousRefuter<'_> {
-    const WORK_FOR_REPAIR: u64 = WORK_PER_SECOND / 10;
+    const WORK_PER_SET: u64 = WORK_PER_SECOND / 10;
 
     fn refute(
         &mut self,

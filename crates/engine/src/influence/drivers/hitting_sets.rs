@@ -31,7 +31,8 @@ const MAX_CONSTRAINTS: usize = 1 << 16;
 /// Decides whether sets of pins have a guarantee.
 pub(super) trait Verifier {
     /// A working set near `pins`, if one is found. If `pins` work, the result is a subset of them.
-    /// If they do not, this adds at least one constraint that they break.
+    /// If they do not, this adds at least one constraint that they break. It may also put off pins
+    /// that are hard to judge and find nothing, but must decide them if it is asked often enough.
     fn repair(
         &mut self,
         pins: &[Pin],

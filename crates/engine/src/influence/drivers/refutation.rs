@@ -1,6 +1,7 @@
 //! Repairs sets of pins for a guarantee that one attractor off the target can refute.
 
 use fastrand::Rng;
+use rustc_hash::FxHashMap;
 
 use super::answer::DriverError;
 use super::constraints::{PinConstraint, PinConstraints};
@@ -9,7 +10,7 @@ use super::hitting_sets::{BestSets, MinimumSearch, Verifier};
 use super::problem::DriverProblem;
 use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::influence::pin::{Pin, entries};
-use crate::network::Rule;
+use crate::network::{Pins, Rule};
 use crate::sat::Solver;
 
 /// The work that may go into the forcing set from which the search starts. A larger start makes
@@ -18,9 +19,9 @@ const WORK_FOR_FORCING_SET: u64 = WORK_PER_SECOND;
 
 /// Looks for an attractor that misses the target.
 pub(super) trait Refuter {
-    /// The work for a set that only a repair tries. One hard set must not hold up a proof that can
-    /// do without it.
-    const WORK_FOR_REPAIR: u64;
+    /// The work for the first try at a set. One hard set must not hold up a proof that can do
+    /// without it.
+    const WORK_PER_SET: u64;
 
     /// Returns `None` if it is proven that the pins work. Otherwise it returns a constraint that
     /// they break, and that every working set obeys.
@@ -40,7 +41,12 @@ pub(super) fn minimum_sets(
     solutions: usize,
     budget: &Budget,
 ) -> Result<Option<BestSets>, DriverError> {
-    let mut search = MinimumSearch::new(problem, RefutingVerifier { problem, refuter });
+    let verifier = RefutingVerifier {
+        problem,
+        refuter,
+        work_for_hard_sets: FxHashMap::default(),
+    };
+    let mut search = MinimumSearch::new(problem, verifier);
     // A set that forces the target has every guarantee.
     search.best = forcing::small_set(problem, &budget.with_work_limit(WORK_FOR_FORCING_SET));
     if search.best.is_none() && contradicts_itself(problem, budget)? {
@@ -77,6 +83,8 @@ fn contradicts_itself(problem: &DriverProblem, budget: &Budget) -> Result<bool, 
 struct RefutingVerifier<'a, R> {
     problem: &'a DriverProblem<'a>,
     refuter: R,
+    /// The sets that could not be judged so far, each with the work for the next try.
+    work_for_hard_sets: FxHashMap<Pins, u64>,
 }
 
 impl<R: Refuter> Verifier for RefutingVerifier<'_, R> {
@@ -87,8 +95,23 @@ impl<R: Refuter> Verifier for RefutingVerifier<'_, R> {
         rng: &mut Rng,
         budget: &Budget,
     ) -> Result<Option<Vec<Pin>>, Interrupted> {
+        let set: Pins = pins.iter().copied().collect();
+        let work = self
+            .work_for_hard_sets
+            .get(&set)
+            .copied()
+            .unwrap_or(R::WORK_PER_SET);
+        let turn = budget.with_work_limit(work);
+        let Ok(mut failure) = self.refuter.refute(pins, rng, &turn) else {
+            budget.check()?;
+            if turn.check().is_ok() {
+                // The refuter met a limit of its own, so more work would not help.
+                return Err(Interrupted);
+            }
+            self.work_for_hard_sets.insert(set, work.saturating_mul(2));
+            return Ok(None);
+        };
         let mut pins = pins.to_vec();
-        let mut failure = self.refuter.refute(&pins, rng, budget)?;
         while let Some(constraint) = failure {
             let mut usable = constraint.then_one_of.clone();
             usable.retain(|&(node, value)| !pins.contains(&(node, !value)));
@@ -97,7 +120,7 @@ impl<R: Refuter> Verifier for RefutingVerifier<'_, R> {
                 return Ok(None);
             };
             pins.push(pin);
-            let briefly = budget.with_work_limit(R::WORK_FOR_REPAIR);
+            let briefly = budget.with_work_limit(R::WORK_PER_SET);
             let Ok(outcome) = self.refuter.refute(&pins, rng, &briefly) else {
                 budget.check()?;
                 return Ok(None);
@@ -108,7 +131,7 @@ impl<R: Refuter> Verifier for RefutingVerifier<'_, R> {
         pins.sort_by_key(|&(node, _)| self.problem.is_in_target(node));
         for place in (0..pins.len()).rev() {
             let pin = pins.remove(place);
-            let briefly = budget.with_work_limit(R::WORK_FOR_REPAIR);
+            let briefly = budget.with_work_limit(R::WORK_PER_SET);
             match self.refuter.refute(&pins, rng, &briefly) {
                 Ok(None) => continue,
                 Ok(Some(constraint)) => constraints.add(constraint),

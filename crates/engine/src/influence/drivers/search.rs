@@ -267,7 +267,9 @@ fn solve_exactly(
     let mut sets = Vec::new();
     for pins in &best.sets {
         let mut set = problem.driver_set(pins, guarantee);
-        set.minimum |= best.proof.is_complete();
+        // A set that was found after the proof was cut short may still meet its bound.
+        let meets_bound = problem.cost(pins).pins_on_target == 0 && pins.len() <= best.lower_bound;
+        set.minimum |= best.proof.is_complete() || meets_bound;
         set.lower_bound = best.lower_bound;
         set.completeness = best.proof;
         sets.push(set);

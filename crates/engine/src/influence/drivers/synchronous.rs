@@ -63,7 +63,7 @@ struct Cycle {
 
 impl Refuter for SynchronousRefuter<'_> {
     /// The solver is kept from one set to the next, so it cannot have a limit for each.
-    const WORK_FOR_REPAIR: u64 = u64::MAX;
+    const WORK_PER_SET: u64 = u64::MAX;
 
     fn refute(
         &mut self,

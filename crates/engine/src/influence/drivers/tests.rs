@@ -371,6 +371,11 @@ fn an_answer_marked_complete_does_not_depend_on_the_budget() {
                 assert_eq!(found, unlimited, "case {case} with {work} units");
                 break;
             }
+            let (cut, best) = (&found.sets[0], &unlimited.sets[0]);
+            assert!(
+                !cut.minimum || cut.pins.len() == best.pins.len(),
+                "case {case}"
+            );
             cut_answers += 1;
             work += 1 + work / 8;
         }
