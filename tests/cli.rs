@@ -282,3 +282,30 @@ fn an_allowed_undecided_check_still_does_not_pass() {
         (3, false)
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn check_tells_apart_two_files_whose_paths_differ_by_a_link() {
+    let folder = Folder::with(
+        "--- near/a.bnet\ntargets, factors\nB, A\n--- far/a.bnet\nB, (\n--- far/sub/.keep\n",
+    );
+    std::os::unix::fs::symlink(folder.path("far/sub"), folder.path("near/link")).unwrap();
+    assert_eq!(
+        folder.run("check near/a.bnet near/link/../a.bnet").status,
+        1
+    );
+    let twice = folder.run("check near/a.bnet ./near/a.bnet");
+    assert_eq!(twice.stdout, "1 file: no findings.\n");
+}
+
+#[test]
+fn a_chosen_cell_line_ends_the_warning_of_several() {
+    let model = "targets, factors\nX, S\n#@ data \"d.csv\"\n";
+    let table = "--- d.csv\nTR:a:CellLine,TR:b:CellLine,TR:S,DA:ALL,DV:X\n\
+        1,0,1,0,0\n1,0,1,9,1\n0,1,1,0,0\n0,1,1,9,0\n";
+    let warns = |setting: &str| {
+        let run = Folder::with(&format!("{model}{setting}{table}")).run("check");
+        run.stdout.contains("several-cell-lines")
+    };
+    assert!(warns("") && !warns("#@ set cell-line=a\n"));
+}

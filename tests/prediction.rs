@@ -178,3 +178,46 @@ fn measurements_that_were_trained_on_are_not_scored() {
     let repeated = folder.json("predict model.bnet --test again.csv --replicates");
     assert_eq!(repeated["measurements"], 1);
 }
+
+#[test]
+fn a_model_at_chance_is_not_called_better_than_predictors_below_it() {
+    let folder = Folder::with("targets, factors\nS, S\nT, T\nX, S\n");
+    folder.write(
+        "test.csv",
+        "TR:S,TR:T,DA:ALL,DV:X\n1,0,0,0\n1,0,5,1\n1,1,0,1\n1,1,5,0\n",
+    );
+    let printed = folder.run("predict model.bnet --test test.csv").stdout;
+    assert!(
+        printed.contains("no better than a coin toss (50.0%)"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn an_empty_table_is_not_fitted_by_the_checks_alone() {
+    let folder = Folder::with(&format!("{ONE_EDGE}#@ expect some X\n"));
+    folder.write("empty.csv", "TR:S,DA:ALL,DV:X\n");
+    assert_eq!(folder.run("calibrate model.bnet").status, 0);
+    assert_eq!(
+        folder.run("calibrate model.bnet --data empty.csv").status,
+        1
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_model_fitted_to_a_pipe_says_so() {
+    use std::io::Write;
+
+    let folder = Folder::with(ONE_EDGE);
+    let mut command = folder.command("calibrate model.bnet --data /dev/stdin -o fitted.bnet");
+    let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let table = b"TR:S,DA:ALL,DV:X\n1,0,0\n1,5,1\n";
+    child.stdin.take().unwrap().write_all(table).unwrap();
+    assert!(child.wait().unwrap().success());
+    assert!(
+        folder
+            .read("fitted.bnet")
+            .contains("# Fitted to a table from a pipe.")
+    );
+}

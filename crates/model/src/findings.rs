@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::formats::codes::SEVERAL_CELL_LINES;
 use crate::project::{Document, Project};
 use crate::syntax::Directive;
 use crate::text::{Code, Diagnostic, Source};
@@ -51,6 +52,12 @@ fn lint_model(project: &Project) -> Vec<Findings> {
         linked_file
             .diagnostics
             .retain(|diagnostic| !allowances.silence_everywhere(diagnostic));
+        if project.settings.cell_line.is_some() {
+            // The model has made the choice that this warning asks for.
+            linked_file
+                .diagnostics
+                .retain(|diagnostic| *diagnostic.code != SEVERAL_CELL_LINES);
+        }
     }
     files
 }

@@ -35,10 +35,20 @@ struct CheckInFile {
     check: JudgedCheck,
 }
 
+/// One path for a file, however it is spelt. A link to a model stays apart from the model, since
+/// the files that it names are looked for beside the link.
+fn identity(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    match (path.parent().map(Path::canonicalize), path.file_name()) {
+        (Some(Ok(folder)), Some(name)) => folder.join(name),
+        _ => path,
+    }
+}
+
 impl CheckReport {
     /// Whether a file has been checked, by itself or with a model that names it.
     pub fn covers(&self, path: &Path) -> bool {
-        self.covered.contains(&path_clean::clean(path))
+        self.covered.contains(&identity(path))
     }
 
     pub fn add(&mut self, file: CheckedFile) {
@@ -49,10 +59,7 @@ impl CheckReport {
             self.checks.push(CheckInFile { file, check });
         }
         for findings in file.findings {
-            if self
-                .covered
-                .insert(path_clean::clean(&findings.source.path))
-            {
+            if self.covered.insert(identity(&findings.source.path)) {
                 self.findings.push(findings);
             }
         }

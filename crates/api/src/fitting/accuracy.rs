@@ -4,6 +4,9 @@ use bnet_engine::calibration::Matches;
 use bnet_model::text::plural;
 use serde::Serialize;
 
+/// The percentage of values that guessing matches.
+const COIN_TOSS: f64 = 50.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Accuracy {
     pub match_percent: MatchPercent,
@@ -79,6 +82,11 @@ impl Accuracy {
         for share in [shares.no_change, shares.majority, shares.same_inhibitors] {
             best = best.max(share.unwrap_or_default());
         }
+        // Every listed predictor can be below chance, and beating that shows nothing.
+        let mut rival = "the best trivial predictor";
+        if best < COIN_TOSS {
+            (rival, best) = ("a coin toss", COIN_TOSS);
+        }
         let verdict = if model > best {
             "better than"
         } else if model == best {
@@ -89,7 +97,7 @@ impl Accuracy {
         let measurements = plural(self.measurements, "held-out measurement");
         format!(
             "The model matches {model:.1}% of {measurements}: \
-             {verdict} the best trivial predictor ({best:.1}%)."
+             {verdict} {rival} ({best:.1}%)."
         )
     }
 }

@@ -153,7 +153,9 @@ impl<'a> FitPlan<'a> {
         if self.wanted().next().is_none() {
             return Err(Refusal::no_unknown(self.project));
         }
-        if self.asked.checks.is_empty() {
+        // Whoever names a table wants it fitted, so an empty one must not pass for a perfect fit.
+        let is_about_data = !self.data.tables.is_empty() && self.rules != RulesToFit::Repair;
+        if is_about_data || self.asked.checks.is_empty() {
             self.data.ensure_measurements()?;
         }
         Ok(())

@@ -15,6 +15,10 @@ use super::rule_edits::write_fitted_rules;
 use crate::files::{EncodedText, not_rewritable};
 use crate::{Error, Model};
 
+/// Stands in place of the `data` line that a table from a pipe cannot have.
+const PIPED_TABLE: &str =
+    "# Fitted to a table from a pipe. Name it on a `data` line, or `predict` takes it for unseen.";
+
 /// What a model needs, besides its rules, to stand in another folder and be fitted there in the
 /// same way. It can be made before the fit, so that a bad destination is refused early.
 #[derive(Clone, Debug)]
@@ -57,6 +61,8 @@ impl Model {
         for table in self.further_tables(options) {
             if table.path.is_file() {
                 new_lines.push(format!("#@ data \"{}\"", path_from(&folder, &table.path)?));
+            } else {
+                new_lines.push(PIPED_TABLE.to_owned());
             }
         }
         for (name, value) in options.settings.given() {
