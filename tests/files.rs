@@ -263,6 +263,9 @@ mod while_running {
     use super::*;
 
     fn start(command: &mut Command) -> Child {
+        // A shell's background job ignores Ctrl-C, and a child inherits that, unless it is caught.
+        let always = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(SIGINT, always).unwrap();
         let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
         piped.stderr(Stdio::piped()).spawn().unwrap()
     }
@@ -274,7 +277,7 @@ mod while_running {
         }
     }
 
-    /// A command starts to catch signals when its outputs are planned and its work begins.
+    /// A command catches signals by the time that it waits for a pipe.
     fn is_working(process: u32) -> bool {
         let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
         let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:"));

@@ -57,6 +57,8 @@ enum Colour {
 
 impl Command {
     pub fn run(self, console: &mut Console) -> CommandResult {
+        // Graphviz must end with this command.
+        crate::cli::interrupt::listen();
         let Self::Graph(arguments) = self;
         arguments.run(console)
     }

@@ -56,6 +56,7 @@ pub fn finish_first<T>(write: impl FnOnce() -> T) -> T {
 
 /// Waits for something that no budget can cancel, such as standard input.
 pub fn end_at_once_during<T>(wait: impl FnOnce() -> T) -> T {
+    listen();
     let work = WORK.lock().take();
     end_if_interrupted();
     let outcome = wait();
@@ -81,8 +82,9 @@ fn latest_signal() -> Option<i32> {
     }
 }
 
-/// A hang-up is left alone, so that `nohup` keeps working.
-fn listen() {
+/// Catches signals from now on. A command that starts another program calls this first, so that it
+/// can end that program. A hang-up is left alone, so that `nohup` keeps working.
+pub fn listen() {
     SIGNALS.get_or_init(|| {
         let signals = Signals::default();
         for signal in [SIGINT, SIGTERM] {

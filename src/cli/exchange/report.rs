@@ -48,6 +48,8 @@ struct SavedReport<'a> {
 
 impl Report {
     pub fn run(self, console: &mut Console) -> CommandResult {
+        // Graphviz must end with this command.
+        crate::cli::interrupt::listen();
         let output = self.output_path()?;
         let model = self.model.open(console)?;
         console.plan_output(Some(&output))?;
