@@ -1,8 +1,9 @@
-//! On Linux, links the program statically. Loading shared libraries took longer than most commands do, and a static
-//! program runs on any distribution.
+//! On Linux, links the program statically. Loading shared libraries took longer than most commands
+//! do, and a static program runs on any distribution.
 //!
-//! `crt-static` cannot do this: a package cannot ask for it, and the solver's crate names the shared C++ library anyway.
-//! So each library gets a stand-in, in a folder that the linker searches first, that leads to the static archives.
+//! `crt-static` cannot do this: a package cannot ask for it, and the solver's crate names the
+//! shared C++ library anyway. So each library gets a stand-in, in a folder that the linker searches
+//! first, that leads to the static archives.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,15 +18,18 @@ fn main() {
     if !target.ends_with("linux-gnu") || env::var("HOST").as_ref() != Ok(&target) {
         return;
     }
-    // Without the archives, or with a glibc that keeps threads in a library of their own, the link stays dynamic.
-    let Some(archives) = ARCHIVES
-        .map(locate)
-        .into_iter()
-        .collect::<Option<Vec<_>>>()
-        .filter(|_| has_threads_in_libc())
-    else {
+    // Without the archives, or with a glibc that keeps threads in a library of their own, the link
+    // stays dynamic.
+    if !has_threads_in_libc() {
         return;
-    };
+    }
+    let mut archives = Vec::new();
+    for archive in ARCHIVES {
+        let Some(path) = locate(archive) else {
+            return;
+        };
+        archives.push(path);
+    }
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("set by cargo"));
     for name in STAND_INS {
         fs::write(
@@ -38,15 +42,14 @@ fn main() {
     println!("cargo::rustc-link-arg-bins=-static-pie");
 }
 
+/// What a program prints, or `None` if it cannot be run.
 fn output(program: &str, argument: &str) -> Option<String> {
-    Some(
-        String::from_utf8(Command::new(program).arg(argument).output().ok()?.stdout)
-            .ok()?
-            .trim()
-            .to_owned(),
-    )
+    let finished = Command::new(program).arg(argument).output().ok()?;
+    let text = String::from_utf8(finished.stdout).ok()?;
+    Some(text.trim().to_owned())
 }
 
+/// The quoted path of an archive. The compiler prints the bare name of one that it cannot find.
 fn locate(archive: &str) -> Option<String> {
     output("c++", &format!("-print-file-name={archive}"))
         .filter(|path| Path::new(path).is_absolute())

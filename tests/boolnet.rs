@@ -1,4 +1,5 @@
-//! R's BoolNet loads whatever a code action writes, and reads the same rules as we do. Needs R with BoolNet.
+//! R's BoolNet loads whatever a code action writes, and reads the same rules as we do. Needs R with
+//! BoolNet.
 
 mod common;
 

@@ -133,7 +133,8 @@ fn held_out_values_never_set_their_own_threshold() {
 
 #[test]
 fn each_fold_chooses_its_own_start_and_period() {
-    // Only the first and third conditions disagree at time 0, and only with `S` does `X` never rest.
+    // Only the first and third conditions disagree at time 0, and only with `S` does `X` never
+    // rest.
     let folder = Folder::with(
         "targets, factors\nS, S\nX, S & !Y\nY, X\n#@ data \"data.csv\"
 --- data.csv\nTR:S,TR:Other,DA:ALL,DV:X\n1,0,0,1\n1,0,9,0\n0,0,0,0\n0,0,9,0\n0,1,0,0\n0,1,9,0\n",

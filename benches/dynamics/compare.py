@@ -83,7 +83,8 @@ def time_python_peer(peer: Peer, warm_up: Path, model: Path, cap: float) -> Resu
                     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
                 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
                 resource.setrlimit(resource.RLIMIT_AS, (PEER_BYTES, PEER_BYTES))
-                # Unlike the timer below, this also binds the clingo processes that some peers start.
+                # Unlike the timer below, this also binds the clingo processes that some peers
+                # start.
                 resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(cap) + 1, math.ceil(cap) + 1))
                 peer(warm_up)
                 signal.setitimer(signal.ITIMER_PROF, cap)

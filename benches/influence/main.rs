@@ -1,6 +1,7 @@
 //! Speed of the mean field and the driver searches, and the paper's figures on random networks.
 //!
-//! `cargo bench --bench influence -- PART...` runs some of `speed`, `proofs`, `error` and `share`; by default, the first.
+//! `cargo bench --bench influence -- PART...` runs some of `speed`, `proofs`, `error` and `share`;
+//! by default, the first.
 
 use std::time::{Duration, Instant};
 
@@ -84,7 +85,8 @@ fn speed() {
     );
 }
 
-/// Most large random networks have no fixed point, so rules are negated until all nodes at 0 is one.
+/// Most large random networks have no fixed point, so rules are negated until all nodes at 0 is
+/// one.
 fn with_resting_state(network: &Network) -> Network {
     let (rest, rules) = (
         vec![false; network.len()],

@@ -69,11 +69,9 @@ impl Console {
     /// A budget that counts from the start of the process, and that Ctrl-C cancels. On a terminal
     /// its reports show beside a spinner.
     pub fn budget(&mut self, Timeout { timeout }: Timeout, activity: &'static str) -> Budget {
-        let budget = interrupt::budget().within(
-            timeout
-                .unwrap_or(Duration::MAX)
-                .saturating_sub(self.started.elapsed()),
-        );
+        let timeout = timeout.unwrap_or(Duration::MAX);
+        let time_left = timeout.saturating_sub(self.started.elapsed());
+        let budget = interrupt::budget().within(time_left);
         if !io::stderr().is_terminal() {
             return budget;
         }
@@ -83,7 +81,8 @@ impl Console {
         let spinner = ProgressBar::hidden()
             .with_style(style)
             .with_prefix(activity);
-        let delayed = self.spinner.insert(spinner.clone()).clone();
+        self.spinner = Some(spinner.clone());
+        let delayed = spinner.clone();
         std::thread::spawn(move || {
             std::thread::sleep(SPINNER_DELAY);
             if !delayed.is_finished() {
@@ -105,7 +104,9 @@ impl Console {
         // A failure to write here will show again when the answer is flushed, and a failed remark
         // has no audience.
         let _ = self.stdout.flush();
-        let write = || _ = writeln!(io::stderr(), "{message}");
+        let write = || {
+            let _ = writeln!(io::stderr(), "{message}");
+        };
         match &self.spinner {
             Some(spinner) => spinner.suspend(write),
             None => write(),

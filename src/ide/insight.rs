@@ -11,7 +11,8 @@ pub struct Insight {
     pub diagnostics: Vec<Diagnostic>,
     pub hints: Vec<Hint>,
     pub lenses: Vec<Lens>,
-    /// A Markdown section for the hover on a node. It may compute a little, within the budget it is given.
+    /// A Markdown section for the hover on a node. It may compute a little, within the budget it is
+    /// given.
     pub hover: Option<HoverSection>,
 }
 

@@ -1,4 +1,5 @@
-//! The names of conditions and starts. Unlike a node's, such a name means nothing outside its model.
+//! The names of conditions and starts. Unlike a node's, such a name means nothing outside its
+//! model.
 
 use bnet_model::project::{Document, Project};
 use bnet_model::syntax::{Kind, Label, LabelKind, tokens};

@@ -15,7 +15,8 @@ pub struct Stage {
     pub producer: Producer,
     /// Whether it runs after every edit, rather than once typing pauses.
     pub is_quick: bool,
-    /// Checks are judged as long as the rules are sound; every other stage needs a project without errors.
+    /// Checks are judged as long as the rules are sound; every other stage needs a project without
+    /// errors.
     pub judges_checks: bool,
 }
 

@@ -1,4 +1,5 @@
-//! What an action is, and what can come of it. Every feature uses these; `actions` lists the features.
+//! What an action is, and what can come of it. Every feature uses these; `actions` lists the
+//! features.
 
 use std::path::PathBuf;
 
@@ -27,7 +28,8 @@ pub struct Offer {
     pub is_fix: bool,
 }
 
-/// Work to run on the document that it was offered for. It travels to the client and back, so it holds names, not ids.
+/// Work to run on the document that it was offered for. It travels to the client and back, so it
+/// holds names, not ids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Task {
@@ -48,7 +50,8 @@ pub enum DynamicsTask {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ExchangeTask {
-    /// Gates become rules either way. The other nodes get the default rule, or are left to calibrate.
+    /// Gates become rules either way. The other nodes get the default rule, or are left to
+    /// calibrate.
     StartModel { with_default_rules: bool },
 }
 
@@ -77,13 +80,15 @@ pub enum CalibrationTask {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
-    /// Alternatives, best first. A client that can ask lets the user pick; any other gets the first.
+    /// Alternatives, best first. A client that can ask lets the user pick; any other gets the
+    /// first.
     Edits(Vec<Choice>),
     /// One or two sentences, when there is nothing to change.
     Message(String),
     /// Why the task could not be done.
     Refusal(String),
-    /// Something longer to read, in Markdown. A client that cannot show pages gets the title as a message.
+    /// Something longer to read, in Markdown. A client that cannot show pages gets the title as a
+    /// message.
     Page { title: String, markdown: String },
     /// A file to create and open. It never replaces one.
     NewFile { path: PathBuf, text: String },

@@ -173,8 +173,8 @@ const PINNED_BIT: u32 = 1 << 1;
 const UNCALIBRATED_BIT: u32 = 1 << 2;
 
 /// The names are standard ones, so that every theme colours them: an input is a parameter, a
-/// pinned node is read-only, an uncalibrated one is abstract, and a condition or a start is a member
-/// of an enumeration.
+/// pinned node is read-only, an uncalibrated one is abstract, and a condition or a start is a
+/// member of an enumeration.
 pub fn token_legend() -> SemanticTokensLegend {
     SemanticTokensLegend {
         token_types: vec![

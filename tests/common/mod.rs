@@ -74,7 +74,8 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The binary with these arguments, split at blanks. `$EXAMPLES` stands for the project's examples.
+    /// The binary with these arguments, split at blanks. `$EXAMPLES` stands for the project's
+    /// examples.
     pub fn command(&self, arguments: &str) -> Command {
         let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
         let mut command = Command::new(env!("CARGO_BIN_EXE_bnet"));

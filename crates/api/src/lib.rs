@@ -1,7 +1,7 @@
 //! The questions that `bnet` answers, for the command line, the editor and the report alike.
 //!
-//! A front opens a [`Model`], asks it a question, and shows the [`Answer`]. Resolving names, merging
-//! options over settings over defaults, and putting results into words all happen here.
+//! A front opens a [`Model`], asks it a question, and shows the [`Answer`]. Resolving names,
+//! merging options over settings over defaults, and putting results into words all happen here.
 
 pub mod defaults;
 pub mod diagnostics;

@@ -1,4 +1,5 @@
-//! The model that questions are put to. Each family of questions adds its methods in its own module.
+//! The model that questions are put to. Each family of questions adds its methods in its own
+//! module.
 
 use std::sync::Arc;
 

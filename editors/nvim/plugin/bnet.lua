@@ -23,7 +23,8 @@ vim.api.nvim_set_hl(0, '@lsp.mod.abstract.bnet', { default = true, italic = true
 
 local group = vim.api.nvim_create_augroup('bnet', {})
 
---- Listens to an event of this plugin's client. A user's configuration would replace `on_attach` or `on_exit`.
+--- Listens to an event of this plugin's client. A user's configuration would replace `on_attach` or
+--- `on_exit`.
 ---@param name 'LspAttach'|'LspDetach'|'LspNotify'
 ---@param callback fun(client: vim.lsp.Client, event: vim.api.keyset.create_autocmd.callback_args)
 local function on_client_event(name, callback)

@@ -1,5 +1,6 @@
---- Types a model key by key into a second Neovim that has completion on, and compares the saved text.
---- A script cannot wait for a menu in its own Neovim, since Insert mode ends with the keys that it feeds.
+--- Types a model key by key into a second Neovim that has completion on, and compares the saved
+--- text. A script cannot wait for a menu in its own Neovim, since Insert mode ends with the keys
+--- that it feeds.
 package.path = vim.fs.dirname(arg[0]) .. '/?.lua;' .. package.path
 local t = require('harness')
 

@@ -126,7 +126,8 @@ export class LinkedFiles implements StaticFeature {
   }
 
   private open(document: vscode.TextDocument, languageId: Language): void {
-    // The document may have been closed, or given another language, while the links were on their way.
+    // The document may have been closed, or given another language, while the links were on their
+    // way.
     if (this.sent.has(document) || document.isClosed || this.isSentByLibrary(document) || !this.client.isRunning()) {
       return;
     }

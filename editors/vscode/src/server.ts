@@ -93,7 +93,8 @@ export class Server {
     const bundled = path.join(this.home, "out", process.platform === "win32" ? "bnet.exe" : "bnet");
     const command = vscode.workspace.getConfiguration("bnet").get("server.path", "").trim() || bundled;
     try {
-      // Running outside the workspace keeps a relative path from finding a program that the workspace brought.
+      // Running outside the workspace keeps a relative path from finding a program that the
+      // workspace brought.
       const { stdout } = await promisify(execFile)(command, ["--version"], { cwd: this.home, timeout: 30_000 });
       if (!stdout.startsWith("bnet ")) {
         throw new Error("it is another program");
@@ -124,7 +125,8 @@ export class Server {
           provideCompletionItem: async (document, position, context, token, next) => {
             const list = await next(document, position, context, token);
             if (list instanceof vscode.CompletionList && !selectsFirstSuggestion(document)) {
-              // The word as typed only guards against a stray Enter or Tab. With nothing selected, it is in the way.
+              // The word as typed only guards against a stray Enter or Tab. With nothing selected,
+              // it is in the way.
               list.items = list.items.filter((item) => item.kind !== vscode.CompletionItemKind.Text);
             }
             return list;

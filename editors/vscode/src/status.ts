@@ -34,7 +34,8 @@ export class StatusItem implements vscode.Disposable {
   }
 
   private render(): void {
-    // While the network view has the focus there is no active editor, but its model is still in sight.
+    // While the network view has the focus there is no active editor, but its model is still in
+    // sight.
     const document = (vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors[0])?.document;
     const status = document && this.statuses.get(document.uri.toString());
     if (this.hasFailed && document && vscode.languages.match(NETWORKS, document)) {

@@ -1,4 +1,5 @@
-// A real VS Code (code-server) with the packed extension, on a copy of the examples, driven in Chromium.
+// A real VS Code (code-server) with the packed extension, on a copy of the examples, driven in
+// Chromium.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";

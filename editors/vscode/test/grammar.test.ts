@@ -1,4 +1,5 @@
-// Holds the TextMate grammars to the marks in grammar/examples, with the tokenizer that VS Code uses.
+// Holds the TextMate grammars to the marks in grammar/examples, with the tokenizer that VS Code
+// uses.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";

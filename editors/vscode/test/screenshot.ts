@@ -1,4 +1,5 @@
-// Takes the README's picture. Arguments: the packed extension, the PNG to write, and a colour theme.
+// Takes the README's picture. Arguments: the packed extension, the PNG to write, and a colour
+// theme.
 
 import { readFileSync } from "node:fs";
 import { Editor } from "./editor.ts";

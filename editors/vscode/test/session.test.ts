@@ -1,6 +1,6 @@
 // Works through the examples as a user would. Each test goes on from where the one before it ended.
-// BNET_VSIX names the packed extension, and `bnet` is on the PATH. A failure leaves a picture in screenshots/,
-// and so does every test when BNET_SCREENSHOTS is set.
+// BNET_VSIX names the packed extension, and `bnet` is on the PATH. A failure leaves a picture in
+// screenshots/, and so does every test when BNET_SCREENSHOTS is set.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";

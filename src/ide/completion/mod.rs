@@ -1,4 +1,5 @@
-//! What could be typed at the cursor. It reads tokens, not the parsed line, which is usually broken.
+//! What could be typed at the cursor. It reads tokens, not the parsed line, which is usually
+//! broken.
 //!
 //! Many editors accept the first choice on Enter or Tab. Any word is a legal node, so `EGF` turned
 //! into `EGFR` would go unnoticed. The first choice is therefore always the word as it was typed.

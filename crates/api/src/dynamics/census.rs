@@ -1,4 +1,5 @@
-//! The long run in a few words: how many stable states and cycles there are, and what one node does.
+//! The long run in a few words: how many stable states and cycles there are, and what one node
+//! does.
 
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::checks::{Among, Check, Claim, Judge, Update, Verdict};

@@ -160,7 +160,8 @@ impl Grid<'_> {
         }
     }
 
-    /// A node with levels gets one row if it has a level in every column, and else one for each part.
+    /// A node with levels gets one row if it has a level in every column, and else one for each
+    /// part.
     fn add_rows(&self, table: &mut Table, whole: &WholeNode, columns: &[PartialState]) {
         let mut levels = vec![whole.name.clone()];
         for column in columns {

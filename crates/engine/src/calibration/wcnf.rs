@@ -18,8 +18,8 @@ pub struct Wcnf {
 /// The file for a problem.
 ///
 /// Hubs and most checks get their clauses only as solutions break them. A problem with any is
-/// therefore solved first, and the file holds the clauses that its optimum rests on. Such a file has
-/// the right optimal cost, but a solution of it may fail a check; [`Wcnf::is_exact`] says so.
+/// therefore solved first, and the file holds the clauses that its optimum rests on. Such a file
+/// has the right optimal cost, but a solution of it may fail a check; [`Wcnf::is_exact`] says so.
 pub fn wcnf(problem: &Problem, budget: &Budget) -> Result<Wcnf, Failure> {
     let mut encoding = Encoding::new(problem, Mode::Recorded, budget)?;
     encoding.tabulate();

@@ -31,8 +31,8 @@ impl Elimination {
     /// Removes nodes, those with the fewest paths through them first, as long as no rule grows past
     /// `max_vertices`. A node that can sustain itself stays.
     ///
-    /// A node that inhibits itself can be replaced in two ways. It gets the way that has the smaller
-    /// rule, unless it is among the `reversed`.
+    /// A node that inhibits itself can be replaced in two ways. It gets the way that has the
+    /// smaller rule, unless it is among the `reversed`.
     pub fn new(
         network: &Network,
         reversed: &BTreeSet<NodeId>,

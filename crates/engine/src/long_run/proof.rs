@@ -1,9 +1,9 @@
 //! From walkers that cover every attractor to exactly one state of each.
 //!
 //! Throughout, each attractor holds a walker or a proven state. A set that no step leaves holds an
-//! attractor. So if such a set around a walker holds no other walker and no proven state, the walker
-//! lies in an attractor that has not been seen. The set is the walker's closure where that suffices,
-//! and otherwise all that the walker can reach.
+//! attractor. So if such a set around a walker holds no other walker and no proven state, the
+//! walker lies in an attractor that has not been seen. The set is the walker's closure where that
+//! suffices, and otherwise all that the walker can reach.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -17,6 +17,8 @@ pub struct Setting {
     pub examples: &'static [&'static str],
 }
 
+/// Makes `Settings`, `SETTINGS` and `Settings::set` from one list, so that they cannot disagree.
+/// Each entry is `field: Type = parser, "name", [values to offer], "meaning";`.
 macro_rules! settings {
     ($($field:ident: $kind:ty = $parse:expr, $name:literal, $examples:expr, $meaning:literal;)*) => {
         #[derive(Clone, Debug, Default)]
@@ -24,13 +26,26 @@ macro_rules! settings {
             $(#[doc = $meaning] pub $field: Option<$kind>,)*
         }
 
-        pub const SETTINGS: &[Setting] = &[$(Setting { name: $name, meaning: $meaning, examples: &$examples },)*];
+        pub const SETTINGS: &[Setting] = &[
+            $(Setting { name: $name, meaning: $meaning, examples: &$examples },)*
+        ];
 
         impl Settings {
             /// `None` if there is no such setting.
-            pub fn set(&mut self, name: &str, value: &str, network: &Network) -> Option<Result<(), String>> {
+            pub fn set(
+                &mut self,
+                name: &str,
+                value: &str,
+                network: &Network,
+            ) -> Option<Result<(), String>> {
                 match name {
-                    $($name => Some($parse(value, network).map(|value| self.$field = Some(value))),)*
+                    $($name => match $parse(value, network) {
+                        Ok(value) => {
+                            self.$field = Some(value);
+                            Some(Ok(()))
+                        }
+                        Err(message) => Some(Err(message)),
+                    },)*
                     _ => None,
                 }
             }

@@ -26,7 +26,8 @@ handlers['bnet/page'] = function(_, params)
   require('bnet.page').update(params.id, params.markdown)
 end
 
---- An edit that was worked out from the saved text of a file would garble a buffer with unsaved changes.
+--- An edit that was worked out from the saved text of a file would garble a buffer with unsaved
+--- changes.
 ---@param err? lsp.ResponseError
 ---@param edit? lsp.WorkspaceEdit
 ---@param context lsp.HandlerContext
@@ -52,7 +53,8 @@ end
 ---@return vim.NIL
 handlers['workspace/codeLens/refresh'] = function(err, params, context)
   if vim.fn.has('nvim-0.12') == 1 then
-    -- Neovim 0.12.2 skips a refresh while a buffer has a timer, and keeps the timer of an edit after it has fired.
+    -- Neovim 0.12.2 skips a refresh while a buffer has a timer, and keeps the timer of an edit
+    -- after it has fired.
     for _, lenses in pairs(vim.tbl_get(package.loaded, 'vim.lsp._capability', 'all', 'codelens', 'active') or {}) do
       lenses.timer = nil
     end

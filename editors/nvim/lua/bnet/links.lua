@@ -1,5 +1,5 @@
---- Sends the server the open files that a model links, whatever their file type, such as a table called `d.txt`.
---- The server would otherwise read them from disk, and miss their unsaved edits.
+--- Sends the server the open files that a model links, whatever their file type, such as a table
+--- called `d.txt`. The server would otherwise read them from disk, and miss their unsaved edits.
 local M = {}
 
 ---@alias bnet.Language 'midas'|'sif'
@@ -7,7 +7,8 @@ local M = {}
 ---@type table<integer, table<string, bnet.Language>> For the buffer of each model, the paths that it links.
 local links = {}
 
---- One name for a file, whichever symbolic links lead to it. A file that is not saved yet keeps its name.
+--- One name for a file, whichever symbolic links lead to it. A file that is not saved yet keeps its
+--- name.
 ---@param path string
 ---@return string
 local function resolved(path)
@@ -30,7 +31,8 @@ function M.language(buffer)
   return nil
 end
 
---- Attaches the buffers that are linked now, and detaches those that were attached only for a link that has gone.
+--- Attaches the buffers that are linked now, and detaches those that were attached only for a link
+--- that has gone.
 function M.attach_buffers()
   local client = vim.lsp.get_clients({ name = 'bnet' })[1]
   if not client or client:is_stopped() then

@@ -55,7 +55,8 @@ local function readable(markdown)
   return vim.list_slice(lines, 1, #lines - 1)
 end
 
---- Makes the buffer of a page. Its name leaves out the title, which is a result and can go out of date.
+--- Makes the buffer of a page. Its name leaves out the title, which is a result and can go out of
+--- date.
 ---@param id string
 ---@return integer
 local function create_buffer(id)

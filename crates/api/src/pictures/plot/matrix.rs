@@ -18,7 +18,8 @@ const PANEL_ROWS: usize = 50;
 /// Panels may fill this width, or more as long as the picture stays taller than it is wide.
 const PAGE_WIDTH: i32 = 1450;
 
-/// Values from 0 to 1, by step and then by node: probabilities of being on, or the states of one run.
+/// Values from 0 to 1, by step and then by node: probabilities of being on, or the states of one
+/// run.
 pub fn heat_map(title: &str, names: &Names, steps: &[Vec<f64>]) -> String {
     let matrix = Matrix::new(names, "step", (0..steps.len()).map(|step| step.to_string()));
     let remark = matrix.remark(names.len(), steps.len(), "steps");

@@ -1,7 +1,7 @@
 //! Plots of results. Each function takes plain data and returns a whole SVG document.
 //!
-//! The colours are Okabe and Ito's, which stay apart under every common colour blindness. A plot that would be too
-//! large to open leaves some data out, and says so under its title.
+//! The colours are Okabe and Ito's, which stay apart under every common colour blindness. A plot
+//! that would be too large to open leaves some data out, and says so under its title.
 
 mod canvas;
 mod charts;

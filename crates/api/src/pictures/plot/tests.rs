@@ -74,7 +74,9 @@ fn nothing_to_show_still_makes_a_picture() {
         heat_map("T", none.names(), &[]),
         fit("T", &none, &[]),
     ];
-    plots.iter().for_each(|svg| assert_eq!(texts(svg)[0], "T"));
+    for svg in &plots {
+        assert_eq!(texts(svg)[0], "T");
+    }
     assert_eq!(texts(&grid("T", &names(["A"]), &[], "free"))[1], "None.");
 }
 

@@ -1,10 +1,10 @@
 //! Requiring an attractor throughout which an expression has the right value.
 //!
-//! `some` claims that there is one. `all` and `no` imply one in every trap space. The solver chooses
-//! a state of it. If that state can reach the wrong value, the updates of the path are added to the
-//! clauses: they must end at the right value. Their end lies in the attractor too, so the next path
-//! goes on from there. This rules out whole classes of oscillating networks, which differ in too
-//! many rows to be refuted one by one.
+//! `some` claims that there is one. `all` and `no` imply one in every trap space. The solver
+//! chooses a state of it. If that state can reach the wrong value, the updates of the path are
+//! added to the clauses: they must end at the right value. Their end lies in the attractor too, so
+//! the next path goes on from there. This rules out whole classes of oscillating networks, which
+//! differ in too many rows to be refuted one by one.
 
 use super::candidate::Candidate;
 use super::variables::{AttractorState, Encoding};

@@ -5,7 +5,7 @@
 //!
 //! | The failure | What must differ |
 //! | --- | --- |
-//! | An attractor breaks the check | A row that it rests on, or the end of the path that leads there |
+//! | An attractor breaks the check | A row that it rests on, or the end of the path to it |
 //! | A path leads where none may | The end of the same updates |
 //! | There are too many attractors | A row that one of them rests on |
 //! | Any other | A row that is read after the starts, by a rule that affects the check |

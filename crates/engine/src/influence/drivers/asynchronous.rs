@@ -1,8 +1,8 @@
 //! The fewest pins under which every asynchronous attractor has the target.
 //!
 //! A set fails when it leaves an attractor with a state that misses the target. Most failures show
-//! in a few random walks, which end in a trap space where a node of the target is stuck at the wrong
-//! value. The judge of checks decides the other sets exactly.
+//! in a few random walks, which end in a trap space where a node of the target is stuck at the
+//! wrong value. The judge of checks decides the other sets exactly.
 //!
 //! Such a node rests on only a few others. With `A, A | B` and `B, A & C`, the values `A=0, B=0`
 //! keep each other whatever `C` does. So every set without `A=1` or `B=1` fails to reach `A=1`.

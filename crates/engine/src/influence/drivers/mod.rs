@@ -6,8 +6,8 @@
 //! [`Guarantee`] that it names.
 //!
 //! `search` turns a goal into targets, and `problem` lists the pins that could serve each. The
-//! exact method is `hitting_sets`, with `forcing`, `synchronous` or `asynchronous` as the judge of a
-//! set. The last two share `refutation`. The paper's method is `greedy`.
+//! exact method is `hitting_sets`, with `forcing`, `synchronous` or `asynchronous` as the judge of
+//! a set. The last two share `refutation`. The paper's method is `greedy`.
 //!
 //! An answer that is marked complete, with all of its sets, is the same on every machine. The time
 //! left is shared between targets, and between proving and improving, but a share that runs out

@@ -104,7 +104,8 @@ impl FixedPointSearch<'_> {
                 return Err(error);
             }
             if completeness == Completeness::Limit {
-                // A failure to force rules out far more fixed points, so that is tried on all first.
+                // A failure to force rules out far more fixed points, so that is tried on all
+                // first.
                 self.add_first_solvable_target(IfNotForced::GiveUp, &mut found, budget)?;
                 if found.sets.is_empty() && can_go_beyond_forcing(self.options) {
                     let if_not_forced = IfNotForced::TryAsynchronous;

@@ -248,7 +248,8 @@ impl Search<'_> {
         Ok(ends)
     }
 
-    /// Finds an attractor among the reachable states, sets aside all that can reach it, and repeats.
+    /// Finds an attractor among the reachable states, sets aside all that can reach it, and
+    /// repeats.
     fn search_reachable_set(&self, found: &mut Found, budget: &Budget) -> Result<(), Stopped> {
         let sets = StateSets::new(self.network, budget)?;
         let start = sets.of_space(&self.start);

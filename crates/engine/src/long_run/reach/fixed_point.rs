@@ -9,8 +9,9 @@ use crate::long_run::stopped::Stopped;
 use crate::long_run::thresholds::with_default_work_limit;
 use crate::network::{Network, Pins, State, Subspace, Target};
 
-/// As [`find_path`], to any fixed point that has `values`. Passing through a state with these values
-/// is not enough. The fixed points are tried one by one, so this is slow if many are out of reach.
+/// As [`find_path`], to any fixed point that has `values`. Passing through a state with these
+/// values is not enough. The fixed points are tried one by one, so this is slow if many are out of
+/// reach.
 pub fn find_path_to_fixed_point(
     network: &Network,
     pins: &Pins,

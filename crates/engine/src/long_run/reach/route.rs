@@ -101,8 +101,9 @@ impl Route {
         })
     }
 
-    /// Follows from `start` those steps that `is_kept` accepts and that are possible when their turn
-    /// comes. If they reach the destination sooner, they become the route, and this returns true.
+    /// Follows from `start` those steps that `is_kept` accepts and that are possible when their
+    /// turn comes. If they reach the destination sooner, they become the route, and this returns
+    /// true.
     fn try_steps(
         &mut self,
         question: &Question,
