@@ -14,7 +14,7 @@ impl ExchangeTask {
                 path: answer.value.path,
                 text: answer.value.text,
             },
-            Err(error) => Outcome::Refusal(error.to_string()),
+            Err(error) => error.into(),
         }
     }
 }

@@ -26,7 +26,7 @@ pub fn offer(cursor: &Cursor) -> Option<Offer> {
 pub fn run(project: &Arc<Project>, name: &str) -> Outcome {
     let simplification = match Model::new(project.clone()).simplify_rule(name) {
         Ok(answer) => answer.value,
-        Err(error) => return Outcome::Refusal(error.to_string()),
+        Err(error) => return error.into(),
     };
     if simplification.rule.is_none() {
         return Outcome::Message(simplification.none_found_sentence());

@@ -16,6 +16,7 @@ mod json;
 mod values;
 
 mod initial;
+mod mean_field;
 mod model;
 mod names;
 mod open;
@@ -26,6 +27,7 @@ pub mod convert;
 pub mod dynamics;
 pub mod explain;
 pub mod fitting;
+pub mod influence;
 pub mod info;
 pub mod simplify;
 pub mod start;
@@ -34,14 +36,13 @@ pub mod wiring;
 
 pub mod report;
 
-pub mod influence;
-
 pub use answer::{Answer, is_complete};
 pub use bnet_engine::budget::Budget;
 pub use bnet_engine::completeness::Completeness;
 pub use caveat::Caveat;
 pub use error::{Error, Problem};
 pub use initial::{Start, StartOptions};
+pub use mean_field::MeanFieldOptions;
 pub use model::Model;
 pub use names::probability;
 pub use open::open_table;

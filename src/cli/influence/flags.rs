@@ -1,7 +1,8 @@
 //! Flags that several commands share.
 
+use bnet_api::MeanFieldOptions;
 use bnet_api::UpdateOptions;
-use bnet_api::influence::{MeanFieldOptions, Pinnable};
+use bnet_api::influence::Pinnable;
 use bnet_engine::dynamics::Scheme;
 use clap::builder::RangedU64ValueParser;
 

@@ -97,7 +97,7 @@ impl CalibrationTask {
     pub fn run(&self, project: &Arc<Project>, budget: &Budget) -> Outcome {
         match self.ask(&Model::new(project.clone()), budget) {
             Ok(outcome) => outcome,
-            Err(error) => Outcome::Refusal(error.to_string()),
+            Err(error) => error.into(),
         }
     }
 

@@ -151,17 +151,15 @@ impl Model {
         budget: &Budget,
     ) -> Result<Calibrated, Refusal> {
         let solutions = list_solutions(plan, &mut fitted.calibration, question.solutions, budget)?;
-        let completeness = if solutions.complete {
-            Completeness::Complete
-        } else if fitted.calibration.optimal && solutions.networks.len() >= question.solutions {
-            Completeness::Limit
+        let completeness = if fitted.calibration.optimal {
+            solutions.completeness
         } else {
             budget.cause_of_cut()
         };
         let decisions = decide_rules(plan, &mut fitted.calibration, question.decisions, budget);
 
         let calibration = &fitted.calibration;
-        let rules = fitted_rules(plan, &calibration.fit, &solutions, &decisions, budget)?;
+        let rules = fitted_rules(plan, &calibration.fit, &solutions, &decisions)?;
         let mut summary = summary(plan, fitted);
         if question.solutions > 1 {
             let extent = match completeness {
@@ -203,7 +201,6 @@ fn fitted_rules(
     fit: &Fit,
     solutions: &Solutions,
     decisions: &[Option<Decision>],
-    budget: &Budget,
 ) -> Result<Vec<FittedRule>, Refusal> {
     let network = &plan.project.network;
     let mut rules = Vec::new();
@@ -236,7 +233,7 @@ fn fitted_rules(
             rule.polynomial = polynomial(network, unknown, function);
             rule.decided = decisions[index].as_ref().map(|decision| Decided {
                 alternatives: decision.alternatives.len(),
-                completeness: completeness_of(decision, budget),
+                completeness: decision.completeness,
                 open_formula: formula(network, unknown, &decision.open).ok(),
                 open_combinations: open_combinations(network, unknown, &decision.open),
             });
@@ -244,17 +241,6 @@ fn fitted_rules(
         rules.push(rule);
     }
     Ok(rules)
-}
-
-/// Whether all the alternatives of a rule were found.
-fn completeness_of(decision: &Decision, budget: &Budget) -> Completeness {
-    if decision.complete {
-        Completeness::Complete
-    } else if decision.alternatives.len() >= COUNTED_ALTERNATIVES {
-        Completeness::Limit
-    } else {
-        budget.cause_of_cut()
-    }
 }
 
 fn list_solutions(

@@ -138,7 +138,11 @@ fn describe_alternatives(network: &Network, unknown: &Unknown, decision: &Decisi
     if count == 1 {
         return " No other rule fits as well.".to_owned();
     }
-    let more = if decision.complete { "" } else { " or more" };
+    let more = if decision.completeness.is_complete() {
+        ""
+    } else {
+        " or more"
+    };
     let open = open_combinations(network, unknown, &decision.open);
     format!(" {count}{more} rules fit equally well; no experiment settles {open}.")
 }

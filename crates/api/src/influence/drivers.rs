@@ -9,13 +9,14 @@ use bnet_model::text::{listed, quoted};
 use serde::Serialize;
 
 use super::driver_set::DriverSet;
-use super::options::{MeanFieldOptions, Pinnable};
+use super::pinnable::Pinnable;
 use super::refusals;
 use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::defaults;
 use crate::dynamics::Detail;
 use crate::error::Error;
+use crate::mean_field::MeanFieldOptions;
 use crate::model::Model;
 use crate::page::{Page, Table};
 use crate::values::Values;

@@ -9,10 +9,10 @@ use bnet_model::text::plural;
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
-use super::options::MeanFieldOptions;
 use crate::answer::Answer;
 use crate::error::Error;
 use crate::initial::Start;
+use crate::mean_field::MeanFieldOptions;
 use crate::model::Model;
 use crate::page::{Page, Table};
 use crate::pictures::plot;

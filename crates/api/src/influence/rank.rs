@@ -7,11 +7,12 @@ use bnet_model::text::{listed, plural};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::options::{MeanFieldOptions, Pinnable};
+use super::pinnable::Pinnable;
 use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::defaults;
 use crate::error::Error;
+use crate::mean_field::MeanFieldOptions;
 use crate::model::Model;
 use crate::page::{Page, Table};
 use crate::pictures::plot;

@@ -8,7 +8,7 @@ use bnet_model::text::plural;
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::influence::MeanFieldOptions;
+use crate::mean_field::MeanFieldOptions;
 use crate::model::Model;
 
 #[derive(Clone, Debug, Serialize)]

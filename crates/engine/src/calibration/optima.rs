@@ -48,8 +48,8 @@ pub struct Solutions {
     pub functions: Vec<Set<Function>>,
     /// For each network and unknown, a place in `functions`.
     pub networks: Set<Vec<u32>>,
-    /// Whether there are no others.
-    pub complete: bool,
+    /// `Complete` if there are no others, or else why the list ends.
+    pub completeness: Completeness,
 }
 
 /// What the optimal networks say about one rule.
@@ -58,8 +58,8 @@ pub struct Decision {
     /// The functions that some optimal network gives it, the fit's own first. One alone means that
     /// the data decide the rule.
     pub alternatives: Vec<Function>,
-    /// Whether there are no others.
-    pub complete: bool,
+    /// `Complete` if there are no others, or else why the list ends.
+    pub completeness: Completeness,
     /// True at the input combinations where the optimal networks disagree. For a hub, only at those
     /// where the listed functions do.
     pub open: Function,
@@ -85,7 +85,7 @@ impl Solutions {
         Self {
             networks: Set::from_iter([vec![0; functions.len()]]),
             functions,
-            complete: false,
+            completeness: Completeness::Limit,
         }
     }
 
@@ -128,7 +128,8 @@ impl<'a> Optima<'a> {
         budget: &Budget,
     ) -> Result<Decision, Failure> {
         let listed = self.list(fit, &[index], limit, budget, None)?;
-        if !listed.complete && listed.networks.len() < limit {
+        let is_complete = listed.completeness.is_complete();
+        if !is_complete && listed.networks.len() < limit {
             return Err(Failure::Interrupted);
         }
         let mut alternatives = Vec::new();
@@ -136,12 +137,12 @@ impl<'a> Optima<'a> {
             alternatives.extend(listed.functions_of(network));
         }
         let mut open = disagreement(&alternatives)?;
-        if !listed.complete && self.encoding.rules[index].table().is_some() {
+        if !is_complete && self.encoding.rules[index].table().is_some() {
             open = self.open_rows(index, &alternatives[0], &open)?;
         }
         Ok(Decision {
             alternatives,
-            complete: listed.complete,
+            completeness: listed.completeness,
             open,
         })
     }
@@ -179,7 +180,7 @@ impl<'a> Optima<'a> {
         let mut listed_fits = vec![fit.clone()];
         let unknowns = self.all_unknowns();
         let listed = self.list(fit, &unknowns, size, budget, Some(&mut listed_fits))?;
-        if listed.complete {
+        if listed.completeness.is_complete() {
             return Ok(Committee {
                 fits: listed_fits,
                 completeness: Completeness::Complete,
@@ -281,7 +282,11 @@ impl<'a> Optima<'a> {
             for network in combinations(&members.places) {
                 let count = listed.networks.len();
                 let is_time_to_check = count.is_multiple_of(NETWORKS_PER_CHECK);
-                if count == limit || (is_time_to_check && budget.check().is_err()) {
+                if count == limit {
+                    return Ok(listed);
+                }
+                if is_time_to_check && budget.check().is_err() {
+                    listed.completeness = budget.cause_of_cut();
                     return Ok(listed);
                 }
                 let (place, is_new) = listed.networks.insert_full(network);
@@ -302,7 +307,7 @@ impl<'a> Optima<'a> {
             solution = match self.encoding.solve(&[is_listing]) {
                 Ok(Some(next)) => next,
                 Ok(None) => {
-                    listed.complete = true;
+                    listed.completeness = Completeness::Complete;
                     break;
                 }
                 Err(Failure::Interrupted | Failure::Undecided) => break,
@@ -312,6 +317,9 @@ impl<'a> Optima<'a> {
             for &index in chosen {
                 functions.push(self.encoding.rules[index].function(&solution)?);
             }
+        }
+        if !listed.completeness.is_complete() && listed.networks.len() < limit {
+            listed.completeness = budget.cause_of_cut();
         }
         self.encoding.solver.add([!is_listing]);
         Ok(listed)

@@ -4,7 +4,7 @@ use super::attractor::Attractor;
 use super::closure::is_fixed_point;
 use super::found::Found;
 use super::saturation::Saturation;
-use super::state_sets::{Direction, StateSets};
+use super::state_sets::{Direction, StateSet, StateSets};
 use super::stopped::Stopped;
 use super::walk::{Walk, WalkStyle};
 use crate::budget::Budget;
@@ -17,16 +17,30 @@ pub(super) fn find_all_by_diagrams(
     budget: &Budget,
 ) -> Result<(), Stopped> {
     let sets = StateSets::new(network, budget)?;
-    // No step leaves this set: a state that cannot reach an attractor has no successor that can.
-    let mut unexplained = sets.of_space(&vec![None; network.len()]);
+    let everything = sets.of_space(&vec![None; network.len()]);
+    find_all_within(&sets, everything, found, |start| {
+        descend_by_diagrams(&sets, start, budget)
+    })
+}
+
+/// The same inside `closed`, a set that no step leaves. `descend` finds an attractor that a state
+/// can reach.
+pub(super) fn find_all_within(
+    sets: &StateSets,
+    closed: StateSet,
+    found: &mut Found,
+    descend: impl Fn(State) -> Result<Attractor, Stopped>,
+) -> Result<(), Stopped> {
+    // The rest stays closed: a state that cannot reach an attractor has no successor that can.
+    let mut unexplained = closed;
     while let Some(start) = sets.pick(&unexplained) {
-        let attractor = descend_by_diagrams(&sets, start, budget)?;
+        let attractor = descend(start)?;
         let inside = sets.of_state(&attractor.state);
         found.attractors.push(attractor);
         if found.is_full() {
             break;
         }
-        let basin = Saturation::backwards_within(&sets, inside, &unexplained).finish()?;
+        let basin = Saturation::backwards_within(sets, inside, &unexplained).finish()?;
         unexplained = sets.difference(&unexplained, &basin)?;
     }
     Ok(())

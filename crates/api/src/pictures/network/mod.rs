@@ -13,7 +13,7 @@ use bnet_engine::influence::{Estimate, MeanField, MeanFieldError};
 use bnet_engine::network::Pins;
 use serde::{Serialize, Serializer};
 
-use crate::influence::MeanFieldOptions;
+use crate::mean_field::MeanFieldOptions;
 use crate::model::Setup;
 use crate::{Answer, Error, Model, defaults};
 use dot::Dot;

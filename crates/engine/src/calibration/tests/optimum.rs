@@ -38,7 +38,7 @@ fn all_optimal_networks(calibration: &mut Calibration) -> Networks {
     let solutions = optima
         .enumerate(&calibration.fit, usize::MAX, &Budget::unlimited())
         .unwrap();
-    assert!(solutions.complete);
+    assert!(solutions.completeness.is_complete());
     let networks = solutions.networks.iter();
     networks
         .map(|network| solutions.functions_of(network))
@@ -105,12 +105,12 @@ fn check_decision(problem: &Problem, found: &mut Calibration, index: usize, best
             .unwrap();
         assert_eq!(decision.alternatives.len(), expected.len().min(limit));
         if expected.len() != limit {
-            assert_eq!(decision.complete, expected.len() < limit);
+            assert_eq!(decision.completeness.is_complete(), expected.len() < limit);
         }
         for function in &decision.alternatives {
             assert!(expected.contains(function));
         }
-        if decision.complete || !is_hub {
+        if decision.completeness.is_complete() || !is_hub {
             assert_eq!(decision.open, expected_open);
         }
     }

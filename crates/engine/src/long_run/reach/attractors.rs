@@ -14,6 +14,7 @@ use super::thresholds::ReachThresholds;
 use crate::budget::Budget;
 use crate::completeness::Completeness;
 use crate::long_run::attractor::Attractor;
+use crate::long_run::by_diagrams::find_all_within;
 use crate::long_run::closure::{closure, closure_of_space, space_contains};
 use crate::long_run::descend::descend;
 use crate::long_run::found::Found;
@@ -253,18 +254,10 @@ impl Search<'_> {
     fn search_reachable_set(&self, found: &mut Found, budget: &Budget) -> Result<(), Stopped> {
         let sets = StateSets::new(self.network, budget)?;
         let start = sets.of_space(&self.start);
-        let mut unexplained = Saturation::new(&sets, start, Direction::Forwards).finish()?;
-        while let Some(state) = sets.pick(&unexplained) {
-            let attractor = descend(self.network, &state, budget)?;
-            let inside = sets.of_state(&attractor.state);
-            found.attractors.push(attractor);
-            if found.is_full() {
-                break;
-            }
-            let basin = Saturation::backwards_within(&sets, inside, &unexplained).finish()?;
-            unexplained = sets.difference(&unexplained, &basin)?;
-        }
-        Ok(())
+        let reachable = Saturation::new(&sets, start, Direction::Forwards).finish()?;
+        find_all_within(&sets, reachable, found, |state| {
+            descend(self.network, &state, budget)
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The options that the questions on influence share.
+//! The options of the mean field, which pictures and the questions on influence share.
 
 use bnet_engine::influence::{MeanField, MeanFieldError};
 use bnet_model::project::InitialValues;
@@ -16,14 +16,6 @@ pub struct MeanFieldOptions {
     pub start: StartOptions,
     /// Schedules to average over under a random scheme.
     pub draws: Option<usize>,
-}
-
-/// The nodes that a search may pin, as lists such as `A,B`.
-#[derive(Clone, Debug, Default)]
-pub struct Pinnable {
-    /// Empty allows every node.
-    pub among: Vec<String>,
-    pub except: Vec<String>,
 }
 
 impl Model {
@@ -58,18 +50,6 @@ impl Model {
             draws: options.draws.unwrap_or(defaults::DRAWS),
             initial,
         }
-    }
-
-    /// By node, whether it may be pinned.
-    pub(super) fn allowed_nodes(&self, pinnable: &Pinnable) -> Result<Vec<bool>, Error> {
-        let mut allowed = vec![pinnable.among.is_empty(); self.network().len()];
-        for node in self.nodes(&pinnable.among, "--among")? {
-            allowed[node.index()] = true;
-        }
-        for node in self.nodes(&pinnable.except, "--except")? {
-            allowed[node.index()] = false;
-        }
-        Ok(allowed)
     }
 }
 
