@@ -56,6 +56,30 @@ Mdm2, p53
 #@ outputs E2F, p53
 #@ initial resting: Signal=1, others=0
 #@ set update=asynchronous
+--- dose.bnet
+targets, factors
+Dose_b1, Dose_b1
+Dose_b2, Dose_b1 & Dose_b2
+Death, Dose_b2 | Death
+Quiet, !Dose_b1
+#@ initial rest: Death=0, Quiet=0
+#@ expect no Death & Quiet from rest
+#@ expect reachable Death & Quiet from rest
+#@ expect no Death & Quiet from rest when Dose=2
+--- high.bnet
+targets, factors
+Dose_b1, Dose_b1
+Dose_b2, Dose_b1 & Dose_b2
+Death, Dose_b2
+Arrest, Dose_b2
+#@ expect no Death
+#@ expect no Arrest
+--- gap.bnet
+targets, factors
+X_b1, A
+X_b2, B
+High, X_b2
+Low, X_b1
 --- draft.bnet
 targets, factors
 Signal, Signal
@@ -261,6 +285,19 @@ fn reach() {
         "reach switch.bnet --initial Growth=1 --to resting",
         "reach lockstep.bnet --initial A=0,B=1 --to A=1,B=0",
         "reach lockstep.bnet --initial A=0,B=1 --to A=1,B=1",
+    ]));
+}
+
+#[test]
+fn nodes_with_levels() {
+    insta::assert_snapshot!(transcript(&[
+        "check dose.bnet",
+        "attractors dose.bnet --update asynchronous --from rest",
+        "reach dose.bnet --from rest --to Death=1,Quiet=1",
+        "reach high.bnet --initial Death=0 --to Death=1",
+        "calibrate high.bnet --repair",
+        "attractors gap.bnet --update asynchronous",
+        "drivers gap.bnet --to High=1,Low=0 --among X_b1,X_b2",
     ]));
 }
 

@@ -52,7 +52,7 @@ impl Model {
         let possible = values.possible_states(network.len(), pins);
         let mut inputs_left_to_chance = Vec::new();
         for node in network.nodes() {
-            if self.project().is_input(node) && !possible.contains_key(&node) {
+            if self.project().is_input_or_part_of_one(node) && !possible.contains_key(&node) {
                 inputs_left_to_chance.push(node);
             }
         }

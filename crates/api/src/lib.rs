@@ -16,6 +16,7 @@ mod json;
 mod values;
 
 mod initial;
+mod level_gaps;
 mod mean_field;
 mod model;
 mod names;

@@ -48,7 +48,8 @@ pub const INPUTS_LEFT_TO_CHANCE: Code = Code {
     severity: Severity::Info,
     explanation: "A `reachable` or `some` check from a start holds if one possible start passes \
         it. This start leaves inputs open, so the check may hold only under a stimulus that you \
-        did not mean. Give them values on the `initial` line or after `when`.",
+        did not mean, or from parts of a node with levels that spell no level. Give them values on \
+        the `initial` line or after `when`.",
     before: "targets, factors\nERK, EGF\n#@ initial rest: ERK=0\n#@ expect reachable ERK from rest\n",
     after: "targets, factors\nERK, EGF\n#@ initial rest: ERK=0\n\
         #@ expect reachable ERK from rest when EGF=1\n",

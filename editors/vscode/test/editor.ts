@@ -242,7 +242,12 @@ export class Editor {
 
   /** Adds a line to the end of the focused file. */
   async append(text: string): Promise<void> {
-    await this.page.keyboard.press("Control+End");
+    // A key that is lost while the focus moves would leave a selection to be typed over.
+    const selected = this.page.locator(".statusbar-item", { hasText: "selected" });
+    await retry(async (timeout) => {
+      await this.page.keyboard.press("Control+End");
+      await selected.waitFor({ state: "hidden", timeout });
+    });
     await this.page.keyboard.type(`${text}\n`);
   }
 }

@@ -3,12 +3,13 @@
 use bnet_engine::budget::Budget;
 use bnet_engine::checks::Verdict as Evidence;
 use bnet_engine::completeness::Completeness;
+use bnet_model::analysis_codes::INPUTS_LEFT_TO_CHANCE;
 use bnet_model::text::{Diagnostic, listed};
 use serde::{Serialize, Serializer};
 
 use super::effort::{Effort, Outcome, judge_quickest_first};
 use super::explain::explain;
-use super::open_start::{doubt, inputs_left_to_chance, sentence_on_chance};
+use super::open_start::{doubt, inputs_left_to_chance, sentence_on_chance, sentence_on_gaps};
 use super::uncalibrated::UncalibratedNodes;
 use crate::{Answer, Caveat, Error, Model};
 
@@ -117,6 +118,16 @@ impl Model {
             }
             Some(_) => {}
             None => diagnostic = doubt(project, line, &inputs),
+        }
+        if verdict != Verdict::Unknown
+            && let Some(gaps) = sentence_on_gaps(project, &line.check, verdict == Verdict::Holds)
+        {
+            match &mut diagnostic {
+                Some(found) => found.message += &format!(" {gaps}"),
+                None => {
+                    diagnostic = Some(INPUTS_LEFT_TO_CHANCE.at(project.code_span(line.line), gaps))
+                }
+            }
         }
         if let Some(diagnostic) = &mut diagnostic {
             for caveat in &caveats {

@@ -7,6 +7,8 @@ use bnet_model::analysis_codes::{INPUTS_LEFT_TO_CHANCE, START_AT_TARGET};
 use bnet_model::project::{CheckLine, Project};
 use bnet_model::text::{Diagnostic, listed};
 
+use crate::level_gaps::gaps_at_start;
+
 /// How many inputs a sentence names before it says "and 5 more".
 const MAX_NAMES: usize = 12;
 
@@ -17,15 +19,43 @@ pub(super) fn inputs_left_to_chance(project: &Project, check: &Check) -> Vec<Nod
     }
     let mut inputs: Vec<NodeId> = project.network.nodes().collect();
     let start = check.possible_starts();
-    inputs.retain(|&node| project.is_input(node) && !start.contains_key(&node));
-    if let Some(expression) = check.claim.expression()
-        && !inputs.is_empty()
+    inputs.retain(|&node| project.is_input_or_part_of_one(node) && !start.contains_key(&node));
+    if !inputs.is_empty()
+        && let Some(feeding) = feeding_nodes(project, check)
     {
-        let pinned = project.network.pinned(&check.when);
-        let feeding = Subnetwork::feeding(&pinned, expression.regulators.iter().copied());
         inputs.retain(|&node| feeding.inner_node(node).is_some());
     }
     inputs
+}
+
+/// The nodes that can affect a check's expression, if it has one.
+fn feeding_nodes(project: &Project, check: &Check) -> Option<Subnetwork> {
+    let regulators = check.claim.expression()?.regulators.iter().copied();
+    Some(Subnetwork::feeding(
+        &project.network.pinned(&check.when),
+        regulators,
+    ))
+}
+
+/// A sentence for a verdict that may rest on a start whose values no level has. What is true of
+/// every start is true without those, too.
+pub(super) fn sentence_on_gaps(project: &Project, check: &Check, holds: bool) -> Option<String> {
+    let rests_on_one_start = match check.claim {
+        Claim::Reachable(_) | Claim::Some(_) => holds,
+        Claim::AttractorCount(_) => true,
+        _ => !holds,
+    };
+    if !rests_on_one_start || !matches!(check.among, Among::ReachedFrom(_)) {
+        return None;
+    }
+    let mut wholes = project.nodes_with_levels();
+    if !wholes.is_empty()
+        && let Some(feeding) = feeding_nodes(project, check)
+    {
+        let feeds = |part: &NodeId| feeding.inner_node(*part).is_some();
+        wholes.retain(|whole| whole.parts.iter().any(feeds));
+    }
+    gaps_at_start(&wholes, &check.possible_starts())
 }
 
 pub(super) fn sentence_on_chance(inputs: &[String]) -> String {

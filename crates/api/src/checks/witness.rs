@@ -168,7 +168,9 @@ impl Witness<'_> {
 
     /// A node without a rule yet counts, since it is analysed as an input.
     fn is_free_input(&self, node: NodeId) -> bool {
-        self.project.network.is_input(node) && !self.check.when.contains_key(&node)
+        let is_input =
+            self.project.network.is_input(node) || self.project.is_input_or_part_of_one(node);
+        is_input && !self.check.when.contains_key(&node)
     }
 }
 

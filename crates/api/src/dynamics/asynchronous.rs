@@ -17,6 +17,7 @@ use super::rows::{NamedRow, write_csv_header, write_csv_values};
 use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::error::{Error, Problem};
+use crate::level_gaps::{gaps_at_start, gaps_in_attractors};
 use crate::model::{Model, Setup};
 use crate::page::{Page, Table};
 
@@ -25,7 +26,7 @@ const BRIEF_NAMES: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct AsynchronousAttractors {
-    model: Model,
+    pub(super) model: Model,
     pub pins: Pins,
     /// Grouped by the values of the free inputs, and in each group the stable states come first.
     pub found: Vec<Attractor>,
@@ -48,6 +49,8 @@ impl Model {
         let search = if question.start.is_given() {
             let start = self.start(&question.start, &pins)?;
             caveats.extend(start.caveats);
+            let wholes = self.project().nodes_with_levels();
+            caveats.extend(gaps_at_start(&wholes, &start.possible).map(Caveat::Warning));
             long_run::reachable_attractors(self.network(), &pins, &start.possible, &options, budget)
         } else {
             long_run::attractors(self.network(), &pins, &options, budget)
@@ -68,6 +71,7 @@ impl Model {
                 "Counting the states of some attractors was cut short.".to_owned(),
             ));
         }
+        caveats.extend(gaps_in_attractors(self.project(), &search.attractors));
         let attractors = AsynchronousAttractors {
             model: self.clone(),
             pins,
@@ -107,8 +111,8 @@ impl AsynchronousAttractors {
         }
         let mut inputs = Vec::new();
         for node in project.network.nodes() {
-            let is_free =
-                project.network.rule(node).is_copy_of(node) && !self.pins.contains_key(&node);
+            let is_input = project.network.is_input(node) || project.is_input_or_part_of_one(node);
+            let is_free = is_input && !self.pins.contains_key(&node);
             if is_free && agreements[node.index()] == Agreement::Varies {
                 inputs.push(node);
             }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use bnet_engine::budget::Budget;
 use bnet_engine::dynamics::Scheme;
+use bnet_engine::network::Pins;
 use serde::Serialize;
 
 use super::asynchronous::AsynchronousAttractors;
@@ -57,6 +58,15 @@ impl Model {
     }
 }
 
+impl Attractors {
+    fn model_and_pins(&self) -> (&Model, &Pins) {
+        match self {
+            Self::Synchronous(found) => (&found.model, &found.pins),
+            Self::Asynchronous(found) => (&found.model, &found.pins),
+        }
+    }
+}
+
 impl Answer<Attractors> {
     /// Such as `3 attractors of the asynchronous update`.
     pub fn headline(&self) -> String {
@@ -72,6 +82,10 @@ impl Answer<Attractors> {
     pub fn page(&self, detail: Detail) -> Page {
         let mut page = Page::new();
         page.paragraph(self.headline());
+        let (model, pins) = self.value.model_and_pins();
+        if !pins.is_empty() {
+            page.line(format!("Pinned: {}", model.project().describe_values(pins)));
+        }
         self.add_tables(&mut page, detail);
         self.add_shortfall(&mut page);
         page
@@ -79,11 +93,8 @@ impl Answer<Attractors> {
 
     /// For a page that stands alone, under a title and with its caveats.
     pub fn titled_page(&self) -> Page {
-        let pins = match &self.value {
-            Attractors::Synchronous(found) => found.pins.len(),
-            Attractors::Asynchronous(found) => found.pins.len(),
-        };
-        let mut page = Page::titled(self.headline() + &circumstances(pins, &self.caveats));
+        let (_, pins) = self.value.model_and_pins();
+        let mut page = Page::titled(self.headline() + &circumstances(pins.len(), &self.caveats));
         if !self.is_complete() {
             let update = match self.value {
                 Attractors::Synchronous(_) => Scheme::Synchronous,

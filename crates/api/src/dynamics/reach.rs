@@ -14,6 +14,7 @@ use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::error::{Error, Problem};
 use crate::initial::{Start, StartOptions};
+use crate::level_gaps::gaps_at_start;
 use crate::model::Model;
 use crate::page::{Page, Table};
 use crate::values::Values;
@@ -79,6 +80,16 @@ impl Model {
         let path = outcome.map_err(|stopped| unknown(stopped).with_caveats(&caveats))?;
         if path.as_ref().is_some_and(|path| path.states.len() == 1) {
             caveats.push(already_met(possible.len() == network.len()));
+        }
+        if let Some(path) = &path {
+            // The path works from every start that has the values it needs. Unless these leave a
+            // gap, one of those starts has a level for every node.
+            let mut needed = possible.0.clone();
+            needed.extend(&path.needs.0);
+            let gaps = self.project().impossible_levels(&needed);
+            let mut wholes = self.project().nodes_with_levels();
+            wholes.retain(|whole| gaps.iter().any(|gap| whole.parts.contains(&gap.part_on)));
+            caveats.extend(gaps_at_start(&wholes, possible).map(Caveat::Warning));
         }
         let reach = Reach {
             path,

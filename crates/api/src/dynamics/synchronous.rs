@@ -29,7 +29,7 @@ const COMPARISON_WORK: u64 = WORK_PER_SECOND;
 
 #[derive(Clone, Debug)]
 pub struct SynchronousAttractors {
-    model: Model,
+    pub(super) model: Model,
     pub pins: Pins,
     /// Largest basin first.
     pub found: Vec<Attractor>,

@@ -36,9 +36,10 @@ impl RulesToFit {
         match self {
             Self::Uncalibrated => project.is_uncalibrated(node),
             Self::Nodes(nodes) => nodes.contains(&node),
-            Self::All => !project.is_input(node),
+            Self::All => !project.is_input_or_part_of_one(node),
             Self::Repair => {
-                !project.is_input(node) && project.regulators(node).len() <= MAX_REGULATORS
+                !project.is_input_or_part_of_one(node)
+                    && project.regulators(node).len() <= MAX_REGULATORS
             }
             Self::AsWritten => false,
         }

@@ -4,6 +4,7 @@ use bnet_engine::budget::Budget;
 use bnet_engine::checks::Claim;
 use bnet_engine::completeness::Completeness;
 use bnet_engine::influence::{self, DriverOptions, Goal, Guarantee, Method};
+use bnet_engine::long_run::Update;
 use bnet_engine::network::Target;
 use bnet_model::text::{listed, quoted};
 use serde::Serialize;
@@ -145,6 +146,20 @@ impl Model {
             let note = "Where no allowed pins force a target, the search went on to the \
                         asynchronous guarantee.";
             setup.caveats.push(Caveat::Note(note.to_owned()));
+            if self.project().long_run_update() == Update::Synchronous {
+                let warning = "The checks of this model use the synchronous update, under which \
+                               these pins may fail. Use --guarantee sync.";
+                setup.caveats.push(Caveat::Warning(warning.to_owned()));
+            }
+        }
+        for set in &found.sets {
+            for impossible in self.project().impossible_levels(&set.pins) {
+                let warning =
+                    Caveat::Warning(format!("A set has impossible pins. {}", impossible.message));
+                if !setup.caveats.contains(&warning) {
+                    setup.caveats.push(warning);
+                }
+            }
         }
         let mut drivers = Drivers {
             sets: Vec::new(),

@@ -65,6 +65,18 @@ impl WholeNode {
         Some(level)
     }
 
+    /// Whether a part may be on while a lower one is off. A part without a value may be either.
+    pub fn may_have_gap(&self, value_of: impl Fn(NodeId) -> Option<bool>) -> bool {
+        let mut lower_may_be_off = false;
+        for &part in &self.parts {
+            if lower_may_be_off && value_of(part) != Some(false) {
+                return true;
+            }
+            lower_may_be_off |= value_of(part) != Some(true);
+        }
+        false
+    }
+
     fn describe_levels(&self) -> String {
         let name = quoted(&self.name);
         if self.has_levels() {
@@ -106,6 +118,48 @@ impl Project {
         let (name, _) = self.network.name(part).rsplit_once("_b")?;
         self.whole_node(name)
             .filter(|whole| whole.parts.contains(&part))
+    }
+
+    pub fn nodes_with_levels(&self) -> Vec<WholeNode> {
+        let mut wholes = Vec::new();
+        for node in self.network.nodes() {
+            if self.network.name(node).ends_with("_b1") {
+                wholes.extend(self.whole_of(node));
+            }
+        }
+        wholes
+    }
+
+    /// Whether a node is an input, or a part of a node that reads nothing else and keeps each of
+    /// its levels. Imports write such a part as `Dose_b2, Dose_b1 & Dose_b2`.
+    pub fn is_input_or_part_of_one(&self, node: NodeId) -> bool {
+        if self.is_input(node) {
+            return true;
+        }
+        self.whole_of(node)
+            .is_some_and(|whole| self.keeps_each_level(&whole))
+    }
+
+    fn keeps_each_level(&self, whole: &WholeNode) -> bool {
+        for &part in &whole.parts {
+            let regulators = &self.network.rule(part).regulators;
+            let reads_others = regulators.iter().any(|node| !whole.parts.contains(node));
+            if reads_others || !self.node(part).declared.is_empty() {
+                return false;
+            }
+        }
+        let mut state = vec![Some(false); self.network.len()];
+        for level in 0..=whole.parts.len() {
+            if level > 0 {
+                state[whole.parts[level - 1].index()] = Some(true);
+            }
+            for &part in &whole.parts {
+                if self.network.rule(part).evaluate_partial(&state) != state[part.index()] {
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     /// The node that `name` most likely misspells, be it Boolean or one with levels. There is none
