@@ -11,6 +11,9 @@ use std::{env, fs};
 
 const STAND_INS: [&str; 8] = ["stdc++", "gcc_s", "m", "c", "pthread", "dl", "rt", "util"];
 const ARCHIVES: [&str; 5] = ["libstdc++.a", "libm.a", "libc.a", "libgcc.a", "libgcc_eh.a"];
+/// Minor versions of glibc 2.
+const THREADS_IN_LIBC_SINCE: u32 = 34;
+const PACKED_RELOCATIONS_SINCE: u32 = 36;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -20,7 +23,8 @@ fn main() {
     }
     // Without the archives, or with a glibc that keeps threads in a library of their own, the link
     // stays dynamic.
-    if !has_threads_in_libc() {
+    let glibc = glibc_minor_version().unwrap_or(0);
+    if glibc < THREADS_IN_LIBC_SINCE {
         return;
     }
     let mut archives = Vec::new();
@@ -40,6 +44,10 @@ fn main() {
     }
     println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
     println!("cargo::rustc-link-arg-bins=-static-pie");
+    // The program reads its relocations at every start, and packed ones take far fewer pages.
+    if glibc >= PACKED_RELOCATIONS_SINCE {
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+    }
 }
 
 /// What a program prints, or `None` if it cannot be run.
@@ -56,12 +64,8 @@ fn locate(archive: &str) -> Option<String> {
         .map(|path| format!("\"{path}\""))
 }
 
-/// True from glibc 2.34 on.
-fn has_threads_in_libc() -> bool {
-    let version = output("getconf", "GNU_LIBC_VERSION").unwrap_or_default();
-    version
-        .split('.')
-        .nth(1)
-        .and_then(|minor| minor.parse::<u32>().ok())
-        .is_some_and(|minor| minor >= 34)
+/// Such as 36 for glibc 2.36.
+fn glibc_minor_version() -> Option<u32> {
+    let version = output("getconf", "GNU_LIBC_VERSION")?;
+    version.split('.').nth(1)?.parse().ok()
 }
