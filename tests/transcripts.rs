@@ -33,6 +33,12 @@ targets, factors
 A, !A
 B, !B
 #@ set update=synchronous
+--- together.bnet
+targets, factors
+A, B
+B, A
+C, A & !B | !A & B
+#@ set update=synchronous
 --- fate.bnet
 targets, factors
 Drug, Drug
@@ -74,6 +80,11 @@ Death, Dose_b2
 Arrest, Dose_b2
 #@ expect no Death
 #@ expect no Arrest
+--- equals.bnet
+targets, factors
+X_b1, A
+X_b2, A & X_b1
+#@ expect all X=2
 --- gap.bnet
 targets, factors
 X_b1, A
@@ -292,6 +303,7 @@ fn reach() {
 fn nodes_with_levels() {
     insta::assert_snapshot!(transcript(&[
         "check dose.bnet",
+        "check equals.bnet",
         "attractors dose.bnet --update asynchronous --from rest",
         "reach dose.bnet --from rest --to Death=1,Quiet=1",
         "reach high.bnet --initial Death=0 --to Death=1",
@@ -326,6 +338,7 @@ fn drivers() {
 #[test]
 fn drivers_under_the_asynchronous_update() {
     insta::assert_snapshot!(transcript(&[
+        "drivers together.bnet --to C=0 --value 1 --except A,B",
         "drivers fate.bnet --to Death=1",
         "drivers fate.bnet --to Death=1 --guarantee asynchronous --solutions 5",
         "drivers fate.bnet --to Death=1 --value 0",

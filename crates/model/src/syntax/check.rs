@@ -70,7 +70,8 @@ fn parse_quantified_check(
     let rest = &arguments.tokens[1..];
     let (body, clause_tokens) = rest.split_at(end_of_expression(text, rest));
     if let Some(equals) = body.iter().find(|token| token.kind == Kind::Equals) {
-        let message = "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`.";
+        let message = "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`. For a \
+            node with levels, `A_b2` means level 2 or above.";
         return Err(BAD_DIRECTIVE.at(equals.span, message));
     }
 
