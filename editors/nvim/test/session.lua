@@ -206,6 +206,15 @@ t.test('a setting switches the hints on rules off', function()
   t.eventually(hints, '^#@ expect no S6')
 end)
 
+t.test('hints that changed while a model was hidden are new when it returns', function()
+  vim.cmd('silent hide edit timecourse.csv')
+  local settings = { bnet = { hints = { rules = true }, timeLimits = { background = 30 } } }
+  vim.lsp.get_clients()[1]:notify('workspace/didChangeConfiguration', { settings = settings })
+  vim.wait(500)
+  vim.cmd('silent hide buffer pathway.bnet')
+  t.eventually(hints, 'MEK, Ras » ')
+end)
+
 t.test('rules that fit equally well are offered', function()
   vim.fn.writefile({ 'targets, factors', '#@ A -> C', '#@ B -> C', '#@ expect all C when A=1, B=1' }, 'open.bnet')
   vim.cmd('silent edit open.bnet')

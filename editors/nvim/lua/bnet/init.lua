@@ -6,6 +6,21 @@ function M.is_table(buffer)
   return vim.list_contains({ 'csv', 'tsv' }, vim.bo[buffer].filetype)
 end
 
+--- Neovim ignores the server's news of changed hints for a hidden buffer, which would come back with old verdicts.
+---@param buffer integer
+local function renew_hints_when_shown(buffer)
+  vim.api.nvim_create_autocmd('BufWinEnter', {
+    group = vim.api.nvim_create_augroup('bnet.hints.' .. buffer, {}),
+    buffer = buffer,
+    callback = function()
+      if vim.lsp.inlay_hint.is_enabled({ bufnr = buffer }) then
+        vim.lsp.inlay_hint.enable(false, { bufnr = buffer })
+        vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+      end
+    end,
+  })
+end
+
 --- Switches on hints and lenses, and hands the server any tables that were open before it started.
 ---@param client vim.lsp.Client
 ---@param buffer integer
@@ -14,6 +29,7 @@ function M.attach(client, buffer)
     return
   end
   vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  renew_hints_when_shown(buffer)
   if vim.fn.has('nvim-0.12') == 1 then
     vim.lsp.codelens.enable(true, { bufnr = buffer })
   end
