@@ -7,6 +7,7 @@
 mod boolean_network;
 mod node;
 mod percolation;
+mod rates;
 mod reasons;
 mod rule;
 #[cfg(any(test, feature = "testing"))]
@@ -16,5 +17,6 @@ mod values;
 pub use boolean_network::Network;
 pub use node::{Edge, Names, NodeId, PartialState, State};
 pub use percolation::Percolation;
+pub use rates::{Rate, Rates};
 pub use rule::Rule;
 pub use values::{NodeValues, Pins, Sample, Subspace, Target};
