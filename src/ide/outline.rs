@@ -23,6 +23,8 @@ pub enum Role {
     Condition,
     /// The name of an `initial` line.
     Start,
+    /// The name of a `score` line.
+    Score,
 }
 
 impl From<LabelKind> for Role {
@@ -30,6 +32,7 @@ impl From<LabelKind> for Role {
         match kind {
             LabelKind::Condition => Self::Condition,
             LabelKind::Start => Self::Start,
+            LabelKind::Score => Self::Score,
         }
     }
 }

@@ -24,6 +24,7 @@ fn symbol_kind(role: Role) -> SymbolKind {
         Role::FixedPoint => SymbolKind::CONSTANT,
         Role::Condition => SymbolKind::ENUM_MEMBER,
         Role::Start => SymbolKind::CONSTRUCTOR,
+        Role::Score => SymbolKind::NUMBER,
     }
 }
 
@@ -35,6 +36,7 @@ fn symbol_detail(role: Role) -> Option<String> {
         Role::FixedPoint => Some("fixed point".into()),
         Role::Condition => Some("condition".into()),
         Role::Start => Some("start".into()),
+        Role::Score => Some("score".into()),
     }
 }
 

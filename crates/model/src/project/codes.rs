@@ -10,6 +10,7 @@ pub const ALL: &[&Code] = &[
     &CONTRADICTORY_VALUES,
     &DUPLICATE_CHECK,
     &DUPLICATE_NAME,
+    &NOTHING_TO_KEEP,
     &BAD_SETTING,
     &UNREADABLE_FILE,
     &MISSING_HEADER,
@@ -62,7 +63,8 @@ pub const CONTRADICTORY_VALUES: Code = Code {
     name: "contradictory-values",
     severity: Severity::Error,
     explanation: "A node is given two values, in one list or on two `pin` lines, perhaps through a \
-        condition. To compare both, use checks that end in `when`.",
+        condition. To compare both, use checks that end in `when`. Nor may a node have two \
+        different rates in one direction.",
     before: "targets, factors\nRas, EGF\n#@ pin EGF=1\n#@ pin EGF=0\n",
     after: "targets, factors\nRas, EGF\n#@ pin EGF=1\n#@ expect no Ras when EGF=0\n",
 };
@@ -79,10 +81,19 @@ pub const DUPLICATE_CHECK: Code = Code {
 pub const DUPLICATE_NAME: Code = Code {
     name: "duplicate-name",
     severity: Severity::Error,
-    explanation: "Two `condition` lines or two `initial` lines have the same name, or two \
+    explanation: "Two `condition`, two `initial` or two `score` lines have the same name, or two \
         `initial` lines have none, so either could be meant.",
     before: "targets, factors\nRas, EGF\n#@ initial EGF=0\n#@ initial EGF=1\n",
     after: "targets, factors\nRas, EGF\n#@ initial EGF=0\n#@ initial fed: EGF=1\n",
+};
+
+pub const NOTHING_TO_KEEP: Code = Code {
+    name: "nothing-to-keep",
+    severity: Severity::Error,
+    explanation: "A `keep` line names an edge that no rule has and nothing declares, or the rule \
+        of a node that has none yet. The line would protect nothing from calibration and repair.",
+    before: "targets, factors\nSOS, EGF & !ERK\nERK, SOS\n#@ keep ERK -> SOS\n",
+    after: "targets, factors\nSOS, EGF & !ERK\nERK, SOS\n#@ keep ERK -| SOS\n",
 };
 
 pub const BAD_SETTING: Code = Code {

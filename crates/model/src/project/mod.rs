@@ -21,6 +21,7 @@ mod renames;
 mod settings;
 mod structure;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -42,7 +43,7 @@ use crate::syntax::{self, Directive, Expression, Line, RuleLine};
 use crate::text::{Diagnostic, Source, Span};
 use bnet_engine::checks::Check;
 use bnet_engine::logic::Sign;
-use bnet_engine::network::{Network, NodeId, Pins};
+use bnet_engine::network::{Edge, Network, NodeId, Pins, Rates};
 
 /// One version of a model. An edit makes a new project.
 #[derive(Debug)]
@@ -63,6 +64,13 @@ pub struct Project {
     pub starts: Vec<InitialLine>,
     /// From the `outputs` lines, in their order. [`Project::outputs`] adds the default.
     pub written_outputs: Vec<NodeId>,
+    /// From the `rate` lines. A node with levels gives its rates to each part.
+    pub rates: Rates,
+    /// The `score` lines that have no errors.
+    pub scores: Vec<ScoreLine>,
+    /// From the `keep` lines.
+    pub kept_edges: Vec<KeptEdge>,
+    pub kept_rules: Vec<KeptRule>,
     /// The `fixed` and `expect` lines that have no errors.
     pub checks: Vec<CheckLine>,
     pub settings: Settings,
@@ -94,6 +102,31 @@ pub struct DeclaredEdge {
     pub sign: Sign,
     /// The target's name on an edge line, or the path on a `network` line.
     pub span: Span,
+}
+
+/// A `score` line. Its value in a state is the constant plus the weights of the nodes that are on.
+#[derive(Clone, Debug)]
+pub struct ScoreLine {
+    pub line: usize,
+    pub name: String,
+    /// Each part of a node with levels has the node's weight. There is at least one, and none is 0.
+    pub weights: BTreeMap<NodeId, f64>,
+    pub constant: f64,
+}
+
+/// An edge that calibration and repair must leave in effect. With an unknown sign, any effect will
+/// do. A declared edge may be kept although no rule has it yet.
+#[derive(Clone, Copy, Debug)]
+pub struct KeptEdge {
+    pub line: usize,
+    pub edge: Edge,
+}
+
+/// A node whose rule calibration and repair must leave as it is.
+#[derive(Clone, Copy, Debug)]
+pub struct KeptRule {
+    pub line: usize,
+    pub node: NodeId,
 }
 
 /// A `fixed` or `expect` line.
@@ -130,6 +163,10 @@ impl Project {
             conditions: Vec::new(),
             starts: Vec::new(),
             written_outputs: Vec::new(),
+            rates: Rates::new(),
+            scores: Vec::new(),
+            kept_edges: Vec::new(),
+            kept_rules: Vec::new(),
             checks: Vec::new(),
             settings: Settings::default(),
             priors: Vec::new(),
@@ -159,6 +196,10 @@ impl Project {
 
     pub fn node(&self, node: NodeId) -> &WrittenNode {
         &self.nodes[node.index()]
+    }
+
+    pub fn score(&self, name: &str) -> Option<&ScoreLine> {
+        self.scores.iter().find(|score| score.name == name)
     }
 
     /// The node that a span within a line names.

@@ -10,9 +10,15 @@ use super::codes::BAD_DIRECTIVE;
 use super::keywords::KEYWORDS;
 use super::lexer::{Kind, Token, extent, kind_at};
 use super::line_builder::LineBuilder;
+use super::score;
 use super::token_parsers::{Arguments, Errors, list, quoted_text, token, token_where};
-use super::tree::{Directive, KeyValue, Label, LabelKind, PinSyntax, Quantifier, ScopeSyntax};
-use super::value_lists::{OTHERS, name_and_colon, pins, start_values, starts_assignment};
+use super::tree::{
+    Directive, EdgeSyntax, KeepSyntax, KeyValue, Label, LabelKind, PinSyntax, Quantifier,
+    ScopeSyntax,
+};
+use super::value_lists::{
+    OTHERS, name_and_colon, pins, rate_values, start_values, starts_assignment,
+};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
 use bnet_engine::logic::Sign;
 
@@ -22,6 +28,12 @@ pub(super) fn parse(
     marker: Span,
     tokens: &[Token],
 ) -> Option<Directive> {
+    let split_tokens;
+    let mut tokens = tokens;
+    if is_score_line(builder.text, tokens) {
+        split_tokens = score::split_at_signs(builder.text, tokens);
+        tokens = &split_tokens;
+    }
     let directive = match parse_directive(builder, marker, tokens) {
         Ok(directive) => directive,
         Err(error) => {
@@ -39,6 +51,12 @@ pub(super) fn parse(
         builder.line.labels.extend(used_labels(directive));
     }
     directive
+}
+
+fn is_score_line(text: &str, tokens: &[Token]) -> bool {
+    tokens
+        .first()
+        .is_some_and(|first| first.span.of(text) == "score")
 }
 
 /// `Ok(None)` means that the line's expression has an error, which has been reported already.
@@ -85,6 +103,17 @@ fn parse_directive(
             let (name, values) = arguments.parse(name.then(start_values(text)))?;
             Directive::Initial { name, values }
         }
+        "rate" => {
+            let (node, values) =
+                arguments.parse(name_and_colon("a node").then(rate_values(text)))?;
+            Directive::Rate { node, values }
+        }
+        "score" => {
+            let name = name_and_colon("a name for the score");
+            let (name, terms) = arguments.parse(name.then(score::sum(text)))?;
+            Directive::Score { name, terms }
+        }
+        "keep" => Directive::Keep(arguments.parse(list(kept_item(text)))?),
         "data" => Directive::Data(arguments.parse(path())?),
         "network" => Directive::Network(arguments.parse(path())?),
         "set" => Directive::Set(arguments.parse(list(key_value()))?),
@@ -114,13 +143,8 @@ fn parse_edge(
         example: "#@ A -> B",
     };
     let node = token(Kind::Word, "a node");
-    let edge = group((node.clone(), token(Kind::Arrow, "an arrow"), node));
-    let (source, arrow, target) = arguments.parse(edge)?;
-    let sign = match arrow.of(text) {
-        "->" => Sign::Activates,
-        "-|" => Sign::Inhibits,
-        _ => Sign::Unknown,
-    };
+    let edge = group((node.clone(), arrow(text), node));
+    let (source, sign, target) = arguments.parse(edge)?;
     Ok(Directive::Edge {
         source,
         sign,
@@ -128,11 +152,37 @@ fn parse_edge(
     })
 }
 
+/// `->`, `-|` or `-?`.
+fn arrow<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Sign, Errors<'a>> {
+    token(Kind::Arrow, "an arrow").map(|arrow| match arrow.of(text) {
+        "->" => Sign::Activates,
+        "-|" => Sign::Inhibits,
+        _ => Sign::Unknown,
+    })
+}
+
+/// `A -> B`, or a node alone.
+fn kept_item<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], KeepSyntax, Errors<'a>> {
+    let node = token(Kind::Word, "a node");
+    let rest_of_edge = arrow(text).then(node.clone());
+    node.then(rest_of_edge.or_not())
+        .map(|(source, rest)| match rest {
+            Some((sign, target)) => KeepSyntax::Edge(EdgeSyntax {
+                source,
+                sign,
+                target,
+            }),
+            None => KeepSyntax::Rule(source),
+        })
+}
+
 /// Records the nodes that stand outside an expression. `tokens` follow the keyword.
 fn mention_nodes_in_lists(builder: &mut LineBuilder, keyword: &str, tokens: &[Token]) {
     for (index, token) in tokens.iter().enumerate() {
         let is_node = match keyword {
-            "outputs" => token.kind == Kind::Word,
+            "outputs" | "keep" => token.kind == Kind::Word,
+            "rate" => index == 0 && token.kind == Kind::Word,
+            "score" => index > 0 && score::is_node(builder.text, token),
             "pin" | "condition" | "fixed" | "expect" => starts_assignment(tokens, index),
             "initial" => starts_assignment(tokens, index) && token.span.of(builder.text) != OTHERS,
             _ => false,
@@ -151,9 +201,12 @@ fn guess_mentions(builder: &mut LineBuilder, tokens: &[Token]) {
     let own_word_count = match words[..] {
         // An edge has recorded its names already, even if it starts at a node called `pin`.
         [_, "->" | "-|" | "-?", ..] => return,
-        ["fixed" | "condition" | "initial", _, ":", ..] => 2,
+        ["fixed" | "condition" | "initial" | "score", _, ":", ..] => 2,
         ["expect", kind, ..] if Quantifier::from_word(kind).is_some() => 2,
-        ["pin" | "fixed" | "condition" | "initial" | "outputs", ..] => 1,
+        [
+            "pin" | "fixed" | "condition" | "initial" | "outputs" | "keep" | "score",
+            ..,
+        ] => 1,
         _ => return,
     };
     // After the expression of a check, only a name before `=` is surely a node.
@@ -172,8 +225,8 @@ fn guess_mentions(builder: &mut LineBuilder, tokens: &[Token]) {
     }
 }
 
-/// The name that a `condition` or `initial` line defines. This needs no parse, so a mistake in the
-/// rest of the line does not make every use of the name an error.
+/// The name that a `condition`, `initial` or `score` line defines. This needs no parse, so a
+/// mistake in the rest of the line does not make every use of the name an error.
 fn defined_label(text: &str, tokens: &[Token]) -> Option<Label> {
     if kind_at(tokens, 1) != Some(Kind::Word) || starts_assignment(tokens, 1) {
         return None;
@@ -181,6 +234,7 @@ fn defined_label(text: &str, tokens: &[Token]) -> Option<Label> {
     let kind = match tokens[0].span.of(text) {
         "condition" => LabelKind::Condition,
         "initial" => LabelKind::Start,
+        "score" => LabelKind::Score,
         _ => return None,
     };
     Some(Label {

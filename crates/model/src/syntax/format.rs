@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::lexer::{BLANKS, Kind, Token, tokens};
+use super::score::split_at_signs;
 use super::tree::{Directive, Line, Statement};
 use crate::text::{Edit, Source, Span};
 
@@ -27,6 +28,9 @@ pub fn format(source: &Source, lines: &[Arc<Line>]) -> Vec<Edit> {
 }
 
 fn format_line(text: &str, line: &Line) -> String {
+    if let Some(Directive::Score { .. }) = line.directive() {
+        return format_score_line(text);
+    }
     let mut formatted = String::with_capacity(text.len());
     let mut previous: Option<Token> = None;
     for (index, token) in tokens(text).enumerate() {
@@ -49,6 +53,26 @@ fn format_line(text: &str, line: &Line) -> String {
     }
     formatted.truncate(formatted.trim_end_matches(BLANKS).len());
     formatted
+}
+
+/// `#@ score NAME: -A + 2*B`.
+fn format_score_line(text: &str) -> String {
+    let tokens: Vec<Token> = tokens(text).collect();
+    let mut formatted = String::with_capacity(text.len());
+    let mut previous: Option<Token> = None;
+    for token in split_at_signs(text, &tokens) {
+        let word = token.span.of(text);
+        let is_tight = word == "*"
+            || formatted.ends_with('*')
+            || formatted.ends_with(": -")
+            || formatted.ends_with(": +");
+        if !is_tight && let Some(previous) = previous {
+            formatted.push_str(blanks_between(previous.kind, token.kind));
+        }
+        formatted.push_str(word);
+        previous = Some(token);
+    }
+    formatted.trim_end_matches(BLANKS).to_owned()
 }
 
 /// An indent may lay out a comment, and the blanks inside a setting's value are part of it.

@@ -7,7 +7,7 @@ pub struct Keyword {
     pub meaning: &'static str,
 }
 
-pub const KEYWORDS: [Keyword; 10] = [
+pub const KEYWORDS: [Keyword; 13] = [
     Keyword {
         word: "pin",
         example: "#@ pin A=1, B=0",
@@ -43,6 +43,24 @@ pub const KEYWORDS: [Keyword; 10] = [
         example: "#@ initial NAME: A=1, B=0.2, others=0",
         meaning: "Says how cells start. A fraction is the probability of starting on, and `others` \
             is 0.5 unless given. The line without a name is the default start.",
+    },
+    Keyword {
+        word: "rate",
+        example: "#@ rate A: up=2, down=0.5",
+        meaning: "Says how quickly a node switches on and off once its rule calls for it. Each \
+            rate is 1 unless given. Rates change the probabilities of fates, and no attractor.",
+    },
+    Keyword {
+        word: "score",
+        example: "#@ score NAME: A + 2*B - C",
+        meaning: "Names a number to rank knock-outs and drugs by. A node counts as 0 or 1, or as \
+            its level.",
+    },
+    Keyword {
+        word: "keep",
+        example: "#@ keep A -> B",
+        meaning: "Makes calibration and repair leave an edge in effect. With a node alone, they \
+            leave its rule as it is.",
     },
     Keyword {
         word: "data",

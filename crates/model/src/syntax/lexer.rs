@@ -126,6 +126,11 @@ pub(super) fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// `1`, `0.25` or `1e-3`.
+pub(super) fn is_decimal(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_digit()) && word.parse::<f64>().is_ok()
+}
+
 /// The value of a word that is a constant: `0`, `1`, `true` or `false`.
 pub(super) fn constant(word: &str) -> Option<bool> {
     if word == "0" || word.eq_ignore_ascii_case("false") {

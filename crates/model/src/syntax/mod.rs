@@ -21,6 +21,7 @@ mod lexer;
 mod line_builder;
 mod parser;
 mod rule;
+mod score;
 mod token_parsers;
 mod tree;
 mod value_lists;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 
 use crate::text::{Diagnostic, Span};
-use bnet_engine::logic::{Effect, Formula, Function, Sign};
+use bnet_engine::logic::{Direction, Effect, Formula, Function, Sign};
 
 /// One line of a model, with what is wrong with it.
 #[derive(Debug, Default)]
@@ -13,7 +13,7 @@ pub struct Line {
     pub statement: Statement,
     /// Every legal node name, in order, even where the line is broken.
     pub mentions: Vec<Span>,
-    /// The names of conditions and starts, in order. A broken line keeps the one that it defines.
+    /// The names of conditions, starts and scores, in order. A broken line keeps the one that it defines.
     pub labels: Vec<Label>,
     pub comment: Option<Span>,
     pub diagnostics: Vec<Diagnostic>,
@@ -22,7 +22,7 @@ pub struct Line {
     pub lints: OnceLock<Vec<Diagnostic>>,
 }
 
-/// The name of a condition or a start, where it is defined or used.
+/// The name of a condition, a start or a score, where it is defined or used.
 #[derive(Clone, Copy, Debug)]
 pub struct Label {
     pub kind: LabelKind,
@@ -35,6 +35,7 @@ pub struct Label {
 pub enum LabelKind {
     Condition,
     Start,
+    Score,
 }
 
 impl LabelKind {
@@ -43,6 +44,7 @@ impl LabelKind {
         match self {
             Self::Condition => "condition",
             Self::Start => "start",
+            Self::Score => "score",
         }
     }
 
@@ -51,6 +53,7 @@ impl LabelKind {
         match self {
             Self::Condition => "condition",
             Self::Start => "initial",
+            Self::Score => "score",
         }
     }
 }
@@ -171,6 +174,12 @@ pub enum Directive {
         name: Option<Span>,
         values: Vec<StartValue>,
     },
+    /// `rate A: up=2, down=0.5`.
+    Rate { node: Span, values: Vec<RateValue> },
+    /// `score NAME: A + 2*B - C`.
+    Score { name: Span, terms: Vec<ScoreTerm> },
+    /// `keep A -> B, C`.
+    Keep(Vec<KeepSyntax>),
     /// A `fixed` or `expect` line, with the pins after its `when`.
     Check {
         claim: ClaimSyntax,
@@ -263,6 +272,40 @@ pub struct StartValue {
     pub node: Option<Span>,
     /// A probability, or the level of a node with levels. It is never negative.
     pub number: f64,
+}
+
+/// `up=2` on a `rate` line.
+#[derive(Clone, Copy, Debug)]
+pub struct RateValue {
+    pub span: Span,
+    pub direction: Direction,
+    /// It is never negative, but may be 0 or infinite.
+    pub number: f64,
+}
+
+/// `A`, `- 2*B` or `+ 1` on a `score` line.
+#[derive(Clone, Copy, Debug)]
+pub struct ScoreTerm {
+    /// With the sign that stands before it.
+    pub weight: f64,
+    /// `None` for a constant.
+    pub node: Option<Span>,
+}
+
+/// One item of a `keep` line.
+#[derive(Clone, Copy, Debug)]
+pub enum KeepSyntax {
+    /// The name of a node.
+    Rule(Span),
+    Edge(EdgeSyntax),
+}
+
+/// `A -> B` on a `keep` line.
+#[derive(Clone, Copy, Debug)]
+pub struct EdgeSyntax {
+    pub source: Span,
+    pub sign: Sign,
+    pub target: Span,
 }
 
 /// `steps=20` on a `set` line.

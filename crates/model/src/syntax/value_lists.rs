@@ -1,11 +1,12 @@
-//! The lists that give nodes values: pins, the values of a state, and starts.
+//! The lists that give nodes values: pins, the values of a state, starts and rates.
 
 use chumsky::prelude::*;
 
-use super::lexer::{Kind, Token, is_number, kind_at};
-use super::token_parsers::{Errors, list, token, token_where};
-use super::tree::{Assignment, PinSyntax, StartValue};
+use super::lexer::{Kind, Token, is_decimal, is_number, kind_at};
+use super::token_parsers::{Errors, list, token, token_where, word};
+use super::tree::{Assignment, PinSyntax, RateValue, StartValue};
 use crate::text::Span;
+use bnet_engine::logic::Direction;
 
 /// On an `initial` line, this word stands for every node that the line does not name.
 pub const OTHERS: &str = "others";
@@ -61,6 +62,27 @@ pub(super) fn start_values<'a>(
     list(value)
 }
 
+/// `up=2, down=0.5`.
+pub(super) fn rate_values<'a>(
+    text: &'a str,
+) -> impl Parser<'a, &'a [Token], Vec<RateValue>, Errors<'a>> {
+    let number = token_where("a number above 0, such as `0.5`", |token| {
+        is_decimal(token.span.of(text))
+    });
+    let value = word(text, &["up", "down"], "`up` or `down`")
+        .then_ignore(token(Kind::Equals, "`=`"))
+        .then(number)
+        .map(|(key, number)| RateValue {
+            span: key.to(number),
+            direction: match key.of(text) {
+                "up" => Direction::Raises,
+                _ => Direction::Lowers,
+            },
+            number: number.of(text).parse().expect("a decimal number"),
+        });
+    list(value)
+}
+
 /// `=1`. Whether the node has so many levels is known only once the whole model is read.
 fn equals_level<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], Span, Errors<'a>> {
     let level = token_where("`0` or `1`", |token| is_level(token.span.of(text)));
@@ -79,9 +101,4 @@ fn new_assignment(text: &str, node: Span, level: Span) -> Assignment {
 /// A whole number without zeros in front.
 fn is_level(word: &str) -> bool {
     is_number(word) && (word == "0" || !word.starts_with('0'))
-}
-
-/// `1`, `0.25` or `1e-3`.
-fn is_decimal(word: &str) -> bool {
-    word.starts_with(|first: char| first.is_ascii_digit()) && word.parse::<f64>().is_ok()
 }

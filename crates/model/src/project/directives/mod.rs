@@ -1,7 +1,9 @@
-//! Turns the `#@` lines into the project's pins, conditions, starts, outputs, checks and settings.
+//! Turns the `#@` lines into the project's pins, starts, checks, settings and the like.
 
 mod checks;
+mod keep;
 mod names;
+mod numbers;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -9,9 +11,13 @@ mod written_values;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::numbers::WrittenRates;
 use self::written_values::WrittenValues;
 use super::codes::{BAD_SETTING, REPEATED_SETTING};
-use super::{CheckLine, ConditionLine, InitialLine, Project, SETTINGS, Settings};
+use super::{
+    CheckLine, ConditionLine, InitialLine, KeptEdge, KeptRule, Project, SETTINGS, ScoreLine,
+    Settings,
+};
 use crate::syntax::{Directive, KeyValue, LabelKind};
 use crate::text::names::closest;
 use crate::text::{Diagnostic, Edit, Span, quoted};
@@ -28,6 +34,10 @@ impl Project {
             conditions: Vec::new(),
             starts: Vec::new(),
             outputs: Vec::new(),
+            rates: WrittenRates::default(),
+            scores: Vec::new(),
+            kept_edges: Vec::new(),
+            kept_rules: Vec::new(),
             checks: Vec::new(),
             settings: Settings::default(),
             labels: FxHashMap::default(),
@@ -51,6 +61,10 @@ impl Project {
             conditions,
             starts,
             mut outputs,
+            rates,
+            scores,
+            kept_edges,
+            kept_rules,
             checks,
             settings,
             diagnostics,
@@ -62,6 +76,10 @@ impl Project {
         self.conditions = conditions;
         self.starts = starts;
         self.written_outputs = outputs;
+        self.rates = rates.to_rates();
+        self.scores = scores;
+        self.kept_edges = kept_edges;
+        self.kept_rules = kept_rules;
         self.checks = checks;
         self.settings = settings;
         self.diagnostics.extend(diagnostics);
@@ -77,9 +95,13 @@ struct DirectiveReader<'a> {
     conditions: Vec<ConditionLine>,
     starts: Vec<InitialLine>,
     outputs: Vec<NodeId>,
+    rates: WrittenRates,
+    scores: Vec<ScoreLine>,
+    kept_edges: Vec<KeptEdge>,
+    kept_rules: Vec<KeptRule>,
     checks: Vec<CheckLine>,
     settings: Settings,
-    /// Where each condition and start is first given its name, even on a broken line.
+    /// Where each condition, start and score is first given its name, even on a broken line.
     labels: FxHashMap<(LabelKind, &'a str), Span>,
     /// The first `initial` line without a name, even if it is broken.
     default_start: Option<usize>,
@@ -125,6 +147,13 @@ impl<'a> DirectiveReader<'a> {
                     self.starts.push(InitialLine { line, name, values });
                 }
             }
+            Directive::Rate { node, values } => self.read_rate_line(line, *node, values),
+            Directive::Score { name, terms } => {
+                if let Some(score) = self.read_score(line, *name, terms) {
+                    self.scores.push(score);
+                }
+            }
+            Directive::Keep(items) => self.read_keep_line(line, items),
             Directive::Pin(_)
             | Directive::Check { .. }
             | Directive::Edge { .. }

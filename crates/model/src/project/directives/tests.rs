@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::project::testing::project;
-use crate::project::{OutputsOrigin, Project};
+use crate::project::{KeptEdge, OutputsOrigin, Project};
 use bnet_engine::checks::{Among, Claim, Update};
 use bnet_engine::network::Pins;
 
@@ -271,4 +271,71 @@ fn a_node_may_be_called_like_any_word_of_the_language() {
             (&plain.pins, plain.outputs())
         );
     }
+}
+
+#[test]
+fn rates_reach_each_part_and_default_to_one() {
+    let project = sound_model("#@ rate A: up=2, down=1e-3\n#@ rate P: down=0.5\n#@ rate A: up=2");
+    let mut rates = Vec::new();
+    for (&node, rate) in &project.rates {
+        rates.push((project.network.name(node), rate.up, rate.down));
+    }
+    assert_eq!(
+        rates,
+        [("A", 2.0, 0.001), ("P_b1", 1.0, 0.5), ("P_b2", 1.0, 0.5)]
+    );
+}
+
+#[test]
+fn a_score_adds_up_its_weights_however_it_is_spaced() {
+    for sum in [
+        "-A + 2*P - 0.5*B + 3 - 1e-1*B",
+        "-A+2*P-0.5*B+3-1e-1*B",
+        "4- A- 0.6 * B+ P+ P -1 + I-I",
+    ] {
+        let project = sound_model(&format!("#@ score net-growth: {sum}"));
+        let score = project.score("net-growth").unwrap();
+        let mut weights = Vec::new();
+        for (&node, &weight) in &score.weights {
+            weights.push((project.network.name(node), weight));
+        }
+        let expected = [("A", -1.0), ("B", -0.6), ("P_b1", 2.0), ("P_b2", 2.0)];
+        assert_eq!(
+            (&weights[..], score.constant),
+            (&expected[..], 3.0),
+            "{sum}"
+        );
+    }
+}
+
+#[test]
+fn kept_edges_are_those_of_rules_or_declared() {
+    let project = sound_model("#@ keep B -| B, A -> P, P\n#@ keep A -| C, I -? A\n#@ A -? C");
+    let name = |node| project.network.name(node);
+    let mut kept = Vec::new();
+    for KeptEdge { edge, .. } in &project.kept_edges {
+        let arrow = edge.sign.arrow();
+        kept.push(format!(
+            "{} {arrow} {}",
+            name(edge.source),
+            name(edge.target)
+        ));
+    }
+    for rule in &project.kept_rules {
+        kept.push(name(rule.node).to_owned());
+    }
+    assert_eq!(
+        kept,
+        ["B -| B", "A -> P_b1", "A -| C", "I -? A", "P_b1", "P_b2"]
+    );
+}
+
+#[test]
+fn wrong_rates_scores_and_keeps_are_explained() {
+    let lines = "#@ rate A: up=0, down=1e999\n#@ rate A: up=-1\n#@ rate A: on=1\n#@ rate A up=1\n\
+        #@ rate P: up=2\n#@ rate P_b2: up=3\n#@ rate Z: up=1\n\
+        #@ score s: A - A\n#@ score t: A B\n#@ score u: A*2\n#@ score v: 1e999*A\n\
+        #@ score w: A-Z\n#@ score w: A\n#@ score A + B\n\
+        #@ keep A -| B\n#@ keep B -> A\n#@ keep C\n#@ A -> C\n#@ keep A B";
+    insta::assert_snapshot!(findings(lines).join("\n"));
 }
