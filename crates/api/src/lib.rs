@@ -9,6 +9,7 @@ pub mod files;
 pub mod page;
 pub mod pictures;
 
+pub mod advice;
 mod answer;
 mod caveat;
 mod error;
