@@ -4,7 +4,6 @@
 use std::path::PathBuf;
 
 use bnet_api::Error;
-use bnet_api::page::Page;
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
 use bnet_model::text::{Diagnostic, Edit};
@@ -89,7 +88,12 @@ pub enum Outcome {
     Refusal(String),
     /// Something longer to read, in Markdown. A client that cannot show pages gets the title as a
     /// message.
-    Page { title: String, markdown: String },
+    Page {
+        title: String,
+        markdown: String,
+        buttons: Vec<Button>,
+        pictures: Vec<Picture>,
+    },
     /// A file to create and open. It never replaces one.
     NewFile { path: PathBuf, text: String },
 }
@@ -103,17 +107,31 @@ pub struct Choice {
     pub message: Option<String>,
 }
 
+/// A button on a page. It works only on the text that the page was made from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Button {
+    pub title: String,
+    pub task: Task,
+    /// Without a row, it stands under the title.
+    pub row: Option<RowOfPage>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RowOfPage {
+    /// Counted from 0 among the tables of the page.
+    pub table: usize,
+    /// Counted from 0, below the header.
+    pub row: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub title: String,
+    pub svg: String,
+}
+
 impl From<Error> for Outcome {
     fn from(error: Error) -> Self {
         Outcome::Refusal(error.message())
-    }
-}
-
-impl From<Page> for Outcome {
-    fn from(page: Page) -> Self {
-        Outcome::Page {
-            markdown: page.markdown(),
-            title: page.title,
-        }
     }
 }

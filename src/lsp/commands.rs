@@ -11,6 +11,7 @@ use tower_lsp_server::ls_types::{
     ExecuteCommandParams, ProgressToken, ShowDocumentParams, Uri, WorkspaceEdit,
 };
 
+use super::pages::page_content;
 use super::protocol::{ApplyFix, Pick, RunTask};
 use super::revision::Revision;
 use super::server::{CancelOnDrop, Server};
@@ -87,8 +88,14 @@ impl Server {
             }
             Outcome::Message(message) => self.inform(&message).await,
             Outcome::Refusal(reason) => self.warn(&reason).await,
-            Outcome::Page { title, markdown } => {
-                self.show_page(&run.uri, run.task, title, markdown).await;
+            Outcome::Page {
+                title,
+                markdown,
+                buttons,
+                pictures,
+            } => {
+                let content = page_content(&revision, markdown, buttons, pictures);
+                self.show_page(&run.uri, run.task, title, content).await;
             }
             Outcome::NewFile { .. } if budget.is_cancelled() => {}
             Outcome::NewFile { path, text } => self.create_file(&revision, &path, &text).await,

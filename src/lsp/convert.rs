@@ -87,7 +87,7 @@ impl Server {
             severity: Some(severity),
             code: Some(lsp::NumberOrString::String(diagnostic.code.name.into())),
             source: Some("bnet".into()),
-            message: diagnostic.message.clone(),
+            message: bnet_api::advice::for_editor(&diagnostic.message),
             related_information,
             ..Default::default()
         }

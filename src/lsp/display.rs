@@ -152,7 +152,7 @@ pub fn lenses(context: &Context) -> Option<Vec<CodeLens>> {
         let run = RunTask {
             uri: revision.uri.clone(),
             version,
-            title: shown.lens.title,
+            title: bnet_api::advice::for_editor(&shown.lens.title),
             task: shown.lens.task,
         };
         lenses.push(CodeLens {

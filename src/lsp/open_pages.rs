@@ -5,7 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use tower_lsp_server::ls_types::Uri;
 
+use super::protocol::PageContent;
 use crate::ide::task::Task;
+use bnet_api::advice::for_editor;
 use bnet_engine::budget::Budget;
 
 /// By the id of the page.
@@ -14,8 +16,8 @@ pub type OpenPages = HashMap<String, Page>;
 pub struct Page {
     pub document: Uri,
     pub task: Task,
-    /// The text that was worked out last, without a banner.
-    pub markdown: String,
+    /// What was worked out last, without a banner.
+    pub content: PageContent,
     /// The reason that the client now shows in the banner, if the page is out of date.
     pub out_of_date: Option<String>,
     /// The budget of the latest update, which is cancelled if the page is closed.
@@ -32,18 +34,22 @@ impl Page {
     }
 
     /// What the client is to show.
-    pub fn shown_markdown(&self) -> String {
-        match &self.out_of_date {
-            Some(reason) => format!("{}\n\n{}", banner(reason), self.markdown),
-            None => self.markdown.clone(),
+    pub fn shown_content(&self) -> PageContent {
+        let mut content = self.content.clone();
+        if let Some(reason) = &self.out_of_date {
+            content.markdown = format!("{}\n\n{}", banner(reason), content.markdown);
+            for button in &mut content.buttons {
+                button.command = None;
+            }
         }
+        content
     }
 }
 
 /// A reason can quote the user's files, so it must not start a link, a tag or a new block.
 fn banner(reason: &str) -> String {
     let mut banner = String::from("> **This page is out of date.** ");
-    for character in reason.chars() {
+    for character in for_editor(reason).chars() {
         if matches!(character, '\\' | '[' | '<') {
             banner.push('\\');
         }

@@ -7,10 +7,10 @@ use std::time::Duration;
 use tower_lsp_server::ls_types::Uri;
 
 use super::open_pages::Page;
-use super::protocol::{PageClosed, ShowPage, UpdatePage};
+use super::protocol::{PageButton, PageClosed, PageContent, RunTask, ShowPage, UpdatePage};
 use super::revision::Revision;
 use super::server::Server;
-use crate::ide::task::{Outcome, Task};
+use crate::ide::task::{Button, Outcome, Picture, Task};
 use bnet_engine::budget::Budget;
 
 /// The pause in typing after which a page is worked out again.
@@ -23,24 +23,24 @@ const MODEL_CLOSED: &str = "The model was closed. Open it to bring this page up 
 
 impl Server {
     /// Opens the page that `task` has made from the current revision of `document`.
-    pub async fn show_page(&self, document: &Uri, task: Task, title: String, markdown: String) {
+    pub async fn show_page(&self, document: &Uri, task: Task, title: String, content: PageContent) {
         if !self.abilities().shows_pages {
             return self.inform(&title).await;
         }
         let page = Page {
             document: document.clone(),
             task,
-            markdown: markdown.clone(),
+            content: content.clone(),
             out_of_date: None,
             update: Budget::unlimited(),
         };
         let mut shown = ShowPage {
             id: page.id(),
             title,
-            markdown,
+            content,
         };
         if !self.abilities().updates_pages {
-            shown.markdown = format!("{SNAPSHOT}\n\n{}", shown.markdown);
+            shown.content.markdown = format!("{SNAPSHOT}\n\n{}", shown.content.markdown);
         } else if let Some(replaced) = self.pages.lock().insert(page.id(), page) {
             replaced.update.cancel();
         }
@@ -97,13 +97,23 @@ impl Server {
         }
         let budget = update.within(self.time_limits().action());
         let outcome = self
-            .work_on(revision, move |context| task.run(context.document, &budget))
+            .work_on(revision.clone(), move |context| {
+                task.run(context.document, &budget)
+            })
             .await;
         if update.is_cancelled() {
             return;
         }
         let reason = match outcome {
-            Ok(Outcome::Page { markdown, .. }) => return self.replace_page(id, markdown).await,
+            Ok(Outcome::Page {
+                markdown,
+                buttons,
+                pictures,
+                ..
+            }) => {
+                let content = page_content(&revision, markdown, buttons, pictures);
+                return self.replace_page(id, content).await;
+            }
             Ok(Outcome::Message(reason) | Outcome::Refusal(reason)) => reason,
             Ok(_) => "The action no longer gives a page.".to_owned(),
             Err(error) => error.message.into_owned(),
@@ -111,26 +121,54 @@ impl Server {
         self.mark_out_of_date(&id, &reason).await;
     }
 
-    async fn replace_page(&self, id: String, markdown: String) {
+    async fn replace_page(&self, id: String, content: PageContent) {
         if let Some(page) = self.pages.lock().get_mut(&id) {
-            page.markdown = markdown.clone();
+            page.content = content.clone();
             page.out_of_date = None;
         }
-        let update = UpdatePage { id, markdown };
+        let update = UpdatePage { id, content };
         self.client.send_notification::<UpdatePage>(update).await;
     }
 
     /// Sends the old text under a banner, unless the client shows that banner already.
     async fn mark_out_of_date(&self, id: &str, reason: &str) {
-        let markdown = match self.pages.lock().get_mut(id) {
+        let content = match self.pages.lock().get_mut(id) {
             Some(page) if page.out_of_date.as_deref() != Some(reason) => {
                 page.out_of_date = Some(reason.to_owned());
-                page.shown_markdown()
+                page.shown_content()
             }
             _ => return,
         };
         let id = id.to_owned();
-        let update = UpdatePage { id, markdown };
+        let update = UpdatePage { id, content };
         self.client.send_notification::<UpdatePage>(update).await;
+    }
+}
+
+/// Ties the buttons of a page to the revision that it was made from.
+pub fn page_content(
+    revision: &Revision,
+    markdown: String,
+    buttons: Vec<Button>,
+    pictures: Vec<Picture>,
+) -> PageContent {
+    let mut tied_buttons = Vec::new();
+    for button in buttons {
+        let run = RunTask {
+            uri: revision.uri.clone(),
+            version: Some(revision.version),
+            title: button.title,
+            task: button.task,
+        };
+        tied_buttons.push(PageButton {
+            command: Some(run.command()),
+            title: run.title,
+            place: button.row,
+        });
+    }
+    PageContent {
+        markdown,
+        buttons: tied_buttons,
+        pictures,
     }
 }

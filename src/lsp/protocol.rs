@@ -6,7 +6,7 @@ use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::request::Request;
 use tower_lsp_server::ls_types::{Command, Uri, WorkspaceEdit};
 
-use crate::ide::task::Task;
+use crate::ide::task::{Picture, RowOfPage, Task};
 
 /// Stands for each byte, or half of a character, that a client sent and that is not valid text.
 /// It is one column wide in every encoding, so positions still agree with the client's.
@@ -69,7 +69,24 @@ impl Request for Pick {
 pub struct ShowPage {
     pub id: String,
     pub title: String,
+    #[serde(flatten)]
+    pub content: PageContent,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PageContent {
     pub markdown: String,
+    pub buttons: Vec<PageButton>,
+    pub pictures: Vec<Picture>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PageButton {
+    pub title: String,
+    /// Without a row, it stands under the title.
+    pub place: Option<RowOfPage>,
+    /// A page that is out of date has no commands.
+    pub command: Option<Command>,
 }
 
 impl Notification for ShowPage {
@@ -77,11 +94,12 @@ impl Notification for ShowPage {
     const METHOD: &'static str = "bnet/show";
 }
 
-/// Replaces the text of an open page, and never takes the focus.
+/// Replaces the content of an open page, and never takes the focus.
 #[derive(Serialize, Deserialize)]
 pub struct UpdatePage {
     pub id: String,
-    pub markdown: String,
+    #[serde(flatten)]
+    pub content: PageContent,
 }
 
 impl Notification for UpdatePage {

@@ -16,6 +16,7 @@ use super::open_pages::OpenPages;
 use super::options::{Options, TimeLimits};
 use super::revision::Revision;
 use super::workspace::Workspace;
+use bnet_api::advice::for_editor;
 use bnet_engine::budget::Budget;
 use bnet_model::project::Document;
 
@@ -133,12 +134,14 @@ impl Server {
     }
 
     pub async fn inform(&self, message: &str) {
-        self.client.show_message(MessageType::INFO, message).await;
+        self.client
+            .show_message(MessageType::INFO, notice(message))
+            .await;
     }
 
     pub async fn warn(&self, message: &str) {
         self.client
-            .show_message(MessageType::WARNING, message)
+            .show_message(MessageType::WARNING, notice(message))
             .await;
     }
 
@@ -153,8 +156,22 @@ impl Server {
         }
         let answer = self
             .client
-            .show_message_request(MessageType::WARNING, question, Some(buttons))
+            .show_message_request(MessageType::WARNING, notice(question), Some(buttons))
             .await;
         matches!(answer, Ok(Some(pressed)) if pressed.title == yes)
     }
+}
+
+/// A message as an editor's notification shows it, which is plain text. Code gets quotation marks.
+fn notice(message: &str) -> String {
+    let mut notice = String::new();
+    for (index, part) in for_editor(message).split('`').enumerate() {
+        let is_code = index % 2 == 1;
+        if is_code {
+            notice += &format!("‘{part}’");
+        } else {
+            notice += part;
+        }
+    }
+    notice
 }
