@@ -25,17 +25,17 @@ pub struct Convert {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The input's format [default: by its extension, or else its content]
-    #[arg(long, value_name = "FORMAT", value_parser = formats_except(Format::GraphMl))]
+    #[arg(long, value_name = "FORMAT", value_parser = formats_where(Format::is_readable))]
     from: Option<Format>,
     /// The output's format [default: by its extension; bnet on standard output]
-    #[arg(long, value_name = "FORMAT", value_parser = formats_except(Format::BooleanNet))]
+    #[arg(long, value_name = "FORMAT", value_parser = formats_where(|format| format.writer().is_some()))]
     to: Option<Format>,
 }
 
-fn formats_except(excluded: Format) -> impl TypedValueParser<Value = Format> {
+fn formats_where(test: fn(Format) -> bool) -> impl TypedValueParser<Value = Format> {
     let mut names = Vec::new();
     for (name, format) in Format::NAMES {
-        if format != excluded {
+        if format == Format::Bnet || test(format) {
             names.push(name);
         }
     }

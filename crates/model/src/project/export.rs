@@ -9,7 +9,7 @@ use crate::formats::exchange::{ExchangeModel, ExchangeNode, Regulator, rules};
 use crate::syntax::{Directive, HEADER, Statement};
 use crate::text::{Diagnostic, Span, listed};
 use bnet_engine::logic::Formula;
-use bnet_engine::network::NodeId;
+use bnet_engine::network::{NodeId, Pins};
 
 /// A rule that is deeper or longer than this is shortened. libxml2 stops at 256 open elements, and
 /// other readers recurse once for each operator.
@@ -34,10 +34,16 @@ impl Project {
             notes: [comments.model, comments.directives].concat(),
             ..ExchangeModel::default()
         };
+        let start = self
+            .initial(None)
+            .map(|line| line.values.probabilities(self.network.len(), &Pins::new()));
         let mut shortened_names = Vec::new();
         for (node, notes) in self.network.nodes().zip(comments.nodes) {
             let mut exported = self.export_node(node)?;
             exported.notes = notes;
+            exported.initial = start.as_ref().map(|start| start[node.index()]);
+            // One half is what a node gets without a value.
+            exported.initial.take_if(|probability| *probability == 0.5);
             if let Some(shorter) = exported.rule.as_ref().and_then(shortened_if_too_large) {
                 exported.rule = Some(shorter);
                 shortened_names.push(self.network.name(node));

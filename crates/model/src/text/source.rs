@@ -13,7 +13,12 @@ pub struct Source {
     pub marked_encoding: Option<&'static encoding_rs::Encoding>,
     /// Whether some bytes were not valid text. Writing `text` back would lose them.
     pub is_lossy: bool,
+    /// The file's bytes, if it is a zip archive.
+    pub archive: Option<Vec<u8>>,
 }
+
+/// The first bytes of a zip archive that has a member.
+const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 
 pub const NOT_TEXT: Code = Code {
     name: "not-text",
@@ -33,6 +38,7 @@ impl Source {
             text,
             marked_encoding: None,
             is_lossy: false,
+            archive: None,
         }
     }
 
@@ -43,6 +49,7 @@ impl Source {
         Self {
             marked_encoding,
             is_lossy,
+            archive: bytes.starts_with(ZIP_SIGNATURE).then(|| bytes.to_vec()),
             ..Self::new(path, text)
         }
     }

@@ -1,8 +1,8 @@
 //! Writing BoolNet text, in the part of the language that every tool reads.
 
-use super::model::{ExchangeModel, ExchangeNode};
+use super::model::{ExchangeModel, ExchangeNode, Rates};
 use super::notes::as_comments;
-use crate::syntax::HEADER;
+use crate::syntax::{HEADER, OTHERS};
 
 impl ExchangeModel {
     pub fn to_bnet(&self) -> String {
@@ -25,7 +25,60 @@ impl ExchangeModel {
             previous_needs_gap = has_comments;
             self.write_node(&mut text, node);
         }
+        let directives = self.all_directives();
+        if !directives.is_empty() {
+            text += &format!("\n{}\n", directives.join("\n"));
+        }
         text
+    }
+
+    /// The `#@` lines for the outputs, the default start and the rates, and then the others.
+    fn all_directives(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut outputs = Vec::new();
+        for node in self.nodes.iter().filter(|node| node.is_output) {
+            outputs.push(node.name.as_str());
+        }
+        if !outputs.is_empty() {
+            lines.push(format!("#@ outputs {}", outputs.join(", ")));
+        }
+        let start: Vec<Option<f64>> = self.nodes.iter().map(|node| node.initial).collect();
+        if let Some(values) = self.start_values(&start) {
+            lines.push(format!("#@ initial {values}"));
+        }
+        for node in &self.nodes {
+            if node.rates != Rates::default() {
+                let (up, down) = (number_text(node.rates.up), number_text(node.rates.down));
+                lines.push(format!("#@ rate {}: up={up}, down={down}", node.name));
+            }
+        }
+        lines.extend(self.directives.iter().cloned());
+        lines
+    }
+
+    /// The list of an `initial` line, from each node's probability. `None` if no node has one.
+    pub(super) fn start_values(&self, start: &[Option<f64>]) -> Option<String> {
+        if start.iter().all(Option::is_none) {
+            return None;
+        }
+        // A node that is called `others` can be given a value only by naming all the rest.
+        let must_name_all = self.nodes.iter().any(|node| node.name == OTHERS);
+        let groups_zeros = !must_name_all && !start.contains(&None) && start.contains(&Some(0.0));
+        let mut items = Vec::new();
+        for (node, &probability) in self.nodes.iter().zip(start) {
+            let is_implied = match probability {
+                Some(probability) => groups_zeros && probability == 0.0,
+                None => !must_name_all,
+            };
+            if !is_implied {
+                let number = number_text(probability.unwrap_or(0.5));
+                items.push(format!("{}={number}", node.name));
+            }
+        }
+        if groups_zeros {
+            items.push(format!("{OTHERS}=0"));
+        }
+        Some(items.join(", "))
     }
 
     fn write_node(&self, text: &mut String, node: &ExchangeNode) {
@@ -44,4 +97,10 @@ impl ExchangeModel {
             text.push_str(&format!("{name}, {name}\n"));
         }
     }
+}
+
+/// The shortest text that reads back as the same number: `2`, `0.25` or `1e308`.
+pub(super) fn number_text(number: f64) -> String {
+    let text = format!("{number:?}");
+    text.strip_suffix(".0").unwrap_or(&text).to_owned()
 }

@@ -6,6 +6,7 @@
 mod aeon;
 mod bnet;
 mod booleannet;
+mod cnet;
 mod codes;
 mod graphml;
 mod model;
@@ -18,10 +19,11 @@ mod sif;
 mod tests;
 mod xml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use codes::CODES;
-pub use model::{ExchangeModel, ExchangeNode, Regulator};
+pub use model::{ExchangeModel, ExchangeNode, Rates, Regulator};
 pub use sif::{Ungated, from_sif};
 pub use xml::{escaped, is_xml_character};
 
@@ -36,6 +38,27 @@ pub enum Format {
     BooleanNet,
     Sif,
     GraphMl,
+    /// GINsim's `.ginml`, or the same in a `.zginml` archive.
+    Ginml,
+    MaBoss,
+    /// Truth tables.
+    Cnet,
+    /// A SIF whose gates spell out the rules.
+    CellNOpt,
+}
+
+/// The errors in one of the files that make up a model.
+#[derive(Debug)]
+pub struct FileErrors {
+    pub source: Arc<Source>,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl FileErrors {
+    fn only_in(source: &Arc<Source>, errors: Vec<Diagnostic>) -> Vec<Self> {
+        let source = source.clone();
+        vec![Self { source, errors }]
+    }
 }
 
 /// Reads a model, or fails with at least one error.
@@ -45,14 +68,18 @@ pub type Reader = fn(&Source) -> Result<ExchangeModel, Vec<Diagnostic>>;
 pub type Writer = fn(&ExchangeModel, &mut Vec<String>) -> String;
 
 impl Format {
-    /// In the order of the variants. Each format's name is also its extension.
-    pub const NAMES: [(&str, Format); 6] = [
+    /// In the order of the variants.
+    pub const NAMES: [(&str, Format); 10] = [
         ("bnet", Format::Bnet),
         ("sbml", Format::Sbml),
         ("aeon", Format::Aeon),
         ("booleannet", Format::BooleanNet),
         ("sif", Format::Sif),
         ("graphml", Format::GraphMl),
+        ("ginml", Format::Ginml),
+        ("maboss", Format::MaBoss),
+        ("cnet", Format::Cnet),
+        ("cellnopt", Format::CellNOpt),
     ];
 
     /// The format of this name, in any letter case.
@@ -73,10 +100,13 @@ impl Format {
     /// The format that a file's extension names.
     pub fn of(path: &Path) -> Option<Format> {
         let extension = path.extension()?.to_str()?;
-        if extension.eq_ignore_ascii_case("xml") {
-            return Some(Format::Sbml);
+        match extension.to_ascii_lowercase().as_str() {
+            "xml" => Some(Format::Sbml),
+            "zginml" => Some(Format::Ginml),
+            "bnd" => Some(Format::MaBoss),
+            "maboss" | "cellnopt" => None,
+            name => Self::named(name),
         }
-        Self::named(extension)
     }
 
     /// The format that the content suggests, for a file whose name does not tell. BooleanNet rules
@@ -95,18 +125,44 @@ impl Format {
         Format::Bnet
     }
 
-    /// `None` for GraphML, which is only written, and for `.bnet`, which is read as a project.
+    /// False for GraphML, which is only written, and for `.bnet`, which is read as a project.
+    pub fn is_readable(self) -> bool {
+        !matches!(self, Format::Bnet | Format::GraphMl)
+    }
+
+    /// Where the second file of the model at `path` lies, in a format that has one.
+    pub fn companion(self, path: &Path) -> Option<PathBuf> {
+        (self == Format::MaBoss).then(|| path.with_extension("cfg"))
+    }
+
+    /// Reads a model in a format that [is readable](Self::is_readable), or fails with at least one
+    /// error.
+    pub fn read(
+        self,
+        source: &Arc<Source>,
+        _companion: Option<&Arc<Source>>,
+    ) -> Result<ExchangeModel, Vec<FileErrors>> {
+        let Some(read) = self.reader() else {
+            let message = format!("The format `{}` cannot be read.", self.name());
+            let error = codes::UNSUPPORTED_MODEL.at(crate::text::Span::at(0), message);
+            return Err(FileErrors::only_in(source, vec![error]));
+        };
+        read(source).map_err(|errors| FileErrors::only_in(source, errors))
+    }
+
+    /// The reader of a format whose models are always one text.
     pub fn reader(self) -> Option<Reader> {
         match self {
             Format::Sbml => Some(sbml::read),
             Format::Aeon => Some(aeon::read),
             Format::BooleanNet => Some(booleannet::read),
-            Format::Sif => Some(sif::read),
-            Format::Bnet | Format::GraphMl => None,
+            Format::Sif | Format::CellNOpt => Some(sif::read),
+            Format::Cnet => Some(cnet::read),
+            Format::Bnet | Format::GraphMl | Format::Ginml | Format::MaBoss => None,
         }
     }
 
-    /// `None` for BooleanNet, which is only read.
+    /// `None` for a format that is only read.
     pub fn writer(self) -> Option<Writer> {
         match self {
             Format::Bnet => Some(|model, _| model.to_bnet()),
@@ -115,6 +171,8 @@ impl Format {
             Format::Sif => Some(sif::write),
             Format::GraphMl => Some(graphml::write),
             Format::BooleanNet => None,
+            Format::CellNOpt => None,
+            Format::Ginml | Format::MaBoss | Format::Cnet => None,
         }
     }
 }

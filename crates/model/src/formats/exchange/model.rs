@@ -1,11 +1,13 @@
 //! The form in which a model passes between formats.
 
-use super::notes::{FULL_NAME, wrapped};
-use crate::text::listed;
+use std::sync::Arc;
+
+use super::notes::FULL_NAME;
+use crate::text::{Diagnostic, Source, Span, listed};
 use bnet_engine::logic::{Formula, Op, Sign};
 
 /// What every reader makes and every writer takes. A node is given by its index in `nodes`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct ExchangeModel {
     /// Lines of plain text about the whole model.
     pub notes: Vec<String>,
@@ -14,18 +16,43 @@ pub struct ExchangeModel {
     pub nodes: Vec<ExchangeNode>,
     /// Sentences for the user about what the conversion has lost so far.
     pub losses: Vec<String>,
+    /// Findings about the file that was read, which do not stop the reading.
+    pub warnings: Vec<Diagnostic>,
+    /// Whole `#@` lines, for what the nodes have no field for.
+    pub directives: Vec<String>,
+    /// The text that the spans point into, if it came out of an archive.
+    pub unpacked: Option<Arc<Source>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ExchangeNode {
     /// Legal, and distinct from the others.
     pub name: String,
+    /// Where the file that was read has its rule, or else first names it.
+    pub span: Option<Span>,
     pub notes: Vec<String>,
     /// Of `!`, `&` and `|` alone, with node indices as its variables. Inputs and uncalibrated nodes
     /// have none.
     pub rule: Option<Formula>,
-    /// Writers need them all. Readers give only those that the rule does not show.
+    /// Writers need them all. Readers give only those that the rule does not show, or contradicts.
     pub regulators: Vec<Regulator>,
+    /// The probability that it is on in the default start, if the model gives one.
+    pub initial: Option<f64>,
+    pub rates: Rates,
+    pub is_output: bool,
+}
+
+/// How fast a node follows its rule in continuous time. Both rates are positive and finite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rates {
+    pub up: f64,
+    pub down: f64,
+}
+
+impl Default for Rates {
+    fn default() -> Self {
+        Self { up: 1.0, down: 1.0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,27 +104,16 @@ impl ExchangeModel {
         Some(listed(names, 8))
     }
 
-    /// Our models have no initial state, so that of the file becomes a note.
+    /// Makes these values the default start. Of two for one node, the later counts.
     pub(super) fn note_initial_values(&mut self, values: &[InitialValue]) {
-        if values.is_empty() {
-            return;
-        }
-        let mut of_all_nodes = Vec::new();
-        let mut of_inputs = Vec::new();
         for value in values {
-            let assignment = format!("{}={}", self.name(value.node), u8::from(value.is_on));
-            if self.nodes[value.node].is_input() {
-                of_inputs.push(assignment.clone());
-            }
-            of_all_nodes.push(assignment);
+            self.nodes[value.node].initial = Some(f64::from(value.is_on));
         }
-        let note = format!("Initial values: {}", of_all_nodes.join(", "));
-        self.notes.extend(wrapped(&note));
-        self.add_loss("Initial values are kept only as a comment.");
-        if !of_inputs.is_empty() {
-            let pins = listed(of_inputs, 8);
+        let inputs = self.names_where(|node| node.is_input() && node.initial.is_some());
+        if let Some(names) = inputs {
             self.add_loss(format!(
-                "Inputs may take either value. To hold them as they start, pin {pins}."
+                "Initial values are the default start, and hold nothing. Stable states and \
+                 attractors cover both values of these inputs, unless you pin them: {names}."
             ));
         }
     }

@@ -59,7 +59,10 @@ impl<'a> ModelBuilder<'a> {
         let (node, is_new) = self.names.insert_full(name);
         if is_new {
             let name = self.names[node].clone();
-            self.model.nodes.push(ExchangeNode::named(name, spelling));
+            self.model.nodes.push(ExchangeNode {
+                span: Some(span),
+                ..ExchangeNode::named(name, spelling)
+            });
         }
         node
     }
@@ -82,6 +85,7 @@ impl<'a> ModelBuilder<'a> {
         let sources: Vec<usize> = names.iter().map(|name| self.add_node(name)).collect();
         let rule = rules::plain(formula).map_err(|_| rules::too_large(span, target))?;
         let node = &mut self.model.nodes[node];
+        node.span = Some(span);
         node.rule = Some(rules::renumbered(&rule, |variable| sources[variable]));
         node.notes.append(&mut self.unassigned_comments);
         Ok(())

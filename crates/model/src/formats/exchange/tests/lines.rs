@@ -17,16 +17,13 @@ fn booleannet_names_may_hold_plus_and_minus() {
         "H_ATPase, !Ca2_c",
         "# Full name: Ca2+c",
         "Ca2_c, ABA & !H_ATPase",
+        "#@ initial ABA=1",
     ];
     assert_eq!(bnet_lines(Format::BooleanNet, text), expected);
     let model = read(Format::BooleanNet, text);
-    assert_eq!(model.notes, ["Guard cells", "Initial values: ABA=1"]);
-    let losses = [
-        "Initial values are kept only as a comment.",
-        "Inputs may take either value. To hold them as they start, pin ABA=1.",
-        "The ranks of the rules are dropped; `--update block:...` can order them.",
-    ];
-    assert_eq!(model.losses, losses);
+    assert_eq!(model.notes, ["Guard cells"]);
+    assert!(model.losses[0].ends_with("unless you pin them: ABA."));
+    assert!(model.losses[1].starts_with("The ranks of the rules are dropped"));
 }
 
 #[test]

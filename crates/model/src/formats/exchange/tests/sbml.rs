@@ -110,9 +110,8 @@ fn inputs_constants_and_unknown_functions_differ() {
     let text = document(&species, &[transition("On", 1, &[]), unknown.into()]);
     assert_eq!(
         bnet_lines(Format::Sbml, &text),
-        ["In, In", "On, 1", "#@ In -| Open"]
+        ["In, In", "On, 1", "#@ In -| Open", "#@ initial In=1"]
     );
-    assert!(read(Format::Sbml, &text).losses[1].ends_with("pin In=1."));
 }
 
 #[test]
