@@ -18,4 +18,5 @@ pub mod long_run;
 pub mod checks;
 
 pub mod calibration;
+pub mod diff;
 pub mod influence;

@@ -26,6 +26,7 @@ mod forward;
 mod found;
 mod list;
 mod negative_cycles;
+mod phenotypes;
 mod proof;
 mod reach;
 mod recurrence;
@@ -47,6 +48,8 @@ pub use descend::descend;
 pub use explicit::{ExplicitOutcome, ListedStates, search_explicitly};
 pub use list::{AttractorOptions, Attractors, attractors};
 pub(crate) use negative_cycles::cut_negative_cycles;
+pub use phenotypes::{Phenotype, phenotypes, phenotypes_under_each};
+pub(crate) use phenotypes::{PhenotypeSolver, Residual, ResidualKey};
 pub use reach::{
     Destination, Path, Update, find_path, find_path_to_fixed_point, reachable_attractors,
     reaches_attractor,

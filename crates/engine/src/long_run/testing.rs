@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
+use super::{Phenotype, Update};
 use crate::network::testing::{all_states, random_network};
-use crate::network::{Network, PartialState, Pins, State};
+use crate::network::{Network, NodeId, PartialState, Pins, State};
 
 /// Every state and every step. It suits up to about ten nodes.
 pub struct StateGraph {
@@ -95,4 +96,40 @@ pub fn small_random_network(rng: &mut Rng) -> Network {
     let size = rng.usize(1..=8);
     let max_regulators = rng.usize(2..=5);
     random_network(rng, size, max_regulators)
+}
+
+/// The sorted phenotypes of the pinned network, from every state.
+pub fn naive_phenotypes(
+    network: &Network,
+    pins: &Pins,
+    outputs: &[NodeId],
+    update: Update,
+) -> Vec<Phenotype> {
+    let attractors = match update {
+        Update::Asynchronous => StateGraph::new(network, pins).attractors(),
+        Update::Synchronous => synchronous_cycles(&network.pinned(pins)),
+    };
+    let mut found = BTreeSet::new();
+    for states in &attractors {
+        let steady = steady_in(states);
+        found.insert(outputs.iter().map(|node| steady[node.index()]).collect());
+    }
+    found.into_iter().collect()
+}
+
+/// For each state, the cycle that its run ends in.
+fn synchronous_cycles(network: &Network) -> Vec<BTreeSet<State>> {
+    let mut cycles = Vec::new();
+    for mut state in all_states(network.len()) {
+        let mut run = BTreeSet::new();
+        while run.insert(state.clone()) {
+            state = network.step(&state);
+        }
+        let mut cycle = BTreeSet::new();
+        while cycle.insert(state.clone()) {
+            state = network.step(&state);
+        }
+        cycles.push(cycle);
+    }
+    cycles
 }

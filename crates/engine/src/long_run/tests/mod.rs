@@ -2,6 +2,7 @@
 
 mod attractors;
 mod blocks;
+mod phenotypes;
 
 use super::thresholds::Thresholds;
 

@@ -1,0 +1,70 @@
+//! Phenotypes: what some chosen nodes, the outputs, do in each attractor.
+//!
+//! With `A, A`, `B, A & !B` and the output `B`, there are two: `B` is off, or it oscillates.
+//!
+//! Only the nodes that still feed an output once the pins have spread are kept, and their
+//! unconnected parts are solved apart. The rows of a table often leave the same parts, so these are
+//! remembered. It is slow where [`attractors`](super::attractors) is slow on such a part.
+
+mod part;
+mod residual;
+mod solver;
+
+use rayon::prelude::*;
+
+pub(crate) use self::residual::{Residual, ResidualKey};
+pub(crate) use self::solver::PhenotypeSolver;
+use super::reach::Update;
+use super::stopped::Stopped;
+use super::thresholds::with_default_work_limit;
+use crate::budget::Budget;
+use crate::network::{Network, NodeId, Pins};
+
+/// For each output, its value in an attractor, or `None` if it oscillates there.
+pub type Phenotype = Vec<Option<bool>>;
+
+/// The distinct phenotypes of the pinned network, sorted. There is at least one. An input that is
+/// not pinned takes either value.
+pub fn phenotypes(
+    network: &Network,
+    pins: &Pins,
+    outputs: &[NodeId],
+    update: Update,
+    budget: &Budget,
+) -> Result<Vec<Phenotype>, Stopped> {
+    let residual = Residual::new(network, pins, outputs, budget)?;
+    PhenotypeSolver::new(update).solve(&residual, &with_default_work_limit(budget))
+}
+
+/// The [`phenotypes`] under each set of pins, worked out on all threads.
+///
+/// The rows that are quick come first, so that a hard one cannot take their time. The hard ones
+/// then share what is left, in order. So the answer does not depend on the number of threads.
+pub fn phenotypes_under_each(
+    network: &Network,
+    rows: &[Pins],
+    outputs: &[NodeId],
+    update: Update,
+    budget: &Budget,
+) -> Vec<Result<Vec<Phenotype>, Stopped>> {
+    let solver = PhenotypeSolver::new(update);
+    let separate = budget.with_separate_work_limit(u64::MAX);
+    let solve_quickly = |pins: &Pins| {
+        solver.solve_quickly(&Residual::new(network, pins, outputs, &separate)?, budget)
+    };
+    budget.report(|| format!("{} conditions", rows.len()));
+    let mut results: Vec<_> = rows.par_iter().map(solve_quickly).collect();
+
+    let shared = with_default_work_limit(budget);
+    let mut hard_rows = results.iter().filter(|it| it.is_err()).count();
+    for (pins, result) in rows.iter().zip(&mut results) {
+        if *result != Err(Stopped::Work) {
+            continue;
+        }
+        budget.report(|| format!("{hard_rows} hard conditions left"));
+        hard_rows -= 1;
+        *result = Residual::new(network, pins, outputs, &shared)
+            .and_then(|residual| solver.solve(&residual, &shared));
+    }
+    results
+}
