@@ -5,11 +5,13 @@
 
 mod canvas;
 mod charts;
+mod fates;
 mod fit;
 mod matrix;
 #[cfg(test)]
 mod tests;
 
 pub use charts::{over_time, ranking};
+pub use fates::{FateBars, FateCourse, fate_bars, fate_courses};
 pub use fit::{TimeCourse, fit};
 pub use matrix::{grid, heat_map};

@@ -43,7 +43,19 @@ fn names_stay_text_in_every_plot() {
         samples: &samples,
         run: &[vec![true]],
     };
+    let fates = [HOSTILE.to_owned()];
+    let bars = FateBars {
+        model: HOSTILE.into(),
+        probabilities: vec![1.0],
+        errors: vec![0.1],
+    };
+    let fate_course = FateCourse {
+        model: HOSTILE.into(),
+        probabilities: vec![vec![1.0]],
+    };
     for svg in [
+        fate_bars("T", "", &fates, &[bars]),
+        fate_courses("T", "", &fates, &[0.0], &[fate_course]),
         over_time(HOSTILE, HOSTILE, &[(HOSTILE, &[0.5]), ("other", &[])]),
         ranking(HOSTILE, HOSTILE, &[(HOSTILE.into(), 0.0)]),
         heat_map(HOSTILE, network.names(), &[vec![0.5]]),
@@ -71,6 +83,8 @@ fn nothing_to_show_still_makes_a_picture() {
     let plots = [
         over_time("T", "", &[]),
         ranking("T", "", &[]),
+        fate_bars("T", "", &[], &[]),
+        fate_courses("T", "", &[], &[], &[]),
         heat_map("T", none.names(), &[]),
         fit("T", &none, &[]),
     ];
@@ -90,6 +104,24 @@ fn bars_are_in_proportion() {
     assert_eq!(
         (widths(&svg, "#0072B2"), widths(&svg, "#D55E00")),
         (vec![300, 150], vec![100])
+    );
+}
+
+#[test]
+fn a_fate_has_one_colour_and_one_scale_in_every_model() {
+    let fates = ["Apoptosis".to_owned(), "Proliferation".to_owned()];
+    let mut models = Vec::new();
+    for (model, apoptosis) in [("wild type", 0.75), ("p53=0", 0.25)] {
+        models.push(FateBars {
+            model: model.to_owned(),
+            probabilities: vec![apoptosis, 1.0 - apoptosis],
+            errors: vec![0.02; 2],
+        });
+    }
+    let svg = fate_bars("T", "", &fates, &models);
+    assert_eq!(
+        (widths(&svg, "#0072B2"), widths(&svg, "#D55E00")),
+        (vec![135, 45], vec![45, 135])
     );
 }
 
