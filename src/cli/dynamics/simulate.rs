@@ -55,14 +55,15 @@ impl Simulate {
             model.prepare_runs(&question, &console.budget(self.show.timeout, "Simulating"))?;
         self.show.plot.save(console, || runs.picture());
         console.caveats(runs.caveats());
-        match form {
+        let ending = match form {
             Form::Table => runs.write_tables(console)?,
             Form::Json => runs.write_json(&mut console.paced())?,
-            Form::Csv => {
-                let ending = runs.write_csv(&mut console.paced())?;
-                console.note_shortfall(&ending);
-            }
+            Form::Csv => runs.write_csv(&mut console.paced())?,
+        };
+        if form == Form::Csv {
+            console.note_shortfall(&ending);
         }
+        console.caveats(&ending.caveats);
         Ok(())
     }
 }

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use bnet_engine::budget::{Budget, Interrupted};
+use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
-use bnet_engine::dynamics::{Schedule, Simulation};
+use bnet_engine::dynamics::{Schedule, Scheme, Simulation};
 use bnet_engine::network::Names;
 use bnet_model::text::plural;
 use serde::{Serialize, Serializer};
@@ -24,6 +24,10 @@ use crate::{defaults, json};
 
 /// The most steps in a picture.
 const PLOT_STEPS: usize = 200;
+/// Tables of every step that would take more lines than this give way to a summary.
+const MOST_LINES: usize = 100;
+/// The stretches of steps over which a summary averages.
+const STRETCHES: usize = 5;
 /// The limit on runs times nodes, each of which takes a bit of memory.
 const MOST_BITS: u64 = 1 << 32;
 
@@ -63,6 +67,8 @@ pub struct RunMethod {
     pub runs: u32,
     pub update: String,
     pub seed: u64,
+    /// The number of runs that are in a stable state at the last step, if time sufficed to reach it.
+    pub stable_runs: Option<u32>,
 }
 
 /// In JSON, each node has the share of the runs in which it is on.
@@ -72,6 +78,22 @@ pub struct Step {
     runs: u32,
     /// By node, the number of runs in which it is on.
     pub counts: Vec<u32>,
+}
+
+/// A column of a table: one step, or several that follow each other.
+struct Column {
+    first_step: usize,
+    steps: usize,
+    /// By node, the number of runs in which it is on, summed over the steps.
+    sums: Vec<u64>,
+}
+
+/// How far the runs got.
+#[derive(Default)]
+struct Progress {
+    /// Step 0 is among them.
+    steps: usize,
+    stable_runs: Option<u32>,
 }
 
 /// Runs that are ready to start. They can be written out as they go, in constant memory.
@@ -94,10 +116,12 @@ impl Model {
         budget: &Budget,
     ) -> Result<Answer<Trajectory>, Error> {
         let runs = self.prepare_runs(question, budget)?;
-        let trajectory: Vec<Step> = runs.steps().collect();
-        let steps = trajectory.len();
-        let method = runs.method();
-        Ok(runs.answer(Trajectory { trajectory, method }, steps))
+        let mut progress = Progress::default();
+        let trajectory = runs.steps(&mut progress).collect();
+        let method = runs.method(&progress);
+        let mut answer = runs.answer(Trajectory { trajectory, method }, &progress);
+        answer.caveats.extend(runs.unsettled_note(&progress));
+        Ok(answer)
     }
 
     pub fn prepare_runs(
@@ -139,62 +163,69 @@ impl Runs {
         &self.setup.caveats
     }
 
-    /// Writes the JSON of [`Model::simulate`].
-    pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+    /// Writes the JSON of [`Model::simulate`]. Like the other writers, it returns how the runs ended,
+    /// with the caveats that were not known at their start.
+    pub fn write_json(&self, out: &mut impl Write) -> io::Result<Answer<()>> {
         let mut list = json::List::start(out, "trajectory")?;
-        let mut steps = 0;
-        for step in self.steps() {
+        let mut progress = Progress::default();
+        for step in self.steps(&mut progress) {
             list.push(&serde_json::to_vec(&step)?)?;
-            steps += 1;
         }
-        list.finish(&self.answer(self.method(), steps))
+        list.finish(&self.answer(self.method(&progress), &progress))?;
+        Ok(self.ending(&progress))
     }
 
     /// CSV is plain data, so the caller has to say it if steps are missing.
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<Answer<()>> {
         write_csv_header(out, &["step"], self.model.network().names())?;
-        let mut steps = 0;
-        for step in self.steps() {
-            write!(out, "{steps}")?;
+        let mut progress = Progress::default();
+        for (number, step) in self.steps(&mut progress).enumerate() {
+            write!(out, "{number}")?;
             for share in step.shares() {
                 write!(out, ",{share}")?;
             }
             writeln!(out)?;
             out.flush()?;
-            steps += 1;
         }
-        Ok(self.answer((), steps))
+        Ok(self.ending(&progress))
     }
 
-    /// Writes tables of a few steps at a time.
-    pub fn write_tables(&self, out: &mut impl Write) -> io::Result<()> {
-        let (meaning, columns) = match self.runs {
+    /// Writes tables of a few steps each, or one table that sums up a long run.
+    pub fn write_tables(&self, out: &mut impl Write) -> io::Result<Answer<()>> {
+        let (meaning, steps_in_table) = match self.runs {
             1 => ("", COLUMNS),
             _ => (": the share in which each node is on", COLUMNS / 2),
         };
         writeln!(out, "{}{meaning}", self.title())?;
-        let mut steps = self.steps().fuse();
-        let mut written = 0;
-        loop {
-            // There is one column more than a round number, for step 0.
-            let block: Vec<Step> = steps.by_ref().take(columns + 1).collect();
-            if block.is_empty() {
-                break;
-            }
-            let mut page = Page::new();
-            page.table(self.table(written, &block));
-            page.write_as_continuation(out)?;
-            written += block.len();
-        }
+        // There is one column more than a round number, for step 0.
+        let width = steps_in_table + 1;
+        let tables = self.update.steps / width + 1;
+        let lines = tables.saturating_mul(self.model.network().len() + 2);
+        let is_summary = tables > 1 && lines > MOST_LINES;
+        let stretch = if is_summary {
+            self.update.steps.div_ceil(STRETCHES)
+        } else {
+            1
+        };
+
+        let mut progress = Progress::default();
         let mut page = Page::new();
-        self.answer((), written).add_shortfall(&mut page);
-        page.write_as_continuation(out)
+        for columns in self.columns(stretch, &mut progress).chunks(width) {
+            page.table(self.table(columns));
+        }
+        if is_summary {
+            page.line("A column of several steps has their mean. --csv lists every step.");
+        }
+        let ending = self.ending(&progress);
+        ending.add_shortfall(&mut page);
+        page.write_as_continuation(out)?;
+        Ok(ending)
     }
 
     /// The first steps as an SVG heat map. They are run anew, with the same result.
     pub fn picture(&self) -> String {
         let mut steps = Vec::new();
-        for step in self.steps().take(PLOT_STEPS + 1) {
+        for step in self.steps(&mut Progress::default()).take(PLOT_STEPS + 1) {
             let counts = step.counts.iter();
             steps.push(
                 counts
@@ -210,7 +241,7 @@ impl Runs {
     }
 
     /// From step 0 to the last, or until the budget ends.
-    fn steps(&self) -> impl Iterator<Item = Step> {
+    fn steps(&self, progress: &mut Progress) -> impl Iterator<Item = Step> {
         let network = self.model.network();
         let simulation = Simulation {
             network,
@@ -222,32 +253,59 @@ impl Runs {
             seed: self.update.seed,
         };
         let last = self.update.steps;
-        let numbered = (0..=last).zip(simulation.steps(&self.budget));
-        numbered.map_while(move |(number, counts)| {
-            self.budget.report(|| format!("step {number} of {last}"));
-            match counts {
-                Ok(counts) => Some(Step {
-                    names: network.names().clone(),
-                    runs: self.runs,
-                    counts,
-                }),
-                Err(Interrupted) => None,
-            }
+        let steps = simulation.steps_through(last, &self.budget);
+        steps.map_while(move |counts| {
+            let counts = counts.ok()?;
+            self.budget
+                .report(|| format!("step {} of {last}", progress.steps));
+            progress.steps += 1;
+            progress.stable_runs = counts.stable_runs;
+            Some(Step {
+                names: network.names().clone(),
+                runs: self.runs,
+                counts: counts.runs_on,
+            })
         })
     }
 
-    fn table(&self, first_step: usize, steps: &[Step]) -> Table {
+    /// The first and the last step by themselves, and those between in stretches of this length.
+    /// Single steps that are far apart could make an oscillation look like a steady value.
+    fn columns(&self, stretch: usize, progress: &mut Progress) -> Vec<Column> {
+        let mut columns: Vec<Column> = Vec::new();
+        for (number, step) in self.steps(progress).enumerate() {
+            if number == 0 || number == self.update.steps || (number - 1) % stretch == 0 {
+                columns.push(Column {
+                    first_step: number,
+                    steps: 0,
+                    sums: vec![0; step.counts.len()],
+                });
+            }
+            let column = columns.last_mut().expect("step 0 starts a column");
+            column.steps += 1;
+            for (sum, count) in column.sums.iter_mut().zip(step.counts) {
+                *sum += u64::from(count);
+            }
+        }
+        columns
+    }
+
+    fn table(&self, columns: &[Column]) -> Table {
         let mut table = Table::grid(["step"]);
-        for number in first_step..first_step + steps.len() {
-            table.header.push(number.to_string());
+        for column in columns {
+            let first = column.first_step;
+            table.header.push(match column.steps {
+                1 => first.to_string(),
+                steps => format!("{first}-{}", first + steps - 1),
+            });
         }
         for (index, name) in self.model.network().names().iter().enumerate() {
             let mut row = vec![name.to_string()];
-            for step in steps {
-                row.push(match step.counts[index] {
+            for column in columns {
+                let all = column.steps as u64 * u64::from(self.runs);
+                row.push(match column.sums[index] {
                     0 => "0".to_owned(),
-                    on if on == self.runs => "1".to_owned(),
-                    on => format!("{:.2}", f64::from(on) / f64::from(self.runs)),
+                    on if on == all => "1".to_owned(),
+                    on => format!("{:.2}", on as f64 / all as f64),
                 });
             }
             table.row(row);
@@ -260,22 +318,49 @@ impl Runs {
         format!("{} ({scheme}, seed {seed})", plural(self.runs, "run"))
     }
 
-    fn method(&self) -> RunMethod {
+    fn method(&self, progress: &Progress) -> RunMethod {
         RunMethod {
             runs: self.runs,
             update: self.update.scheme.to_string(),
             seed: self.update.seed,
+            stable_runs: progress.stable_runs,
         }
     }
 
-    /// `steps` is how many were run, step 0 among them.
-    fn answer<T>(&self, value: T, steps: usize) -> Answer<T> {
-        let completeness = if steps > self.update.steps {
+    fn answer<T>(&self, value: T, progress: &Progress) -> Answer<T> {
+        let completeness = if progress.steps > self.update.steps {
             Completeness::Complete
         } else {
             Completeness::Time
         };
         Answer::so_far(value, completeness, self.setup.caveats.clone())
+    }
+
+    fn ending(&self, progress: &Progress) -> Answer<()> {
+        let mut ending = self.answer((), progress);
+        ending.caveats = Vec::from_iter(self.unsettled_note(progress));
+        ending
+    }
+
+    /// Keeps a reader from taking the last step for the outcome, unless it is the outcome.
+    fn unsettled_note(&self, progress: &Progress) -> Option<Caveat> {
+        let moving = self.runs - progress.stable_runs?;
+        let subject = match (moving, self.runs) {
+            (0, _) => return None,
+            (_, 1) => "The run has".to_owned(),
+            (1, runs) => format!("1 of the {runs} runs has"),
+            (_, runs) => format!("{moving} of the {runs} runs have"),
+        };
+        let mut note = format!(
+            "{subject} not settled in a stable state by step {}, and may oscillate or be on the way.",
+            self.update.steps
+        );
+        if self.update.scheme == Scheme::Asynchronous {
+            let nodes = self.model.network().len();
+            note += &format!(" An asynchronous step updates just one node of {nodes}.");
+        }
+        note += " `bnet fates` gives the long run.";
+        Some(Caveat::Note(note))
     }
 }
 
@@ -293,5 +378,55 @@ impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let names = self.names.iter().map(|name| &**name);
         serializer.collect_map(names.zip(self.shares()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bnet_model::project::testing::project;
+
+    use super::*;
+
+    /// The tables and the notes of a run in which every node starts off.
+    fn shown(model: &str, question: SimulationQuestion) -> String {
+        let model = Model::new(project(&format!("{model}#@ initial others=0\n")));
+        let runs = model.prepare_runs(&question, &Budget::unlimited()).unwrap();
+        let mut out = Vec::new();
+        for caveat in runs.write_tables(&mut out).unwrap().caveats {
+            writeln!(out, "{caveat}").unwrap();
+        }
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn a_long_run_is_summed_up_without_hiding_an_oscillation() {
+        let model = "A, !A\nB, 1\n#@ set steps=1000\n";
+        insta::assert_snapshot!(shown(model, SimulationQuestion::default()), @r"
+        1 run (synchronous, seed 0)
+
+        step        0   1-200 201-400 401-600 601-800 801-999    1000
+        A           0    0.50    0.50    0.50    0.50    0.50       0
+        B           0       1       1       1       1       1       1
+        A column of several steps has their mean. --csv lists every step.
+        note: The run has not settled in a stable state by step 1000, and may oscillate or be on the way. `bnet fates` gives the long run.
+        ");
+    }
+
+    #[test]
+    fn runs_have_settled_once_no_rule_in_force_would_change_them() {
+        let has_note = |steps: usize, pin: &str, release_after| {
+            let question = SimulationQuestion {
+                runs: 70,
+                pin: vec![pin.to_owned()],
+                release_after,
+                ..SimulationQuestion::default()
+            };
+            let model = format!("A, 1\nB, A\n#@ set steps={steps}\n");
+            shown(&model, question).contains("note: 70 of the 70 runs have not settled")
+        };
+        assert!(has_note(1, "", None));
+        assert!(!has_note(2, "", None));
+        assert!(!has_note(2, "A=0", None));
+        assert!(has_note(2, "A=0", Some(2)));
     }
 }

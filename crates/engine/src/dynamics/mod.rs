@@ -24,7 +24,7 @@ pub(crate) use count::count_until_interrupted;
 pub use count::{count_fixed_points, counts_by_node, percentage, share};
 pub use fixed_points::{common_values, fixed_points};
 pub use scheme::{Schedule, Scheme, SchemeError};
-pub use simulation::Simulation;
+pub use simulation::{Simulation, StepCounts};
 pub use trap_spaces::minimal_trap_spaces;
 
 #[cfg(test)]

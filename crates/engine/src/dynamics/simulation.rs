@@ -44,10 +44,20 @@ impl<'a> Simulation<'a> {
         &self,
         budget: &Budget,
     ) -> impl Iterator<Item = Result<Vec<u32>, Interrupted>> + use<'a> {
+        let steps = self.steps_through(usize::MAX, budget);
+        steps.map(|step| Ok(step?.runs_on))
+    }
+
+    /// The steps from 0 to `last`. Once the budget has ended, each item is an error.
+    pub fn steps_through(
+        &self,
+        last: usize,
+        budget: &Budget,
+    ) -> impl Iterator<Item = Result<StepCounts, Interrupted>> + use<'a> {
         let mut runs = Runs::start(self);
         let release_after = self.release_after;
         let budget = budget.clone();
-        (0..).map(move |step| {
+        (0..=last).map(move |step| {
             budget.check()?;
             if step > 0 {
                 runs.step(&budget)?;
@@ -55,9 +65,20 @@ impl<'a> Simulation<'a> {
             if release_after == Some(step) {
                 runs.is_held.fill(false);
             }
-            Ok(runs.counts())
+            Ok(StepCounts {
+                runs_on: runs.counts(),
+                stable_runs: (step == last).then(|| runs.count_stable()),
+            })
         })
     }
+}
+
+/// What the runs are like after one step.
+pub struct StepCounts {
+    /// By node, the number of runs in which it is on.
+    pub runs_on: Vec<u32>,
+    /// The number of runs that are at a fixed point. They are counted at the last step only.
+    pub stable_runs: Option<u32>,
 }
 
 /// All runs of a simulation, at one step.
@@ -136,6 +157,22 @@ impl<'a> Runs<'a> {
             }
         }
         counts
+    }
+
+    /// The number of runs in which no rule would change a node that is not held.
+    fn count_stable(&self) -> u32 {
+        let mut count = 0;
+        for batch in &self.batches {
+            let mut stable_lanes = u64::MAX >> (LANES - batch.runs);
+            for node in self.network.nodes() {
+                if !self.is_held[node.index()] {
+                    let next = self.network.rule(node).evaluate_lanes(&batch.words);
+                    stable_lanes &= !(next ^ batch.words[node.index()]);
+                }
+            }
+            count += stable_lanes.count_ones();
+        }
+        count
     }
 }
 
