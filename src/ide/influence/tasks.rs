@@ -24,7 +24,8 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
         .checks
         .iter()
         .find(|check| check.line == cursor.line);
-    if let Some(name) = check.and_then(|check| check.name.as_ref()) {
+    let named_state = check.and_then(|check| check.name.as_ref());
+    if let Some(name) = named_state {
         let pin = InfluenceTask::PinDrivers(Some(name.clone()));
         offer(&format!("Pin driver set for {name}"), pin);
         let explain = InfluenceTask::ExplainDrivers(name.clone());
@@ -49,24 +50,25 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
         .lines
         .get(cursor.line)
         .and_then(|line| line.directive());
-    if matches!(directive, Some(Directive::Pin(_))) || cursor.line == project.first_line() {
-        if project.pins.len() < project.network.len() {
-            offer(
-                "Pin the most influential node",
-                InfluenceTask::PinMostInfluential,
-            );
-            offer(
-                "Pin driver set by greedy search",
-                InfluenceTask::PinDrivers(None),
-            );
-            offer(
-                "Show the most influential pins",
-                InfluenceTask::ShowInfluence,
-            );
-        }
-        if !project.pins.is_empty() {
-            offer("Unpin all", InfluenceTask::UnpinAll);
-        }
+    let is_general =
+        matches!(directive, Some(Directive::Pin(_))) || cursor.line == project.first_line();
+    if is_general && project.pins.len() < project.network.len() {
+        offer(
+            "Pin the most influential node",
+            InfluenceTask::PinMostInfluential,
+        );
+        offer(
+            "Pin driver set by greedy search",
+            InfluenceTask::PinDrivers(None),
+        );
+        offer(
+            "Show the most influential pins",
+            InfluenceTask::ShowInfluence,
+        );
+    }
+    // Whoever has just pinned something is still on the line where that was offered.
+    if (is_general || named_state.is_some() || cursor.node.is_some()) && !project.pins.is_empty() {
+        offer("Unpin all", InfluenceTask::UnpinAll);
     }
     offers
 }

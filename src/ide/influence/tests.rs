@@ -163,15 +163,38 @@ fn alternative_driver_sets_are_offered_smallest_first() {
         panic!("no edit")
     };
     let mut titles: Vec<&str> = choices.iter().map(|choice| &*choice.title).collect();
-    assert!(titles.pop().unwrap().ends_with(", In=0, M=1 (minimum)"));
+    assert!(titles.pop().unwrap().ends_with(" (3 pins, minimum)"));
     titles.sort_unstable();
     assert_eq!(
         titles,
-        [
-            "Driver set: A=1, In=1 (minimum)",
-            "Driver set: B=0, In=1 (minimum)"
-        ]
+        ["A=1, In=1 (2 pins, minimum)", "B=0, In=1 (2 pins, minimum)"]
     );
+}
+
+#[test]
+fn alternatives_lead_with_what_differs_and_name_the_when_pins() {
+    let mut model = "#@ fixed on: Gate=1, Y=1 when Off=0\nOff, Off\nGate, !Off".to_owned();
+    for index in 0..30 {
+        model += &format!(" & In{index}");
+    }
+    model += "\nY, Z\nZ, Y\n";
+    let Outcome::Edits(choices) = outcome(&model, 0, "", "Pin driver set") else {
+        panic!("no edit")
+    };
+    let mut titles: Vec<&str> = choices.iter().map(|choice| &*choice.title).collect();
+    titles.sort_unstable();
+    let rest = "In0=1, In1=1, In2=1, In3=1 and 26 more when Off=0 (31 pins, minimum)";
+    assert_eq!(titles, [format!("Y=1, {rest}"), format!("Z=1, {rest}")]);
+    let lenses = drivers(&project(&model), &Budget::unlimited()).lenses;
+    assert!(lenses[0].title.ends_with(" more when Off=0 (minimum)"));
+}
+
+#[test]
+fn unpin_all_is_offered_wherever_a_pin_is() {
+    let lines = "#@ fixed on: C=1\n#@ pin A=1\n";
+    for (line, node) in [(0, ""), (3, "C"), (5, ""), (6, "")] {
+        assert_eq!(after(lines, line, node, "Unpin all"), "#@ fixed on: C=1\n");
+    }
 }
 
 #[test]

@@ -3,9 +3,10 @@
 use bnet_engine::completeness::Completeness;
 use bnet_engine::influence::{self, Forced, Guarantee, Pin};
 use bnet_engine::network::{Network, NodeValues};
-use bnet_model::text::plural;
+use bnet_model::text::{listed, plural};
 use serde::{Serialize, Serializer};
 
+use super::set_comparison::SetComparison;
 use crate::model::Model;
 use crate::page::{Page, Table};
 use crate::values::Values;
@@ -53,15 +54,40 @@ impl DriverSet {
 
     /// `Driver set: A=1, B=0, in place of B=1 (minimum)`, with the remark last in the brackets.
     pub(super) fn headline(&self, remark: Option<&str>, at_most: usize) -> String {
-        let mut headline = format!("Driver set: {}", self.pins_text(at_most));
-        if !self.found.set_aside.is_empty() {
-            headline += ", in place of ";
-            headline += &self.named(&self.found.set_aside).text(at_most);
-        }
+        let (pins, context) = (self.pins_text(at_most), self.context(at_most));
         match remark {
-            Some(remark) => format!("{headline} ({}; {remark})", self.claim()),
-            None => format!("{headline} ({})", self.claim()),
+            Some(remark) => format!("Driver set: {pins}{context} ({}; {remark})", self.claim()),
+            None => format!("Driver set: {pins}{context} ({})", self.claim()),
         }
+    }
+
+    /// Its entry in a list of alternatives, which starts with the pins that tell it from the
+    /// others: `A=1, C=0 and 12 more when In=0 (14 pins, minimum)`.
+    pub(super) fn entry(&self, comparison: &SetComparison, at_most: usize) -> String {
+        let size = self.found.pins.len();
+        let mut pins = listed(comparison.rarest_first(self), at_most);
+        if size == 0 {
+            pins = "No further pin".to_owned();
+        }
+        let (context, size) = (self.context(at_most), plural(size, "pin"));
+        format!("{pins}{context} ({size}, {})", self.claim())
+    }
+
+    /// What else changes when the set is pinned: the `when` pins of its `fixed` line that the model
+    /// lacks, and the model's pins that give way.
+    fn context(&self, at_most: usize) -> String {
+        let written = &self.model.project().pins;
+        let mut when = self.found.kept.0.clone();
+        when.retain(|node, value| written.get(node) != Some(value));
+        let mut context = String::new();
+        if !when.is_empty() {
+            context += &format!(" when {}", self.named(&when).text(at_most));
+        }
+        if !self.found.set_aside.is_empty() {
+            let set_aside = self.named(&self.found.set_aside).text(at_most);
+            context += &format!(", in place of {set_aside}");
+        }
+        context
     }
 
     /// Adds sentences on how the set works, then the greedy search's picks, then the rounds.
@@ -130,18 +156,15 @@ impl DriverSet {
             let pins = self.named(&set.set_aside);
             remarks.push(format!("Set aside, as they oppose the target: {pins}"));
         }
-        let forced = set.pins.len() + set.kept.len() + rounds.iter().map(Vec::len).sum::<usize>();
-        remarks.push(format!(
-            "With these pins, {forced} of {} are forced after {}.",
-            plural(self.network().len(), "node"),
-            plural(rounds.len(), "round")
-        ));
-        if forced < set.state.len()
+        let pinned = set.pins.len() + set.kept.len();
+        let forced: usize = rounds.iter().map(Vec::len).sum();
+        remarks.extend(self.forcing_sentence(pinned, forced, rounds.len()));
+        if pinned + forced < set.state.len()
             && let Some(update) = self.only_update()
         {
             remarks.push(format!(
-                "Under {update} update, every run also ends with the same values in {} more.",
-                set.state.len() - forced
+                "Under the {update} update, all runs also agree in the end on {}.",
+                plural(set.state.len() - pinned - forced, "unforced node")
             ));
         }
         if !set.pins.is_empty() {
@@ -155,6 +178,24 @@ impl DriverSet {
             remarks.push(after_release.to_owned());
         }
         remarks
+    }
+
+    /// How far the values spread, if there is anything to say.
+    fn forcing_sentence(&self, pinned: usize, forced: usize, rounds: usize) -> Option<String> {
+        let free = self.network().len() - pinned;
+        let rounds = plural(rounds, "round");
+        let sentence = match (pinned, forced) {
+            (0, 0) => return None,
+            (0, _) => format!(
+                "The rules alone force {}, in {rounds}.",
+                plural(forced, "node")
+            ),
+            _ if free == 0 => return None,
+            (_, 0) => "The pins force no other node.".to_owned(),
+            _ if forced == free => format!("The pins force every other node, in {rounds}."),
+            _ => format!("The pins force {forced} of the {free} other nodes, in {rounds}."),
+        };
+        Some(sentence)
     }
 
     fn pick_table(&self) -> Table {
@@ -202,7 +243,7 @@ impl DriverSet {
         Values::new(self.network(), values)
     }
 
-    fn pin_text(&self, pin: Pin) -> String {
+    pub(super) fn pin_text(&self, pin: Pin) -> String {
         self.network().describe(&NodeValues::from([pin]))
     }
 }

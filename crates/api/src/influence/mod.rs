@@ -10,6 +10,7 @@ mod pinnable;
 mod pinning;
 mod rank;
 mod refusals;
+mod set_comparison;
 
 pub use bnet_engine::influence::{Family, Guarantee};
 pub use driver_set::DriverSet;
@@ -20,3 +21,4 @@ pub use generate::random_network;
 pub use pinnable::Pinnable;
 pub use pinning::PinChange;
 pub use rank::{RankQuestion, Ranking};
+pub(crate) use set_comparison::SetComparison;

@@ -9,6 +9,7 @@ use super::driver_set::DriverSet;
 use super::drivers::{Drivers, DriversQuestion, PINS_IN_TITLE, SearchMethod};
 use super::pin_lines::rewrite;
 use super::rank::RankQuestion;
+use super::set_comparison::SetComparison;
 use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::error::Error;
@@ -17,6 +18,8 @@ use crate::model::Model;
 /// The work that may go into further minimum sets, which are not worth a long wait.
 const WORK_FOR_ALTERNATIVES: u64 = WORK_PER_SECOND;
 const MOST_ALTERNATIVES: usize = 10;
+/// The most pins in an entry of the list, which an editor shows on one short line.
+const PINS_IN_ENTRY: usize = 5;
 
 /// One way to change the model's `pin` lines.
 #[derive(Clone, Debug)]
@@ -90,10 +93,13 @@ impl Model {
                 remarks.push("There may be other sets that are as small.".to_owned());
             }
         }
+        let comparison = SetComparison::of(&sets);
         let mut changes = Vec::new();
         for set in sets {
-            let title = set.headline(None, PINS_IN_TITLE);
-            let mut sentences = vec![format!("{title}{}.", Caveat::in_brackets(&answer.caveats))];
+            let title = set.entry(&comparison, PINS_IN_ENTRY);
+            let headline = set.headline(None, PINS_IN_TITLE);
+            let caveats = Caveat::in_brackets(&answer.caveats);
+            let mut sentences = vec![format!("{headline}{caveats}.")];
             sentences.extend_from_slice(&remarks);
             let mut pins = set.found.kept;
             pins.extend(set.found.pins);
