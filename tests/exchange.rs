@@ -7,9 +7,15 @@ use serde_json::{Value, json};
 
 const HOSTILE: &str = "<script>alert(\"x\")</script> ' =1+1 ]]> --> &amp;";
 
+/// A report as XML, which its own script is not.
+fn as_xml(markup: &str) -> String {
+    let script = include_str!("../crates/api/src/report/figures.js");
+    let markup = markup.trim_start_matches("<!DOCTYPE html>");
+    markup.replacen(&format!("<script>{script}</script>"), "", 1)
+}
+
 fn parse(markup: &str) -> roxmltree::Document<'_> {
-    let document =
-        roxmltree::Document::parse(markup.trim_start_matches("<!DOCTYPE html>")).unwrap();
+    let document = roxmltree::Document::parse(markup).unwrap();
     assert!(
         !document
             .descendants()
@@ -19,7 +25,8 @@ fn parse(markup: &str) -> roxmltree::Document<'_> {
 }
 
 fn texts(markup: &str) -> Vec<String> {
-    let document = parse(markup);
+    let markup = as_xml(markup);
+    let document = parse(&markup);
     document
         .descendants()
         .filter(|part| part.is_text())
@@ -163,7 +170,7 @@ fn the_report_agrees_with_the_commands() {
     assert!(!page.contains(env!("CARGO_MANIFEST_DIR")));
     let is_link = |attribute: &roxmltree::Attribute| matches!(attribute.name(), "href" | "src");
     assert!(
-        parse(&page)
+        parse(&as_xml(&page))
             .descendants()
             .flat_map(|part| part.attributes())
             .filter(is_link)

@@ -429,6 +429,7 @@ fn report_page() {
     folder.json("report examples/pathway/pathway.bnet --limit 2 -o page.html");
     let page = folder.read("page.html");
     let body = page.split_once("<body>").unwrap().1;
+    let body = body.split_once("<script>").unwrap().0;
     let mut words = String::new();
     for part in body.split("</figure>") {
         words += part.split("<figure>").next().unwrap();

@@ -13,10 +13,12 @@ use crate::checks::{ChecksQuestion, Verdict, lint_with};
 
 impl Reporter<'_> {
     pub fn checks(&self, budget: &Budget) -> Section {
-        let checks = match self.model.judge_checks(&ChecksQuestion::default(), budget) {
+        let mut checks = match self.model.judge_checks(&ChecksQuestion::default(), budget) {
             Ok(answer) => answer.value.checks,
             Err(error) => return Section::unanswered("Checks", &error),
         };
+        // A long table is folded, which must not hide a failure.
+        checks.sort_by_key(|check| check.verdict == Verdict::Holds);
         let project = self.model.project();
         let mut rows = Vec::new();
         for check in &checks {
@@ -76,6 +78,8 @@ impl Reporter<'_> {
                 ]);
             }
         }
+        // A long table is folded, which must not hide a warning.
+        rows.sort_by_key(|[_, severity, ..]| severity != Severity::Warning.name());
         let mut counts = Vec::new();
         for (severity, noun) in [
             (Severity::Warning, "warning"),

@@ -1,16 +1,21 @@
 //! The pieces of the page. Users' text gets in only through [`text`].
 
-use std::borrow::Borrow;
-
+use base64::prelude::{BASE64_STANDARD, Engine};
 pub use bnet_model::formats::exchange::escaped as text;
+use bnet_model::text::listed;
+use sha2::{Digest, Sha256};
 
 use super::section::Section;
-use crate::page::{Block, Page};
+use crate::page::{Block, Layout, Page};
 
 const STYLE: &str = include_str!("style.css");
-/// A second guard, beside escaping: the browser itself runs and fetches nothing.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+const SCRIPT: &str = include_str!("figures.js");
 const MOST_ROWS: usize = 2000;
+/// A table of more than twice as many rows shows this many, and folds the others away.
+const OPEN_ROWS: usize = 10;
+/// The same for the items of a list.
+const OPEN_ITEMS: usize = 6;
+const MOST_ITEMS: usize = 500;
 const MOST_CODE_CHARACTERS: usize = 2000;
 
 pub fn page(title: &str, introduction: &str, sections: &[Section]) -> String {
@@ -34,14 +39,38 @@ pub fn page(title: &str, introduction: &str, sections: &[Section]) -> String {
         );
     }
     let title = text(title);
+    let policy = policy();
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\"/>\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\"/>\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n\
          <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n\
          <body>\n<h1>{title}</h1>\n{introduction}\
-         <table class=\"overview\">\n{overview}</table>\n{parts}</body>\n</html>\n"
+         <table class=\"overview\">\n{overview}</table>\n{parts}\
+         <script>{SCRIPT}</script>\n</body>\n</html>\n"
     )
+}
+
+/// A second guard, beside escaping: the browser fetches nothing, and runs no script but ours.
+fn policy() -> String {
+    let hash = BASE64_STANDARD.encode(Sha256::digest(SCRIPT));
+    format!("default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{hash}'")
+}
+
+/// `summary` is plain text, and `body` is HTML.
+pub fn folded(summary: &str, body: &str) -> String {
+    let summary = text(summary);
+    format!("<details><summary>{summary}</summary>{body}</details>\n")
+}
+
+/// Names or pins, of which a long list shows the first few until it is unfolded.
+pub fn list(items: &[String]) -> String {
+    let as_code = |items: &[String]| format!("<code>{}</code>", text(&listed(items, MOST_ITEMS)));
+    if items.len() <= 2 * OPEN_ITEMS {
+        return as_code(items);
+    }
+    let (open, others) = items.split_at(OPEN_ITEMS);
+    as_code(open) + &folded(&format!("and {} more", others.len()), &as_code(others))
 }
 
 /// A long text is cut.
@@ -81,7 +110,7 @@ pub fn caveat(sentences: &str) -> String {
     format!("<p class=\"caveat\">{}</p>\n", message(sentences))
 }
 
-/// Takes an SVG document. It is scaled down to the width of the page.
+/// Takes an SVG document. The script gives it pan and zoom.
 pub fn figure(svg: &str) -> String {
     let start = svg.find("<svg").unwrap_or(0);
     format!("<figure>{}</figure>\n", &svg[start..])
@@ -101,7 +130,7 @@ pub fn blocks(page: &Page) -> String {
                 let cells =
                     |row: &Vec<String>| Vec::from_iter(row.iter().map(|cell| message(cell)));
                 let rows: Vec<Vec<String>> = shown.rows.iter().map(cells).collect();
-                html += &table(cells(&shown.header), &rows);
+                html += &folded_table(shown.layout, &shown.header, &rows);
                 &shown.footnotes
             }
         };
@@ -112,21 +141,70 @@ pub fn blocks(page: &Page) -> String {
     html
 }
 
-/// The cells are HTML already. Without rows there is no table.
-pub fn table<H: Borrow<str>>(header: impl AsRef<[H]>, rows: &[impl AsRef<[String]>]) -> String {
+/// A table of texts. The cells are HTML already. Without rows there is no table.
+pub fn table<const N: usize>(header: [&str; N], rows: &[[String; N]]) -> String {
+    folded_table(Layout::Columns, &header.map(str::to_owned), rows)
+}
+
+fn folded_table(layout: Layout, header: &[String], rows: &[impl AsRef<[String]>]) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let mut html = format!(
-        "<table>\n<tr><th>{}</th></tr>\n",
-        header.as_ref().join("</th><th>")
-    );
-    for cells in rows.iter().take(MOST_ROWS) {
-        html += &format!("<tr><td>{}</td></tr>\n", cells.as_ref().join("</td><td>"));
+    if rows.len() <= 2 * OPEN_ROWS {
+        return whole_table(layout, header, rows);
     }
-    html += "</table>\n";
+    let (open, others) = rows[..rows.len().min(MOST_ROWS)].split_at(OPEN_ROWS);
+    let mut html = whole_table(layout, header, open);
+    let summary = format!("{} more rows", others.len());
+    html += &folded(&summary, &whole_table(layout, header, others));
     if rows.len() > MOST_ROWS {
         html += &remark(&format!("Only the first {MOST_ROWS} rows are shown."));
     }
     html
+}
+
+fn whole_table(layout: Layout, header: &[String], rows: &[impl AsRef<[String]>]) -> String {
+    // On a narrow screen a grid scrolls sideways, and each row of another table becomes a list.
+    let class = match layout {
+        Layout::Columns => "records",
+        Layout::Grid => "grid",
+    };
+    let mut html = format!("<div class=\"table {class}\"><table>\n<tr>");
+    for name in header {
+        html += &format!("<th>{}</th>", message(name));
+    }
+    html += "</tr>\n";
+    for cells in rows {
+        html += "<tr>";
+        for (index, cell) in cells.as_ref().iter().enumerate() {
+            html += &match (layout, header.get(index)) {
+                (Layout::Columns, Some(name)) if !name.is_empty() => {
+                    let name = text(&name.replace('`', ""));
+                    format!("<td data-column=\"{name}\">{cell}</td>")
+                }
+                _ => format!("<td>{cell}</td>"),
+            };
+        }
+        html += "</tr>\n";
+    }
+    html + "</table></div>\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_tables_and_lists_fold_and_lose_nothing() {
+        let names: Vec<String> = (0..30).map(|index| format!("n{index}")).collect();
+        let rows: Vec<[String; 1]> = names.iter().map(|name| [name.clone()]).collect();
+        for (html, first_folded) in [(table(["node"], &rows), 10), (list(&names), 6)] {
+            let (open, others) = html.split_once("<details>").unwrap();
+            for (index, name) in names.iter().enumerate() {
+                let part = if index < first_folded { open } else { others };
+                assert!(part.split(['<', '>', ',', ' ']).any(|word| word == name));
+            }
+        }
+        assert!(!table(["node"], &rows[..20]).contains("<details>"));
+    }
 }

@@ -2,18 +2,19 @@
 
 use bnet_engine::budget::Budget;
 use bnet_engine::influence::Goal;
-use bnet_engine::network::{PartialState, State};
+use bnet_engine::network::{NodeValues, PartialState, State};
 use bnet_model::text::plural;
 
-use super::html::{code, figure, message, remark, table, text};
+use super::html::{code, figure, list, message, remark, table, text};
 use super::section::{Reporter, Section};
 use crate::answer::Answer;
 use crate::error::Error;
-use crate::influence::{Drivers, DriversQuestion, Entropy, RankQuestion};
+use crate::influence::{Drivers, DriversQuestion, Entropy, RankQuestion, SetComparison};
 use crate::values::Values;
 
 const RANKED_PINS: usize = 12;
-const LISTED_PINS: usize = 200;
+/// Fewer pins that all sets share are not worth a line of their own.
+const NOTABLE_SHARED_PINS: usize = 4;
 
 /// A row of the table of driver sets.
 struct Aim {
@@ -61,18 +62,30 @@ impl Reporter<'_> {
         if aims.is_empty() {
             return Section::new("Driver sets", "Found no fixed point to aim at", "");
         }
+        let mut answers = Vec::new();
+        for (done, aim) in aims.iter().enumerate() {
+            answers.push(self.search(aim, &budget.turn_among(aims.len() - done)));
+        }
+        let comparison = SetComparison::of(answers.iter().flatten().map(Answer::smallest));
+        let mut shared = comparison.shared();
+        if shared.len() < NOTABLE_SHARED_PINS {
+            shared.clear();
+        }
         let mut rows = Vec::new();
         let mut sizes = Vec::new();
-        for (done, aim) in aims.iter().enumerate() {
+        for (aim, answer) in aims.iter().zip(&answers) {
             let label = aim.label.clone();
-            match self.search(aim, &budget.turn_among(aims.len() - done)) {
+            match answer {
                 Ok(answer) => {
                     sizes.push(answer.smallest().found.pins.len());
                     let mut size = answer.smallest().size_text();
                     if let Some(doubt) = answer.doubt() {
                         size += &format!("; {doubt}");
                     }
-                    rows.push([label, text(&size), self.pins_cell(aim, &answer)]);
+                    let mut pins = comparison.rarest_first(answer.smallest());
+                    pins.truncate(pins.len() - shared.len());
+                    let cell = self.pins_cell(aim, answer, &pins);
+                    rows.push([label, text(&size), cell]);
                 }
                 Err(error) => {
                     rows.push([label, String::new(), message(&error.headline("Driver set"))])
@@ -96,7 +109,21 @@ impl Reporter<'_> {
             "Holding these nodes takes the network to the target from every state, under every \
              order of updates unless the size names one.",
         );
-        body += &table(["target", "size", "pins"], &rows);
+        if !shared.is_empty() {
+            body += &remark(&format!("Every set has these {} pins:", shared.len()));
+            let network = self.model.network();
+            let mut pins = Vec::new();
+            for (&node, &value) in &shared {
+                pins.push(network.describe(&NodeValues::from([(node, value)])));
+            }
+            body += &list(&pins);
+        }
+        let heading = if shared.is_empty() {
+            "pins"
+        } else {
+            "further pins"
+        };
+        body += &table(["target", "size", heading], &rows);
         Section::new("Driver sets", summary, body).flagged_if(sizes.len() < aims.len())
     }
 
@@ -128,20 +155,22 @@ impl Reporter<'_> {
         self.model.drivers(&question, budget)
     }
 
-    fn pins_cell(&self, aim: &Aim, answer: &Answer<Drivers>) -> String {
+    /// `pins` are those of the set that are not listed above the table.
+    fn pins_cell(&self, aim: &Aim, answer: &Answer<Drivers>, pins: &[String]) -> String {
         let network = self.model.network();
         let set = answer.smallest();
-        let mut cell = code(&set.pins_text(LISTED_PINS));
+        let mut cell = list(pins);
+        if pins.is_empty() {
+            cell = "none needed".to_owned();
+        }
         if !set.found.set_aside.is_empty() {
-            cell += &format!(
-                ", without {}",
-                code(&network.describe(&set.found.set_aside))
-            );
+            let set_aside = code(&network.describe(&set.found.set_aside));
+            cell += &format!(" without {set_aside}");
         }
         if let Ok(Goal::Matching { when, .. }) = self.model.goal(Some(&aim.to))
             && !when.is_empty()
         {
-            cell += &format!(", when {}", code(&network.describe(&when)));
+            cell += &format!(" when {}", code(&network.describe(&when)));
         }
         cell
     }

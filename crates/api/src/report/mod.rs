@@ -1,4 +1,4 @@
-//! One HTML page about a model. It has no script and loads nothing, so it can be mailed as it is.
+//! One HTML page about a model. It loads nothing, so it can be mailed as it is.
 //!
 //! Each section asks the model the same question as a command does, and draws the answer.
 

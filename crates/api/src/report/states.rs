@@ -4,7 +4,7 @@ use bnet_engine::budget::Budget;
 use bnet_engine::network::{Names, PartialState};
 use bnet_model::text::{listed, plural};
 
-use super::html::{self, figure, remark, text};
+use super::html::{self, figure, remark};
 use super::section::{Reporter, Section};
 use crate::dynamics::{
     Agreement, AttractorsQuestion, CountQuestion, StatesQuestion, Unset, agreements,
@@ -117,14 +117,12 @@ impl Reporter<'_> {
         for (value, word) in [(Some(true), "on"), (Some(false), "off")] {
             let same = Agreement::Always(value).nodes_among(&by_node);
             if !same.is_empty() {
-                html += &format!(
-                    "<details><summary>{}, {word} in all of these</summary><code>{}</code></details>\n",
-                    plural(same.len(), "more node"),
-                    text(&listed(
-                        same.iter().map(|&index| &all_names[index]),
-                        LISTED_NODES
-                    ))
+                let summary = format!(
+                    "{}, {word} in all of these",
+                    plural(same.len(), "more node")
                 );
+                let names = listed(same.iter().map(|&index| &all_names[index]), LISTED_NODES);
+                html += &html::folded(&summary, &html::code(&names));
             }
         }
         html

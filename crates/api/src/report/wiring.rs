@@ -14,8 +14,6 @@ use crate::wiring::signed_name;
 
 /// A picture of more edges shows nothing, and takes minutes to lay out.
 const MOST_EDGES: usize = 5000;
-/// A graph of more nodes is likely to be shrunk to fit the page.
-const ZOOM_NODES: usize = 20;
 const LISTED_REGULATORS: usize = 100;
 
 impl Reporter<'_> {
@@ -44,15 +42,11 @@ impl Reporter<'_> {
                 return Section::new("Network", summary, body).flagged_if(true);
             }
         };
-        let mut body = remark(
+        let body = remark(
             "An arrow activates, a bar inhibits, and a circle acts both ways or with unknown sign. \
              Inputs have square corners, pinned nodes a thick border, and nodes without a rule a \
              dashed one.",
         );
-        if graph.nodes.len() > ZOOM_NODES {
-            body += "<input type=\"checkbox\" id=\"zoom\"/> \
-                     <label for=\"zoom\">Show at full size</label>\n";
-        }
         Section::new("Network", graph.summary, body + &figure(&svg))
     }
 

@@ -12,6 +12,11 @@ use super::palette::{Colouring, Palette};
 
 /// Past this many edges, layers take minutes to arrange, so springs place the nodes instead.
 const MOST_LAYERED_EDGES: usize = 600;
+/// Past this many nodes, layers are mostly empty space: 100 nodes take ten times the area that
+/// springs need.
+const MOST_LAYERED_NODES: usize = 60;
+/// Past this many nodes, only the springs that are made for large graphs are quick enough.
+const MOST_PLAIN_SPRING_NODES: usize = 400;
 /// Past this many edges, the search for fewer crossings is cut short.
 const MOST_POLISHED_EDGES: usize = 200;
 /// Around a node with more edges, layers run from left to right, since names stack better than
@@ -76,8 +81,12 @@ impl Dot<'_> {
     /// The attributes for a graph that the default layout does not suit.
     fn layout(&self) -> Option<&'static str> {
         let edges = &self.graph.edges;
-        if edges.len() > MOST_LAYERED_EDGES {
+        let nodes = self.graph.nodes.len();
+        if edges.len() > MOST_LAYERED_EDGES || nodes > MOST_PLAIN_SPRING_NODES {
             return Some("layout=sfdp, overlap=false, outputorder=edgesfirst");
+        }
+        if nodes > MOST_LAYERED_NODES {
+            return Some("layout=neato, overlap=false, sep=\"+8\", outputorder=edgesfirst");
         }
         if edges.len() > MOST_POLISHED_EDGES {
             return Some("rankdir=LR, ranksep=0.8, nslimit=5");
