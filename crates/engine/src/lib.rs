@@ -15,6 +15,8 @@ pub mod dynamics;
 
 pub mod long_run;
 
+pub mod fates;
+
 pub mod checks;
 
 pub mod calibration;

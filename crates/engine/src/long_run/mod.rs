@@ -59,6 +59,7 @@ pub use saturation::Saturation;
 pub use state_count::{ALWAYS_COUNTED_STATES, StateCounter, StateCounts};
 pub use state_sets::{Direction, StateSet, StateSets};
 pub use stopped::Stopped;
+pub(crate) use subnetwork::RulesKey;
 pub use subnetwork::Subnetwork;
 pub use walk::{Walk, WalkEnd, WalkStyle};
 

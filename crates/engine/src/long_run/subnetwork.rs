@@ -145,7 +145,7 @@ impl Subnetwork {
 
 /// The rules of a network without its names, as a key for remembering what was worked out.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct RulesKey {
+pub(crate) struct RulesKey {
     regulators: Vec<NodeId>,
     functions: Vec<Arc<Function>>,
 }

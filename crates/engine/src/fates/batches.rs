@@ -1,0 +1,79 @@
+//! Divides the runs among the cores, so that the counts do not depend on how many there are.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use super::tally::{Fates, Tally};
+use crate::budget::{Budget, Interrupted};
+use crate::completeness::Completeness;
+
+pub type Random = Xoshiro256PlusPlus;
+
+const RUNS_PER_BATCH: u64 = 1024;
+/// So many batches are held in memory at once.
+const BATCHES_PER_ROUND: u64 = 128;
+/// About so many turns of a cell take as long as one unit of a budget's work.
+pub const TURNS_PER_UNIT: u64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sampling {
+    /// At least 1.
+    pub runs: u64,
+    pub seed: u64,
+}
+
+/// `run_batch` makes so many runs, and gives the same number of tallies each time. If the user's
+/// time runs out, the answer is from the batches before the first that was cut.
+pub fn in_batches(
+    sampling: Sampling,
+    budget: &Budget,
+    run_batch: impl Fn(usize, &mut Random) -> Result<Vec<Tally>, Interrupted> + Sync,
+) -> Result<Vec<Fates>, Interrupted> {
+    let batches = sampling.runs.div_ceil(RUNS_PER_BATCH);
+    let run_numbered = |batch: u64| {
+        budget.check()?;
+        let runs = RUNS_PER_BATCH.min(sampling.runs - batch * RUNS_PER_BATCH);
+        run_batch(runs as usize, &mut stream(sampling.seed, batch))
+    };
+
+    let mut totals: Vec<Tally> = Vec::new();
+    let mut completeness = Completeness::Complete;
+    let mut first = 0;
+    while first < batches && completeness.is_complete() {
+        if first > 0 {
+            budget.report(|| format!("{} of {} runs", first * RUNS_PER_BATCH, sampling.runs));
+        }
+        let end = batches.min(first + BATCHES_PER_ROUND);
+        // A single batch needs no threads to be started.
+        let results: Vec<_> = if batches == 1 {
+            vec![run_numbered(0)]
+        } else {
+            (first..end).into_par_iter().map(run_numbered).collect()
+        };
+        for result in results {
+            let Ok(tallies) = result else {
+                completeness = budget.cause_of_cut();
+                break;
+            };
+            totals.resize_with(tallies.len(), Tally::default);
+            for (total, tally) in totals.iter_mut().zip(tallies) {
+                total.merge(tally);
+            }
+        }
+        first = end;
+    }
+    // Which batches meet a work limit depends on the threads. Whether it is met at all does not.
+    if totals.is_empty() || budget.work_left() == Some(0) {
+        return Err(Interrupted);
+    }
+    let finish = |total: Tally| total.finish(completeness);
+    Ok(totals.into_iter().map(finish).collect())
+}
+
+/// The random numbers of one batch.
+pub fn stream(seed: u64, batch: u64) -> Random {
+    // Mixing the seed first keeps the batches of one seed apart from those of the next.
+    let mixed = rand::Rng::next_u64(&mut Random::seed_from_u64(seed));
+    Random::seed_from_u64(mixed ^ batch)
+}

@@ -1,0 +1,114 @@
+//! The states of up to 64 runs, with one word for each node and one bit, or lane, for each run.
+
+use rand::Rng;
+
+use super::batches::Random;
+use crate::network::Network;
+
+pub const LANES: usize = u64::BITS as usize;
+
+#[derive(Clone)]
+pub struct Block {
+    pub words: Vec<u64>,
+    /// The lanes that hold a run.
+    pub used: u64,
+}
+
+impl Block {
+    pub fn empty(nodes: usize) -> Self {
+        Self {
+            words: vec![0; nodes],
+            used: 0,
+        }
+    }
+
+    /// The starts of so many runs, given each node's probability of being on.
+    pub fn random_starts(runs: usize, start: &[f64], random: &mut Random) -> Vec<Self> {
+        let mut blocks = Vec::new();
+        for first in (0..runs).step_by(LANES) {
+            let words = start.iter().map(|&chance| random_word(chance, random));
+            blocks.push(Self {
+                words: words.collect(),
+                used: u64::MAX >> (LANES - (runs - first).min(LANES)),
+            });
+        }
+        blocks
+    }
+
+    #[inline]
+    pub fn is_on(&self, node: usize, lane: u32) -> bool {
+        (self.words[node] >> lane) & 1 == 1
+    }
+
+    /// Puts a state into a lane that was empty.
+    #[inline]
+    pub fn insert(&mut self, lane: u32, state: impl Iterator<Item = bool>) {
+        for (word, is_on) in self.words.iter_mut().zip(state) {
+            *word |= u64::from(is_on) << lane;
+        }
+        self.used |= 1 << lane;
+    }
+
+    /// For each node, the lanes in which it is free in the smallest trap space around the state.
+    /// In any other lane it will never flip again.
+    pub fn free_nodes(&self, network: &Network) -> Vec<u64> {
+        let mut free = vec![0; network.len()];
+        let mut is_pending = vec![true; network.len()];
+        while is_pending.contains(&true) {
+            for node in network.nodes() {
+                if !is_pending[node.index()] {
+                    continue;
+                }
+                is_pending[node.index()] = false;
+                let held = self.used & !free[node.index()];
+                if held == 0 {
+                    continue;
+                }
+                let rule = network.rule(node);
+                // For each vertex, the lanes in which it can differ from the node's own value.
+                let own = self.words[node.index()];
+                let differs = rule.function.fold([own, !own], |variable, low, high| {
+                    let regulator = rule.regulators[variable].index();
+                    let (value, is_free) = (self.words[regulator], free[regulator]);
+                    ((value | is_free) & high) | ((!value | is_free) & low)
+                });
+                if differs & held != 0 {
+                    free[node.index()] |= differs & held;
+                    for target in network.targets(node) {
+                        is_pending[target.index()] = true;
+                    }
+                }
+            }
+        }
+        free
+    }
+}
+
+/// The positions of the bits that are set.
+pub fn lanes_in(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lane = word.trailing_zeros();
+        word &= word.checked_sub(1)?;
+        Some(lane)
+    })
+}
+
+/// Each bit is 1 with the given probability. Every lane compares a random number with it, digit by
+/// binary digit, and half of the undecided lanes are decided at each.
+fn random_word(mut probability: f64, random: &mut Random) -> u64 {
+    if probability >= 1.0 {
+        return u64::MAX;
+    }
+    let mut word = 0;
+    let mut undecided = u64::MAX;
+    while undecided != 0 && probability > 0.0 {
+        let differs = undecided & random.next_u64();
+        probability *= 2.0;
+        if probability >= 1.0 {
+            probability -= 1.0;
+            word |= differs;
+        }
+        undecided &= !differs;
+    }
+    word
+}

@@ -1,0 +1,36 @@
+//! How likely each fate is, from random runs in continuous time.
+//!
+//! Each node starts on with its own probability, and every node that disagrees with its rule flips
+//! at its rate. This is the process of MaBoSS (Stoll et al., 2012). With `A, !B` and `B, !A` from
+//! all off, whichever node rises first holds the other down: each wins half of the runs.
+//!
+//! Every run ends in one pattern of the outputs, so a probability is a share of the runs and has a
+//! binomial error. Runs come in batches with a random stream each, so the counts depend on the seed
+//! and not on the number of threads.
+//!
+//! `cell` makes one run, with the `tables` and the `queue`. `timed` stops runs at given times, and
+//! `settle` follows them into the long run, with `region` to prove where they are and `cycle` to
+//! sample a cyclic attractor.
+
+mod batches;
+mod block;
+mod cell;
+mod cycle;
+mod process;
+mod queue;
+mod region;
+mod settle;
+mod simulate;
+mod tables;
+mod tally;
+mod timed;
+
+pub use batches::Sampling;
+pub use process::Process;
+pub use simulate::{Horizon, fates, time_course};
+pub use tally::{Estimate, Fates, Pattern};
+
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+#[cfg(test)]
+mod tests;
