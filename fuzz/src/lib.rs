@@ -89,7 +89,11 @@ fn assert_same_model(original: &Project, rewritten: &Project) {
 /// can be its size.
 pub fn imported(name: &str, bytes: &[u8]) {
     let source = Arc::new(Source::decode(name, bytes));
-    let read = FileType::of(&source).foreign_reader().unwrap();
+    let read = FileType::of(&source)
+        .imported_format()
+        .unwrap()
+        .reader()
+        .unwrap();
     match read(&source) {
         Ok(model) => {
             let converted = Source::new(name, model.to_bnet());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bnet_api::Budget;
 use bnet_api::checks::{CheckReport, FileToCheck};
 use bnet_api::diagnostics::{SarifLog, write_concise, write_github};
-use bnet_api::files::{self, EncodedText, FoundFile};
+use bnet_api::files::{EncodedText, FoundFile};
 use bnet_model::project::FileKind;
 use bnet_model::text::Severity;
 
@@ -14,7 +14,7 @@ use super::console::{Console, Timeout};
 use super::failure::{CommandResult, Failure};
 use super::{interrupt, load, outputs, reports};
 
-/// Report errors, lints and failed checks in models, SIF and MIDAS files
+/// Report errors, lints and failed checks in models of any format, SIF and MIDAS files
 #[derive(clap::Args)]
 pub struct Check {
     /// Files and folders; `-` reads a model from standard input
@@ -51,7 +51,7 @@ impl Check {
         let budget = console.budget(self.timeout, "Checking");
         let mut files = load::files(&self.paths, console);
         // Models go first, since a table is read best with its model at hand.
-        files.sort_by_key(|file| file.kind() != FileKind::Model);
+        files.sort_by_key(|file| file.file_type.kind() != FileKind::Model);
         let mut report = CheckReport::default();
         for file in &files {
             budget.report(|| file.path.display().to_string());
@@ -87,15 +87,7 @@ impl Check {
         if report.covers(path) {
             return Ok(());
         }
-        let source = if found.kind() == FileKind::Midas && !found.is_named {
-            let Some(table) = files::read_if_midas(path)? else {
-                return Ok(());
-            };
-            table
-        } else {
-            load::source(path)?
-        };
-        let mut file = FileToCheck::new(source);
+        let mut file = FileToCheck::new(load::source(path)?);
         if self.fix {
             file = fix(file, path, report, console)?;
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bnet_api::files::EncodedText;
 use bnet_api::tidy::{TidyMode, TidyReport, tidy};
-use bnet_model::project::FileKind;
+use bnet_model::project::FileType;
 
 use super::console::Console;
 use super::failure::{CommandResult, Failure};
@@ -31,7 +31,7 @@ impl Format {
             if budget.is_cancelled() {
                 break;
             }
-            if !file.is_named && file.kind() != FileKind::Model {
+            if !file.is_named && file.file_type != FileType::BNET {
                 continue;
             }
             if let Err(failure) = self.format_file(&file.path, &mut report) {

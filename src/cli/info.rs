@@ -14,6 +14,8 @@ use super::load;
 pub struct Info {
     /// A model, SIF or MIDAS file; `-` reads a model from standard input
     file: PathBuf,
+    #[command(flatten)]
+    config: load::ConfigFlag,
 }
 
 impl Info {
@@ -23,7 +25,7 @@ impl Info {
             let answer = table_info(&source)?;
             return console.answer(&answer, || answer.value.page());
         }
-        let answer = load::model(source)?.info()?;
+        let answer = load::model(source, &self.config, console)?.info()?;
         console.answer(&answer, || answer.value.page())
     }
 }

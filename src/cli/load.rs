@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bnet_api::Model;
 use bnet_api::files::{self, FoundFile};
 use bnet_model::text::Source;
 
@@ -19,25 +20,58 @@ pub struct ModelFlags {
     /// Hold nodes at values, besides and over the file's own pins
     #[arg(long, value_name = "A=1,B=0")]
     pub pin: Vec<String>,
+    #[command(flatten)]
+    config: ConfigFlag,
+}
+
+#[derive(clap::Args, Default)]
+pub struct ConfigFlag {
+    /// The .cfg file of a MaBoSS model [default: the one of the model's name]
+    #[arg(long, value_name = "FILE", display_order = 700)]
+    config: Option<PathBuf>,
+}
+
+impl ConfigFlag {
+    /// The MaBoSS model with the flag's file, or `None` without the flag.
+    pub fn open(&self, model: &Arc<Source>, console: &mut Console) -> CommandResult<Option<Model>> {
+        let Some(path) = &self.config else {
+            return Ok(None);
+        };
+        let config = source(path)?;
+        console.protect(path)?;
+        Ok(Some(Model::with_config(model, &config)?))
+    }
 }
 
 impl ModelFlags {
-    pub fn open(&self, console: &mut Console) -> CommandResult<bnet_api::Model> {
-        open(&self.file, console)
+    pub fn open(&self, console: &mut Console) -> CommandResult<Model> {
+        open_with(&self.file, &self.config, console)
     }
 }
 
 /// Opens a model without errors, and keeps the command's outputs away from its files.
-pub fn open(file: &Path, console: &mut Console) -> CommandResult<bnet_api::Model> {
-    let model = model(source(file)?)?;
+pub fn open(file: &Path, console: &mut Console) -> CommandResult<Model> {
+    open_with(file, &ConfigFlag::default(), console)
+}
+
+fn open_with(file: &Path, config: &ConfigFlag, console: &mut Console) -> CommandResult<Model> {
+    let model = model(source(file)?, config, console)?;
     console.protect_model(file, model.project())?;
     Ok(model)
 }
 
-/// Opens a model that is never freed. The process ends with the command, and freeing a large model
-/// piece by piece would take a sixth of its time.
-pub fn model(source: Arc<Source>) -> CommandResult<bnet_api::Model> {
-    let model = bnet_api::Model::from_source(source)?;
+/// Opens a model, and tells what reading it lost. It is never freed: the process ends with the
+/// command, and freeing a large model piece by piece would take a sixth of its time.
+pub fn model(
+    source: Arc<Source>,
+    config: &ConfigFlag,
+    console: &mut Console,
+) -> CommandResult<Model> {
+    let model = match config.open(&source, console)? {
+        Some(model) => model,
+        None => Model::from_source(source)?,
+    };
+    console.caveats(&model.import_caveats());
     std::mem::forget(model.clone());
     Ok(model)
 }

@@ -160,8 +160,11 @@ impl RelatedDocuments {
                     return false;
                 }
                 let source = edited(source, edits);
-                let is_node = |name: &str| name == new || (name != old && self.is_in_model(name));
-                let table_after = Midas::parse(&source, &is_node);
+                let mut nodes: Vec<&str> =
+                    self.models().flat_map(|model| model.node_names()).collect();
+                nodes.retain(|name| *name != old);
+                nodes.push(new);
+                let table_after = Midas::parse(&source, &nodes);
                 if inhibitor_flags(&table_after) != inhibitor_flags(table_before) {
                     return false;
                 }

@@ -36,8 +36,9 @@ fn in_editor(document: &Document) -> Vec<Findings> {
 /// The codes of an example's findings, on which the editor and `bnet check` must agree.
 fn codes(example: &str) -> Vec<&'static str> {
     let first_file = Memory::from_example(example).0.remove(0);
-    if let FileToCheck::Foreign(findings) = FileToCheck::new(first_file) {
-        return sorted_codes(&[findings]);
+    let file = FileToCheck::new(first_file);
+    if !matches!(file, FileToCheck::Own(_)) {
+        return sorted_codes(&file.check(&Budget::unlimited()).findings);
     }
     let document = document(example);
     let in_check = sorted_codes(

@@ -142,12 +142,8 @@ impl Workspace {
             return Vec::new();
         }
         // The models' nodes decide whether `TR:Gli` stimulates `Gli` or inhibits `Gl`.
-        let is_node = |name: &str| {
-            models
-                .iter()
-                .any(|model| model.network.find(name).is_some())
-        };
-        Midas::parse(&table.source, &is_node).diagnostics
+        let nodes: Vec<&str> = models.iter().flat_map(|model| model.node_names()).collect();
+        Midas::parse(&table.source, &nodes).diagnostics
     }
 
     fn models_naming(&self, table: &Revision) -> Vec<Arc<Project>> {

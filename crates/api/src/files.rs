@@ -1,11 +1,11 @@
 //! Finds and reads the files that the user names.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bnet_model::project::{self, Disk, FileKind, FileType, Files, ReadError, is_visible_in};
+use bnet_model::project::{self, Disk, FileKind, FileType, Files, is_visible_in};
 use bnet_model::text::Source;
 use serde::{Serialize, Serializer};
 
@@ -27,14 +27,15 @@ pub fn read_stream(name: &Path, stream: impl Read) -> Result<Arc<Source>, Error>
     project::read_stream(name, stream).map_err(|error| unreadable(name, &error))
 }
 
-/// Reads a table that was found in a folder, if it is MIDAS. A folder may hold tables of any size
-/// that are none of our business.
-pub fn read_if_midas(path: &Path) -> Result<Option<Arc<Source>>, Error> {
-    match Disk.read(path) {
-        Ok(table) if FileType::has_midas_header(&table) => Ok(Some(table)),
-        Err(ReadError::Io(error)) => Err(unreadable(path, &error)),
-        _ => Ok(None),
-    }
+/// The start of a plain file, which is enough to tell its format. A folder may hold files of any
+/// size that are none of our business.
+fn read_start(path: &Path) -> io::Result<Source> {
+    const START_BYTES: u64 = 1 << 18;
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(START_BYTES)
+        .read_to_end(&mut bytes)?;
+    Ok(Source::decode(path, &bytes))
 }
 
 fn unreadable(path: &Path, error: &dyn std::error::Error) -> Error {
@@ -47,53 +48,76 @@ pub struct FoundFile {
     pub path: PathBuf,
     /// Whether the user named the file itself.
     pub is_named: bool,
+    /// What its name and its start say that it holds.
+    pub file_type: FileType,
 }
 
-impl FoundFile {
-    pub fn kind(&self) -> FileKind {
-        FileKind::of(&self.path)
-    }
-}
-
-/// The files among some paths, and ours in the folders among them. What cannot be read in a folder
-/// is an error in the list, so that it does not hide the rest.
+/// The files among some paths, and those of a known format in the folders among them. What cannot
+/// be read in a folder is an error in the list, so that it does not hide the rest.
 pub fn find(paths: &[PathBuf]) -> Vec<Result<FoundFile, Error>> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
-            files.push(Ok(FoundFile {
-                path: path.clone(),
-                is_named: true,
-            }));
+            files.push(Ok(named_file(path)));
             continue;
         }
-        for found in FileKind::find_in(path) {
-            files.push(match found {
-                Ok(found) => file_in_folder(&found, path),
-                Err(error) => Err(unreadable(path, &error)),
-            });
+        for found in FileType::find_in(path) {
+            match found {
+                Ok(found) => files.extend(file_in_folder(&found, path).transpose()),
+                Err(error) => files.push(Err(unreadable(path, &error))),
+            }
         }
     }
     files
 }
 
-fn file_in_folder(path: &Path, folder: &Path) -> Result<FoundFile, Error> {
-    if leads_to_unrelated_file(path, folder) {
-        return Err(Error::usage(format!(
-            "{} links to another kind of file outside the folder. Name it to read it.",
-            path.display()
-        )));
+fn named_file(path: &Path) -> FoundFile {
+    let mut file_type = FileType::by_own_extension(path);
+    // A pipe can be read only once, and a failure is told when the whole file is read.
+    if file_type.is_none()
+        && path.is_file()
+        && let Ok(start) = read_start(path)
+    {
+        file_type = Some(FileType::of(&start));
     }
-    Ok(FoundFile {
+    FoundFile {
+        path: path.to_owned(),
+        is_named: true,
+        file_type: file_type.unwrap_or(FileType::BNET),
+    }
+}
+
+/// `None` for a file in no format that we read.
+fn file_in_folder(path: &Path, folder: &Path) -> Result<Option<FoundFile>, Error> {
+    let file_type = if let Some(named) = FileType::by_own_extension(path) {
+        if leads_to_unrelated_file(path, folder) {
+            return Err(Error::usage(format!(
+                "{} links to another kind of file outside the folder. Name it to read it.",
+                path.display()
+            )));
+        }
+        Some(named)
+    } else {
+        match read_start(path) {
+            Ok(start) => FileType::recognise(&start),
+            Err(error) if FileKind::of(path) == FileKind::Midas => {
+                return Err(unreadable(path, &error));
+            }
+            // Most files with such a name are no models.
+            Err(_) => None,
+        }
+    };
+    Ok(file_type.map(|file_type| FoundFile {
         path: path.strip_prefix(".").unwrap_or(path).to_owned(),
         is_named: false,
-    })
+        file_type,
+    }))
 }
 
 /// Whether a file in a folder is a symbolic link that would get some other file of the user's
-/// quoted or rewritten. A table is safe, since it is read only if it has a MIDAS header.
+/// quoted or rewritten. A file that is taken for its content is safe.
 fn leads_to_unrelated_file(path: &Path, folder: &Path) -> bool {
-    if !path.is_symlink() || FileKind::of(path) == FileKind::Midas {
+    if !path.is_symlink() {
         return false;
     }
     let Ok(real_path) = path.canonicalize() else {

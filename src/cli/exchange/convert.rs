@@ -30,6 +30,8 @@ pub struct Convert {
     /// The output's format [default: by its extension; bnet on standard output]
     #[arg(long, value_name = "FORMAT", value_parser = formats_where(|format| format.writer().is_some()))]
     to: Option<Format>,
+    #[command(flatten)]
+    config: load::ConfigFlag,
 }
 
 fn formats_where(test: fn(Format) -> bool) -> impl TypedValueParser<Value = Format> {
@@ -50,7 +52,10 @@ impl Convert {
         };
         let to = question.format()?;
         let source = load::source(&self.input)?;
-        let model = Model::for_conversion(source.clone(), self.from)?;
+        let model = match self.config.open(&source, console)? {
+            Some(model) => model,
+            None => Model::for_conversion(source.clone(), self.from)?,
+        };
         console.protect_model(&self.input, model.project())?;
         if let Some(path) = &question.output {
             // Only the model itself may be rewritten in place, and only in its own format.

@@ -5,18 +5,20 @@ use std::sync::Arc;
 use bnet_engine::budget::Budget;
 use bnet_model::findings::{Allowances, Findings, lint};
 use bnet_model::fixes;
-use bnet_model::project::{Disk, Document, FileType};
+use bnet_model::project::{Disk, Document, FileType, Imported};
 use bnet_model::text::{Diagnostic, Source};
 
 use super::judge::{ChecksQuestion, JudgedCheck};
 use crate::Model;
+use crate::open::read_import;
 
 /// A file that has been parsed. Unlike an opened [`Model`], it may have errors.
 pub enum FileToCheck {
     Own(Document),
-    /// Another tool's model, with the errors that prevent reading it. It is checked no further,
-    /// since findings in our conversion would point at nothing in the user's file.
-    Foreign(Findings),
+    /// Another tool's model. Its findings point into the user's own file.
+    Imported(Box<Imported>),
+    /// A model that cannot be read, with the errors of each of its files. There is at least one.
+    Unreadable(Vec<Findings>),
 }
 
 pub struct CheckedFile {
@@ -31,19 +33,27 @@ pub struct CheckedFile {
 impl FileToCheck {
     pub fn new(source: Arc<Source>) -> Self {
         let file_type = FileType::of(&source);
-        let Some(read) = file_type.foreign_reader() else {
+        if let FileType::Unread(format) = file_type {
+            let diagnostics = vec![format.error()];
+            return Self::Unreadable(vec![Findings {
+                source,
+                diagnostics,
+            }]);
+        }
+        let Some(format) = file_type.imported_format() else {
             return Self::Own(Document::new(source, file_type.kind(), &Disk, None));
         };
-        Self::Foreign(Findings {
-            diagnostics: read(&source).err().unwrap_or_default(),
-            source,
-        })
+        match read_import(&source, format, None) {
+            Ok(imported) => Self::Imported(imported.into()),
+            Err(findings) => Self::Unreadable(findings),
+        }
     }
 
     pub fn source(&self) -> &Arc<Source> {
         match self {
             Self::Own(document) => document.source(),
-            Self::Foreign(findings) => &findings.source,
+            Self::Imported(imported) => &imported.source,
+            Self::Unreadable(findings) => &findings[0].source,
         }
     }
 
@@ -62,7 +72,8 @@ impl FileToCheck {
                 return Model::new(project.clone()).check(budget);
             }
             Self::Own(document) => lint(document),
-            Self::Foreign(findings) => vec![findings.clone()],
+            Self::Imported(imported) => return check_import(imported, budget),
+            Self::Unreadable(findings) => findings.clone(),
         };
         CheckedFile {
             findings,
@@ -70,6 +81,15 @@ impl FileToCheck {
             checks: Vec::new(),
         }
     }
+}
+
+/// Checks our conversion of the model, and moves the findings to the user's file.
+fn check_import(imported: &Imported, budget: &Budget) -> CheckedFile {
+    let mut checked = Model::new(imported.project_to_lint(&Disk)).check(budget);
+    let in_model = &mut checked.findings[0];
+    in_model.diagnostics = imported.findings(&in_model.diagnostics);
+    in_model.source = imported.source.clone();
+    checked
 }
 
 impl Model {

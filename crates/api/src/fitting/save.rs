@@ -79,7 +79,8 @@ impl Model {
         }
 
         let mut input_rules = Vec::new();
-        if FileKind::of(opened_from) == FileKind::Sif {
+        let mut priors = project.priors.iter();
+        if priors.any(|prior| prior.source.path == opened_from) {
             for node in project.network.nodes() {
                 if project.is_input(node) {
                     input_rules.push((node, project.network.name(node).to_owned()));

@@ -1,4 +1,4 @@
-//! What can be wrong with a SIF or MIDAS file.
+//! What can be wrong with a SIF or MIDAS file, or with the format of any file.
 
 use crate::text::{Code, Severity};
 
@@ -9,15 +9,22 @@ pub const ALL: &[&Code] = &[
     &UNKNOWN_RELATION,
     &CONFLICTING_SIGNS,
     &POSSIBLE_GATE,
+    &NOT_A_NODE,
+    &DOUBTFUL_SIF,
     &NOT_MIDAS,
     &BAD_COLUMN,
     &BAD_ROW,
+    &AMBIGUOUS_NUMBER,
+    &POSSIBLE_THOUSANDS,
+    &COLUMN_CASE,
     &TEXT_ABOVE_HEADER,
     &IGNORED_COLUMN,
     &SEVERAL_CELL_LINES,
     &DOSE,
     &OUT_OF_RANGE,
     &NO_CONDITION,
+    &UNREAD_FORMAT,
+    &IMPORT_LOSS,
 ];
 
 pub const NAME_COLLISION: Code = Code {
@@ -34,7 +41,8 @@ pub const BAD_SIF_LINE: Code = Code {
     name: "bad-sif-line",
     severity: Severity::Error,
     explanation: "A SIF line is a source, a relation and one or more targets, or one name alone. \
-        Tabs or spaces separate the fields; names with spaces need tabs.",
+        Tabs or spaces separate the fields; names with spaces need tabs. A row of an edge \
+        table must have the columns that its header names.",
     before: "--- prior.sif\nEGF Ras 1\n",
     after: "--- prior.sif\nEGF 1 Ras\n",
 };
@@ -75,6 +83,25 @@ pub const POSSIBLE_GATE: Code = Code {
     after: "--- prior.sif\nRas 1 and1\nSrc 1 and1\nand1 1 Raf\n",
 };
 
+pub const NOT_A_NODE: Code = Code {
+    name: "not-a-node",
+    severity: Severity::Warning,
+    explanation: "In a SIF, further fields are further targets. A number or a link there is taken \
+        for a weight or a reference, and is skipped with the rest of its line. Remove it, or add a \
+        header that names the columns.",
+    before: "--- prior.sif\nEGF 1 Ras 0.8\n",
+    after: "--- prior.sif\nsource sign target weight\nEGF 1 Ras 0.8\n",
+};
+
+pub const DOUBTFUL_SIF: Code = Code {
+    name: "doubtful-sif",
+    severity: Severity::Warning,
+    explanation: "The network may hold less than its author meant. It is empty, a line that could \
+        be an edge is read as the header or as one name, or a table gives no signs or directions.",
+    before: "--- prior.sif\nEGF\t1\tRas\nRas binds Raf\n",
+    after: "--- prior.sif\nEGF\t1\tRas\nRas\t1\tRaf\n",
+};
+
 pub const NOT_MIDAS: Code = Code {
     name: "not-midas",
     severity: Severity::Error,
@@ -98,9 +125,38 @@ pub const BAD_ROW: Code = Code {
     severity: Severity::Error,
     explanation: "The row is shorter or longer than the header, has text where a number belongs, \
         has a negative time or treatment, or has a measurement without a time. A missing value is \
-        empty, `NA` or `NaN`.",
+        empty, `NA`, `N/A`, `#N/A` or `NaN`.",
     before: "--- course.csv\nDA:ALL,DV:ERK\n5,n.d.\n10,1\n",
     after: "--- course.csv\nDA:ALL,DV:ERK\n5,NA\n10,1\n",
+};
+
+pub const AMBIGUOUS_NUMBER: Code = Code {
+    name: "ambiguous-number",
+    severity: Severity::Error,
+    explanation: "Where tabs or semicolons divide a table, `12,500` may be 12.5 or 12500, and no \
+        other number in this table shows which. The same goes for `12.500` among decimal commas. \
+        Write the number without a thousands separator, or with a decimal point.",
+    before: "--- course.tsv\nDA:ALL\tDV:ERK\n600\t0\n1,200\t1\n",
+    after: "--- course.tsv\nDA:ALL\tDV:ERK\n600\t0\n1200\t1\n",
+};
+
+pub const POSSIBLE_THOUSANDS: Code = Code {
+    name: "possible-thousands",
+    severity: Severity::Warning,
+    explanation: "A number such as `12,500` is read as 12.5, because another column has decimal \
+        commas. Nothing in its own column confirms that.",
+    before: "--- course.tsv\nDA:ALL\tDV:ERK\n0\t0,1\n2,500\t0,9\n",
+    after: "--- course.tsv\nDA:ALL\tDV:ERK\n0\t0,1\n2,5\t0,9\n",
+};
+
+pub const COLUMN_CASE: Code = Code {
+    name: "column-case",
+    severity: Severity::Warning,
+    explanation: "Names are case-sensitive, and an inhibitor ends in a small `i`. With a model at \
+        hand, a column in another letter case is read as the one node that it fits. Other tools \
+        do not do that, so spell it as the model does.",
+    before: "--- course.csv\nTR:MEKI,DA:ALL,DV:MEK\n0,10,1\n",
+    after: "--- course.csv\nTR:MEKi,DA:ALL,DV:MEK\n0,10,1\n",
 };
 
 pub const TEXT_ABOVE_HEADER: Code = Code {
@@ -156,4 +212,22 @@ pub const NO_CONDITION: Code = Code {
         about the rules.",
     before: "--- course.csv\nDA:ALL,DV:ERK\n0,0\n",
     after: "--- course.csv\nDA:ALL,DV:ERK\n0,0\n10,1\n",
+};
+
+pub const UNREAD_FORMAT: Code = Code {
+    name: "unread-format",
+    severity: Severity::Error,
+    explanation: "The file is in a format that bnet does not read, such as that of BMA or \
+        CellDesigner. The message names a way to convert it.",
+    before: "",
+    after: "",
+};
+
+pub const IMPORT_LOSS: Code = Code {
+    name: "import-loss",
+    severity: Severity::Info,
+    explanation: "The file is another tool's model, and something in it is dropped or read in a \
+        particular way. `bnet convert` shows the model as it is analysed.",
+    before: "",
+    after: "",
 };

@@ -11,19 +11,36 @@ use crate::formats::sif::Sif;
 use crate::text::Source;
 
 impl FileKind {
-    /// The models, SIF files and tables in a folder and its subfolders, in order of name. Hidden
-    /// files and folders are skipped.
+    /// The files in a folder and its subfolders that are named as models, SIF files and tables.
     pub fn find_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
-        WalkDir::new(folder)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|entry| !is_hidden(entry))
-            .filter_map(|entry| match entry {
-                Ok(entry) if is_our_file(entry.path()) => Some(Ok(entry.into_path())),
-                Ok(_) => None,
-                Err(error) => Some(Err(error)),
-            })
+        find_in(folder, is_named_as_document)
     }
+}
+
+impl FileType {
+    /// The files in a folder and its subfolders whose format we may know. Where the name leaves
+    /// that open, [`FileType::recognise`] decides.
+    pub fn find_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
+        find_in(folder, Self::may_be_known)
+    }
+}
+
+/// The files come in order of name. Hidden files and folders are skipped.
+fn find_in(
+    folder: &Path,
+    is_wanted: fn(&Path) -> bool,
+) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
+    WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_hidden(entry))
+        .filter_map(move |entry| match entry {
+            Ok(entry) if is_wanted(entry.path()) && entry.path().is_file() => {
+                Some(Ok(entry.into_path()))
+            }
+            Ok(_) => None,
+            Err(error) => Some(Err(error)),
+        })
 }
 
 /// The folder that is searched never counts as hidden, since it may be `.`.
@@ -31,9 +48,8 @@ fn is_hidden(entry: &DirEntry) -> bool {
     entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with('.')
 }
 
-/// A file of any name can be opened as a model, but a search takes only those named `.bnet`.
-fn is_our_file(path: &Path) -> bool {
-    (FileType::is_named_bnet(path) || FileKind::of(path) != FileKind::Model) && path.is_file()
+fn is_named_as_document(path: &Path) -> bool {
+    FileType::is_named_bnet(path) || FileKind::of(path) != FileKind::Model
 }
 
 /// A parsed file of any kind.
@@ -56,7 +72,7 @@ impl Document {
             FileKind::Sif => Self::Sif(source.clone(), Sif::parse(&source).into()),
             FileKind::Midas => {
                 // A table on its own has no model, so no name is known to be a node.
-                let midas = Midas::parse(&source, &|_| false);
+                let midas = Midas::parse(&source, &[]);
                 Self::Midas(source, midas.into())
             }
         }

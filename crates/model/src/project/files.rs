@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{FileKind, FileType};
+use super::FileKind;
+use crate::formats::midas::Midas;
 use crate::text::Source;
 use bnet_engine::limits;
 
@@ -31,6 +32,11 @@ pub trait Files {
     fn trusted_folders(&self, model: &Path) -> Vec<PathBuf> {
         default_trusted_folders(model)
     }
+
+    /// Whether the user has handed in every file, so that no model can reach another.
+    fn are_handed_in(&self) -> bool {
+        false
+    }
 }
 
 /// The working folder and the model's own folder.
@@ -51,29 +57,17 @@ pub(super) fn read_linked(
 ) -> Result<Arc<Source>, ReadError> {
     let source = files.read(path)?;
     // Text that is not on the disk was handed in by the user, as an unsaved buffer is.
-    if !source.path.exists() {
+    if files.are_handed_in() || !source.path.exists() {
         return Ok(source);
     }
     let real_path = source.path.canonicalize()?;
     if FileKind::of(&real_path) == FileKind::Sif
         || is_visible_in(&real_path, &files.trusted_folders(model))
-        || is_clearly_midas(&source)
+        || Midas::is_clearly_midas(&source)
     {
         return Ok(source);
     }
     Err(ReadError::Unrelated)
-}
-
-/// The table reader takes any line with a field `DV:...` for a header, so that it can say what else
-/// is missing. Notes can have such a line too, so here it must also name a treatment or a time.
-fn is_clearly_midas(source: &Source) -> bool {
-    if !FileType::has_midas_header(source) {
-        return false;
-    }
-    source.lines.spans().iter().any(|span| {
-        let line = span.of(&source.text).to_ascii_uppercase();
-        line.contains("DV:") && (line.contains("TR:") || line.contains("DA:"))
-    })
 }
 
 /// Whether a path without symbolic links lies in one of these folders, and is not hidden there
@@ -153,6 +147,10 @@ impl Memory {
 }
 
 impl Files for Memory {
+    fn are_handed_in(&self) -> bool {
+        true
+    }
+
     fn read(&self, path: &Path) -> Result<Arc<Source>, ReadError> {
         let found = self.0.iter().find(|source| source.path == path);
         found

@@ -8,9 +8,11 @@ use rustc_hash::FxHashSet;
 use super::codes::{BROKEN_FILE, UNMATCHED_COLUMN, UNREADABLE_FILE};
 use super::files::read_linked;
 use super::{Files, Project};
+use crate::formats::codes::COLUMN_CASE;
 use crate::formats::midas::Midas;
 use crate::formats::sif::Sif;
 use crate::syntax::Directive;
+use crate::text::names::legalised;
 use crate::text::{Diagnostic, Related, Source, Span, plural, quoted};
 
 /// Each search for a misspelt node reads all names, so only this many findings get a suggestion.
@@ -147,18 +149,20 @@ impl Project {
 
     /// Reuses the earlier reading, unless the table or a node that decided its meaning has changed.
     fn parse_table(&self, source: &Arc<Source>, earlier: Option<&Project>) -> Arc<Midas> {
-        let is_node = |name: &str| self.network.find(name).is_some();
+        let nodes = self.node_names();
         if let Some(earlier) = earlier {
             for table in &earlier.data {
-                let mut consulted = table.content.consulted.iter();
-                if Arc::ptr_eq(&table.source, source)
-                    && consulted.all(|(name, was_node)| is_node(name) == *was_node)
-                {
+                if Arc::ptr_eq(&table.source, source) && table.content.is_same_for(&nodes) {
                     return table.content.clone();
                 }
             }
         }
-        Midas::parse(source, &is_node).into()
+        Midas::parse(source, &nodes).into()
+    }
+
+    /// The names that the columns of a table are matched to.
+    pub fn node_names(&self) -> Vec<&str> {
+        self.network.names().iter().map(|name| &**name).collect()
     }
 
     /// Points from the model to the errors in a file that it names, if there are any.
@@ -179,21 +183,31 @@ impl Project {
         self.diagnostics.push(warning);
     }
 
-    /// A warning at `span` for each name in a table that is no node.
+    /// A warning at `span` for each name in a table that is no node, or is one in another letter
+    /// case.
     pub fn unmatched_columns(&self, span: Span, source: &Source, midas: &Midas) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         let mut seen = FxHashSet::default();
         let treated = midas.treatments.iter().map(|treatment| &treatment.column);
         for column in treated.chain(&midas.measured) {
-            if self.network.find(&column.name).is_some() || !seen.insert(&column.name) {
+            let spelling = column.span.of(&source.text);
+            let is_node = self.network.find(&column.name).is_some();
+            if (is_node && legalised(spelling) == column.name) || !seen.insert(&column.name) {
                 continue;
             }
-            let name = quoted(column.span.of(&source.text));
-            let mut message = format!("The data column {name} matches no node, so it is ignored.");
-            if let Some(similar) = self.suggestion(&column.name, warnings.len()) {
-                message += &format!(" Did you mean `{similar}`?");
-            }
-            let mut warning = UNMATCHED_COLUMN.at(span, message);
+            let name = quoted(spelling);
+            let mut warning = if is_node {
+                let node = &column.name;
+                let message = format!("The data column {name} is read as the node `{node}`.");
+                COLUMN_CASE.at(span, message)
+            } else {
+                let mut message =
+                    format!("The data column {name} matches no node, so it is ignored.");
+                if let Some(similar) = self.suggestion(&column.name, warnings.len()) {
+                    message += &format!(" Did you mean `{similar}`?");
+                }
+                UNMATCHED_COLUMN.at(span, message)
+            };
             warning.related.push(Related {
                 file: Some(source.path.clone()),
                 span: column.span,

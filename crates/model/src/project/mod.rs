@@ -13,6 +13,7 @@ mod edit;
 mod experiments;
 mod export;
 mod files;
+mod imported;
 mod levels;
 mod links;
 mod mentions;
@@ -33,6 +34,7 @@ pub use export::Comments;
 pub use files::{
     Disk, Files, Memory, ReadError, default_trusted_folders, is_visible_in, path_from, read_stream,
 };
+pub use imported::Imported;
 pub use levels::{ImpossibleLevel, WholeNode, part_name};
 pub use links::Linked;
 pub use settings::{SETTINGS, Setting, Settings, Stimuli};

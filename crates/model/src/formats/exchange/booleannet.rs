@@ -3,17 +3,21 @@
 //! `A = B = True` gives initial values, and `2: A* = B and not C` is a rule of rank 2. Rules of a
 //! lower rank update first.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
 use super::codes::{BAD_FOREIGN_LINE, UNSUPPORTED_MODEL};
-use super::model::{ExchangeModel, InitialValue};
+use super::model::{ExchangeModel, ExchangeNode, InitialValue, Rates};
 use super::model_builder::ModelBuilder;
+use super::notes::as_comments;
 use crate::syntax::{self, Kind};
-use crate::text::{Diagnostic, Source, quoted};
+use crate::text::{Diagnostic, Source, listed, quoted};
 
 pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
     let mut builder = ModelBuilder::new(source)?;
-    let mut initial_values = Vec::new();
+    // Of two lines that start one node, the later counts.
+    let mut starts = BTreeMap::new();
     let mut ranks = FxHashSet::default();
     for line in source.lines.spans() {
         let line = line.of(&source.text);
@@ -35,10 +39,16 @@ pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
         }
         let result = match rule {
             Some(rule) => read_rule(&mut builder, &rule),
-            None => read_initial_values(&mut builder, code.trim(), &mut initial_values),
+            None => read_initial_values(&mut builder, code.trim(), &mut starts),
         };
         if let Err(error) = result {
             builder.errors.push(error);
+        }
+    }
+    let mut initial_values = Vec::new();
+    for (node, start) in starts {
+        if let Start::Value(is_on) = start {
+            initial_values.push(InitialValue { node, is_on });
         }
     }
     builder.model.note_initial_values(&initial_values);
@@ -50,8 +60,14 @@ pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
     builder.finish()
 }
 
+/// Whether a line has the form `A = B = True`.
+pub fn is_initial_line(line: &str) -> bool {
+    let code = line.split('#').next().unwrap_or_default();
+    split_initial_line(code).is_some()
+}
+
 /// Whether a line has the form of a BooleanNet rule.
-pub(super) fn is_rule(line: &str) -> bool {
+pub fn is_rule(line: &str) -> bool {
     let code = line.split('#').next().unwrap_or_default();
     split_rule(code).is_some()
 }
@@ -100,43 +116,65 @@ fn read_rule(builder: &mut ModelBuilder, rule: &RuleParts) -> Result<(), Diagnos
     }
 
     // The parser took `a-b` and `a_b` for one name. Adding each spelling reports such a collision.
-    for token in syntax::tokens(&masked) {
-        let word = token.span.of(body);
-        if token.kind == Kind::Word && word.contains(['+', '-', '_']) {
-            builder.add_node(word);
+    if masked != body {
+        for token in syntax::tokens(&masked) {
+            let word = token.span.of(body);
+            if token.kind == Kind::Word && word.contains(['+', '-', '_']) {
+                builder.add_node(word);
+            }
         }
     }
     builder.add_rule(rule.target, &formula, &names)
+}
+
+/// What a line such as `A = True` says about the start.
+#[derive(Clone, Copy)]
+enum Start {
+    Value(bool),
+    Random,
 }
 
 /// Reads a line such as `A = B = True`.
 fn read_initial_values(
     builder: &mut ModelBuilder,
     code: &str,
-    values: &mut Vec<InitialValue>,
+    starts: &mut BTreeMap<usize, Start>,
 ) -> Result<(), Diagnostic> {
-    let Some((names, value)) = code.rsplit_once('=') else {
+    let Some((names, start)) = split_initial_line(code) else {
         return Err(unknown_line(builder, code));
+    };
+    for name in names {
+        starts.insert(builder.add_node(name), start);
+    }
+    Ok(())
+}
+
+fn split_initial_line(code: &str) -> Option<(Vec<&str>, Start)> {
+    let (names, value) = code.rsplit_once('=')?;
+    let value = value.trim().trim_end_matches(';').to_ascii_lowercase();
+    let start = match value.as_str() {
+        "true" | "1" => Start::Value(true),
+        "false" | "0" => Start::Value(false),
+        "random" => Start::Random,
+        triple => Start::Value(is_above_threshold(triple)?),
     };
     let names: Vec<&str> = names.split('=').map(str::trim).collect();
     if !names.iter().all(|name| is_name(name)) {
-        return Err(unknown_line(builder, code));
+        return None;
     }
-    let value = match value.trim().to_ascii_lowercase().as_str() {
-        "true" | "1" => Some(true),
-        "false" | "0" => Some(false),
-        "random" => None,
-        // Three numbers in brackets are for BooleanNet's differential equations.
-        triple if triple.starts_with('(') && triple.matches(',').count() == 2 => None,
-        _ => return Err(unknown_line(builder, code)),
+    Some((names, start))
+}
+
+/// The value that BooleanNet gives `(concentration, decay, threshold)` in a Boolean simulation.
+fn is_above_threshold(triple: &str) -> Option<bool> {
+    let mut numbers = Vec::new();
+    for number in triple.strip_prefix('(')?.strip_suffix(')')?.split(',') {
+        numbers.push(number.trim().parse::<f64>().ok()?);
+    }
+    let [concentration, decay, threshold] = numbers[..] else {
+        return None;
     };
-    for name in names {
-        let node = builder.add_node(name);
-        if let Some(is_on) = value {
-            values.push(InitialValue { node, is_on });
-        }
-    }
-    Ok(())
+    Some(concentration > threshold / decay)
 }
 
 fn unknown_line(builder: &ModelBuilder, code: &str) -> Diagnostic {
@@ -145,4 +183,83 @@ fn unknown_line(builder: &ModelBuilder, code: &str) -> Diagnostic {
         quoted(code)
     );
     BAD_FOREIGN_LINE.at(builder.span(code), message)
+}
+
+/// Writes a start and a rule for every node, since BooleanNet wants to know each start and other
+/// readers each rule.
+pub fn write(model: &ExchangeModel, losses: &mut Vec<String>) -> String {
+    let names = model.names_avoiding(is_keyword);
+    let mut text = as_comments(&model.notes);
+    for (node, name) in model.nodes.iter().zip(&names) {
+        let start = match node.initial {
+            Some(1.0) => "True",
+            Some(0.0) => "False",
+            _ => "Random",
+        };
+        text += &format!("{name} = {start}\n");
+    }
+    text.push('\n');
+    for (node, name) in model.nodes.iter().zip(&names) {
+        let body = match (&node.rule, node.constant()) {
+            (_, Some(true)) => "True".to_owned(),
+            (_, Some(false)) => "False".to_owned(),
+            (Some(rule), None) => {
+                let symbols = rule.text(|source| &names[source]);
+                symbols
+                    .replace('!', "not ")
+                    .replace('&', "and")
+                    .replace('|', "or")
+            }
+            (None, None) => name.clone(),
+        };
+        text += &as_comments(&node.notes);
+        text += &format!("{name}* = {body}\n");
+    }
+    add_losses(model, losses);
+    text
+}
+
+/// Some readers take these words in any letter case.
+fn is_keyword(name: &str) -> bool {
+    let keywords = ["and", "or", "not", "random"];
+    keywords.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
+fn add_losses(model: &ExchangeModel, losses: &mut Vec<String>) {
+    if let Some(names) = model.names_where(|node| is_keyword(&node.name)) {
+        losses.push(format!(
+            "These names are words of BooleanNet, so they now start with `_`: {names}."
+        ));
+    }
+    if let Some(names) = model.names_where(ExchangeNode::is_uncalibrated) {
+        losses.push(format!(
+            "These nodes have no rule yet, so they become inputs and lose their edges: {names}."
+        ));
+    }
+    let has_other_odds = |node: &ExchangeNode| {
+        node.initial
+            .is_some_and(|chance| ![0.0, 0.5, 1.0].contains(&chance))
+    };
+    if let Some(names) = model.names_where(has_other_odds) {
+        losses.push(format!(
+            "BooleanNet starts these nodes on or off with equal chances: {names}."
+        ));
+    }
+    if let Some(names) = model.names_where(|node| node.rates != Rates::default()) {
+        losses.push(format!("The rates of these nodes are dropped: {names}."));
+    }
+
+    let mut lowercase_names = FxHashSet::default();
+    let mut twins = Vec::new();
+    for node in &model.nodes {
+        if !lowercase_names.insert(node.name.to_ascii_lowercase()) {
+            twins.push(&node.name);
+        }
+    }
+    if !twins.is_empty() {
+        losses.push(format!(
+            "BooleanNet itself refuses names that differ from others in letter case alone: {}.",
+            listed(twins, 8)
+        ));
+    }
 }

@@ -6,6 +6,7 @@
 mod aeon;
 mod bnet;
 mod booleannet;
+mod cellnopt;
 mod cnet;
 mod codes;
 mod graphml;
@@ -22,6 +23,7 @@ mod xml;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use booleannet::{is_initial_line, is_rule as is_booleannet_rule};
 pub use codes::CODES;
 pub use model::{ExchangeModel, ExchangeNode, Rates, Regulator};
 pub use sif::{Ungated, from_sif};
@@ -109,22 +111,6 @@ impl Format {
         }
     }
 
-    /// The format that the content suggests, for a file whose name does not tell. BooleanNet rules
-    /// usually come as `.txt`.
-    pub fn guess(source: &Source) -> Format {
-        for number in 0..source.lines.spans().len() {
-            let line = source.line(number).trim_start();
-            if line.starts_with('<') {
-                return Format::Sbml;
-            } else if line.starts_with('$') {
-                return Format::Aeon;
-            } else if booleannet::is_rule(line) {
-                return Format::BooleanNet;
-            }
-        }
-        Format::Bnet
-    }
-
     /// False for GraphML, which is only written, and for `.bnet`, which is read as a project.
     pub fn is_readable(self) -> bool {
         !matches!(self, Format::Bnet | Format::GraphMl)
@@ -156,7 +142,8 @@ impl Format {
             Format::Sbml => Some(sbml::read),
             Format::Aeon => Some(aeon::read),
             Format::BooleanNet => Some(booleannet::read),
-            Format::Sif | Format::CellNOpt => Some(sif::read),
+            Format::Sif => Some(sif::read),
+            Format::CellNOpt => Some(cellnopt::read),
             Format::Cnet => Some(cnet::read),
             Format::Bnet | Format::GraphMl | Format::Ginml | Format::MaBoss => None,
         }
@@ -170,8 +157,8 @@ impl Format {
             Format::Aeon => Some(aeon::write),
             Format::Sif => Some(sif::write),
             Format::GraphMl => Some(graphml::write),
-            Format::BooleanNet => None,
-            Format::CellNOpt => None,
+            Format::BooleanNet => Some(booleannet::write),
+            Format::CellNOpt => Some(cellnopt::write),
             Format::Ginml | Format::MaBoss | Format::Cnet => None,
         }
     }

@@ -40,6 +40,8 @@ pub struct ExchangeNode {
     pub initial: Option<f64>,
     pub rates: Rates,
     pub is_output: bool,
+    /// Whether it is an input only because the file says nothing about it, as after a typo.
+    pub is_only_mentioned: bool,
 }
 
 /// How fast a node follows its rule in continuous time. Both rates are positive and finite.

@@ -111,6 +111,7 @@ impl<'a> ModelBuilder<'a> {
 
         for old_index in order {
             let mut node = std::mem::take(&mut old_nodes[old_index]);
+            node.is_only_mentioned = node.is_input() && node.initial.is_none();
             if let Some(rule) = node.rule.take() {
                 // A node that only copies itself is an input, and an input has no rule.
                 let is_input = rule.0 == [Op::Var(old_index as u32)] && node.regulators.is_empty();

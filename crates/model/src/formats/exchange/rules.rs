@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::syntax::codes::TOO_LARGE;
 use crate::text::{Diagnostic, Span, quoted};
-use bnet_engine::logic::{Formula, Op, TooLarge};
+use bnet_engine::logic::{Formula, Function, Op, TooLarge};
 
 /// The same function in `!`, `&` and `|`, with no constant unless it is one.
 pub fn plain(formula: &Formula) -> Result<Formula, TooLarge> {
@@ -29,6 +29,13 @@ pub fn too_large(span: Span, name: &str) -> Diagnostic {
 
 /// A short formula made from the function alone, so variables without effect are gone.
 pub fn shortened(formula: &Formula) -> Result<Formula, TooLarge> {
+    let (function, variables) = compiled(formula)?;
+    let short = function.short_formula()?;
+    Ok(renumbered(&short, |variable| variables[variable]))
+}
+
+/// The function of a formula, and the formula's variable for each of the function's.
+pub(super) fn compiled(formula: &Formula) -> Result<(Function, Vec<usize>), TooLarge> {
     // Compiling needs variables that are numbered from 0 without gaps.
     let variables: IndexSet<usize, FxBuildHasher> = formula.variables().collect();
     let compact = renumbered(formula, |variable| {
@@ -37,10 +44,8 @@ pub fn shortened(formula: &Formula) -> Result<Formula, TooLarge> {
             .expect("a variable of the formula")
     });
     let compiled = compact.compile()?;
-    let short = compiled.function.short_formula()?;
-    Ok(renumbered(&short, |variable| {
-        variables[compiled.order[variable]]
-    }))
+    let order = compiled.order.iter().map(|&variable| variables[variable]);
+    Ok((compiled.function, order.collect()))
 }
 
 pub fn renumbered(formula: &Formula, new_number: impl Fn(usize) -> usize) -> Formula {

@@ -11,8 +11,11 @@ use bnet_engine::logic::{Formula, Op, Sign};
 /// What a node gets when no gate leads into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ungated {
-    /// It is on when any activator is on and no inhibitor is.
+    /// In a file with any gate, that is [`Self::AnyEdge`]. In others, the node is on when any
+    /// activator is on and no inhibitor is.
     DefaultRule,
+    /// It is on when any activator is on or any inhibitor is off, as in CellNOptR.
+    AnyEdge,
     NoRule,
 }
 
@@ -29,12 +32,19 @@ pub fn from_sif(
     if sif.diagnostics.iter().any(Diagnostic::is_error) {
         return Err(sif.diagnostics.clone());
     }
-    let mut model = ExchangeModel::default();
+    let ungated = match ungated {
+        Ungated::DefaultRule if sif.has_gates() => Ungated::AnyEdge,
+        other => other,
+    };
+    let mut model = ExchangeModel {
+        warnings: sif.omissions().cloned().collect(),
+        ..ExchangeModel::default()
+    };
     for (name, first_mention) in &sif.nodes {
-        model.nodes.push(ExchangeNode::named(
-            name.clone(),
-            first_mention.of(&source.text),
-        ));
+        model.nodes.push(ExchangeNode {
+            span: Some(*first_mention),
+            ..ExchangeNode::named(name.clone(), first_mention.of(&source.text))
+        });
     }
     for (&(source, target), edge) in &sif.edges {
         model.nodes[target]
@@ -48,13 +58,19 @@ pub fn from_sif(
 
     let mut has_default_rule = false;
     for (node, terms) in model.nodes.iter_mut().zip(terms_by_target) {
-        if terms.iter().any(|term| term.is_gate) {
+        if terms.is_empty() {
+            continue;
+        }
+        if ungated == Ungated::AnyEdge || terms.iter().any(|term| term.is_gate) {
             node.rule = rule_from_terms(&terms);
+            drop_edges_that_the_rule_shows(node);
         } else if ungated == Ungated::DefaultRule {
             node.rule = default_rule(&node.regulators);
             has_default_rule |= node.rule.is_some();
+            // The default rule shows every edge that has a sign.
+            node.regulators
+                .retain(|regulator| regulator.sign == Sign::Unknown);
         }
-        drop_edges_that_the_rule_shows(node);
     }
 
     if has_default_rule {
@@ -62,7 +78,7 @@ pub fn from_sif(
             inhibitors.";
         model.notes.push(note.to_owned());
     }
-    if let Some(names) = model.names_where(has_rule_and_unsigned_edge) {
+    if let Some(names) = model.names_where(|node| node.rule.is_some() && has_unsigned_edge(node)) {
         model.add_loss(format!(
             "Edges of unknown sign are left out of the rules of {names}."
         ));
@@ -84,12 +100,9 @@ fn drop_edges_that_the_rule_shows(node: &mut ExchangeNode) {
         .retain(|regulator| !shown.contains(&regulator.source));
 }
 
-fn has_rule_and_unsigned_edge(node: &ExchangeNode) -> bool {
-    node.rule.is_some()
-        && node
-            .regulators
-            .iter()
-            .any(|regulator| regulator.sign == Sign::Unknown)
+fn has_unsigned_edge(node: &ExchangeNode) -> bool {
+    let mut regulators = node.regulators.iter();
+    regulators.any(|regulator| regulator.sign == Sign::Unknown)
 }
 
 /// The OR of the distinct terms, or `None` if an input has no sign.
@@ -145,47 +158,105 @@ fn sources_with_sign(regulators: &[Regulator], sign: Sign) -> Vec<usize> {
         .collect()
 }
 
-/// Writes tabs, numeric signs and no comments, which both CellNOpt and Cytoscape read.
+/// Writes the signed edges.
 pub fn write(model: &ExchangeModel, losses: &mut Vec<String>) -> String {
-    let names = names_that_are_no_gates(model);
-    let mut text = String::new();
-    let mut has_edge = vec![false; names.len()];
+    let mut writer = SifWriter::new(model, losses);
     for (target, node) in model.nodes.iter().enumerate() {
-        for regulator in &node.regulators {
-            let source = regulator.source;
-            let sign = regulator.sign.number();
-            text += &format!("{}\t{sign}\t{}\n", names[source], names[target]);
-            has_edge[source] = true;
-            has_edge[target] = true;
-        }
+        writer.add_edges(&node.regulators, target);
     }
-    for (name, has_edge) in names.iter().zip(has_edge) {
-        if !has_edge {
-            text += &format!("{name}\n");
-        }
-    }
-
     losses.push("SIF holds signed edges only: rules and comments are dropped.".into());
-    if let Some(names) = model.names_where(|node| is_gate(&node.name)) {
+    if let Some(names) = model.names_where(has_unsigned_edge) {
         losses.push(format!(
-            "These names would be read as gates, so they now start with `_`: {names}."
+            "An edge into these nodes has both signs or none, and is written once with each sign: \
+             {names}."
         ));
     }
-    text
+    writer.finish()
 }
 
-/// The name of each node, with enough `_` before one such as `and1` to make it new.
-fn names_that_are_no_gates(model: &ExchangeModel) -> Vec<String> {
-    let taken: FxHashSet<&str> = model.nodes.iter().map(|node| node.name.as_str()).collect();
-    let mut names = Vec::new();
-    for node in &model.nodes {
-        let mut name = node.name.clone();
-        if is_gate(&name) {
-            while taken.contains(name.as_str()) {
-                name.insert(0, '_');
+/// Writes tabs, numeric signs and no comments, which both CellNOpt and Cytoscape read.
+pub(super) struct SifWriter {
+    names: Vec<String>,
+    has_edge: Vec<bool>,
+    text: String,
+}
+
+impl SifWriter {
+    pub fn new(model: &ExchangeModel, losses: &mut Vec<String>) -> Self {
+        if let Some(names) = model.names_where(|node| is_gate(&node.name)) {
+            losses.push(format!(
+                "These names would be read as gates, so they now start with `_`: {names}."
+            ));
+        }
+        Self {
+            names: model.names_avoiding(is_gate),
+            has_edge: vec![false; model.nodes.len()],
+            text: String::new(),
+        }
+    }
+
+    /// CellNOptR takes the sign `0` for activation, so an edge without one sign gets both.
+    pub fn add_edges(&mut self, regulators: &[Regulator], target: usize) {
+        for regulator in regulators {
+            if regulator.sign != Sign::Inhibits {
+                self.add_edge((regulator.source, true), target);
+            }
+            if regulator.sign != Sign::Activates {
+                self.add_edge((regulator.source, false), target);
             }
         }
-        names.push(name);
     }
-    names
+
+    /// `literal` is the source, and the value of it that turns the target on.
+    pub fn add_edge(&mut self, literal: (usize, bool), target: usize) {
+        let target = self.mention(target);
+        self.add_line(literal, &target);
+    }
+
+    pub fn add_gate(&mut self, gate: &str, literals: &[(usize, bool)], target: usize) {
+        for &literal in literals {
+            self.add_line(literal, gate);
+        }
+        let target = self.mention(target);
+        self.text += &format!("{gate}\t1\t{target}\n");
+    }
+
+    fn add_line(&mut self, (source, value): (usize, bool), target: &str) {
+        let source = self.mention(source);
+        let sign = if value { 1 } else { -1 };
+        self.text += &format!("{source}\t{sign}\t{target}\n");
+    }
+
+    /// The name of a node, which from now on needs no line of its own.
+    fn mention(&mut self, node: usize) -> String {
+        self.has_edge[node] = true;
+        self.names[node].clone()
+    }
+
+    pub fn finish(mut self) -> String {
+        for (name, has_edge) in self.names.iter().zip(self.has_edge) {
+            if !has_edge {
+                self.text += &format!("{name}\n");
+            }
+        }
+        self.text
+    }
+}
+
+impl ExchangeModel {
+    /// The name of each node, with enough `_` before a word of the format to make it new.
+    pub(super) fn names_avoiding(&self, is_special: fn(&str) -> bool) -> Vec<String> {
+        let taken: FxHashSet<&str> = self.nodes.iter().map(|node| node.name.as_str()).collect();
+        let mut names = Vec::new();
+        for node in &self.nodes {
+            let mut name = node.name.clone();
+            if is_special(&name) {
+                while taken.contains(name.as_str()) {
+                    name.insert(0, '_');
+                }
+            }
+            names.push(name);
+        }
+        names
+    }
 }

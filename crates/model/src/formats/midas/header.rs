@@ -2,10 +2,49 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Column, Midas, Treatment};
-use crate::formats::codes::{BAD_COLUMN, IGNORED_COLUMN};
+use super::{Column, Lookup, Midas, Treatment, find_node};
+use crate::formats::codes::{BAD_COLUMN, COLUMN_CASE, IGNORED_COLUMN};
+use crate::formats::records::{Records, commonest_separator};
 use crate::formats::spellings::Spellings;
-use crate::text::{Span, names, quoted};
+use crate::text::{Source, Span, names, quoted};
+
+/// Where the header of a table is, and what separates its fields.
+pub(super) struct HeaderLine {
+    pub line: usize,
+    pub separator: u8,
+}
+
+/// The header is the first line with a `DV:` field.
+pub(super) fn find(source: &Source) -> Option<HeaderLine> {
+    for line in 0..source.lines.spans().len() {
+        let text = source.line(line);
+        if !has_measurement_prefix(text) {
+            continue;
+        }
+        let separator = commonest_separator(text);
+        let fields = Records::new(text, 0, separator).next().unwrap_or_default();
+        if fields
+            .iter()
+            .any(|field| is_measurement_title(field.of(text)))
+        {
+            return Some(HeaderLine { line, separator });
+        }
+    }
+    None
+}
+
+fn is_measurement_title(title: &str) -> bool {
+    title
+        .get(..3)
+        .is_some_and(|prefix| prefix.eq_ignore_ascii_case("DV:"))
+}
+
+/// A quick test that spares splitting the lines of a long file that is no MIDAS table.
+fn has_measurement_prefix(line: &str) -> bool {
+    let bytes = line.as_bytes();
+    memchr::memchr_iter(b':', bytes)
+        .any(|colon| colon >= 2 && bytes[colon - 2..colon].eq_ignore_ascii_case(b"DV"))
+}
 
 /// The position in a row of each kind of field.
 #[derive(Default)]
@@ -47,13 +86,8 @@ enum Role {
     Measurement,
 }
 
-/// Adds the columns and their findings to `midas`. `is_node` says which names the model has.
-pub(super) fn read(
-    midas: &mut Midas,
-    text: &str,
-    fields: &[Span],
-    is_node: &dyn Fn(&str) -> bool,
-) -> Layout {
+/// Adds the columns and their findings to `midas`. `nodes` are the names that the model has.
+pub(super) fn read(midas: &mut Midas, text: &str, fields: &[Span], nodes: &[&str]) -> Layout {
     // Spreadsheets often end each row with empty fields.
     let mut titles = fields.to_vec();
     while titles.last().is_some_and(|title| title.of(text).is_empty()) {
@@ -63,7 +97,7 @@ pub(super) fn read(
     let mut reader = HeaderReader {
         midas,
         text,
-        is_node,
+        nodes,
         layout: Layout {
             titles,
             ..Layout::default()
@@ -75,13 +109,14 @@ pub(super) fn read(
         reader.read_title(position);
     }
     reader.find_times_of_measurements();
+    reader.check_letter_case();
     reader.layout
 }
 
 struct HeaderReader<'a> {
     midas: &'a mut Midas,
     text: &'a str,
-    is_node: &'a dyn Fn(&str) -> bool,
+    nodes: &'a [&'a str],
     layout: Layout,
     spellings: Spellings,
     /// The position of each column so far, by its role and name.
@@ -96,7 +131,7 @@ impl<'a> HeaderReader<'a> {
             return;
         };
         let diagnostics = &mut self.midas.diagnostics;
-        if spelling.is_empty() {
+        if spelling.is_empty() && role != Role::CellLine {
             let message = format!("The column {} names nothing.", quoted(title));
             diagnostics.push(BAD_COLUMN.at(field, message));
             return;
@@ -104,12 +139,16 @@ impl<'a> HeaderReader<'a> {
 
         let span = Span::within(self.text, spelling);
         let earlier_findings = diagnostics.len();
-        let name = match role {
+        let mut name = match role {
             Role::CellLine => spelling.to_owned(),
             Role::SharedTime => String::new(),
             _ => self.spellings.legal_name(spelling, span, diagnostics),
         };
         let has_name_collision = diagnostics.len() > earlier_findings;
+        let names_a_node = !matches!(role, Role::CellLine | Role::SharedTime);
+        if names_a_node && let Some(node) = self.look_up(&name) {
+            name = node.to_owned();
+        }
         let first_position = *self
             .positions
             .entry((role, name.clone()))
@@ -121,7 +160,7 @@ impl<'a> HeaderReader<'a> {
             let message =
                 format!("The column {title} repeats an earlier one. Put replicates in rows.");
             let earlier = self.layout.titles[first_position];
-            diagnostics.push(
+            self.midas.diagnostics.push(
                 BAD_COLUMN
                     .at(field, message)
                     .with_related(earlier, "the earlier column"),
@@ -203,13 +242,71 @@ impl<'a> HeaderReader<'a> {
         }
     }
 
-    /// `MEK` for `MEKi`, unless the model has a node with the whole name, as it may for `Gli`.
+    /// `MEK` for `MEKi`, unless the model has a node with the whole name, as it may for `Gli`. A
+    /// capital `I` comes off only if the model has a node without it.
     fn inhibited_node(&mut self, name: &'a str) -> Option<&'a str> {
-        let without_i = name.strip_suffix('i').filter(|rest| !rest.is_empty())?;
-        let whole_name = names::legalised(name).into_owned();
-        let is_node = (self.is_node)(&whole_name);
-        self.midas.consulted.push((whole_name, is_node));
-        if is_node { None } else { Some(without_i) }
+        let without_i = name
+            .strip_suffix(['i', 'I'])
+            .filter(|rest| !rest.is_empty())?;
+        let whole_name = names::legalised(name);
+        let whole_node = self.look_up(&whole_name);
+        if whole_node == Some(&whole_name) {
+            return None;
+        }
+        if self.look_up(&names::legalised(without_i)).is_some() {
+            // `TR:GLI` is the node `Gli` sooner than an inhibitor of `GL`.
+            let is_whole_name = whole_node.is_some() && name.ends_with('I');
+            return if is_whole_name { None } else { Some(without_i) };
+        }
+        if whole_node.is_none() && name.ends_with('i') {
+            return Some(without_i);
+        }
+        None
+    }
+
+    /// The model's node for a legal name. The table remembers that its meaning rests on this.
+    fn look_up(&mut self, name: &str) -> Option<&'a str> {
+        let node = find_node(name, self.nodes);
+        self.midas.lookups.push(Lookup {
+            name: name.to_owned(),
+            node: node.map(str::to_owned),
+        });
+        node
+    }
+
+    /// Warns of columns that letter case alone keeps apart, where no node of a model decides.
+    fn check_letter_case(&mut self) {
+        let mut warnings = Vec::new();
+        let mut first_by_lowercase = FxHashMap::default();
+        for column in self.midas.columns() {
+            let first: &Column = first_by_lowercase
+                .entry(column.name.to_ascii_lowercase())
+                .or_insert(column);
+            if first.name != column.name && !self.nodes.contains(&column.name.as_str()) {
+                let message = format!(
+                    "{} and {} differ in letter case alone. Spell them alike if they are one node.",
+                    quoted(column.span.of(self.text)),
+                    quoted(first.span.of(self.text))
+                );
+                warnings.push(COLUMN_CASE.at(column.span, message));
+            }
+        }
+        for treatment in &self.midas.treatments {
+            let Column { name, span } = &treatment.column;
+            if !treatment.is_inhibitor
+                && self.nodes.is_empty()
+                && let Some(without_i) = name.strip_suffix('I')
+                && let Some(other) = first_by_lowercase.get(&without_i.to_ascii_lowercase())
+            {
+                let message = format!(
+                    "{} is read as a stimulus. If it inhibits {}, end it in a small `i`.",
+                    quoted(span.of(self.text)),
+                    quoted(other.span.of(self.text))
+                );
+                warnings.push(COLUMN_CASE.at(*span, message));
+            }
+        }
+        self.midas.diagnostics.append(&mut warnings);
     }
 
     fn find_times_of_measurements(&mut self) {

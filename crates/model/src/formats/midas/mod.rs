@@ -5,7 +5,7 @@
 mod binarise;
 mod conditions;
 mod header;
-mod records;
+mod numbers;
 mod rows;
 
 use indexmap::IndexMap;
@@ -13,6 +13,7 @@ use indexmap::IndexMap;
 pub use binarise::Binarise;
 
 use super::codes::{NO_CONDITION, NOT_MIDAS, SEVERAL_CELL_LINES, TEXT_ABOVE_HEADER};
+use super::records::Records;
 use crate::text::{Diagnostic, Source, Span, listed, quoted};
 
 /// A parsed table.
@@ -37,15 +38,21 @@ pub struct Midas {
     pub readings: Vec<Readings>,
     /// The first measurement outside -0.1..1.1. With one, no threshold is right by default.
     pub raw_cell: Option<Span>,
-    /// The treatments that end in `i`, each with whether the model had a node of that whole name.
-    /// The table must be read again if one of those answers changes.
-    pub consulted: Vec<(String, bool)>,
+    /// What the model said about the names in the header.
+    lookups: Vec<Lookup>,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A name that was looked for among the nodes of the model, and the node that was found.
+#[derive(Debug)]
+struct Lookup {
+    name: String,
+    node: Option<String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Column {
-    /// The legal name of its node, without an inhibitor's `i`.
+    /// The legal name of its node, in the model's letter case and without an inhibitor's `i`.
     pub name: String,
     /// The name as the header spells it.
     pub span: Span,
@@ -97,16 +104,16 @@ pub struct Measurement {
 }
 
 impl Midas {
-    /// `is_node` says which names the model has, so that `TR:Gli` is not taken for an inhibitor of
-    /// `Gl`.
-    pub fn parse(source: &Source, is_node: &dyn Fn(&str) -> bool) -> Midas {
+    /// `nodes` are the names that the model has, if there is one. With them, `TR:Gli` is not taken
+    /// for an inhibitor of `Gl`, and `dv:mek` measures `MEK`.
+    pub fn parse(source: &Source, nodes: &[&str]) -> Midas {
         let mut midas = Midas::default();
         if let Some(error) = source.not_text() {
             midas.diagnostics.push(error);
             return midas;
         }
         let text = source.text.as_str();
-        let Some(header) = records::find_header(source) else {
+        let Some(header) = header::find(source) else {
             let message =
                 "This is not a MIDAS table: no line has a `DV:` column, such as `DV:ERK`.";
             midas
@@ -119,9 +126,9 @@ impl Midas {
             .diagnostics
             .extend(text_above_header(source, header.line));
 
-        let mut records = records::Records::new(text, midas.header.start(), header.separator);
+        let mut records = Records::new(text, midas.header.start(), header.separator);
         let titles = records.next().expect("the header");
-        let layout = header::read(&mut midas, text, &titles, is_node);
+        let layout = header::read(&mut midas, text, &titles, nodes);
         let groups = rows::read(&mut midas, text, &layout, records);
         midas.readings = conditions::readings(&groups);
         midas.conditions = conditions::assemble(&midas, groups);
@@ -149,7 +156,22 @@ impl Midas {
 
     /// Whether a table is meant as MIDAS at all.
     pub fn is_midas(source: &Source) -> bool {
-        records::find_header(source).is_some()
+        header::find(source).is_some()
+    }
+
+    /// The reader takes any line with a field `DV:...` for a header, so that it can say what else
+    /// is missing. Notes can have such a line too, so here it must also name a treatment or a time.
+    pub fn is_clearly_midas(source: &Source) -> bool {
+        header::find(source).is_some_and(|header| {
+            let line = source.line(header.line).to_ascii_uppercase();
+            line.contains("TR:") || line.contains("DA:")
+        })
+    }
+
+    /// Whether the table would be read just the same for a model with these nodes.
+    pub fn is_same_for(&self, nodes: &[&str]) -> bool {
+        let mut lookups = self.lookups.iter();
+        lookups.all(|lookup| find_node(&lookup.name, nodes) == lookup.node.as_deref())
     }
 
     /// Every column that names a node.
@@ -172,6 +194,23 @@ impl Midas {
             }
         }
         held
+    }
+}
+
+/// The node of this name, or else the only one whose name differs from it in letter case alone.
+fn find_node<'a>(name: &str, nodes: &[&'a str]) -> Option<&'a str> {
+    let mut in_other_case = Vec::new();
+    for &node in nodes {
+        if node == name {
+            return Some(node);
+        }
+        if node.eq_ignore_ascii_case(name) && !in_other_case.contains(&node) {
+            in_other_case.push(node);
+        }
+    }
+    match in_other_case[..] {
+        [node] => Some(node),
+        _ => None,
     }
 }
 

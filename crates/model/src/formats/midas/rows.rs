@@ -6,12 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Midas;
 use super::header::Layout;
-use super::records::Records;
+use super::numbers::{self, Punctuation};
 use crate::formats::codes::{BAD_ROW, DOSE, OUT_OF_RANGE};
+use crate::formats::records::Records;
 use crate::text::{Diagnostic, Span, plural, quoted};
-
-/// How a table may write a missing value, in any letter case.
-const MISSING_VALUES: [&str; 3] = ["", "NA", "NaN"];
 
 /// The rows that have one cell line and the same doses.
 pub(super) struct RowGroup {
@@ -54,7 +52,11 @@ pub(super) fn read(
         cell_lines: IndexSet::new(),
         groups: IndexMap::new(),
     };
+    let mut punctuation = Punctuation::new(layout);
     for fields in records {
+        if reader.has_decimal_commas {
+            punctuation.add_row(text, &fields);
+        }
         let is_blank = fields.iter().all(|field| field.of(text).is_empty());
         if !is_blank && let Err(error) = reader.read_row(&fields) {
             reader.midas.diagnostics.push(error);
@@ -66,6 +68,7 @@ pub(super) fn read(
         groups,
         ..
     } = reader;
+    midas.diagnostics.extend(punctuation.doubts(text));
     midas.cell_lines = cell_lines.into_iter().map(str::to_owned).collect();
     midas.times.sort_by(f64::total_cmp);
     midas.times.dedup();
@@ -236,13 +239,10 @@ impl RowReader<'_> {
     /// `None` for a missing value.
     fn number(&self, fields: &[Span], position: usize) -> Result<Option<f64>, Diagnostic> {
         let content = fields[position].of(self.text);
-        if MISSING_VALUES
-            .iter()
-            .any(|missing| missing.eq_ignore_ascii_case(content))
-        {
+        if numbers::is_missing(content) {
             return Ok(None);
         }
-        let parsed: Result<f64, _> = if self.has_decimal_commas {
+        let parsed: Result<f64, _> = if self.has_decimal_commas && content.contains(',') {
             content.replace(',', ".").parse()
         } else {
             content.parse()
@@ -254,7 +254,12 @@ impl RowReader<'_> {
             return Ok(Some(number + 0.0));
         }
         let cell = self.describe_cell(fields, position);
-        let message = format!("{cell} is not a number. Write a missing value as `NA`.");
+        let advice = if content.contains(',') {
+            "Write it with a decimal point, and without thousands separators."
+        } else {
+            "Write a missing value as `NA`."
+        };
+        let message = format!("{cell} is not a number. {advice}");
         Err(BAD_ROW.at(fields[position], message))
     }
 

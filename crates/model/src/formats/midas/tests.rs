@@ -1,7 +1,7 @@
 use super::*;
 
 fn parse(text: &str) -> Midas {
-    Midas::parse(&Source::new("d.csv", text), &|name| name == "Gli")
+    Midas::parse(&Source::new("d.csv", text), &["Gli"])
 }
 
 /// Each condition as `held nodes: time=values ...`.
@@ -103,4 +103,51 @@ fn raw_values_are_noticed_and_can_be_split() {
     assert_eq!(midas.raw_cell.unwrap().of(text), "2");
     assert_eq!(Binarise::HalfMax.threshold(&midas.values[0]), 45.0);
     assert!((3.0..40.0).contains(&Binarise::KMeans.threshold(&midas.values[0])));
+}
+
+#[test]
+fn missing_values_and_cell_lines_need_no_exact_form() {
+    let text = "TR::CellLine,DA:ALL,DV:X,DV:Y\n1,0,n/a,0\n1,5,1,#N/A\n";
+    assert_eq!(courses(text), [": 0=-0 5=1-"]);
+    assert_eq!(findings(text), []);
+}
+
+#[test]
+fn a_comma_that_may_set_off_thousands_is_never_guessed() {
+    let doubts = |rows: &str| -> Vec<&str> {
+        let midas = parse(&format!("DA:X;DV:X\n{rows}"));
+        midas.diagnostics.iter().map(|it| it.code.name).collect()
+    };
+    assert_eq!(doubts("980;0\n12,500;1\n"), ["ambiguous-number"]);
+    assert_eq!(doubts("0.5;0,5\n12,500;1\n"), ["ambiguous-number"]);
+    assert_eq!(doubts("0,5;0\n12.500;1\n"), ["ambiguous-number"]);
+    assert_eq!(doubts("980;0,5\n12,500;1\n"), ["possible-thousands"]);
+    assert!(doubts("12,500;1,000\n13,25;0,000\n").is_empty());
+    assert!(doubts("980;0\n12.500;1\n").is_empty());
+}
+
+#[test]
+fn columns_in_another_letter_case_find_their_nodes() {
+    let nodes = ["EGF", "MEK", "Gli", "wg", "WG"];
+    for header in [
+        "TR:EGF,TR:MEKI,TR:GLI,DA:MEK,DV:MEK,DA:ALL,DV:Wg",
+        "tr:egf,tr:meki,tr:gli,da:Mek,dv:mek,da:all,dv:Wg",
+    ] {
+        let source = Source::new("d.csv", format!("{header}\n1,1,0,5,1,5,1\n"));
+        let midas = Midas::parse(&source, &nodes);
+        let names: Vec<&str> = midas.columns().map(|column| &*column.name).collect();
+        assert_eq!(names, ["EGF", "MEK", "Gli", "MEK", "Wg", "MEK"]);
+        let inhibitors: Vec<bool> = midas.treatments.iter().map(|it| it.is_inhibitor).collect();
+        assert_eq!(inhibitors, [false, true, false]);
+        assert!(midas.is_same_for(&nodes));
+        assert!(!midas.is_same_for(&nodes[1..]));
+    }
+}
+
+#[test]
+fn without_a_model_another_letter_case_gets_a_warning() {
+    let source = Source::new("d.csv", "TR:MEKI,TR:Akti,DA:ALL,dv:mek,DV:AKT\n0,0,5,1,1\n");
+    let midas = Midas::parse(&source, &[]);
+    let culprits = midas.diagnostics.iter().map(|it| it.span.of(&source.text));
+    assert_eq!(Vec::from_iter(culprits), ["MEKI", "AKT"]);
 }

@@ -1,6 +1,8 @@
 //! Splits a line of a SIF file into fields, and tells what a field is.
 
-use crate::text::Span;
+use rustc_hash::FxHashSet;
+
+use crate::text::{Span, quoted};
 use bnet_engine::logic::Sign;
 
 /// The fields of one line, without their quotes.
@@ -26,8 +28,39 @@ pub(super) fn split(text: &str, line: Span) -> Fields {
     }
 }
 
+/// The one name that several words make in a file with tabs, unless a tab, a comma or a relation
+/// among them shows that an edge is meant. `relations` are those of the file's other lines.
+pub(super) fn as_one_name(text: &str, words: &[Span], relations: &FxHashSet<&str>) -> Option<Span> {
+    let [first, second, rest @ ..] = words else {
+        return None;
+    };
+    let content = first.to(*rest.last().unwrap_or(second)).of(text);
+    let second = second.of(text);
+    let has_relation = relations.contains(second) || sign_of_relation(second).is_some();
+    let has_sign_last = rest.first().is_some_and(|third| is_one(third.of(text)));
+    if has_relation || has_sign_last || content.contains(['\t', ',', ';']) {
+        return None;
+    }
+    split_at(text, content, &['\t']).pop()
+}
+
+/// Whether a field is the usual spelling of a sign.
+pub(super) fn is_one(field: &str) -> bool {
+    matches!(field, "1" | "-1" | "+1")
+}
+
+/// Whether a field after a target is a weight or a reference, and so no further target.
+pub(super) fn is_number_or_link(field: &str) -> bool {
+    let is_number = field.contains(|character: char| character.is_ascii_digit())
+        && field.replace(',', ".").parse::<f64>().is_ok();
+    let lowercase = field.to_ascii_lowercase();
+    is_number
+        || field.contains("://")
+        || starts_with_any(&lowercase, &["www.", "doi:", "pmid:", "pubmed:"])
+}
+
 /// A `#` inside a word is part of a name.
-fn without_comment(line: &str) -> &str {
+pub(super) fn without_comment(line: &str) -> &str {
     for (offset, _) in line.match_indices('#') {
         let before = &line[..offset];
         if before.is_empty() || before.ends_with([' ', '\t']) {
@@ -55,24 +88,22 @@ fn split_at(text: &str, content: &str, separators: &[char]) -> Vec<Span> {
     spans
 }
 
-/// Whether a first line holds column titles, such as `Source Interaction Target`.
-pub(super) fn is_header(text: &str, fields: &[Span]) -> bool {
-    let [first, second, ..] = fields else {
-        return false;
-    };
-    let first = first.of(text).to_ascii_lowercase();
-    starts_with_any(&first, &["source", "from", "node1"])
-        && sign_of_relation(second.of(text)).is_none()
-}
-
 /// The sign that a relation states, or `None` for a word that we do not know.
 pub(super) fn sign_of_relation(word: &str) -> Option<Sign> {
-    if let Ok(number) = word.parse::<f64>()
+    match word {
+        "1" => return Some(Sign::Activates),
+        "-1" => return Some(Sign::Inhibits),
+        _ => {}
+    }
+    // Text that has passed through a word processor has a true minus sign or a dash.
+    let word = word
+        .to_ascii_lowercase()
+        .replace(['\u{2212}', '\u{2013}'], "-");
+    if let Ok(number) = word.replace(',', ".").parse::<f64>()
         && number.is_finite()
     {
         return Some(sign_of_number(number));
     }
-    let word = word.to_ascii_lowercase();
     match word.as_str() {
         "?" | "-?" => Some(Sign::Unknown),
         "+" | "->" | "pos" | "positive" => Some(Sign::Activates),
@@ -97,7 +128,7 @@ fn sign_of_number(number: f64) -> Sign {
     }
 }
 
-fn starts_with_any(word: &str, stems: &[&str]) -> bool {
+pub(super) fn starts_with_any(word: &str, stems: &[&str]) -> bool {
     stems.iter().any(|stem| word.starts_with(stem))
 }
 
@@ -116,4 +147,45 @@ pub(super) fn looks_like_a_conjunction(name: &str) -> bool {
     let mut parts_after_plus = name.split('+').skip(1);
     parts_after_plus
         .any(|part| part.starts_with(|first: char| first.is_alphabetic() || first == '!'))
+}
+
+/// The message for a line that could only be read by guessing, or `None` for a good one.
+pub(super) fn what_is_wrong(text: &str, line: Span, fields: &Fields) -> Option<String> {
+    let content = line.of(text);
+    if !fields.is_tab_separated {
+        if content.contains(',') || content.matches(';').count() > 1 {
+            let line = quoted(content);
+            return Some(format!(
+                "{line} has a comma or semicolons. Separate the fields with tabs or spaces, or add \
+                 a header such as `source,sign,target`."
+            ));
+        }
+        if fields
+            .spans
+            .iter()
+            .any(|field| field.of(text).starts_with('"'))
+        {
+            let line = quoted(content);
+            return Some(format!(
+                "{line} has a space inside quotes. Such names need tabs between the fields."
+            ));
+        }
+    }
+    if fields.spans.len() == 2 {
+        let line = quoted(content);
+        return Some(format!(
+            "{line} has two fields. Write `source relation target`, such as `A 1 B`."
+        ));
+    }
+    if let [first, second, third, ..] = fields.spans[..]
+        && is_one(third.of(text))
+        && sign_of_relation(second.of(text)).is_none()
+    {
+        let corrected = format!("{} {} {}", first.of(text), third.of(text), second.of(text));
+        return Some(format!(
+            "The sign goes in the middle: write {}.",
+            quoted(&corrected)
+        ));
+    }
+    None
 }

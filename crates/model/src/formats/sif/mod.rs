@@ -1,10 +1,11 @@
-//! SIF networks: lines of `source relation target...`.
+//! SIF networks: lines of `source relation target...`, or a table whose header names its columns.
 //!
 //! As in CellNOpt, a name such as `and1` is a gate and no node: the sources that lead into it act
 //! together on the targets that it leads to.
 
 mod fields;
 mod reader;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use rustc_hash::FxBuildHasher;
 pub use fields::is_gate;
 pub use reader::conflicting_signs;
 
+use super::codes::{DOUBTFUL_SIF, NOT_A_NODE};
 use crate::text::{Diagnostic, Source, Span};
 use bnet_engine::logic::Sign;
 
@@ -57,6 +59,44 @@ impl Sif {
             },
             None => reader::read(source),
         }
+    }
+
+    /// Whether a file starts with a header that names a source and a target column.
+    pub fn has_edge_header(source: &Source) -> bool {
+        table::Header::find(source).is_some_and(|header| header.names_both_ends)
+    }
+
+    /// Whether such a header stands above an edge with a sign. Other tables have sources and
+    /// targets too, such as those of translations.
+    pub fn is_signed_table(source: &Source) -> bool {
+        table::Header::find(source)
+            .is_some_and(|header| header.names_both_ends && header.has_signed_row(source))
+    }
+
+    /// Whether a line is clearly one edge, as `EGF 1 Ras` is.
+    pub fn is_signed_edge(line: &str) -> bool {
+        let fields = fields::split(line, Span::new(0, line.len()));
+        let [source, relation, target, ref rest @ ..] = fields.spans[..] else {
+            return false;
+        };
+        let is_name = |field: Span| field.of(line).contains(char::is_alphabetic);
+        let relation = relation.of(line);
+        let is_plain_sign = fields::is_one(relation)
+            || (fields::sign_of_relation(relation).is_some() && relation.parse::<f64>().is_err());
+        is_plain_sign
+            && is_name(source)
+            && is_name(target)
+            && (fields.is_tab_separated || (rest.is_empty() && !line.contains(',')))
+    }
+
+    /// The warnings about what the file holds and the network may lack.
+    pub fn omissions(&self) -> impl Iterator<Item = &Diagnostic> {
+        let diagnostics = self.diagnostics.iter();
+        diagnostics.filter(|found| [&NOT_A_NODE, &DOUBTFUL_SIF].contains(&found.code))
+    }
+
+    pub fn has_gates(&self) -> bool {
+        self.terms.iter().any(|term| term.is_gate)
     }
 
     pub fn name(&self, node: usize) -> &str {

@@ -1,12 +1,14 @@
 //! Reads the lines of a SIF file, and then resolves its gates into edges.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{self, Fields};
+use super::table::{Header, Relation, Row};
 use super::{Sif, SifEdge, Term};
 use crate::formats::codes::{
-    BAD_GATE, BAD_SIF_LINE, CONFLICTING_SIGNS, POSSIBLE_GATE, UNKNOWN_RELATION,
+    BAD_GATE, BAD_SIF_LINE, CONFLICTING_SIGNS, DOUBTFUL_SIF, NOT_A_NODE, POSSIBLE_GATE,
+    UNKNOWN_RELATION,
 };
 use crate::formats::spellings::Spellings;
 use crate::text::{Diagnostic, Source, Span, names, quoted};
@@ -18,22 +20,22 @@ pub(super) fn read(source: &Source) -> Sif {
         text,
         ..SifReader::default()
     };
-    let mut broken_lines = Vec::new();
-    let mut is_first_line = true;
-    for &line in source.lines.spans() {
-        let fields = fields::split(text, line);
-        if fields.spans.is_empty() {
-            continue;
+    match Header::find(source) {
+        Some(header) if header.is_of_plain_sif() => {
+            reader.check_header(&header);
+            reader.read_lines(&source.lines.spans()[header.line + 1..], Some(&header));
         }
-        let is_header = is_first_line && fields::is_header(text, &fields.spans);
-        is_first_line = false;
-        if !is_header && let Err(error) = reader.read_line(&fields) {
-            broken_lines.push(error.span);
-            reader.sif.diagnostics.push(error);
+        Some(header) => {
+            reader.check_header(&header);
+            reader.read_table(source, &header);
         }
+        None => reader.read_lines(source.lines.spans(), None),
+    }
+    if reader.sif.nodes.is_empty() && reader.sif.diagnostics.is_empty() {
+        reader.warn(source.line_span(0), "The network has no nodes.");
     }
 
-    for line in broken_lines {
+    for line in std::mem::take(&mut reader.broken_lines) {
         reader.scan_broken_line(line);
     }
     for gate in std::mem::take(&mut reader.gates).values() {
@@ -61,6 +63,11 @@ struct SifReader<'a> {
     reported_relations: FxHashSet<String>,
     /// Every edge between two nodes, with repeats.
     declarations: Vec<Declaration>,
+    broken_lines: Vec<Span>,
+    /// Whether a number or a link after a target has had its warning.
+    has_skipped_fields: bool,
+    /// The node of each spelling so far, which spares mapping a name at every mention.
+    nodes_by_spelling: FxHashMap<&'a str, usize>,
 }
 
 struct Declaration {
@@ -94,10 +101,66 @@ enum Endpoint {
 }
 
 impl SifReader<'_> {
+    fn check_header(&mut self, header: &Header) {
+        if let Some(message) = header.doubt(self.text) {
+            self.warn(header.span(), message);
+        }
+    }
+
+    fn read_lines(&mut self, lines: &[Span], header: Option<&Header>) {
+        let text = self.text;
+        let mut lines: Vec<Fields> = lines
+            .iter()
+            .map(|&line| fields::split(text, line))
+            .collect();
+        lines.retain(|fields| {
+            let is_header = header.is_some_and(|header| header.is_repeated(text, &fields.spans));
+            !fields.spans.is_empty() && !is_header
+        });
+        let mut tabbed_relations = FxHashSet::default();
+        for fields in &lines {
+            if fields.is_tab_separated {
+                tabbed_relations.insert(fields.spans[1].of(text));
+            }
+        }
+
+        let mut long_names = Vec::new();
+        for fields in &lines {
+            if !tabbed_relations.is_empty()
+                && let Some(name) = fields::as_one_name(text, &fields.spans, &tabbed_relations)
+            {
+                if let Endpoint::Node(node) = self.add_endpoint(name)
+                    && fields.spans.len() >= 3
+                {
+                    long_names.push((node, name));
+                }
+            } else if let Err(error) = self.read_line(fields) {
+                self.report_broken_line(error);
+            }
+        }
+        self.check_long_names(&long_names);
+    }
+
+    /// Three words alone on a line could be an edge, unless the file has that name elsewhere too.
+    fn check_long_names(&mut self, long_names: &[(usize, Span)]) {
+        let mut mention_counts = vec![0; self.sif.nodes.len()];
+        for &(node, _) in &self.sif.mentions {
+            mention_counts[node] += 1;
+        }
+        for &(node, span) in long_names {
+            if mention_counts[node] == 1 {
+                let name = quoted(span.of(self.text));
+                let message =
+                    format!("{name} is read as one name. If it is an edge, divide it with tabs.");
+                self.warn(span, message);
+            }
+        }
+    }
+
     fn read_line(&mut self, fields: &Fields) -> Result<(), Diagnostic> {
         let spans = &fields.spans;
         let line = spans[0].to(spans[spans.len() - 1]);
-        if let Some(message) = what_is_wrong(self.text, line, fields) {
+        if let Some(message) = fields::what_is_wrong(self.text, line, fields) {
             return Err(BAD_SIF_LINE.at(line, message));
         }
         let [source, relation, targets @ ..] = &spans[..] else {
@@ -107,11 +170,65 @@ impl SifReader<'_> {
         };
         let sign = self.read_relation(*relation);
         let source = self.add_endpoint(*source);
-        for &target in targets {
+        for (index, &target) in targets.iter().enumerate() {
+            if index > 0 && fields::is_number_or_link(target.of(self.text)) {
+                self.report_skipped_fields(target.to(line));
+                break;
+            }
             let target = self.add_endpoint(target);
             self.connect(source, sign, target, line);
         }
         Ok(())
+    }
+
+    /// Warns of the first such line only, since a file usually has a whole column of them.
+    fn report_skipped_fields(&mut self, span: Span) {
+        if self.has_skipped_fields {
+            return;
+        }
+        self.has_skipped_fields = true;
+        let message = format!(
+            "{} is skipped, here and on like lines: a number or link after the target is no node.",
+            quoted(span.of(self.text))
+        );
+        self.sif.diagnostics.push(NOT_A_NODE.at(span, message));
+    }
+
+    fn read_table(&mut self, source: &Source, header: &Header) {
+        let mut has_undirected_edge = false;
+        for fields in header.records(source) {
+            match header.read_row(self.text, &fields) {
+                Ok(Row::Blank) => {}
+                Ok(Row::Node(name)) => {
+                    self.add_endpoint(name);
+                }
+                Ok(Row::Edge(edge)) => {
+                    let sign = match edge.relation {
+                        Relation::Word(word) => self.read_relation(word),
+                        Relation::Known(sign) => sign,
+                    };
+                    let source = self.add_endpoint(edge.source);
+                    let target = self.add_endpoint(edge.target);
+                    self.connect(source, sign, target, edge.row);
+                    if !edge.is_directed && !has_undirected_edge {
+                        has_undirected_edge = true;
+                        let message = "The table gives this edge no direction. It is read as \
+                            written, from source to target, and so are others like it.";
+                        self.warn(edge.row, message);
+                    }
+                }
+                Err(error) => self.report_broken_line(error),
+            }
+        }
+    }
+
+    fn warn(&mut self, span: Span, message: impl Into<String>) {
+        self.sif.diagnostics.push(DOUBTFUL_SIF.at(span, message));
+    }
+
+    fn report_broken_line(&mut self, error: Diagnostic) {
+        self.broken_lines.push(error.span);
+        self.sif.diagnostics.push(error);
     }
 
     /// Warns once of each word that has no known sign.
@@ -133,6 +250,10 @@ impl SifReader<'_> {
 
     fn add_endpoint(&mut self, span: Span) -> Endpoint {
         let spelling = span.of(self.text);
+        if let Some(&node) = self.nodes_by_spelling.get(spelling) {
+            self.sif.mentions.push((node, span));
+            return Endpoint::Node(node);
+        }
         if fields::is_gate(spelling) {
             let entry = self.gates.entry(spelling.to_ascii_lowercase());
             let gate = entry.index();
@@ -157,6 +278,7 @@ impl SifReader<'_> {
             );
             self.sif.diagnostics.push(POSSIBLE_GATE.at(span, message));
         }
+        self.nodes_by_spelling.insert(spelling, node);
         self.sif.mentions.push((node, span));
         Endpoint::Node(node)
     }
@@ -282,44 +404,4 @@ impl SifReader<'_> {
         sif.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         sif
     }
-}
-
-/// The message for a line that could only be read by guessing, or `None` for a good one.
-fn what_is_wrong(text: &str, line: Span, fields: &Fields) -> Option<String> {
-    let content = line.of(text);
-    if !fields.is_tab_separated {
-        if content.contains(',') || content.matches(';').count() > 1 {
-            let line = quoted(content);
-            return Some(format!(
-                "{line} has a comma or semicolons. Separate the fields with tabs or spaces."
-            ));
-        }
-        if fields
-            .spans
-            .iter()
-            .any(|field| field.of(text).starts_with('"'))
-        {
-            let line = quoted(content);
-            return Some(format!(
-                "{line} has a space inside quotes. Such names need tabs between the fields."
-            ));
-        }
-    }
-    if fields.spans.len() == 2 {
-        let line = quoted(content);
-        return Some(format!(
-            "{line} has two fields. Write `source relation target`, such as `A 1 B`."
-        ));
-    }
-    if let [first, second, third] = fields.spans[..]
-        && matches!(third.of(text), "1" | "-1")
-        && fields::sign_of_relation(second.of(text)).is_none()
-    {
-        let corrected = format!("{} {} {}", first.of(text), third.of(text), second.of(text));
-        return Some(format!(
-            "The sign goes in the middle: write {}.",
-            quoted(&corrected)
-        ));
-    }
-    None
 }

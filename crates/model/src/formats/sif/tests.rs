@@ -71,3 +71,72 @@ fn doubtful_lines_are_never_read_in_silence() {
     ]);
     assert_eq!(findings(text), expected);
 }
+
+#[test]
+fn a_number_or_link_after_the_target_is_no_node() {
+    let text = "P 1 Q R 0.8 curated\nQ -1 R https://example.org/a\n";
+    assert_eq!(edges(text), ["P 1 Q", "P 1 R", "Q -1 R"]);
+    assert_eq!(findings(text), [(1, "not-a-node")]);
+    assert_eq!(findings("P Q -1 0.8\n"), [(1, "bad-sif-line")]);
+}
+
+#[test]
+fn a_first_line_never_vanishes_in_silence() {
+    for text in ["node1 pp node2\nP pp Q\n", "node1 pp node2\nnode2 1 Q\n"] {
+        assert_eq!(edges(text)[0], "node1 0 node2");
+    }
+    assert_eq!(findings("node1 pp node2\nP 1 Q\n"), [(1, "doubtful-sif")]);
+    assert_eq!(edges("Source 1 Target\n"), ["Source 1 Target"]);
+    let joined = "Source Sign Target\nDrug -1 Target\nSource Sign Target\nP 1 Q\n";
+    assert_eq!(edges(joined), ["Drug -1 Target", "P 1 Q"]);
+    assert_eq!(findings("# nothing\n"), [(1, "doubtful-sif")]);
+}
+
+#[test]
+fn with_tabs_in_the_file_words_without_a_relation_are_one_name() {
+    let text = "P\tpp\tQ\ncell cycle\t\t\n\"heat shock protein 70\"\nQ pp R\nR -1 P\n";
+    assert_eq!(edges(text), ["P 0 Q", "Q 0 R", "R -1 P"]);
+    let sif = parse(text);
+    let names = ["P", "Q", "cell_cycle", "heat_shock_protein_70", "R"];
+    assert_eq!(Vec::from_iter(sif.nodes.keys()), names);
+    assert_eq!(
+        findings(text),
+        [(1, "unknown-relation"), (3, "doubtful-sif")]
+    );
+}
+
+#[test]
+fn tables_are_read_by_the_names_of_their_columns() {
+    for text in [
+        "Node1\tSign\tNode2\tSite\nEGF\t1\tRaf 1\tS338\nAkt\t-1\tRaf 1\t\n",
+        "# made by R\n\"\",\"Target\",\"note\",\"Source\",\"Effect\"\r\n\
+         \"1\",\"Raf 1\",\"two\nlines, here\",\"EGF\",1\r\n,,,,\r\n\"2\",Raf 1,,Akt,-1",
+        "from;to;type;weight\nEGF;Raf 1;ppi;0,5\nAkt;Raf 1;ppi;-0,5\n",
+        "target source sign\nRaf-1 EGF +\nRaf-1 Akt - # why\n",
+        "source\ttarget\tsource_genesymbol\ttarget_genesymbol\tis_stimulation\tis_inhibition\n\
+         P01133\tP04049\tEGF\tRaf-1\tTrue\tFalse\nAkt\tP04049\t\tRaf-1\t0\t1\n",
+        "ENTITYA\tTYPEA\tENTITYB\tEFFECT\tSENTENCE\n\
+         EGF\tprotein\tRaf-1\tup-regulates activity\t\"It # binds\n\
+         Akt\tprotein\tRaf-1\tdown-regulates\tso to say\"\n",
+    ] {
+        assert_eq!(edges(text), ["EGF 1 Raf_1", "Akt -1 Raf_1"], "{text}");
+        assert_eq!(findings(text), [], "{text}");
+    }
+}
+
+#[test]
+fn a_table_gives_no_sign_or_direction_that_it_lacks() {
+    let confidences = "source,target,weight\nP,Q,0.9\n";
+    assert_eq!(edges(confidences), ["P 0 Q"]);
+    assert_eq!(findings(confidences), [(1, "doubtful-sif")]);
+    let flags = "source,target,is_directed,is_stimulation,is_inhibition\nP,Q,1,1,1\nQ,R,0,0,0\n";
+    assert_eq!(edges(flags), ["P 0 Q", "Q 0 R"]);
+    assert_eq!(findings(flags), [(3, "doubtful-sif")]);
+}
+
+#[test]
+fn each_bad_row_of_a_table_is_reported() {
+    let text = "source,target,sign\n1,P,Q,1\nP,Q\n,Q,1\nP 1 Q\nLone\nP,Q,1\n";
+    let expected: Vec<_> = (2..=5).map(|line| (line, "bad-sif-line")).collect();
+    assert_eq!(findings(text), expected);
+}

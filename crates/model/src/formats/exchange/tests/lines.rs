@@ -97,16 +97,15 @@ fn aeon_gets_true_signs_and_whole_inputs() {
 }
 
 #[test]
-fn a_sif_keeps_its_gates_and_has_default_rules_elsewhere() {
-    let text =
-        "A 1 and1\nB -1 and1\nand1 1 X\nC -1 X\nA 1 Y\nB 1 Y\nC -1 Y\nX ? Y\nC -1 Z\nA ? U\n";
+fn a_sif_without_gates_has_default_rules() {
+    let text = "A\nB\nA 1 Y\nB 1 Y\nC -1 Y\nX ? Y\nC -1 Z\nA ? U\n";
     let expected = [
         "A, A",
         "B, B",
-        "X, !C | (A & !B)",
-        "C, C",
         "#@ X -? Y",
         "Y, (A | B) & !C",
+        "C, C",
+        "X, X",
         "Z, !C",
         "#@ A -? U",
     ];

@@ -1,3 +1,4 @@
+mod dialects;
 mod lines;
 mod sbml;
 mod sbml_levels;
@@ -147,18 +148,6 @@ fn damaged_files_are_refused_or_read_as_sound_models() {
                 }
             }
         }
-    }
-}
-
-#[test]
-fn content_tells_the_format() {
-    for (text, format) in [
-        ("# A* = B\nA, B # C* = D", Format::Bnet),
-        (" <?xml", Format::Sbml),
-        ("A -> B\n$B: A", Format::Aeon),
-        ("A = True\n2: A *= B", Format::BooleanNet),
-    ] {
-        assert_eq!(Format::guess(&Source::new("model.txt", text)), format);
     }
 }
 

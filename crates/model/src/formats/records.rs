@@ -1,46 +1,15 @@
 //! Splits a table into records and fields. The `csv` crate would do, but it gives no spans to
 //! report.
 
-use crate::text::{Source, Span};
-
-/// Where the header of a table is, and what separates its fields.
-pub(super) struct HeaderLine {
-    pub line: usize,
-    pub separator: u8,
-}
-
-/// The header is the first line with a `DV:` field.
-pub(super) fn find_header(source: &Source) -> Option<HeaderLine> {
-    for line in 0..source.lines.spans().len() {
-        let text = source.line(line);
-        if !text.contains(':') {
-            continue;
-        }
-        let separator = commonest_separator(text);
-        let fields = Records::new(text, 0, separator).next().unwrap_or_default();
-        if fields
-            .iter()
-            .any(|field| is_measurement_title(field.of(text)))
-        {
-            return Some(HeaderLine { line, separator });
-        }
-    }
-    None
-}
+use crate::text::Span;
 
 /// Counts outside quotes. In a tie a comma wins, and then a semicolon.
-fn commonest_separator(line: &str) -> u8 {
+pub(super) fn commonest_separator(line: &str) -> u8 {
     let unquoted: String = line.split('"').step_by(2).collect();
     let separators = [b'\t', b';', b','].into_iter();
     separators
         .max_by_key(|&separator| unquoted.matches(char::from(separator)).count())
         .unwrap_or(b',')
-}
-
-fn is_measurement_title(title: &str) -> bool {
-    title
-        .get(..3)
-        .is_some_and(|prefix| prefix.eq_ignore_ascii_case("DV:"))
 }
 
 /// Yields the fields of each record, trimmed and without their quotes. A record is one line, unless

@@ -1,0 +1,448 @@
+//! Edge tables, whose header names the columns of sources, targets and signs.
+
+use super::fields::{self, sign_of_relation};
+use crate::formats::codes::BAD_SIF_LINE;
+use crate::formats::records::{Records, commonest_separator};
+use crate::text::{Diagnostic, Source, Span, plural, quoted};
+use bnet_engine::logic::Sign;
+
+// The titles of each column, without case and punctuation. An earlier one wins over a later one.
+// OmniPath has gene symbols beside the accessions in `source` and `target`; SIGNOR has entities.
+const SOURCE_TITLES: [&str; 12] = [
+    "sourcegenesymbol",
+    "sourcename",
+    "entitya",
+    "source",
+    "sourcenode",
+    "sourcegene",
+    "from",
+    "node1",
+    "nodea",
+    "regulator",
+    "tf",
+    "src",
+];
+const TARGET_TITLES: [&str; 11] = [
+    "targetgenesymbol",
+    "targetname",
+    "entityb",
+    "target",
+    "targetnode",
+    "targetgene",
+    "to",
+    "node2",
+    "nodeb",
+    "regulated",
+    "tgt",
+];
+const SIGN_TITLES: [&str; 13] = [
+    "sign",
+    "effect",
+    "mor",
+    "polarity",
+    "regulation",
+    "interaction",
+    "interactiontype",
+    "relation",
+    "relationship",
+    "edgetype",
+    "edge",
+    "mode",
+    "type",
+];
+
+/// Whether a column holds signs is judged by this many rows.
+const SAMPLED_ROWS: usize = 1000;
+
+/// The first line of a table, and the position in a row of each thing that it names.
+pub(super) struct Header {
+    pub line: usize,
+    /// Whether the titles name the source and the target. If not, they are the first and third.
+    pub names_both_ends: bool,
+    titles: Vec<Span>,
+    separator: Separator,
+    /// The columns that may name the source. The first that is not empty in a row counts.
+    sources: Vec<usize>,
+    targets: Vec<usize>,
+    signs: SignColumns,
+    /// OmniPath's `is_directed`.
+    directed: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Separator {
+    Blanks,
+    Tab,
+    /// A comma or a semicolon.
+    Punctuation(u8),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SignColumns {
+    Missing,
+    /// One column of relations, as in a SIF.
+    Relation(usize),
+    /// OmniPath's two columns of truth values.
+    Flags {
+        stimulation: usize,
+        inhibition: usize,
+    },
+}
+
+pub(super) enum Row {
+    /// It is empty, a comment, or the header again.
+    Blank,
+    /// A node without edges.
+    Node(Span),
+    Edge(TableEdge),
+}
+
+pub(super) struct TableEdge {
+    pub row: Span,
+    pub source: Span,
+    pub relation: Relation,
+    pub target: Span,
+    pub is_directed: bool,
+}
+
+pub(super) enum Relation {
+    Word(Span),
+    Known(Sign),
+}
+
+impl Header {
+    /// The first line with fields, if it holds titles and no edge.
+    pub fn find(source: &Source) -> Option<Header> {
+        let text = source.text.as_str();
+        let line = source.lines.spans().iter().position(|line| {
+            let content = fields::without_comment(line.of(text));
+            content
+                .contains(|character: char| !character.is_whitespace() && !",;".contains(character))
+        })?;
+        let content = fields::without_comment(source.line(line));
+        let separator = Separator::of(content);
+        let titles = separator.split(text, Span::within(text, content));
+        let keys: Vec<String> = titles.iter().map(|title| key(title.of(text))).collect();
+        let sources = positions(&keys, &SOURCE_TITLES);
+        let targets = positions(&keys, &TARGET_TITLES);
+        let mut header = Header {
+            line,
+            names_both_ends: !sources.is_empty() && !targets.is_empty(),
+            titles,
+            separator,
+            sources,
+            targets,
+            signs: SignColumns::Missing,
+            directed: positions(&keys, &["isdirected"]).pop(),
+        };
+        if !header.names_both_ends {
+            if keys.len() < 2 || !fields::starts_with_any(&keys[0], &["source", "from", "node1"]) {
+                return None;
+            }
+            header.sources = vec![0];
+            header.targets = vec![keys.len().min(3) - 1];
+            if let Some(second) = keys.get(1)
+                && second.starts_with("target")
+            {
+                header.targets = vec![1];
+            }
+        }
+        if header.could_be_an_edge(source) {
+            return None;
+        }
+        header.signs = header.find_signs(source, &keys);
+        Some(header)
+    }
+
+    /// `node1 pp node2` is an edge if any of its words comes again. With a known title for the
+    /// signs it is a header even so, since a node may well be called `Target`.
+    fn could_be_an_edge(&self, source: &Source) -> bool {
+        let text = source.text.as_str();
+        let titles: Vec<&str> = self.titles.iter().map(|title| title.of(text)).collect();
+        if matches!(self.separator, Separator::Punctuation(_)) {
+            return false;
+        }
+        let has_title_second = [&SOURCE_TITLES[..], &TARGET_TITLES, &SIGN_TITLES]
+            .concat()
+            .contains(&key(titles[1]).as_str());
+        if has_title_second && self.names_both_ends {
+            return false;
+        }
+        if sign_of_relation(titles[1]).is_some() {
+            return true;
+        }
+        for &line in &source.lines.spans()[self.line + 1..] {
+            let words = fields::split(text, line).spans;
+            if words.iter().any(|word| titles.contains(&word.of(text))) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Of several columns that could hold the signs, the first that does hold one is taken.
+    fn find_signs(&self, source: &Source, keys: &[String]) -> SignColumns {
+        if let [stimulation, inhibition] = positions(keys, &["isstimulation", "isinhibition"])[..] {
+            return SignColumns::Flags {
+                stimulation,
+                inhibition,
+            };
+        }
+        let mut candidates = positions(keys, &SIGN_TITLES);
+        if self.sources.contains(&0) && self.targets.contains(&2) && !self.sources.contains(&1) {
+            candidates.push(1);
+        }
+        for &position in &candidates {
+            if self.has_sign_in(source, position, &[Sign::Activates, Sign::Inhibits]) {
+                return SignColumns::Relation(position);
+            }
+        }
+        // Weights that are all above 0 may be confidences, which say nothing about signs.
+        for position in positions(keys, &["weight"]) {
+            if self.has_sign_in(source, position, &[Sign::Inhibits]) {
+                return SignColumns::Relation(position);
+            }
+        }
+        match candidates.first() {
+            Some(&position) => SignColumns::Relation(position),
+            None => SignColumns::Missing,
+        }
+    }
+
+    fn has_sign_in(&self, source: &Source, position: usize, signs: &[Sign]) -> bool {
+        for fields in self.records(source).take(SAMPLED_ROWS) {
+            if let Some(field) = fields.get(position)
+                && let Some(sign) = sign_of_relation(field.of(&source.text))
+                && signs.contains(&sign)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn has_signed_row(&self, source: &Source) -> bool {
+        match self.signs {
+            SignColumns::Missing => false,
+            SignColumns::Relation(position) => {
+                self.has_sign_in(source, position, &[Sign::Activates, Sign::Inhibits])
+            }
+            SignColumns::Flags { .. } => true,
+        }
+    }
+
+    /// Whether it names just the three fields of a SIF, so that a line may have several targets.
+    pub fn is_of_plain_sif(&self) -> bool {
+        !matches!(self.separator, Separator::Punctuation(_))
+            && self.width() == 3
+            && self.sources == [0]
+            && self.targets == [2]
+    }
+
+    pub fn span(&self) -> Span {
+        self.titles[0].to(self.titles[self.titles.len() - 1])
+    }
+
+    /// The number of columns up to the last that has a title.
+    fn width(&self) -> usize {
+        width(&self.titles)
+    }
+
+    /// What the user should know about how the header was read.
+    pub fn doubt(&self, text: &str) -> Option<String> {
+        let header = quoted(self.span().of(text));
+        match self.signs {
+            SignColumns::Missing => Some(format!(
+                "The header {header} has no column `sign` or `effect`, so all signs are unknown."
+            )),
+            SignColumns::Relation(1)
+                if self.is_of_plain_sif()
+                    && !SIGN_TITLES.contains(&key(self.titles[1].of(text)).as_str()) =>
+            {
+                Some(format!(
+                    "{header} is taken for the header. If it is an edge, put a header above it."
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    /// Tables that were joined end to end have the header again.
+    pub fn is_repeated(&self, text: &str, fields: &[Span]) -> bool {
+        let titles = self.titles[..self.width()]
+            .iter()
+            .map(|title| title.of(text));
+        titles.eq(fields[..width(fields)].iter().map(|field| field.of(text)))
+    }
+
+    /// The fields of each row below the header.
+    pub fn records<'a>(&self, source: &'a Source) -> Box<dyn Iterator<Item = Vec<Span>> + 'a> {
+        let text = source.text.as_str();
+        let lines = &source.lines.spans()[self.line + 1..];
+        let separator = self.separator;
+        if let Separator::Punctuation(separator) = separator
+            && let Some(first) = lines.first()
+        {
+            return Box::new(Records::new(text, first.start(), separator));
+        }
+        // Tables with tabs seldom pair their quotes, so a row never goes on past its line.
+        Box::new(lines.iter().map(move |&line| separator.split(text, line)))
+    }
+
+    pub fn read_row(&self, text: &str, fields: &[Span]) -> Result<Row, Diagnostic> {
+        let filled = width(fields);
+        if filled == 0 || fields[0].of(text).starts_with('#') || self.is_repeated(text, fields) {
+            return Ok(Row::Blank);
+        }
+        let row = fields[0].to(fields[filled - 1]);
+        if let Some(extra) = fields[..filled].get(self.titles.len())
+            && !extra.of(text).starts_with('#')
+        {
+            let (fields, columns) = (plural(filled, "field"), plural(self.width(), "column"));
+            let message = format!("This row has {fields}, but the header names {columns}.");
+            return Err(BAD_SIF_LINE.at(row, message));
+        }
+
+        let source = self.name(text, row, fields, &self.sources)?;
+        let has_one_field = fields
+            .iter()
+            .all(|field| *field == source || is_empty(*field));
+        let is_undivided = fields.len() == 1 && source.of(text).contains([' ', '\t', ',', ';']);
+        if has_one_field && !is_undivided {
+            return Ok(Row::Node(source));
+        }
+        Ok(Row::Edge(TableEdge {
+            row,
+            source,
+            target: self.name(text, row, fields, &self.targets)?,
+            relation: self.relation(text, row, fields)?,
+            is_directed: match self.directed {
+                Some(position) => self.flag(text, row, fields, position)?,
+                None => true,
+            },
+        }))
+    }
+
+    /// The first of these columns that the row fills.
+    fn name(
+        &self,
+        text: &str,
+        row: Span,
+        fields: &[Span],
+        positions: &[usize],
+    ) -> Result<Span, Diagnostic> {
+        for &position in positions {
+            if let Some(&field) = fields.get(position)
+                && !is_empty(field)
+            {
+                return Ok(field);
+            }
+        }
+        Err(self.missing_field(text, row, positions[0]))
+    }
+
+    fn relation(&self, text: &str, row: Span, fields: &[Span]) -> Result<Relation, Diagnostic> {
+        let sign = match self.signs {
+            SignColumns::Missing => Sign::Unknown,
+            SignColumns::Relation(position) => match fields.get(position) {
+                None => return Err(self.missing_field(text, row, position)),
+                Some(&word) if is_empty(word) => Sign::Unknown,
+                Some(&word) => return Ok(Relation::Word(word)),
+            },
+            SignColumns::Flags {
+                stimulation,
+                inhibition,
+            } => {
+                let stimulates = self.flag(text, row, fields, stimulation)?;
+                let inhibits = self.flag(text, row, fields, inhibition)?;
+                if stimulates == inhibits {
+                    Sign::Unknown
+                } else if stimulates {
+                    Sign::Activates
+                } else {
+                    Sign::Inhibits
+                }
+            }
+        };
+        Ok(Relation::Known(sign))
+    }
+
+    fn flag(
+        &self,
+        text: &str,
+        row: Span,
+        fields: &[Span],
+        position: usize,
+    ) -> Result<bool, Diagnostic> {
+        let Some(field) = fields.get(position) else {
+            return Err(self.missing_field(text, row, position));
+        };
+        match field.of(text) {
+            "1" | "1.0" | "True" | "TRUE" | "true" => Ok(true),
+            "0" | "0.0" | "False" | "FALSE" | "false" | "" => Ok(false),
+            other => {
+                let (value, title) = (quoted(other), quoted(self.titles[position].of(text)));
+                let message = format!("{value} in the column {title} is neither 1 nor 0.");
+                Err(BAD_SIF_LINE.at(row, message))
+            }
+        }
+    }
+
+    fn missing_field(&self, text: &str, row: Span, position: usize) -> Diagnostic {
+        let title = quoted(self.titles[position].of(text));
+        let message = format!(
+            "{} has nothing in the column {title}.",
+            quoted(row.of(text))
+        );
+        BAD_SIF_LINE.at(row, message)
+    }
+}
+
+impl Separator {
+    fn of(header: &str) -> Self {
+        match commonest_separator(header.trim_end()) {
+            separator if !header.trim_end().contains(char::from(separator)) => Self::Blanks,
+            b'\t' => Self::Tab,
+            separator => Self::Punctuation(separator),
+        }
+    }
+
+    /// The fields of one line. Only blanks leave out the empty ones.
+    fn split(self, text: &str, line: Span) -> Vec<Span> {
+        let separator = match self {
+            Self::Blanks => return fields::split(text, line).spans,
+            Self::Tab => b'\t',
+            Self::Punctuation(separator) => separator,
+        };
+        let mut records = Records::new(&text[..line.end()], line.start(), separator);
+        records.next().unwrap_or_default()
+    }
+}
+
+/// A title in lower case, with its letters and digits alone.
+fn key(title: &str) -> String {
+    let mut key = title.to_lowercase();
+    key.retain(char::is_alphanumeric);
+    key
+}
+
+/// The position of each of these titles that the header has, in the order of `wanted`.
+fn positions(keys: &[String], wanted: &[&str]) -> Vec<usize> {
+    let mut positions = Vec::new();
+    for title in wanted {
+        if let Some(position) = keys.iter().position(|key| key == title) {
+            positions.push(position);
+        }
+    }
+    positions
+}
+
+fn is_empty(field: Span) -> bool {
+    field.range().is_empty()
+}
+
+/// The number of fields up to the last that is not empty.
+fn width(fields: &[Span]) -> usize {
+    let last = fields.iter().rposition(|&field| !is_empty(field));
+    last.map_or(0, |position| position + 1)
+}
