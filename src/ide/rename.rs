@@ -178,11 +178,6 @@ impl RelatedDocuments {
         let names_after = occurrences(&after).into_iter().map(|(name, _)| name);
         names_after.eq(expected_names)
     }
-
-    fn is_in_model(&self, name: &str) -> bool {
-        self.models()
-            .any(|model| model.network.find(name).is_some())
-    }
 }
 
 fn edited(source: &Source, edits: &[Edit]) -> Arc<Source> {
