@@ -20,6 +20,8 @@ pub const DATA_LIMIT: usize = 1000;
 pub const BASIN_SAMPLES: u64 = 1000;
 /// Runs of a simulation.
 pub const RUNS: u32 = 1;
+/// Runs behind the probability of a fate, which then has a standard error of at most 0.005.
+pub const FATE_RUNS: u64 = 10_000;
 
 /// The most nodes around one node that a picture shows. More are unreadable beside an editor.
 pub const READABLE_NODES: usize = 40;

@@ -28,6 +28,7 @@ pub mod checks;
 pub mod convert;
 pub mod dynamics;
 pub mod explain;
+pub mod fates;
 pub mod fitting;
 pub mod influence;
 pub mod info;

@@ -58,7 +58,7 @@ pub struct Limit {
     limit: Option<usize>,
 }
 
-fn number_or_all(text: &str) -> Result<usize, &'static str> {
+pub fn number_or_all(text: &str) -> Result<usize, &'static str> {
     if text == "all" {
         return Ok(usize::MAX);
     }

@@ -1,6 +1,7 @@
 //! The commands on fixed points, trap spaces, attractors and runs.
 
 mod attractors;
+mod fates;
 mod fixed_points;
 mod flags;
 mod listing;
@@ -19,6 +20,7 @@ pub enum Command {
     TrapSpaces(trap_spaces::TrapSpaces),
     Attractors(attractors::Attractors),
     Reach(reach::Reach),
+    Fates(fates::Fates),
     Simulate(simulate::Simulate),
 }
 
@@ -29,6 +31,7 @@ impl Command {
             Command::TrapSpaces(command) => command.run(console),
             Command::Attractors(command) => command.run(console),
             Command::Reach(command) => command.run(console),
+            Command::Fates(command) => command.run(console),
             Command::Simulate(command) => command.run(console),
         }
     }

@@ -1,0 +1,196 @@
+//! Asks for the fates of a model and of its mutants.
+
+use bnet_engine::budget::Budget;
+use bnet_engine::completeness::Completeness;
+use bnet_engine::fates::{self, Pattern};
+use bnet_engine::network::{NodeId, Pins};
+use bnet_model::project::OutputsOrigin;
+use indexmap::{IndexMap, IndexSet};
+
+use super::answer::{Chance, Fates, FatesOfModel, ShownOutputs};
+use super::course::course_times;
+use super::runs::{RunOptions, RunSettings, unsettled_warning};
+use crate::answer::Answer;
+use crate::caveat::Caveat;
+use crate::error::Error;
+use crate::initial::StartOptions;
+use crate::model::Model;
+use crate::values::Values;
+
+/// The fates of an answer hold no more values of outputs than this, which take some 100 MB.
+const MAX_LISTED_VALUES: usize = 2_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct FatesQuestion {
+    /// Lists such as `A=1,B=0`, held besides and over the model's own pins.
+    pub pin: Vec<String>,
+    pub start: StartOptions,
+    /// Lists such as `A,B`, in place of the model's outputs.
+    pub outputs: Vec<String>,
+    /// For each mutant, a list such as `A=0,B=1` or the name of a condition.
+    pub mutant: Vec<String>,
+    pub runs: RunOptions,
+    /// Whether to follow the fates over time as well.
+    pub course: bool,
+}
+
+/// The runs of the wild type or of one mutant.
+struct Simulated {
+    name: String,
+    pins: Pins,
+    found: fates::Fates,
+    course: Vec<fates::Fates>,
+}
+
+impl Model {
+    pub fn fates(&self, question: &FatesQuestion, budget: &Budget) -> Result<Answer<Fates>, Error> {
+        let mut setup = self.setup(&question.pin)?;
+        let settings = self.run_settings(&question.runs)?;
+        let outputs = self.shown_outputs(&question.outputs)?;
+        let start = self.start(&question.start, &setup.pins)?;
+        let caveats = &mut setup.caveats;
+        caveats.extend(self.start_caveats(&start, &outputs.nodes));
+
+        let mut models = vec![("wild type".to_owned(), setup.pins.clone())];
+        for mutant in &question.mutant {
+            let mut pins = setup.pins.clone();
+            pins.extend(self.values(std::slice::from_ref(mutant), "--mutant")?);
+            for impossible in self.project().impossible_levels(&pins) {
+                caveats.push(Caveat::Warning(impossible.message));
+            }
+            models.push((mutant.trim().to_owned(), pins));
+        }
+
+        let mut simulated = Vec::new();
+        let mut completeness = Completeness::Complete;
+        let count = models.len();
+        for (index, (name, pins)) in models.into_iter().enumerate() {
+            let process = self.process(&start, &pins);
+            // Each model gets its share of the time, and so does the time course.
+            let share = budget.share(count - index + usize::from(question.course) * count);
+            let RunSettings { horizon, sampling } = settings;
+            let found = fates::fates(&process, &outputs.nodes, horizon, sampling, &share)?;
+            completeness = completeness.and(found.completeness);
+            if settings.time().is_none() {
+                let whose = format!(
+                    "the runs of {}",
+                    if index == 0 { "the wild type" } else { &name }
+                );
+                caveats.extend(unsettled_warning(found.unsettled_share(), &whose));
+            }
+            let course = Vec::new();
+            simulated.push(Simulated {
+                name,
+                pins,
+                found,
+                course,
+            });
+        }
+
+        let mut times = Vec::new();
+        if question.course {
+            let mut ends = Vec::new();
+            for model in &simulated {
+                ends.push((self.process(&start, &model.pins), &model.found));
+            }
+            times = course_times(&ends, &outputs.nodes, settings, budget)?;
+            for (index, model) in simulated.iter_mut().enumerate() {
+                let process = self.process(&start, &model.pins);
+                let share = budget.share(count - index);
+                model.course = fates::time_course(
+                    &process,
+                    &outputs.nodes,
+                    &times,
+                    settings.sampling,
+                    &share,
+                )?;
+                completeness = completeness.and(model.course[0].completeness);
+            }
+        }
+        if !completeness.is_complete() {
+            let note = "Time ran out, so there are fewer runs than were asked for.";
+            caveats.push(Caveat::Note(note.to_owned()));
+        }
+
+        let most_fates = MAX_LISTED_VALUES / count / (outputs.nodes.len() + times.len() + 8);
+        let mut models = Vec::new();
+        for model in simulated {
+            if model.found.counts.len() > most_fates && completeness.is_complete() {
+                completeness = Completeness::Size;
+                caveats.push(Caveat::Note(format!(
+                    "Only the {most_fates} likeliest fates are listed; name fewer outputs."
+                )));
+            }
+            models.push(self.fates_of_model(model, &outputs, most_fates));
+        }
+        let fates = Fates {
+            time: settings.time(),
+            wild_type: models.remove(0),
+            mutants: models,
+            times,
+            settings,
+            outputs,
+        };
+        Ok(Answer::so_far(fates, completeness, setup.caveats))
+    }
+
+    fn shown_outputs(&self, given: &[String]) -> Result<ShownOutputs, Error> {
+        let given: IndexSet<NodeId> = self.nodes(given, "--outputs")?.into_iter().collect();
+        if !given.is_empty() {
+            return Ok(ShownOutputs::new(self, given.into_iter().collect(), None));
+        }
+        let outputs = self.project().outputs();
+        let remark = match outputs.origin {
+            OutputsOrigin::Written => None,
+            OutputsOrigin::Unread => Some(
+                "The outputs are the nodes that no other rule reads; an `#@ outputs` line names others.",
+            ),
+            OutputsOrigin::AllNodes => {
+                Some("Every node counts as an output; an `#@ outputs` line names fewer.")
+            }
+        };
+        Ok(ShownOutputs::new(self, outputs.nodes, remark))
+    }
+
+    /// The fates that occur only on the way come after those at the end.
+    fn fates_of_model(
+        &self,
+        model: Simulated,
+        outputs: &ShownOutputs,
+        most_fates: usize,
+    ) -> FatesOfModel {
+        let found = &model.found;
+        let mut fates: IndexMap<&Pattern, _> = IndexMap::new();
+        for (pattern, count) in found.counts.iter().take(most_fates) {
+            fates.insert(
+                pattern,
+                outputs.fate(self, pattern, found.share(*count).into()),
+            );
+        }
+        for then in &model.course {
+            for (pattern, _) in &then.counts {
+                if fates.len() < most_fates && !fates.contains_key(pattern) {
+                    fates.insert(pattern, outputs.fate(self, pattern, Chance::default()));
+                }
+            }
+        }
+        for fate in fates.values_mut() {
+            fate.course = vec![0.0; model.course.len()];
+        }
+        for (point, then) in model.course.iter().enumerate() {
+            for (pattern, count) in &then.counts {
+                if let Some(fate) = fates.get_mut(pattern) {
+                    fate.course[point] = then.share(*count).mean;
+                }
+            }
+        }
+        FatesOfModel {
+            fates: fates.into_values().collect(),
+            name: model.name,
+            pins: Values::new(self.network(), &model.pins),
+            chances: outputs.chances(self, found),
+            runs: found.runs,
+            unsettled: found.unsettled_share(),
+        }
+    }
+}
