@@ -1,5 +1,6 @@
 //! Nodes that have nothing to do with the others.
 
+use super::similar_names::{Typos, other_regulators};
 use crate::project::Project;
 use crate::text::{Code, Diagnostic, Severity};
 
@@ -13,11 +14,15 @@ pub const ISOLATED_NODE: Code = Code {
     after: "targets, factors\nRas, EGF | Insulin\nInsulin, Insulin\n",
 };
 
-pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
-    let is_connected = connected_nodes(project);
+pub(super) fn check(project: &Project, typos: &Typos, found: &mut Vec<Diagnostic>) {
+    let mut is_connected = connected_nodes(project);
     // A broken rule hides its edges, and a model that has no edges yet is only just begun.
     if !project.rules_are_sound || !is_connected.contains(&true) {
         return;
+    }
+    // Mending the typo connects the node, whose rule must not be removed.
+    for meant in typos.values() {
+        is_connected[meant.index()] = true;
     }
     for node in project.network.nodes() {
         if is_connected[node.index()] || project.written_outputs.contains(&node) {
@@ -40,13 +45,9 @@ fn connected_nodes(project: &Project) -> Vec<bool> {
     let network = &project.network;
     let mut is_connected = vec![false; network.len()];
     for target in network.nodes() {
-        let in_rule = network.rule(target).regulators.iter().copied();
-        let declared = project.node(target).declared.iter().map(|edge| edge.source);
-        for source in in_rule.chain(declared) {
-            if source != target {
-                is_connected[source.index()] = true;
-                is_connected[target.index()] = true;
-            }
+        for source in other_regulators(project, target) {
+            is_connected[source.index()] = true;
+            is_connected[target.index()] = true;
         }
     }
     is_connected

@@ -47,9 +47,10 @@ pub fn run(project: &Project, known_codes: &[&Code]) -> Vec<Diagnostic> {
     for line in 0..project.lines.len() {
         add_findings_of_rule(project, line, &mut found);
     }
-    similar_names::check(project, &mut found);
+    let typos = similar_names::find_typos(project);
+    similar_names::check(project, &typos, &mut found);
     declared_edges::check(project, &mut found);
-    isolated_node::check(project, &mut found);
+    isolated_node::check(project, &typos, &mut found);
     portability::check(project, &mut found);
     unknown_code::check(project, known_codes, &mut found);
     found

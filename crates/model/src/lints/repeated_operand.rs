@@ -39,7 +39,7 @@ pub(super) fn check(rule: &WrittenRule) -> Option<Diagnostic> {
     let message = format!("{operand} is repeated. Remove it, or change it to what was meant.");
     let hint = REPEATED_OPERAND.at(span, message);
 
-    // Printing a threshold function anew could give two of its arguments the same text, and they
+    // Printing a threshold function anew could give two of its arguments the same tree, and they
     // would then count once.
     if formula.0.len() > LONGEST_REWRITTEN
         || formula

@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::typing_mistakes::{
-    differ_only_in_case_or_underscores, hash_without_case, is_one_typing_mistake, lookup_keys,
-};
+use super::typing_mistakes::{Difference, difference, hash_without_case, lookup_keys};
 use crate::project::Project;
 use crate::text::{Code, Diagnostic, Edit, Severity, Span};
 use bnet_engine::network::NodeId;
@@ -18,8 +16,8 @@ pub const LIKELY_TYPO: Code = Code {
     explanation: "A name with no rule is an input, so a typo quietly adds one and cuts an edge. \
         This name differs from another node's in case or underscores, or by one slip of the hand. \
         Names that differ in a number or in a first or last letter (`Cdk4` and `Cdk6`, `CycA` and \
-        `CycB`, `pERK` and `ERK`) are taken for relatives. If the input is meant, give it the rule \
-        `A, A`.",
+        `CycB`, `pERK` and `ERK`) are taken for relatives, unless the other node has no edge or \
+        nearly every other input has a rule. If the input is meant, give it the rule `A, A`.",
     before: "targets, factors\nCas3, Cas9\nApoptosis, CAS3\n",
     after: "targets, factors\nCas3, Cas9\nApoptosis, Cas3\n",
 };
@@ -37,12 +35,11 @@ pub const CASE_TWINS: Code = Code {
 const MOST_SIMILAR_SUSPECTS: usize = 3;
 
 /// Each node whose name is probably a typo, with the node that was meant.
-type Typos = BTreeMap<NodeId, NodeId>;
+pub(super) type Typos = BTreeMap<NodeId, NodeId>;
 
-pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
-    let typos = find_typos(project);
-    report_typos(project, &typos, found);
-    report_case_twins(project, &typos, found);
+pub(super) fn check(project: &Project, typos: &Typos, found: &mut Vec<Diagnostic>) {
+    report_typos(project, typos, found);
+    report_case_twins(project, typos, found);
 }
 
 fn report_typos(project: &Project, typos: &Typos, found: &mut Vec<Diagnostic>) {
@@ -50,10 +47,11 @@ fn report_typos(project: &Project, typos: &Typos, found: &mut Vec<Diagnostic>) {
         return;
     }
     let network = &project.network;
-    let mut mentions: FxHashMap<&str, Vec<Span>> = typos
-        .keys()
-        .map(|&node| (network.name(node), Vec::new()))
-        .collect();
+    let mut mentions: FxHashMap<&str, Vec<Span>> = FxHashMap::default();
+    for (&node, &meant) in typos {
+        mentions.insert(network.name(node), Vec::new());
+        mentions.insert(network.name(meant), Vec::new());
+    }
     for line in 0..project.lines.len() {
         for (name, span) in project.names_on_line(line) {
             if let Some(spans) = mentions.get_mut(name) {
@@ -62,9 +60,9 @@ fn report_typos(project: &Project, typos: &Typos, found: &mut Vec<Diagnostic>) {
         }
     }
 
-    for (&node, &meant) in typos {
+    for (&node, &meant_node) in typos {
         let name = network.name(node);
-        let meant = network.name(meant);
+        let meant = network.name(meant_node);
         let first_mention = project.node(node).definition;
         let renames: Vec<Edit> = mentions[name]
             .iter()
@@ -74,11 +72,17 @@ fn report_typos(project: &Project, typos: &Typos, found: &mut Vec<Diagnostic>) {
         let input_rule = project.insert_below(line, [format!("{name}, {name}")]);
         let message =
             format!("`{name}` has no rule, so it acts as an input. Did you mean `{meant}`?");
-        let warning = LIKELY_TYPO
+        let mut warning = LIKELY_TYPO
             .at(first_mention, message)
-            .with_fix(format!("Change to `{meant}`"), renames)
-            .with_fix(format!("Declare `{name}` as an input"), [input_rule]);
-        found.push(warning);
+            .with_fix(format!("Change to `{meant}`"), renames);
+        // If the other name stands only at the head of its rule, the typo may be there.
+        if let [head] = mentions[meant][..]
+            && project.node(meant_node).rule_line.is_some()
+        {
+            let title = format!("Change the rule of `{meant}` into that of `{name}`");
+            warning = warning.with_fix(title, [Edit::replace(head, name)]);
+        }
+        found.push(warning.with_fix(format!("Declare `{name}` as an input"), [input_rule]));
     }
 }
 
@@ -108,22 +112,29 @@ fn report_case_twins(project: &Project, typos: &Typos, found: &mut Vec<Diagnosti
 }
 
 /// Looks up each name among the suspects, since comparing all pairs would be too slow.
-fn find_typos(project: &Project) -> Typos {
+pub(super) fn find_typos(project: &Project) -> Typos {
     let network = &project.network;
     let mut typos = Typos::new();
     let suspects_by_key = index_suspects(project);
     if suspects_by_key.is_empty() {
         return typos;
     }
-    let prefix_length = shared_prefix_length(project);
+    let evidence = Evidence::of(project);
+    // Of several names that a suspect resembles, the closest wins, then one that nothing reads.
+    let mut best_ranks = FxHashMap::default();
     for meant in network.nodes() {
         for key in lookup_keys(network.name(meant)) {
             let Some(suspects) = suspects_by_key.get(&key) else {
                 continue;
             };
             for &suspect in suspects {
-                if is_typo_of(project, suspect, meant, prefix_length) {
-                    typos.entry(suspect).or_insert(meant);
+                let Some(difference) = evidence.difference_if_typo(suspect, meant) else {
+                    continue;
+                };
+                let rank = (difference, evidence.reader_count(meant) > 0);
+                if best_ranks.get(&suspect).is_none_or(|&best| rank < best) {
+                    best_ranks.insert(suspect, rank);
+                    typos.insert(suspect, meant);
                 }
             }
         }
@@ -157,26 +168,87 @@ fn index_suspects(project: &Project) -> FxHashMap<u64, Vec<NodeId>> {
     index
 }
 
-/// Compares the names of two nodes without their first `prefix_length` characters.
-fn is_typo_of(project: &Project, suspect: NodeId, meant: NodeId, prefix_length: usize) -> bool {
-    let network = &project.network;
-    let both_are_suspects = is_suspect(project, meant);
-    if both_are_suspects {
-        // The name that more rules use, or else the earlier one, is taken to be right.
-        let rank = |node: NodeId| (network.targets(node).len(), Reverse(node));
-        if rank(meant) <= rank(suspect) {
-            return false;
+/// What the rest of the model says about whether a name is a typo.
+struct Evidence<'a> {
+    project: &'a Project,
+    /// Names are compared without so many characters at their start.
+    prefix_length: usize,
+    /// By node, how many others it regulates.
+    reader_counts: Vec<usize>,
+    /// Whether so few names lack a rule that each of them stands out.
+    has_few_suspects: bool,
+}
+
+impl<'a> Evidence<'a> {
+    fn of(project: &'a Project) -> Self {
+        let network = &project.network;
+        let mut reader_counts = vec![0; network.len()];
+        let mut suspects = 0;
+        let mut inputs_with_a_rule = 0;
+        for node in network.nodes() {
+            for regulator in other_regulators(project, node) {
+                reader_counts[regulator.index()] += 1;
+            }
+            if is_suspect(project, node) {
+                suspects += 1;
+            } else if project.node(node).rule_line.is_some() && project.is_input(node) {
+                inputs_with_a_rule += 1;
+            }
+        }
+        Self {
+            project,
+            prefix_length: shared_prefix_length(project),
+            reader_counts,
+            has_few_suspects: suspects == 1 || 2 * suspects <= inputs_with_a_rule,
         }
     }
-    let typed = network.name(suspect)[prefix_length..].to_ascii_lowercase();
-    let right = network.name(meant)[prefix_length..].to_ascii_lowercase();
-    if differ_only_in_case_or_underscores(&typed, &right) {
-        return true;
+
+    fn reader_count(&self, node: NodeId) -> usize {
+        self.reader_counts[node.index()]
     }
-    // Two inputs may well have similar names, and so may a node and its own regulator.
-    !both_are_suspects
-        && is_one_typing_mistake(typed.as_bytes(), right.as_bytes())
-        && !network.rule(meant).regulators.contains(&suspect)
+
+    /// The weaker the sign that the two names give, the more the model must add to it.
+    fn difference_if_typo(&self, suspect: NodeId, meant: NodeId) -> Option<Difference> {
+        let project = self.project;
+        let both_are_suspects = is_suspect(project, meant);
+        // The name that more rules use, or else the earlier one, is taken to be right.
+        let rank = |node: NodeId| (self.reader_count(node), Reverse(node));
+        if both_are_suspects && rank(meant) <= rank(suspect) {
+            return None;
+        }
+        let name = |node| &project.network.name(node)[self.prefix_length..];
+        let difference = difference(name(suspect), name(meant))?;
+        if difference <= Difference::InWord {
+            return Some(difference);
+        }
+        // A node is often named after its regulator, as `EGFR` and `MAPK` are.
+        if other_regulators(project, meant).any(|regulator| regulator == suspect) {
+            return None;
+        }
+        if difference == Difference::Slip {
+            return Some(difference);
+        }
+        // Nobody makes one typo twice, and a node with declared edges into it is there on purpose.
+        let is_deliberate = self.reader_count(suspect) > 1 || project.is_uncalibrated(suspect);
+        if both_are_suspects || is_deliberate {
+            return None;
+        }
+        let is_unread = self.reader_count(meant) == 0 && !project.written_outputs.contains(&meant);
+        let is_isolated = is_unread && other_regulators(project, meant).next().is_none();
+        let is_typo = self.has_few_suspects
+            || is_isolated
+            || (is_unread && difference == Difference::InnerLetter);
+        is_typo.then_some(difference)
+    }
+}
+
+/// The regulators of a node besides itself. One may come twice.
+pub(super) fn other_regulators(project: &Project, node: NodeId) -> impl Iterator<Item = NodeId> {
+    let in_rule = project.network.rule(node).regulators.iter().copied();
+    let declared = project.node(node).declared.iter().map(|edge| edge.source);
+    in_rule
+        .chain(declared)
+        .filter(move |&source| source != node)
 }
 
 /// The length of a prefix such as `v_` that every name has, or 0.
@@ -198,7 +270,11 @@ mod tests {
     use crate::lints::testing::{fix_is_safe, fixed, messages};
 
     fn is_flagged(typed: &str, node: &str) -> bool {
-        !messages("likely-typo", &format!("{node}, Signal\nOutput, {typed}")).is_empty()
+        !messages(
+            "likely-typo",
+            &format!("{node}, Signal\nOutput, {typed} & {node}"),
+        )
+        .is_empty()
     }
 
     #[test]
@@ -210,12 +286,48 @@ mod tests {
             ("FOX0", "FOXO"),
             ("Apoptsis", "Apoptosis"),
             ("Rass", "Ras"),
+            ("Insulim", "Insulin"),
+            ("nsulin", "Insulin"),
+            ("Apoptosi", "Apoptosis"),
+            ("P13K", "PI3K"),
+            ("PIK3", "PI3K"),
+            ("SMD4", "SMAD4"),
         ] {
             assert!(is_flagged(typed, node), "{typed}");
         }
         let rules = "Cas3, A\nB, CAS3 & A\n#@ pin CAS3=1";
         assert_eq!(fixed("likely-typo", rules), rules.replace("CAS3", "Cas3"));
         assert!(!fix_is_safe("likely-typo", rules));
+    }
+
+    #[test]
+    fn the_rest_of_the_model_can_make_a_relative_a_typo() {
+        for (rules, is_typo) in [
+            ("Cdk6, EGF\nRb, !Cdk4 & Cdk6", false),
+            ("EGF, EGF\nCdk6, EGF\nRb, !Cdk4 & Cdk6", true),
+            ("EGF, EGF\nCdk6, EGF\nRb, !Cdk4\nE2F, Cdk4", false),
+            ("Cdk6, Cdk6\nRb, !Cdk4 & p21 & p53", true),
+            ("MEK, Raf\nERK, MAK & Ksr", true),
+            ("EGFR, EGF", false),
+            ("MAPK, MAPKK", false),
+            ("Insulin, Insulim", true),
+        ] {
+            assert_eq!(
+                !messages("likely-typo", rules).is_empty(),
+                is_typo,
+                "{rules}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_node_that_was_meant_is_not_to_be_removed() {
+        let rules = "Insulin, Insulin\nIRS, Insulim";
+        assert!(messages("isolated-node", rules).is_empty());
+        assert_eq!(
+            fixed("likely-typo", rules),
+            "Insulin, Insulin\nIRS, Insulin"
+        );
     }
 
     #[test]
@@ -229,6 +341,8 @@ mod tests {
             ("PKA", "PKC"),
             ("p21", "p27"),
             ("TNF_beta", "TGF_beta"),
+            ("CyclinA", "CyclinB"),
+            ("Cyclin", "CyclinB"),
             ("ikka", "ikka_a"),
         ] {
             assert!(!is_flagged(typed, node), "{typed}");

@@ -9,11 +9,13 @@ use rustc_hash::FxBuildHasher;
 const LONGEST_COMPARED: usize = 64;
 
 /// A character as it was typed, and the one that it looks like.
-const LOOK_ALIKES: [(u8, u8); 6] = [
+const LOOK_ALIKES: [(u8, u8); 8] = [
     (b'0', b'o'),
     (b'o', b'0'),
     (b'1', b'l'),
     (b'l', b'1'),
+    (b'1', b'i'),
+    (b'i', b'1'),
     (b'l', b'i'),
     (b'i', b'l'),
 ];
@@ -48,7 +50,7 @@ pub(super) fn hash_without_case(name: &str) -> u64 {
     hasher.finish()
 }
 
-pub(super) fn differ_only_in_case_or_underscores(one: &str, other: &str) -> bool {
+fn differ_only_in_case_or_underscores(one: &str, other: &str) -> bool {
     significant_characters(one).eq(significant_characters(other))
 }
 
@@ -59,64 +61,148 @@ fn significant_characters(name: &str) -> impl Iterator<Item = u8> {
         .map(|character| character.to_ascii_lowercase())
 }
 
-/// Whether two names in lower case are one mistake apart, of a kind that does not tell relatives
-/// apart.
-pub(super) fn is_one_typing_mistake(typed: &[u8], meant: &[u8]) -> bool {
+/// How two names differ, from the surest sign of a typo to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Difference {
+    CaseOrUnderscores,
+    /// One letter of an ordinary word: `Insulim`, `Apoptosi`.
+    InWord,
+    /// One slip of a kind that seldom tells relatives apart: `EKR`, `P13K`, `PIK3`, `Rass`.
+    Slip,
+    /// One letter inside a short name: `TNF` and `TGF`.
+    InnerLetter,
+    /// One digit, or a first or last letter: `Cdk4` and `Cdk6`, `pERK` and `ERK`.
+    LikeRelatives,
+}
+
+/// Two names without the start and the end that they share, in any case.
+struct Mismatch<'a> {
+    before: &'a [u8],
+    typed: &'a [u8],
+    meant: &'a [u8],
+    after: &'a [u8],
+}
+
+/// `None` if it takes more than one mistake to get from one name to the other.
+pub(super) fn difference(typed: &str, meant: &str) -> Option<Difference> {
+    if differ_only_in_case_or_underscores(typed, meant) {
+        return Some(Difference::CaseOrUnderscores);
+    }
     // Any two names this short are alike.
     if meant.len() < 3 {
-        return false;
+        return None;
     }
-    let same_start = count_equal(typed.iter(), meant.iter());
-    let same_end = count_equal(
-        typed[same_start..].iter().rev(),
-        meant[same_start..].iter().rev(),
-    );
-    let before = &meant[..same_start];
-    let after = &meant[meant.len() - same_end..];
-    let typed_part = &typed[same_start..typed.len() - same_end];
-    let meant_part = &meant[same_start..meant.len() - same_end];
-    let only_letters_differ = typed_part
-        .iter()
-        .chain(meant_part)
-        .all(u8::is_ascii_alphabetic);
+    let mismatch = Mismatch::between(typed.as_bytes(), meant.as_bytes());
+    let is_one_mistake = mismatch.typed.len() <= 1 && mismatch.meant.len() <= 1;
+    if !is_one_mistake && !mismatch.is_swap() {
+        return None;
+    }
+    let difference = if mismatch.is_in_word() {
+        Difference::InWord
+    } else if mismatch.is_slip() {
+        Difference::Slip
+    } else if mismatch.is_inner_letter() {
+        Difference::InnerLetter
+    } else {
+        Difference::LikeRelatives
+    };
+    Some(difference)
+}
 
-    match (typed_part, meant_part) {
-        // Two letters are swapped.
-        (&[first, second], [_, _]) => only_letters_differ && meant_part == [second, first],
-        (&[typed], &[meant]) if LOOK_ALIKES.contains(&(typed, meant)) => true,
-        // A letter is doubled, or a double letter is single. A second `i` is a Roman numeral, and a
-        // second `p` is another phosphate.
-        ([letter], []) | ([], [letter]) if before.last() == Some(letter) => {
-            only_letters_differ && !matches!(letter, b'i' | b'p')
+impl<'a> Mismatch<'a> {
+    fn between(typed: &'a [u8], meant: &'a [u8]) -> Self {
+        let same_start = count_equal(typed.iter(), meant.iter());
+        let same_end = count_equal(
+            typed[same_start..].iter().rev(),
+            meant[same_start..].iter().rev(),
+        );
+        Self {
+            before: &meant[..same_start],
+            typed: &typed[same_start..typed.len() - same_end],
+            meant: &meant[same_start..meant.len() - same_end],
+            after: &meant[meant.len() - same_end..],
         }
-        // A letter is added, missing or wrong.
-        ([_], []) | ([], [_]) | ([_], [_]) => {
-            only_letters_differ && is_inside_a_long_word(before, after)
+    }
+
+    fn differing(&self) -> impl Iterator<Item = &u8> {
+        self.typed.iter().chain(self.meant)
+    }
+
+    fn is_swap(&self) -> bool {
+        match *self.typed {
+            [first, second] => self.meant.eq_ignore_ascii_case(&[second, first]),
+            _ => false,
         }
-        _ => false,
+    }
+
+    /// A word is a run of five small letters, perhaps after a capital. A capital at its end names
+    /// a relative, as in `CyclinA`.
+    fn is_in_word(&self) -> bool {
+        let small_before = run_length(self.before.iter().rev(), u8::is_ascii_lowercase);
+        let small_after = run_length(self.after.iter(), u8::is_ascii_lowercase);
+        let fits = if small_before == 0 {
+            u8::is_ascii_alphabetic
+        } else {
+            u8::is_ascii_lowercase
+        };
+        small_before + small_after >= 5 && self.differing().all(fits)
+    }
+
+    fn is_slip(&self) -> bool {
+        if self.is_swap() {
+            // `IL12` and `IL21` are relatives.
+            return !self.differing().all(u8::is_ascii_digit);
+        }
+        match (self.typed, self.meant) {
+            ([typed], [meant]) => {
+                LOOK_ALIKES.contains(&(typed.to_ascii_lowercase(), meant.to_ascii_lowercase()))
+                    || (self.is_inner_letter() && self.letters_around() >= 5)
+            }
+            ([letter], []) | ([], [letter]) => {
+                let is_long = self.before.len() + self.after.len() >= 4;
+                self.is_doubling(*letter) || (self.is_inner_letter() && is_long)
+            }
+            _ => false,
+        }
+    }
+
+    /// A second `i` is a Roman numeral, and a second `p` is another phosphate.
+    fn is_doubling(&self, letter: u8) -> bool {
+        let repeats = |previous: &u8| previous.eq_ignore_ascii_case(&letter);
+        self.before.last().is_some_and(repeats)
+            && letter.is_ascii_alphabetic()
+            && !matches!(letter.to_ascii_lowercase(), b'i' | b'p')
+    }
+
+    /// Relatives differ at the start or the end of a name, or of its parts between underscores.
+    fn is_inner_letter(&self) -> bool {
+        self.differing().all(u8::is_ascii_alphabetic)
+            && self.before.last().is_some_and(u8::is_ascii_alphanumeric)
+            && self.after.first().is_some_and(u8::is_ascii_alphanumeric)
+    }
+
+    /// The number of letters that adjoin the mismatch, or 0 unless it has some on both sides.
+    fn letters_around(&self) -> usize {
+        let before = run_length(self.before.iter().rev(), u8::is_ascii_alphabetic);
+        let after = run_length(self.after.iter(), u8::is_ascii_alphabetic);
+        if before == 0 || after == 0 {
+            return 0;
+        }
+        before + after
     }
 }
 
-/// The number of characters at the start on which two sequences agree.
+/// The number of characters at the start that pass `test`.
+fn run_length<'a>(characters: impl Iterator<Item = &'a u8>, test: fn(&u8) -> bool) -> usize {
+    characters.take_while(|character| test(character)).count()
+}
+
+/// The number of characters at the start on which two sequences agree, in any case.
 fn count_equal<'a>(
     one: impl Iterator<Item = &'a u8>,
     other: impl Iterator<Item = &'a u8>,
 ) -> usize {
     one.zip(other)
-        .take_while(|(left, right)| left == right)
+        .take_while(|(left, right)| left.eq_ignore_ascii_case(right))
         .count()
-}
-
-/// Relatives differ at the start or end of a word, or in a short one: `pERK`, `CycB`, `TGF`.
-fn is_inside_a_long_word(before: &[u8], after: &[u8]) -> bool {
-    let letters_before = before
-        .iter()
-        .rev()
-        .take_while(|character| character.is_ascii_alphabetic())
-        .count();
-    let letters_after = after
-        .iter()
-        .take_while(|character| character.is_ascii_alphabetic())
-        .count();
-    letters_before >= 1 && letters_after >= 1 && letters_before + letters_after >= 5
 }
