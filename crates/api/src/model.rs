@@ -79,6 +79,10 @@ impl Model {
     /// `pin` holds lists such as `A=1,B=0,starved`.
     pub(crate) fn setup(&self, pin: &[String]) -> Result<Setup, Error> {
         self.ensure_sound()?;
+        if self.network().is_empty() {
+            let reason = "The model has no nodes. Write a rule such as `Ras, EGF & !ERK`.";
+            return Err(Error::no_answer(reason));
+        }
         self.setup_despite_errors(pin)
     }
 

@@ -139,15 +139,15 @@ mod tests {
 
     /// The same expression, in a random mix of spellings.
     fn respelled(rng: &mut Rng, expression: &str) -> String {
-        // Respelling the arguments of a threshold function could change which are repeats.
-        let may_respell = !expression.contains("sum");
+        // The bound of a threshold function is no constant.
+        let has_bound = expression.contains("sum");
         let mut result = String::new();
         for token in syntax::tokens(expression) {
             result += match token.span.of(expression) {
-                "&" if may_respell => pick(rng, &["&", "&", " && ", " and ", "\t&"]),
-                "|" if may_respell => pick(rng, &["|", " | ", "||", " OR "]),
-                "!" if may_respell => pick(rng, &["!", "! ", "~", "!!!", " not "]),
-                "1" if may_respell => pick(rng, &["1", "True"]),
+                "&" => pick(rng, &["&", "&", " && ", " and ", "\t&"]),
+                "|" => pick(rng, &["|", " | ", "||", " OR "]),
+                "!" => pick(rng, &["!", "! ", "~", "!!!", " not "]),
+                "1" if !has_bound => pick(rng, &["1", "True"]),
                 other => other,
             };
         }
@@ -215,6 +215,52 @@ mod tests {
         text.split_whitespace().collect()
     }
 
+    fn fixed_rules(rules: &str) -> String {
+        let header = "targets, factors\n";
+        let fixed = fix_safely(project(&format!("{header}{rules}")), &Memory(Vec::new()));
+        fixed.source.text[header.len()..].trim_end().to_owned()
+    }
+
+    #[test]
+    fn a_plus_becomes_an_or_only_between_known_nodes() {
+        for (before, after) in [
+            ("X* = Ca2+c and A", "X, Ca2+c & A"),
+            ("X* = Ca2+ and A", "X, Ca2+ & A"),
+            ("X, !Ca2+c\nCa2+c, A", "X, !Ca2_c\nCa2_c, A"),
+            ("X, A*B+C\nB, C", "X, A&B | C\nB, C"),
+            ("X, A + B+!C", "X, A | B|!C"),
+        ] {
+            assert_eq!(fixed_rules(before), after);
+        }
+    }
+
+    #[test]
+    fn starts_and_notes_never_become_rules() {
+        for (before, after) in [
+            ("A = False\nA* = B", "A = False\nA, B"),
+            ("A = 1\nA* = B", "A = 1\nA, B"),
+            ("A = B = True", "A = B = True"),
+            ("Author: Smith\nA, B", "Author: Smith\nA, B"),
+            ("Note: not checked yet", "Note: not checked yet"),
+        ] {
+            assert_eq!(fixed_rules(before), after);
+        }
+    }
+
+    #[test]
+    fn rules_are_read_as_papers_write_them() {
+        for (before, after) in [
+            ("A = B AND NOT C\nB = 1", "A, B & !C\nB, 1"),
+            (
+                "A: B & C\nB : A\nC:maj(A, B, C)",
+                "A, B & C\nB, A\nC, maj(A, B, C)",
+            ),
+            ("Bcl:Bax, A\nA: Bcl:Bax", "Bcl_Bax, A\nA, Bcl_Bax"),
+        ] {
+            assert_eq!(fixed_rules(before), after);
+        }
+    }
+
     #[test]
     fn safe_fixes_and_formatting_keep_truth_tables_comments_and_line_ends() {
         let mut rng = Rng::with_seed(1);
@@ -225,10 +271,7 @@ mod tests {
             let formatted = project(&formatted_text(&fixed));
             for result in [&fixed, &formatted] {
                 let text = &result.source.text;
-                for left_over in &result.diagnostics {
-                    // A repeat in nested thresholds has no safe fix.
-                    assert_eq!(left_over.code.name, "repeated-argument", "{untidy}\n{text}");
-                }
+                assert!(result.diagnostics.is_empty(), "{untidy}\n{text}");
                 assert_eq!(truth_tables(result), expected_tables, "{untidy}\n{text}");
                 assert_eq!(comments(text), comments(&untidy));
                 if untidy.contains('\r') {

@@ -199,3 +199,15 @@ fn a_slow_check_is_left_out_of_the_quick_verdicts() {
     assert_eq!(labels(Effort::Quick), ["✓ holds"]);
     assert_eq!(labels(Effort::Slow), ["✗ fails"]);
 }
+
+#[test]
+fn a_model_without_nodes_passes_the_check_and_has_no_analyses() {
+    let model = Model::from_text("targets, factors\n").unwrap();
+    assert!(
+        model.check(&Budget::unlimited()).findings[0]
+            .diagnostics
+            .is_empty()
+    );
+    let refusal = model.setup(&[]).err().unwrap();
+    assert!(refusal.to_string().starts_with("The model has no nodes."));
+}

@@ -166,11 +166,8 @@ impl Witness<'_> {
         outputs
     }
 
-    /// A node without a rule yet counts, since it is analysed as an input.
     fn is_free_input(&self, node: NodeId) -> bool {
-        let is_input =
-            self.project.network.is_input(node) || self.project.is_input_or_part_of_one(node);
-        is_input && !self.check.when.contains_key(&node)
+        self.project.acts_as_input(node) && !self.check.when.contains_key(&node)
     }
 }
 

@@ -111,8 +111,7 @@ impl AsynchronousAttractors {
         }
         let mut inputs = Vec::new();
         for node in project.network.nodes() {
-            let is_input = project.network.is_input(node) || project.is_input_or_part_of_one(node);
-            let is_free = is_input && !self.pins.contains_key(&node);
+            let is_free = project.acts_as_input(node) && !self.pins.contains_key(&node);
             if is_free && agreements[node.index()] == Agreement::Varies {
                 inputs.push(node);
             }

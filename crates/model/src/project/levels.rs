@@ -140,6 +140,12 @@ impl Project {
             .is_some_and(|whole| self.keeps_each_level(&whole))
     }
 
+    /// Whether analyses treat a node as an input. Unlike [`Self::is_input_or_part_of_one`], this
+    /// takes in a node that has no rule yet, or one whose rule only amounts to its own name.
+    pub fn acts_as_input(&self, node: NodeId) -> bool {
+        self.network.is_input(node) || self.is_input_or_part_of_one(node)
+    }
+
     fn keeps_each_level(&self, whole: &WholeNode) -> bool {
         for &part in &whole.parts {
             let regulators = &self.network.rule(part).regulators;

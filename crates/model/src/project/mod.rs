@@ -178,6 +178,7 @@ impl Project {
         };
         project.read_structure();
         project.mark_safe_renames();
+        project.mark_doubtful_translations();
         let knows_all_nodes = project.link_priors(files, earlier);
         project.build_network();
         project.link_data(files, earlier, knows_all_nodes);

@@ -1,9 +1,11 @@
-//! Decides which fixes of illegal names are safe, which takes the whole model.
+//! Decides which fixes of illegal names and of other tools' lines are safe. That takes the whole
+//! model.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Project;
-use crate::syntax::codes::ILLEGAL_NAME;
+use crate::syntax::codes::{FOREIGN_SYNTAX, ILLEGAL_NAME};
+use crate::syntax::{terms_of_sum, tokens};
 use crate::text::Diagnostic;
 
 impl Project {
@@ -47,6 +49,59 @@ impl Project {
             let merges_names =
                 old_names_by_new[new_name].len() > 1 || legal_names.contains(new_name);
             diagnostic.fixes[0].safe = is_surely_a_name && !merges_names;
+
+            // `A+B` is an or if both are nodes, and it is no node itself.
+            if let Some(terms) = terms_of_sum(old_name) {
+                diagnostic.fixes[1].safe = !names_with_a_rule.contains(old_name)
+                    && terms.iter().all(|term| legal_names.contains(term));
+            }
+        }
+    }
+
+    /// `A = 1` beside another line for `A` is a start, and `Author: Smith` is a note. Neither may
+    /// become a rule unless the user asks for it.
+    pub(super) fn mark_doubtful_translations(&mut self) {
+        if !self
+            .diagnostics
+            .iter()
+            .any(|found| *found.code == FOREIGN_SYNTAX)
+        {
+            return;
+        }
+        let mut mention_counts: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut rule_counts: FxHashMap<&str, usize> = FxHashMap::default();
+        for (number, line) in self.lines.iter().enumerate() {
+            let text = self.source.line(number);
+            for span in &line.mentions {
+                *mention_counts.entry(span.of(text)).or_default() += 1;
+            }
+            if line.rule().is_some()
+                && let Some(target) = tokens(text).next()
+            {
+                *rule_counts.entry(target.span.of(text)).or_default() += 1;
+            }
+        }
+        for diagnostic in &mut self.diagnostics {
+            if *diagnostic.code != FOREIGN_SYNTAX {
+                continue;
+            }
+            let number = self.source.lines.line_of(diagnostic.span.start());
+            let Some(rule) = self.lines[number].rule() else {
+                continue;
+            };
+            let code = rule.span.of(self.source.line(number));
+            let words: Vec<&str> = tokens(code).map(|token| token.span.of(code)).collect();
+            let is_unused = |name| mention_counts.get(name).is_none_or(|&count| count == 1);
+            let is_doubtful = match words[..] {
+                [target, "=", "0" | "1"] => rule_counts[target] > 1,
+                [target, ":", value] => is_unused(target) && is_unused(value),
+                _ => false,
+            };
+            if is_doubtful {
+                for fix in &mut diagnostic.fixes {
+                    fix.safe = false;
+                }
+            }
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Calls of BoolNet's functions: `all`, `any`, `maj`, `sumgt`, `sumlt` and `sumis`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::argument_trees::Tree;
 use super::codes::SYNTAX_ERROR;
-use super::lexer::BLANKS;
 use crate::text::{Diagnostic, Span, names, quoted};
 use bnet_engine::logic::Op;
 
-#[derive(Clone, Copy)]
-enum Builtin {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Builtin {
     All,
     Any,
     Majority,
@@ -28,7 +28,7 @@ const BUILTINS: [(&str, Builtin); 6] = [
 
 /// A call whose closing bracket has not been read yet.
 pub(super) struct OpenCall {
-    builtin: Builtin,
+    pub builtin: Builtin,
     /// The function's name and the opening bracket.
     pub opening: Span,
     /// The step of the formula at which the current argument starts.
@@ -37,15 +37,8 @@ pub(super) struct OpenCall {
     pub previous_argument_end: usize,
     /// The number of arguments so far, without repeats.
     argument_count: u32,
-    /// The arguments so far, by their number of steps.
-    arguments_by_length: FxHashMap<usize, SameLengthArguments>,
-}
-
-/// Only arguments with the same number of steps can repeat each other. Their text is copied only
-/// once there are two of them: copying every argument would take quadratic time on nested calls.
-struct SameLengthArguments {
-    first: Span,
-    texts_without_blanks: FxHashSet<String>,
+    /// The arguments of a threshold function so far.
+    counted: FxHashSet<Tree>,
 }
 
 impl OpenCall {
@@ -65,7 +58,7 @@ impl OpenCall {
                     argument_first_step: first_step,
                     previous_argument_end: 0,
                     argument_count: 0,
-                    arguments_by_length: FxHashMap::default(),
+                    counted: FxHashSet::default(),
                 });
             }
         }
@@ -92,25 +85,13 @@ impl OpenCall {
         )
     }
 
-    /// Counts an argument of `steps` steps, unless it is a repeat. Says whether it was counted.
-    pub fn add_argument(&mut self, text: &str, argument: Span, steps: usize) -> bool {
-        if self.is_threshold() {
-            let earlier = self
-                .arguments_by_length
-                .entry(steps)
-                .or_insert(SameLengthArguments {
-                    first: argument,
-                    texts_without_blanks: FxHashSet::default(),
-                });
-            if earlier.first != argument {
-                let texts = &mut earlier.texts_without_blanks;
-                if texts.is_empty() {
-                    texts.insert(earlier.first.of(text).replace(BLANKS, ""));
-                }
-                if !texts.insert(argument.of(text).replace(BLANKS, "")) {
-                    return false;
-                }
-            }
+    /// Counts an argument, unless it is a repeat. Says whether it was counted. Only the arguments
+    /// of a threshold function come with their `tree`.
+    pub fn add_argument(&mut self, tree: Option<Tree>) -> bool {
+        if let Some(tree) = tree
+            && !self.counted.insert(tree)
+        {
+            return false;
         }
         self.argument_count += 1;
         true

@@ -43,7 +43,6 @@ fn compile(
 
     let parsed = formula_parser::parse(text, tokens, before)?;
     builder.line.diagnostics.extend(parsed.warnings);
-    builder.threshold_calls = parsed.threshold_calls;
     let Ok(meaning) = builder.compiled.get_or_compile(&parsed.formula) else {
         let message = format!(
             "This rule's decision diagram needs over {} vertices. Split it over several nodes.",

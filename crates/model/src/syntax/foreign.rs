@@ -4,8 +4,8 @@
 //! line is still checked.
 
 use super::codes::FOREIGN_SYNTAX;
-use super::lexer::{BLANKS, Kind, Token, is_one_of, kind_at};
-use crate::text::{Diagnostic, Edit, Span, quoted};
+use super::lexer::{BLANKS, Kind, Token, constant, is_one_of, kind_at, tokens};
+use crate::text::{Diagnostic, Edit, Span, names, quoted};
 
 /// Gives the foreign tokens of one line the kinds of ours, and collects one error about them all.
 pub(super) struct Translation<'a> {
@@ -24,6 +24,8 @@ enum LineStyle {
     BooleanNetRule,
     /// `A = True`, which sets a start and is no rule.
     BooleanNetInitialState,
+    /// `A: B`, which may also be a note.
+    Colon,
     Other,
 }
 
@@ -69,22 +71,31 @@ impl<'a> Translation<'a> {
         Some(comment.span)
     }
 
-    /// Reads `A* =`, `A =`, `A <-` and `A;` as `A,`.
+    /// Reads `A* =`, `A =`, `A <-`, `A:` and `A;` as `A,`.
     pub fn translate_separator(&mut self, tokens: &mut [Token]) {
         let [target, separator, body @ ..] = tokens else {
             return;
         };
         let is_foreign = matches!(
             separator.kind,
-            Kind::ForeignAssign | Kind::Equals | Kind::Semicolon
+            Kind::ForeignAssign | Kind::Equals | Kind::Colon | Kind::Semicolon
         );
         if target.kind != Kind::Word || !is_foreign {
             return;
         }
         if separator.span.of(self.text).starts_with('*') {
             self.line_style = LineStyle::BooleanNetRule;
+        } else if separator.kind == Kind::Colon {
+            self.line_style = LineStyle::Colon;
         } else if separator.kind == Kind::Equals
-            && let [value] = body
+            && let [value]
+            | [
+                ..,
+                Token {
+                    kind: Kind::Equals, ..
+                },
+                value,
+            ] = body
             && is_one_of(value.span.of(self.text), &["true", "false", "random"])
         {
             self.line_style = LineStyle::BooleanNetInitialState;
@@ -100,6 +111,11 @@ impl<'a> Translation<'a> {
             .is_some_and(|next| next.span.start() == separator.span.end());
         let comma = if needs_space { ", " } else { "," };
         self.translate_token(separator, Kind::Comma, Edit::replace(replaced, comma));
+    }
+
+    /// Whether the line sets a start, so that no fix may make it look more like a rule.
+    pub fn is_initial_state(&self) -> bool {
+        self.line_style == LineStyle::BooleanNetInitialState
     }
 
     /// Reads `&&`, `and` and the like as operators. A word stays a name wherever a name fits.
@@ -164,8 +180,9 @@ impl<'a> Translation<'a> {
         }
     }
 
-    /// The error about everything that was translated, if anything was.
-    pub fn finish(mut self) -> Option<Diagnostic> {
+    /// The error about everything that was translated, if anything was. `is_readable` says that the
+    /// translated line has no syntax error.
+    pub fn finish(mut self, is_readable: bool) -> Option<Diagnostic> {
         self.edits.sort_by_key(|edit| edit.span);
         let span = self.edits.first()?.span;
         let problem = match self.line_style {
@@ -173,11 +190,20 @@ impl<'a> Translation<'a> {
                 return Some(initial_state_error(span, self.edits));
             }
             LineStyle::BooleanNetRule => "This is BooleanNet syntax",
-            LineStyle::Other => "This is not BoolNet syntax",
+            LineStyle::Colon if !is_readable => return Some(note_error(span)),
+            LineStyle::Colon | LineStyle::Other => "This is not BoolNet syntax",
         };
         let error = FOREIGN_SYNTAX.at(span, format!("{problem}: {}.", self.advice.join(", ")));
         Some(error.with_safe_fix("Write this line in BoolNet syntax", self.edits))
     }
+}
+
+fn note_error(span: Span) -> Diagnostic {
+    let message = "A rule is `name, rule`, and a comment starts with `#`.";
+    FOREIGN_SYNTAX
+        .at(span, message)
+        .with_fix("Make this line a comment", [Edit::insert(0, "# ")])
+        .with_fix("Write `,` for `:`", [Edit::replace(span, ",")])
 }
 
 /// Neither fix is safe: as a rule, the line would hold the node at its start for ever.
@@ -190,22 +216,61 @@ fn initial_state_error(span: Span, translation: Vec<Edit>) -> Diagnostic {
         .with_fix("Make it a rule", translation)
 }
 
-/// Joins the pieces of an illegal name such as `Bcl:Bax`, `CD4-` or `Ca2+` into one word, so that
-/// it is reported whole.
+/// Joins the pieces of an illegal name such as `Bcl:Bax`, `CD4-` or `Ca2+c` into one word, so
+/// that it is reported whole.
 pub(super) fn join_names(text: &str, tokens: &mut Vec<Token>) {
     let is_directive = kind_at(tokens, 0) == Some(Kind::Marker);
+    let separator = colon_after_target(text, tokens);
     // `dedup_by` drops `next` when the closure returns true, and keeps the grown `word`.
     tokens.dedup_by(|next, word| {
         if word.kind != Kind::Word || word.span.end() != next.span.start() {
             return false;
         }
-        // In a directive, a colon ends the name of a state.
-        let joins = continues_name(text, *next) || (next.kind == Kind::Colon && !is_directive);
+        // In a directive, a colon ends the name of a state, and a plus adds.
+        let continues_in_rule =
+            (next.kind == Kind::Colon && Some(*next) != separator) || is_plus_in_word(text, *next);
+        let joins = continues_name(text, *next) || (continues_in_rule && !is_directive);
         if joins {
             word.span = word.span.to(next.span);
         }
         joins
     });
+}
+
+/// The colon of `A: B & C`, in a line where nothing else ends the target's name.
+fn colon_after_target(text: &str, tokens: &[Token]) -> Option<Token> {
+    let mut first_colon = None;
+    for &token in tokens {
+        match token.kind {
+            Kind::Comma | Kind::Equals | Kind::ForeignAssign => return None,
+            Kind::Colon if text[token.span.end()..].starts_with(BLANKS) => return Some(token),
+            Kind::Colon if first_colon.is_none() => first_colon = Some(token),
+            Kind::And | Kind::Or | Kind::Not | Kind::Open => break,
+            _ => {}
+        }
+    }
+    first_colon
+}
+
+/// Whether a `+` that directly follows a word may be part of a name, as in `Ca2+c` or `Ca2+ and B`.
+fn is_plus_in_word(text: &str, token: Token) -> bool {
+    if token.span.of(text) != "+" {
+        return false;
+    }
+    let rest = &text[token.span.end()..];
+    let Some(next) = tokens(rest).next() else {
+        return false;
+    };
+    let word = next.span.of(rest);
+    let is_attached = next.span.start() == 0 && !is_one_of(word, &["not"]);
+    next.kind == Kind::Word && (is_attached || is_one_of(word, &["and", "or"]))
+}
+
+/// The operands of a word such as `A+B`, if it can be read as an or.
+pub fn terms_of_sum(word: &str) -> Option<Vec<&str>> {
+    let terms: Vec<&str> = word.split('+').collect();
+    let is_operand = |term: &&str| names::is_legal(term) || constant(term).is_some();
+    (terms.len() > 1 && terms.iter().all(is_operand)).then_some(terms)
 }
 
 /// Whether a token that directly follows a word is more of the same name.

@@ -6,6 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::argument_trees::ArgumentTrees;
+use super::brackets::unmatched_closing;
 use super::calls::OpenCall;
 use super::codes::{REPEATED_ARGUMENT, SYNTAX_ERROR, TOO_LARGE};
 use super::lexer::{Kind, Token, constant, is_number};
@@ -20,8 +22,6 @@ pub(super) struct ParsedFormula {
     pub spans: Vec<Span>,
     pub names: Vec<Span>,
     pub first_call: Option<Span>,
-    /// The calls of `maj`, `sumgt`, `sumlt` and `sumis`, in the order in which they close.
-    pub threshold_calls: Vec<Span>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -36,6 +36,7 @@ pub(super) fn parse(
     let capacity = tokens.len().min(1 << 16);
     let mut parser = FormulaParser {
         text,
+        tokens,
         remaining: tokens,
         previous: before,
         parsed: ParsedFormula {
@@ -46,6 +47,8 @@ pub(super) fn parse(
         variables: FxHashMap::default(),
         pending: Vec::new(),
         depth: 0,
+        open_thresholds: 0,
+        trees: ArgumentTrees::default(),
     };
     parser.read_operand()?;
     while let Some(token) = parser.next_token() {
@@ -98,6 +101,7 @@ struct OpenOperator {
 
 struct FormulaParser<'a> {
     text: &'a str,
+    tokens: &'a [Token],
     remaining: &'a [Token],
     /// The token that was read last.
     previous: Span,
@@ -107,6 +111,10 @@ struct FormulaParser<'a> {
     pending: Vec<Pending>,
     /// The number of brackets and calls in `pending`.
     depth: usize,
+    /// How many of those are calls of threshold functions.
+    open_thresholds: usize,
+    /// It follows only the steps inside such calls.
+    trees: ArgumentTrees,
 }
 
 impl FormulaParser<'_> {
@@ -126,6 +134,13 @@ impl FormulaParser<'_> {
     }
 
     fn push_step(&mut self, step: Op, span: Span) {
+        if self.open_thresholds > 0 {
+            self.trees.add_step(step);
+        }
+        self.write_step(step, span);
+    }
+
+    fn write_step(&mut self, step: Op, span: Span) {
         self.parsed.formula.0.push(step);
         self.parsed.spans.push(span);
     }
@@ -283,6 +298,9 @@ impl FormulaParser<'_> {
 
     fn open_call(&mut self, name: Span, bracket: Span) -> Result<(), Diagnostic> {
         let call = OpenCall::new(self.text, name, bracket, self.parsed.spans.len())?;
+        if call.is_threshold() {
+            self.open_thresholds += 1;
+        }
         self.parsed.first_call.get_or_insert(name);
         self.open(Pending::Call(call.into()), name.to(bracket))
     }
@@ -301,7 +319,10 @@ impl FormulaParser<'_> {
                 self.end_argument(&mut call);
                 self.close_call(&call, None, closing)
             }
-            _ => Err(SYNTAX_ERROR.at(closing, "This `)` has no `(` to match it.")),
+            _ => {
+                let before = &self.tokens[..self.tokens.len() - self.remaining.len() - 1];
+                Err(unmatched_closing(self.text, before, closing))
+            }
         }
     }
 
@@ -329,8 +350,9 @@ impl FormulaParser<'_> {
     /// Makes the last operand an argument of `call`, or drops it with a warning if it is a repeat.
     fn end_argument(&mut self, call: &mut OpenCall) {
         let argument = self.last_operand();
-        let steps = self.parsed.spans.len() - call.argument_first_step;
-        if !call.add_argument(self.text, argument, steps) {
+        let tree = call.is_threshold().then(|| self.trees.last());
+        if !call.add_argument(tree) {
+            self.trees.drop_last();
             let written = quoted(argument.of(self.text));
             let message = format!("{written} is repeated, and counts only once, as in BoolNet.");
             let removal = Edit::delete(Span::new(call.previous_argument_end, argument.end()));
@@ -359,10 +381,13 @@ impl FormulaParser<'_> {
                 format!("The last argument must be a whole number, as in `{opening}A, B, 1)`.");
             return Err(SYNTAX_ERROR.at(span, message));
         };
-        if call.is_threshold() {
-            self.parsed.threshold_calls.push(span);
+        if self.open_thresholds > 0 {
+            self.trees.add_call(call.builtin, bound, step);
         }
-        self.push_step(step, span);
+        if call.is_threshold() {
+            self.open_thresholds -= 1;
+        }
+        self.write_step(step, span);
         self.depth -= 1;
         Ok(())
     }

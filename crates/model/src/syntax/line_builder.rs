@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::codes::{DOUBLE_NEGATION, ILLEGAL_NAME, REPEATED_ARGUMENT, WORD_CONSTANT};
-use super::foreign::Translation;
+use super::codes::{ILLEGAL_NAME, SYNTAX_ERROR};
+use super::foreign::{Translation, terms_of_sum};
 use super::lexer::{Kind, Token, constant, is_number, kind_at};
 use super::tree::{Line, Meaning, Statement};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
@@ -20,8 +20,6 @@ pub(super) struct LineBuilder<'a> {
     pub compiled: &'a mut CompiledFormulas,
     /// The words that stand for a node but cannot be its name.
     pub illegal_names: Vec<Span>,
-    /// The calls of `maj`, `sumgt`, `sumlt` and `sumis`, in the order in which they close.
-    pub threshold_calls: Vec<Span>,
 }
 
 impl<'a> LineBuilder<'a> {
@@ -32,7 +30,6 @@ impl<'a> LineBuilder<'a> {
             translation: Translation::new(text),
             compiled,
             illegal_names: Vec::new(),
-            threshold_calls: Vec::new(),
         }
     }
 
@@ -73,10 +70,14 @@ impl<'a> LineBuilder<'a> {
     /// Adds the findings that need the whole line. A line with an error loses its rule or
     /// directive, so that no analysis runs on a guess.
     pub fn finish(mut self, statement: Statement) -> Line {
-        self.mark_fixes_in_thresholds_unsafe();
         self.report_illegal_names();
         let mut line = self.line;
-        line.diagnostics.extend(self.translation.finish());
+        let is_readable = !line
+            .diagnostics
+            .iter()
+            .any(|found| *found.code == SYNTAX_ERROR);
+        line.diagnostics
+            .extend(self.translation.finish(is_readable));
         line.statement = statement;
         if line.has_error() {
             match &mut line.statement {
@@ -86,29 +87,6 @@ impl<'a> LineBuilder<'a> {
             }
         }
         line
-    }
-
-    /// A threshold function counts arguments of the same text once. A fix inside its call could
-    /// make two arguments the same text, and so change the rule.
-    fn mark_fixes_in_thresholds_unsafe(&mut self) {
-        let calls = &self.threshold_calls;
-        let (Some(first), Some(last)) = (calls.iter().min(), calls.last()) else {
-            return;
-        };
-        let all_calls = first.to(*last);
-        for diagnostic in &mut self.line.diagnostics {
-            let may_change_an_argument = *diagnostic.code == WORD_CONSTANT
-                || *diagnostic.code == DOUBLE_NEGATION
-                || (*diagnostic.code == REPEATED_ARGUMENT && calls.len() > 1);
-            if !may_change_an_argument {
-                continue;
-            }
-            for fix in &mut diagnostic.fixes {
-                if fix.edits.iter().any(|edit| edit.span.touches(all_calls)) {
-                    fix.safe = false;
-                }
-            }
-        }
     }
 
     /// Reports each illegal name once, with a fix that renames it throughout the line.
@@ -132,12 +110,21 @@ impl<'a> LineBuilder<'a> {
                 .iter()
                 .map(|&span| Edit::replace(span, legal_name.as_ref()))
                 .collect();
-            let error = ILLEGAL_NAME
+            let mut error = ILLEGAL_NAME
                 .at(
                     spans[0],
                     format!("{old} cannot be a name: {reason}. Write {new}."),
                 )
                 .with_fix(format!("Rename {old} to {new}"), renames);
+            if let Some(terms) = terms_of_sum(name) {
+                let either = terms.join(" | ");
+                error.message += &format!(" If the `+` means or, write {}.", quoted(&either));
+                let edits: Vec<Edit> = spans
+                    .iter()
+                    .map(|&span| Edit::replace(span, &either))
+                    .collect();
+                error = error.with_fix(format!("Write {}", quoted(&either)), edits);
+            }
             self.report(error);
         }
     }

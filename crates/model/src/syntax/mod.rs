@@ -7,7 +7,9 @@
 //! `parser` hands the tokens to `rule` or `directive`. Both record names and findings in a
 //! `line_builder`, and leave their Boolean expressions to `expression`. The result is in `tree`.
 
+mod argument_trees;
 mod boolnet;
+mod brackets;
 mod calls;
 mod check;
 pub mod codes;
@@ -27,6 +29,7 @@ mod tree;
 mod value_lists;
 
 pub use check::end_of_expression;
+pub use foreign::terms_of_sum;
 pub use format::format;
 pub use keywords::KEYWORDS;
 pub use lexer::{Kind, Token, tokens};

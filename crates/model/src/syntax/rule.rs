@@ -75,7 +75,7 @@ fn parse_rule(
     let after_comma = &mut tokens[2..];
     let (body, after_body) = after_comma.split_at_mut(length_of_field(after_comma));
     rule.body = expression::parse(builder, body, first_comma);
-    if rule.body.is_some() {
+    if rule.body.is_some() && !builder.translation.is_initial_state() {
         boolnet::warn_of_unreadable_spellings(builder, body);
     }
 

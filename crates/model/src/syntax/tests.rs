@@ -146,16 +146,10 @@ fn fixes_translate_other_spellings() {
 #[test]
 fn a_fix_that_could_change_the_meaning_is_not_safe() {
     let is_safe = |text: &str| line(text).diagnostics[0].fixes[0].safe;
-    for text in [
-        "X, maj(!!A, A, B)",
-        "X, maj(true, 1, B)",
-        "X, maj(maj(A, A, B), maj(A, B), C)",
-        "X, A ^ A | B",
-        "X = Random",
-    ] {
+    for text in ["X, A ^ A | B", "X = Random"] {
         assert!(!is_safe(text), "{text}");
     }
-    for text in ["X, !!A & maj(A, B, C)", "X, maj(A, A, B)", "X* = True"] {
+    for text in ["X, maj(!!A, A, B)", "X, maj(A, A, B)", "X* = True"] {
         assert!(is_safe(text), "{text}");
     }
 }
@@ -231,4 +225,61 @@ fn formatting_sets_the_blanks() {
     let source = Source::new("m", untidy.join("\r\n"));
     let edits = format(&source, &parse(&source, None));
     assert_eq!(apply_edits(&source.text, &edits), tidy.join("\r\n"));
+}
+
+#[test]
+fn arguments_with_one_tree_count_once() {
+    let is_repeat = |first: &str, second: &str| {
+        let text = format!("X, B & maj({first}, C, {second})");
+        let found = findings(&text);
+        assert!(!line(&text).has_error(), "{text}");
+        found.contains(&("repeated-argument", second))
+    };
+    for (first, second) in [
+        ("A", "(A)"),
+        ("A", "!(!A)"),
+        ("A & !B", "all((A), !B)"),
+        ("A | B & C", "any(A, (B & C), A)"),
+        ("maj(A, B, C)", "MAJ(A, B, (B), C)"),
+    ] {
+        assert!(is_repeat(first, second), "{second}");
+    }
+    for (first, second) in [
+        ("A", "!A"),
+        ("A", "all(A)"),
+        ("A & B", "B & A"),
+        ("A & B & C", "A & (B & C)"),
+        ("A & A", "all(A, A)"),
+        ("maj(A, B, C)", "sumgt(A, B, C, 1)"),
+    ] {
+        assert!(!is_repeat(first, second), "{second}");
+    }
+    assert_eq!(table("maj(A, (A), B)"), table("A & B"));
+}
+
+#[test]
+fn a_missing_bracket_is_offered_wherever_it_would_matter() {
+    for (text, expected) in [
+        ("X, A | B)", &["X, A | B"][..]),
+        (
+            "X, A & B | C) & D",
+            &["X, A & (B | C) & D", "X, A & B | C & D"],
+        ),
+        (
+            "X, A & !(B & C) | D)",
+            &[
+                "X, A & !((B & C) | D)",
+                "X, A & (!(B & C) | D)",
+                "X, A & !(B & C) | D",
+            ],
+        ),
+    ] {
+        let line = line(text);
+        let mut offered = Vec::new();
+        for fix in &line.diagnostics[0].fixes {
+            assert!(!fix.safe);
+            offered.push(apply_edits(text, &fix.edits));
+        }
+        assert_eq!(offered, expected);
+    }
 }
