@@ -1,6 +1,8 @@
 //! `calibrate`, `predict`, `suggest` and `generate problem`, as a user runs them.
 
 mod common;
+#[path = "calibration/repair.rs"]
+mod repair;
 
 use std::collections::HashSet;
 
@@ -218,7 +220,7 @@ fn a_repair_makes_the_checks_hold() {
     let folder =
         Folder::with("targets, factors\nA, A\nB, B\nC, A | B\nD, C\n#@ expect no C | D when B=0\n");
     folder.json("calibrate model.bnet --repair -o model.bnet");
-    assert!(folder.read("model.bnet").contains("C, B\nD, C\n"));
+    assert!(folder.read("model.bnet").contains("C, A & B\nD, C\n"));
 }
 
 /// The nearest rule that has no stable state with `Prolif` on is `!Prolif & Growth`.

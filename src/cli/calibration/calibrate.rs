@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bnet_api::fitting::{
     Calibrated, CalibrationQuestion, DecisionEffort, FitOptions, ModelTemplate, NetworkFolder,
-    RuleSelection, SolverMemory,
+    Polynomials, RuleSelection, SolverMemory,
 };
 use bnet_api::{Model, defaults};
 use bnet_model::output::is_stream;
@@ -23,15 +23,18 @@ use crate::cli::outputs::make_folder;
 pub struct Calibrate {
     #[command(flatten)]
     inputs: Inputs,
-    /// Change the fewest rules that make every check hold
-    #[arg(long, conflicts_with_all = ["node", "all", "ignore_checks", "solutions", "decided", "wcnf"])]
+    /// Change the fewest rules that make every check hold; with --node, only among those nodes
+    #[arg(long, conflicts_with_all = ["all", "ignore_checks", "decided", "wcnf"])]
     repair: bool,
-    /// List up to this many distinct, equally good networks
+    /// List up to this many distinct, equally good networks or repairs
     #[arg(long, value_name = "K", default_value_t = defaults::SOLUTIONS)]
     solutions: NonZeroUsize,
     /// Say which rules the data decide in JSON too, and however long it takes
     #[arg(long)]
     decided: bool,
+    /// Show each rule's Zhegalkin polynomial too
+    #[arg(long)]
+    polynomial: bool,
     /// Write the model with its new rules to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -95,8 +98,16 @@ impl Calibrate {
     fn question(&self, console: &mut Console) -> CommandResult<CalibrationQuestion> {
         let mut fit = self.inputs.options(console)?;
         if self.repair {
-            fit.rules = RuleSelection::Repair;
+            fit.rules = match fit.rules {
+                RuleSelection::Nodes(names) => RuleSelection::RepairOf(names),
+                _ => RuleSelection::Repair,
+            };
         }
+        let polynomials = if self.polynomial {
+            Polynomials::Shown
+        } else {
+            Polynomials::Hidden
+        };
         let decisions = if self.decided {
             DecisionEffort::Full
         } else if console.wants_json {
@@ -108,6 +119,7 @@ impl Calibrate {
             fit,
             solutions: self.solutions.get(),
             decisions,
+            polynomials,
             solver_memory: SolverMemory::Leaked,
         })
     }

@@ -10,7 +10,7 @@ use crate::cli::console::Console;
 use crate::cli::exchange::plot::Plot;
 use crate::cli::failure::CommandResult;
 
-/// Score a model on conditions that it was not fitted to, beside three predictors that need no model
+/// Score a model on conditions that it was not fitted to, beside five predictors that need no model
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("conditions").required(true).args(["test", "cross_validate"]))]
 pub struct Predict {
@@ -28,8 +28,8 @@ pub struct Predict {
     /// The number of parts
     #[arg(long, value_name = "N", default_value_t = defaults::FOLDS, conflicts_with = "test", value_parser = clap::value_parser!(u16).range(2..))]
     folds: u16,
-    /// The written rules owe nothing to these data, so keep them in every part
-    #[arg(long, conflicts_with_all = ["test", "all"])]
+    /// The written rules owe nothing to these data, so keep them in every part; with --all, those on `keep` lines
+    #[arg(long, conflicts_with = "test")]
     keep_rules: bool,
     #[command(flatten)]
     plot: Plot,

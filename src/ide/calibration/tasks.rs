@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bnet_api::fitting::{FitQuestion, ProposedRules, RuleSelection, has_written_rules};
+use bnet_api::fitting::{FitQuestion, ProposedRules, RuleSelection, has_written_rules, is_kept};
 use bnet_api::{Budget, Error, Model};
 use bnet_engine::network::NodeId;
 use bnet_model::analysis_codes::CONTRADICTED_RULE;
@@ -45,11 +45,16 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
     let uncalibrated = project.uncalibrated().count();
     if uncalibrated > 0 && (is_about_all || !offers.is_empty()) {
         let nodes = plural(uncalibrated, "uncalibrated node");
-        offers.push(Offer {
-            title: format!("Calibrate all ({nodes})"),
-            task: Task::Calibration(CalibrationTask::Uncalibrated),
-            is_fix: has_diagnostic(cursor, "uncalibrated"),
-        });
+        // On a line about the whole model, this is what the user came for.
+        let place = if is_about_all { 0 } else { offers.len() };
+        offers.insert(
+            place,
+            Offer {
+                title: format!("Calibrate all ({nodes})"),
+                task: Task::Calibration(CalibrationTask::Uncalibrated),
+                is_fix: has_diagnostic(cursor, "uncalibrated"),
+            },
+        );
     }
     if has_evidence(project) && (is_about_all || is_contradicted) && has_written_rules(project) {
         offers.push(Offer {
@@ -66,7 +71,7 @@ fn nodes_to_calibrate(cursor: &Cursor) -> Vec<NodeId> {
     let project = cursor.project;
     let mut nodes = Vec::new();
     if let Some(node) = cursor.node
-        && (project.is_uncalibrated(node) || (has_evidence(project) && !project.is_input(node)))
+        && (project.is_uncalibrated(node) || can_be_refitted(project, node))
     {
         nodes.push(node);
     }
@@ -75,6 +80,10 @@ fn nodes_to_calibrate(cursor: &Cursor) -> Vec<NodeId> {
         .filter(|&node| Some(node) != cursor.node && is_declared_here(cursor, node));
     nodes.extend(declared_here.take(OFFERED_NODES));
     nodes
+}
+
+fn can_be_refitted(project: &Project, node: NodeId) -> bool {
+    has_evidence(project) && !project.is_input_or_part_of_one(node) && !is_kept(project, node)
 }
 
 /// Whether the cursor's line declares an edge into this node.

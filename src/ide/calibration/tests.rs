@@ -3,6 +3,7 @@ use crate::ide::task::{CalibrationTask, Cursor, Outcome};
 use bnet_api::Model;
 use bnet_api::fitting::{CalibrationQuestion, DecisionEffort, RuleSelection};
 use bnet_engine::budget::Budget;
+use bnet_model::project::Project;
 use bnet_model::project::testing::project;
 use bnet_model::text::apply_edits;
 
@@ -103,8 +104,67 @@ fn a_repair_changes_one_rule_where_one_is_enough() {
         "targets, factors\nA, A\nB, B\nC, A | B\nD, C\nE, C\n#@ expect no D | E when B=0\n";
     assert_eq!(
         run(example, CalibrationTask::Repair).unwrap().1,
-        example.replace("A | B", "B") + "#@ A -? C\n"
+        example.replace("A | B", "A & B")
     );
+}
+
+#[test]
+fn repairs_are_offered_with_the_edges_that_they_remove() {
+    let example =
+        "A, A\nB, B\nC, A | B\nD, C\n#@ expect no D when B=0\n#@ expect all D when A=1, B=1\n";
+    let (titles, _) = run(example, CalibrationTask::Repair).unwrap();
+    assert_eq!(
+        titles,
+        ["C, A & B (keeps its edges)", "C, B (removes A -> C)"]
+    );
+    let told = messages(example, &CalibrationTask::Repair, &Budget::unlimited());
+    let expected = "Smallest repair, which removes 1 edge: the model passes 2 checks. Repaired `C`. \
+        The new rule of `C` removes A -> C, for `#@ expect no D when B=0` (line 5).";
+    assert!(told[1].starts_with(expected), "{}", told[1]);
+}
+
+#[test]
+fn the_fit_page_names_the_model_the_table_and_the_times() {
+    let page = run(&model("Out, A & !B", GATE), CalibrationTask::ShowFit).unwrap_err();
+    assert!(page.contains("`model.bnet` against `d.csv`"), "{page}");
+    assert!(page.contains("| `A` | 0, 5 | `01` | `01` | 0 |"), "{page}");
+}
+
+/// The titles of the actions on a line, with the cursor on the node of this name.
+fn offered(project: &Project, line: usize, name: &str) -> Vec<String> {
+    let cursor = Cursor {
+        project,
+        line,
+        node: project.network.find(name),
+        diagnostics: &[],
+    };
+    offers(&cursor)
+        .into_iter()
+        .map(|offer| offer.title)
+        .collect()
+}
+
+#[test]
+fn calibrate_all_comes_first_on_a_network_line() {
+    let project = project("#@ network \"n.sif\"\n--- n.sif\nA 1 B\nB 1 C\n");
+    assert_eq!(
+        offered(&project, 0, ""),
+        [
+            "Calibrate all (2 uncalibrated nodes)",
+            "Calibrate B",
+            "Calibrate C"
+        ]
+    );
+}
+
+#[test]
+fn neither_a_kept_rule_nor_a_part_of_an_input_is_offered() {
+    let project = project(
+        "Dose_b1, Dose_b1\nDose_b2, Dose_b1 & Dose_b2\nA, Dose_b2\nB, A\n#@ keep A\n#@ expect some B\n",
+    );
+    assert_eq!(offered(&project, 1, "Dose_b2"), [""; 0]);
+    assert_eq!(offered(&project, 2, "A"), [""; 0]);
+    assert_eq!(offered(&project, 3, "B"), ["Calibrate B"]);
 }
 
 #[test]
@@ -165,7 +225,10 @@ fn a_wrong_rule_is_linked_to_its_cells_and_its_targets_are_spared() {
     );
     let hover =
         insight.hover.unwrap()(project.network.find("Mid").unwrap(), &Budget::unlimited()).unwrap();
-    assert!(hover.contains("| `A` | `0111` | `0000` | 3 |"), "{hover}");
+    assert!(
+        hover.contains("| `A` | 0, 5, 9, 20 | `0111` | `0000` | 3 |"),
+        "{hover}"
+    );
 }
 
 #[test]
@@ -208,28 +271,16 @@ fn raw_values_get_a_fix_for_each_choice() {
 #[test]
 fn actions_are_offered_where_they_apply() {
     let project = project(&model("#@ A -> Out\nC, A", GATE));
-    let offered = |line: usize, name: &str| -> Vec<String> {
-        let cursor = Cursor {
-            project: &project,
-            line,
-            node: project.network.find(name),
-            diagnostics: &[],
-        };
-        offers(&cursor)
-            .into_iter()
-            .map(|offer| offer.title)
-            .collect()
-    };
-    assert_eq!(offered(1, "A"), [""; 0]);
+    assert_eq!(offered(&project, 1, "A"), [""; 0]);
     assert_eq!(
-        offered(3, ""),
+        offered(&project, 3, ""),
         [
             "Calibrate all (1 uncalibrated node)",
             "Recalibrate all, written rules too"
         ]
     );
-    assert_eq!(offered(4, "A")[0], "Calibrate Out");
-    assert_eq!(offered(5, "C")[0], "Calibrate C");
+    assert_eq!(offered(&project, 4, "A")[0], "Calibrate Out");
+    assert_eq!(offered(&project, 5, "C")[0], "Calibrate C");
 }
 
 /// Work limits, which stand in for timeouts, from nothing up to more than a small model needs.
@@ -292,13 +343,13 @@ fn calibrating_one_node_claims_only_the_checks_that_the_written_model_passes() {
         .remove(0);
         message.split(" No other").next().unwrap().to_owned()
     };
-    let start = "Fitted `Out`: with 1 uncalibrated node fitted too, the model matches all 8 \
-        measurements. This fit is optimal. No rule is written for `Mid`";
+    let start = "with 1 uncalibrated node fitted too, the model matches all 8 measurements. \
+        Fitted `Out`. No rule is written for `Mid`";
     let failing = told("#@ expect all Out when A=1, B=0");
-    let expected = format!("{start}, so the model fails 1 check until all nodes are calibrated");
+    let expected = format!("Optimal fit, with 1 check still failing: {start}, so the model fails");
     assert!(failing.starts_with(&expected), "{failing}");
     let passing = told("#@ expect no Out when B=1");
-    let expected = format!("{start}; even so, the model passes 1 check.");
+    let expected = format!("Optimal fit: {start}; even so, the model passes 1 check.");
     assert!(passing.starts_with(&expected), "{passing}");
 }
 

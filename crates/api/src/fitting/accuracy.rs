@@ -1,6 +1,6 @@
-//! How many held-out measurements a model matches, beside three predictors that need no model.
+//! How many held-out measurements a model matches, beside five predictors that need no model.
 
-use bnet_engine::calibration::Matches;
+use bnet_engine::calibration::{Matches, Tally};
 use bnet_model::text::plural;
 use serde::Serialize;
 
@@ -9,77 +9,113 @@ const COIN_TOSS: f64 = 50.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Accuracy {
-    pub match_percent: MatchPercent,
+    /// The share of measurements that are rightly called on or off.
+    pub match_percent: ByPredictor,
+    /// The mean squared error, on the scale from 0 to 1.
+    pub squared_error: ByPredictor,
     /// The mean of [`Matches::aligned_distance`] over the conditions. It is no blind score.
     #[serde(rename = "distance")]
     pub aligned_distance: f64,
     pub measurements: usize,
 }
 
-/// The share of measurements that each predictor matches. It is `None` where nothing was scored,
-/// and for the majorities where there are no training data.
+/// A score for each predictor. It is `None` where nothing was scored, and for the last four where
+/// there are no training data.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct MatchPercent {
+pub struct ByPredictor {
     pub model: Option<f64>,
     pub no_change: Option<f64>,
     pub majority: Option<f64>,
     pub same_inhibitors: Option<f64>,
+    pub same_stimuli: Option<f64>,
+    pub nearest_conditions: Option<f64>,
+}
+
+impl ByPredictor {
+    /// For each predictor, its `total` divided by the number of measurements.
+    fn mean_of(matches: &Matches, total: fn(Tally) -> f64) -> Self {
+        let mean = |tally| (matches.values > 0).then(|| total(tally) / matches.values as f64);
+        Self {
+            model: mean(matches.network),
+            no_change: mean(matches.unchanged),
+            majority: mean(matches.majority),
+            same_inhibitors: mean(matches.same_inhibitors),
+            same_stimuli: mean(matches.same_stimuli),
+            nearest_conditions: mean(matches.nearest_conditions),
+        }
+    }
+
+    /// The scores of the predictors that need no model.
+    fn trivial(&self) -> [Option<f64>; 5] {
+        [
+            self.no_change,
+            self.majority,
+            self.same_inhibitors,
+            self.same_stimuli,
+            self.nearest_conditions,
+        ]
+    }
+
+    fn cells(&self, text: fn(f64) -> String) -> Vec<String> {
+        let mut cells = Vec::new();
+        for score in [self.model].into_iter().chain(self.trivial()) {
+            cells.push(score.map_or("-".to_owned(), text));
+        }
+        cells
+    }
 }
 
 impl Accuracy {
-    pub(super) const COLUMNS: [&'static str; 5] = [
+    pub(super) const COLUMNS: [&'static str; 7] = [
         "model",
         "no change",
         "majority",
         "same inhibitors",
+        "same stimuli",
+        "nearest conditions",
         "aligned distance",
     ];
 
     pub(super) fn of(matches: Matches) -> Self {
-        let all = matches.values;
         Self {
-            match_percent: MatchPercent {
-                model: percent(matches.network, all),
-                no_change: percent(matches.unchanged, all),
-                majority: percent(matches.majority, all),
-                same_inhibitors: percent(matches.inhibitor_majority, all),
-            },
+            match_percent: ByPredictor::mean_of(&matches, |tally| 100.0 * tally.right as f64),
+            squared_error: ByPredictor::mean_of(&matches, |tally| tally.squared_error),
             aligned_distance: matches.aligned_distance / matches.conditions as f64,
-            measurements: all,
+            measurements: matches.values,
         }
     }
 
-    /// Without training data there is no majority to predict with.
+    /// Without training data there is no majority, and no mean, to predict with.
     pub(super) fn forget_majorities(&mut self) {
-        self.match_percent.majority = None;
-        self.match_percent.same_inhibitors = None;
+        for scores in [&mut self.match_percent, &mut self.squared_error] {
+            scores.majority = None;
+            scores.same_inhibitors = None;
+            scores.same_stimuli = None;
+            scores.nearest_conditions = None;
+        }
     }
 
     /// In the order of [`Self::COLUMNS`].
     pub(super) fn cells(&self) -> Vec<String> {
-        let shares = self.match_percent;
-        let mut cells = Vec::new();
-        for share in [
-            shares.model,
-            shares.no_change,
-            shares.majority,
-            shares.same_inhibitors,
-        ] {
-            match share {
-                Some(share) => cells.push(format!("{share:.1}%")),
-                None => cells.push("-".to_owned()),
-            }
-        }
+        let mut cells = self.match_percent.cells(|share| format!("{share:.1}%"));
         cells.push(format!("{:.2}", self.aligned_distance));
         cells
     }
 
-    /// A sentence that sets the model against the best predictor that needs no model.
+    /// A last row for a table whose first column has labels, and the others [`Self::COLUMNS`].
+    pub(super) fn row_of_squared_errors(&self) -> Vec<String> {
+        let mut row = vec!["squared error".to_owned()];
+        row.extend(self.squared_error.cells(|error| format!("{error:.3}")));
+        row.push(String::new());
+        row
+    }
+
+    /// Two sentences that set the model against the best predictors that need no model.
     pub fn conclusion(&self) -> String {
         let shares = self.match_percent;
         let model = shares.model.unwrap_or_default();
         let mut best: f64 = 0.0;
-        for share in [shares.no_change, shares.majority, shares.same_inhibitors] {
+        for share in shares.trivial() {
             best = best.max(share.unwrap_or_default());
         }
         // Every listed predictor can be below chance, and beating that shows nothing.
@@ -95,16 +131,13 @@ impl Accuracy {
             "worse than"
         };
         let measurements = plural(self.measurements, "held-out measurement");
+        let error = self.squared_error.model.unwrap_or_default();
+        let errors = self.squared_error.trivial().into_iter().flatten();
+        let least_error = errors.reduce(f64::min).unwrap_or_default();
         format!(
-            "The model matches {model:.1}% of {measurements}: \
-             {verdict} {rival} ({best:.1}%)."
+            "The model matches {model:.1}% of {measurements}: {verdict} {rival} ({best:.1}%). \
+             Its mean squared error is {error:.3}, and the least of a trivial predictor is \
+             {least_error:.3}."
         )
     }
-}
-
-fn percent(count: usize, all: usize) -> Option<f64> {
-    if all == 0 {
-        return None;
-    }
-    Some(100.0 * count as f64 / all as f64)
 }

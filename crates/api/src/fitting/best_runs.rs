@@ -16,6 +16,7 @@ use crate::page::{Page, Table, code};
 use crate::{Error, Model};
 
 const CONDITIONS_IN_HOVER: usize = 12;
+const LISTED_TIMES: usize = 12;
 const NAMES_IN_LENS: usize = 2;
 
 #[derive(Debug, Serialize)]
@@ -45,6 +46,7 @@ pub struct BestRuns {
 /// One node under one condition, with a character for each time point.
 struct ConditionRow<'a> {
     label: &'a str,
+    times: &'a [f64],
     measured: String,
     fitted: String,
     measurements: usize,
@@ -110,6 +112,7 @@ impl BestRuns {
     pub fn page(&self) -> Page {
         let fit = self.data.describe_fit(&self.fit);
         let mut page = Page::titled(format!("The model {fit}{}", self.doubt()));
+        page.paragraph(self.data.describe_comparison(&self.model.project().source));
         let settings = code(&self.settings.to_string());
         let lifted = self.lifted_period.as_deref().unwrap_or_default();
         page.paragraph(format!("Settings: {settings}. {lifted}"));
@@ -195,6 +198,7 @@ impl BestRuns {
         for (index, condition) in self.data.conditions.iter().enumerate() {
             let mut row = ConditionRow {
                 label: &self.data.origins[index].label,
+                times: &condition.times,
                 measured: String::new(),
                 fitted: String::new(),
                 measurements: 0,
@@ -230,10 +234,11 @@ fn add_rows(page: &mut Page, rows: &[ConditionRow], at_most: usize) {
     let measurements = plural(measurements, "measurement");
     page.paragraph(format!("{matched} of {measurements} matched"));
 
-    let mut table = Table::new(["Condition", "Data", "Model", "Missed"]);
+    let mut table = Table::new(["Condition", "Times", "Data", "Model", "Missed"]);
     for row in rows.iter().take(at_most) {
         table.row([
             code(row.label),
+            listed(row.times.iter().map(f64::to_string), LISTED_TIMES),
             code(&row.measured),
             code(&row.fitted),
             row.missed.to_string(),

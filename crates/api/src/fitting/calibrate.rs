@@ -9,10 +9,11 @@ use bnet_model::text::plural;
 use serde::Serialize;
 
 use super::calibrated::{Calibrated, Decided, FittedRule, RuleStatus};
-use super::formulas::{expression, formula, open_combinations, polynomial};
+use super::formulas::{Polynomials, expression, formula, open_combinations, polynomial};
 use super::options::{FitOptions, keeping_caveats};
-use super::plan::{FitPlan, RulesToFit, is_changed};
+use super::plan::{FitPlan, is_changed};
 use super::refusal::Refusal;
+use super::repair::Repair;
 use super::search::Fitted;
 use super::settings_in_force::SettingsInForce;
 use crate::page::Page;
@@ -29,6 +30,7 @@ pub struct CalibrationQuestion {
     /// The most equally good networks to list.
     pub solutions: usize,
     pub decisions: DecisionEffort,
+    pub polynomials: Polynomials,
     pub solver_memory: SolverMemory,
 }
 
@@ -38,6 +40,7 @@ impl Default for CalibrationQuestion {
             fit: FitOptions::default(),
             solutions: defaults::SOLUTIONS.get(),
             decisions: DecisionEffort::default(),
+            polynomials: Polynomials::default(),
             solver_memory: SolverMemory::default(),
         }
     }
@@ -150,7 +153,7 @@ impl Model {
         fitted: &mut Fitted,
         budget: &Budget,
     ) -> Result<Calibrated, Refusal> {
-        let solutions = list_solutions(plan, &mut fitted.calibration, question.solutions, budget)?;
+        let solutions = plan.list_solutions(&mut fitted.calibration, question.solutions, budget)?;
         let completeness = if fitted.calibration.optimal {
             solutions.completeness
         } else {
@@ -160,7 +163,11 @@ impl Model {
 
         let calibration = &fitted.calibration;
         let rules = fitted_rules(plan, &calibration.fit, &solutions, &decisions)?;
-        let mut summary = summary(plan, fitted);
+        let mut repairs = Vec::new();
+        if plan.rules.is_repair() {
+            repairs = plan.repairs(&solutions, budget)?;
+        }
+        let mut summary = summary(plan, fitted, repairs.first());
         if question.solutions > 1 {
             let extent = match completeness {
                 _ if !calibration.optimal => "others are listed only once the optimum is proven",
@@ -169,7 +176,12 @@ impl Model {
                 Completeness::Time => "time ran out",
                 _ => "the search for more was cut short",
             };
-            summary.push(format!("Networks: {}; {extent}", solutions.networks.len()));
+            let noun = if plan.rules.is_repair() {
+                "Repairs"
+            } else {
+                "Networks"
+            };
+            summary.push(format!("{noun}: {}; {extent}", solutions.networks.len()));
         }
         summary.push(plan.settings().line());
 
@@ -186,6 +198,8 @@ impl Model {
             settings: plan.settings(),
             is_period_lifted: plan.lifted_period().is_some(),
             rules,
+            repairs,
+            polynomials: question.polynomials,
             networks: solutions.networks.into_iter().collect(),
             listing: completeness,
             has_decisions_on_page: calibration.optima.is_some(),
@@ -214,8 +228,7 @@ fn fitted_rules(
             RuleStatus::Kept
         };
         // A repair may touch any rule, but only those that it changes matter.
-        let is_shown =
-            unknown.wanted && (plan.rules != RulesToFit::Repair || status != RuleStatus::Kept);
+        let is_shown = unknown.wanted && (!plan.rules.is_repair() || status != RuleStatus::Kept);
         let mut rule = FittedRule {
             node: unknown.node,
             is_wanted: unknown.wanted,
@@ -243,21 +256,6 @@ fn fitted_rules(
     Ok(rules)
 }
 
-fn list_solutions(
-    plan: &FitPlan,
-    calibration: &mut Calibration,
-    limit: usize,
-    budget: &Budget,
-) -> Result<Solutions, Refusal> {
-    if limit > 1
-        && let Some(optima) = &mut calibration.optima
-    {
-        let solutions = optima.enumerate(&calibration.fit, limit, budget);
-        return solutions.map_err(|failure| plan.refusal(failure, budget));
-    }
-    Ok(Solutions::only(&plan.problem().unknowns, &calibration.fit))
-}
-
 /// For each unknown, what the data decide, if that was asked for and found in time.
 fn decide_rules(
     plan: &FitPlan,
@@ -278,9 +276,9 @@ fn decide_rules(
 }
 
 /// The verdict, the cost, and the bound on the cost if the fit is not proven optimal.
-fn summary(plan: &FitPlan, fitted: &Fitted) -> Vec<String> {
+fn summary(plan: &FitPlan, fitted: &Fitted, repair: Option<&Repair>) -> Vec<String> {
     let calibration = &fitted.calibration;
-    let mut lines = vec![plan.verdict(fitted)];
+    let mut lines = vec![plan.verdict(fitted, repair)];
     if plan.data.size() > 0 {
         let cost = calibration.fit.cost;
         lines.push(format!(
@@ -291,7 +289,7 @@ fn summary(plan: &FitPlan, fitted: &Fitted) -> Vec<String> {
             plural(cost.constant_rules, "constant rule")
         ));
     }
-    if !calibration.optimal && plan.rules != RulesToFit::Repair {
+    if !calibration.optimal && !plan.rules.is_repair() {
         let levels: Vec<String> = calibration.bound.iter().map(usize::to_string).collect();
         let bound = levels.join(", ");
         let unit = match plan.problem().options.weights {

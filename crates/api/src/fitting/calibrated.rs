@@ -6,7 +6,8 @@ use bnet_engine::network::NodeId;
 use serde::{Serialize, Serializer};
 
 use super::data::Data;
-use super::formulas::written_expression;
+use super::formulas::{Polynomials, written_expression};
+use super::repair::{self, Repair};
 use super::search::SavedChecks;
 use super::settings_in_force::SettingsInForce;
 use crate::page::{Page, Table};
@@ -28,6 +29,9 @@ pub struct Calibrated {
     pub(super) settings: SettingsInForce,
     pub(super) is_period_lifted: bool,
     pub(super) rules: Vec<FittedRule>,
+    /// What each network changes. It is empty unless a repair was asked for.
+    pub(super) repairs: Vec<Repair>,
+    pub(super) polynomials: Polynomials,
     /// For each network and each of `rules`, a place among the expressions of that rule.
     pub(super) networks: Vec<Vec<u32>>,
     /// Whether no other network is as good.
@@ -108,11 +112,15 @@ impl Calibrated {
     }
 
     fn table_of_rules(&self) -> Table {
-        let mut table = if self.has_decisions_on_page {
-            Table::new(["node", "status", "decided", "rule", "polynomial"])
-        } else {
-            Table::new(["node", "status", "rule", "polynomial"])
-        };
+        let mut header = vec!["node", "status"];
+        if self.has_decisions_on_page {
+            header.push("decided");
+        }
+        header.push("rule");
+        if self.polynomials == Polynomials::Shown {
+            header.push("polynomial");
+        }
+        let mut table = Table::new(header);
         for rule in self.shown_rules() {
             let status = match rule.status {
                 RuleStatus::New => "new",
@@ -124,7 +132,9 @@ impl Calibrated {
                 row.push(describe_decision(rule.decided.as_ref()));
             }
             row.push(rule.expressions[0].clone());
-            row.push(rule.polynomial.clone().unwrap_or_default());
+            if self.polynomials == Polynomials::Shown {
+                row.push(rule.polynomial.clone().unwrap_or_default());
+            }
             table.row(row);
         }
         table
@@ -179,17 +189,26 @@ impl Answer<Calibrated> {
     pub fn page(&self) -> Page {
         let calibrated = &self.value;
         let mut page = Page::new();
-        for table in [
-            calibrated.table_of_rules(),
-            calibrated.table_of_open_combinations(),
-        ] {
+        let mut tables = Vec::new();
+        let mut lines = Vec::new();
+        if calibrated.repairs.is_empty() {
+            tables.push(calibrated.table_of_rules());
+            tables.push(calibrated.table_of_open_combinations());
+            for network in 1..calibrated.networks.len() {
+                lines.push(calibrated.describe_differences(network));
+            }
+        } else {
+            let project = calibrated.model.project();
+            tables.push(repair::table(
+                project,
+                &calibrated.repairs,
+                calibrated.polynomials,
+            ));
+        }
+        for table in tables {
             if !table.rows.is_empty() {
                 page.table(table);
             }
-        }
-        let mut lines = Vec::new();
-        for network in 1..calibrated.networks.len() {
-            lines.push(calibrated.describe_differences(network));
         }
         lines.extend_from_slice(&calibrated.summary);
         page.lines(lines);
@@ -222,6 +241,8 @@ struct CalibratedJson<'a> {
     settings: &'a SettingsInForce,
     period_lifted: bool,
     rules: RulesJson<'a>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    repairs: &'a [Repair],
     complete: bool,
     networks: Vec<NetworkJson<'a>>,
     starts: Vec<StartJson<'a>>,
@@ -297,6 +318,7 @@ impl Serialize for Calibrated {
             settings: &self.settings,
             period_lifted: self.is_period_lifted,
             rules: RulesJson(self),
+            repairs: &self.repairs,
             complete: self.listing.is_complete(),
             networks,
             starts,

@@ -6,6 +6,7 @@ use bnet_model::project::Project;
 use bnet_model::text::{listed, quoted};
 
 use super::data::Data;
+use super::plan::is_kept;
 use super::refusal::{LISTED_NAMES, Refusal, quoted_names};
 
 /// The most work on finding out why no network meets the constraints.
@@ -15,6 +16,8 @@ const EXPLANATION_WORK: u64 = 5 * WORK_PER_SECOND;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum WrittenRules {
     Open,
+    /// It was a repair of some named nodes.
+    SomeOpen,
     Kept,
 }
 
@@ -36,8 +39,14 @@ pub fn refusal(
         text += &format!(" It would help to {}.", remedies.join(", or to "));
     }
     let is_complete = conflict.completeness.is_complete();
-    if !conflict.rules.is_empty() && written_rules == WrittenRules::Kept {
+    let has_kept_rule = conflict.rules.iter().any(|&node| is_kept(project, node));
+    let has_other_rule = conflict.rules.iter().any(|&node| !is_kept(project, node));
+    if has_other_rule && written_rules == WrittenRules::Kept {
         text += " \"Repair\" (`calibrate --repair`) may change written rules.";
+    } else if has_other_rule && written_rules == WrittenRules::SomeOpen {
+        text += " A repair that may change more nodes could help.";
+    } else if has_kept_rule || !conflict.edges.is_empty() {
+        text += " A `keep` line has a part in this.";
     } else if remedies.is_empty() && !conflict.checks.is_empty() && is_complete {
         text += " No one setting helps: change a check, or declare more edges.";
     }
@@ -53,6 +62,12 @@ pub fn quoted_check(project: &Project, check: usize) -> String {
     quoted(span.of(&project.source.text))
 }
 
+/// The text of a line in backticks, and then its number.
+pub fn quoted_line(project: &Project, line: usize) -> String {
+    let text = project.code_span(line).of(&project.source.text);
+    format!("{} (line {})", quoted(text), line + 1)
+}
+
 fn parts_in_conflict(
     project: &Project,
     data: &Data,
@@ -63,8 +78,7 @@ fn parts_in_conflict(
     if !conflict.checks.is_empty() {
         let mut checks = Vec::new();
         for &check in &conflict.checks {
-            let line = project.checks[check].line + 1;
-            checks.push(format!("{} (line {line})", quoted_check(project, check)));
+            checks.push(quoted_line(project, project.checks[check].line));
         }
         let noun = noun_for(checks.len(), "check");
         parts.push(format!("the {noun} {}", listed(checks, LISTED_NAMES)));
@@ -85,6 +99,14 @@ fn parts_in_conflict(
         let noun = noun_for(conflict.rules.len(), "rule");
         let names = quoted_names(project, conflict.rules.iter().copied());
         parts.push(format!("the written {noun} of {names}"));
+    }
+    for kept in &project.kept_edges {
+        if conflict
+            .edges
+            .contains(&(kept.edge.source, kept.edge.target))
+        {
+            parts.push(quoted_line(project, kept.line));
+        }
     }
     parts
 }

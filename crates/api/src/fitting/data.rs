@@ -10,7 +10,8 @@ use bnet_model::project::{Project, Settings, Stimuli};
 use bnet_model::text::{Source, listed, plural, quoted};
 use indexmap::IndexSet;
 
-use super::refusal::Refusal;
+use super::refusal::{Refusal, file_name};
+use crate::page::code;
 use crate::pictures::plot::{self, TimeCourse};
 
 /// A MIDAS file and its content.
@@ -110,6 +111,19 @@ impl Data {
             0 => format!("matches all {measurements}"),
             missed => format!("misses {missed} of {measurements}"),
         }
+    }
+
+    /// A sentence in Markdown that names the model's file and the tables.
+    pub fn describe_comparison(&self, model: &Source) -> String {
+        let mut tables = Vec::new();
+        for table in &self.tables {
+            tables.push(code(&file_name(&table.source)));
+        }
+        format!(
+            "{} against {}. Each digit is one time point, and `·` is not measured.",
+            code(&file_name(model)),
+            tables.join(", ")
+        )
     }
 
     /// The measurements against one run for each condition.
@@ -353,15 +367,21 @@ fn condition(
     let clamps = condition.clamps();
     for row in &rows.samples {
         let mut sample = Sample::new();
+        let mut values = BTreeMap::new();
         for column in columns {
             if let Some(measurement) = &row.measurements[column.place]
                 && !clamps.contains_key(&column.node)
             {
                 sample.insert(column.node, measurement.is_on(column.threshold));
+                // Under any other threshold, the number is not on the scale of a model's 0 and 1.
+                if column.threshold == 0.5 && midas.raw_cell.is_none() {
+                    values.insert(column.node, measurement.value);
+                }
             }
         }
         condition.times.push(row.time);
         condition.samples.push(sample);
+        condition.values.push(values);
     }
     condition
 }

@@ -12,6 +12,14 @@ const POLYNOMIAL_TERMS: usize = 8;
 const LISTED_COMBINATIONS: usize = 4;
 const MAX_COMBINATIONS: usize = 1024;
 
+/// Whether a table of rules has a column for their Zhegalkin polynomials. JSON always has them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Polynomials {
+    #[default]
+    Hidden,
+    Shown,
+}
+
 /// A function of an unknown's regulators. The written function keeps the user's own text.
 pub fn expression(
     project: &Project,

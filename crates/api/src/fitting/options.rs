@@ -23,7 +23,8 @@ pub struct FitOptions {
     pub settings: FitSettingOptions,
 }
 
-/// The rules to write. Uncalibrated nodes are fitted in any case, and inputs never.
+/// The rules to write. Uncalibrated nodes are fitted in any case, and inputs never. Nor is a rule
+/// that a `keep` line names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum RuleSelection {
     #[default]
@@ -33,6 +34,8 @@ pub enum RuleSelection {
     All,
     /// As few as make every check hold.
     Repair,
+    /// The same, among the rules of these nodes.
+    RepairOf(Vec<String>),
 }
 
 impl RuleSelection {
@@ -41,18 +44,16 @@ impl RuleSelection {
         &self,
         find: impl Fn(&str) -> Result<NodeId, E>,
     ) -> Result<RulesToFit, E> {
-        match self {
-            Self::Uncalibrated => Ok(RulesToFit::Uncalibrated),
-            Self::Nodes(names) => {
-                let mut nodes = Vec::new();
-                for name in names {
-                    nodes.push(find(name)?);
-                }
-                Ok(RulesToFit::Nodes(nodes))
-            }
-            Self::All => Ok(RulesToFit::All),
-            Self::Repair => Ok(RulesToFit::Repair),
-        }
+        let find_all = |names: &[String]| -> Result<Vec<NodeId>, E> {
+            names.iter().map(|name| find(name)).collect()
+        };
+        Ok(match self {
+            Self::Uncalibrated => RulesToFit::Uncalibrated,
+            Self::Nodes(names) => RulesToFit::Nodes(find_all(names)?),
+            Self::All => RulesToFit::All,
+            Self::Repair => RulesToFit::Repair,
+            Self::RepairOf(names) => RulesToFit::RepairOf(find_all(names)?),
+        })
     }
 }
 

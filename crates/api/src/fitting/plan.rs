@@ -25,17 +25,34 @@ pub enum RulesToFit {
     All,
     /// As few as make every check hold.
     Repair,
+    /// The same, among the rules of these nodes.
+    RepairOf(Vec<NodeId>),
     /// No rule is to be written and no check kept. The question is how well the model fits as it
     /// stands.
     AsWritten,
 }
 
 impl RulesToFit {
+    pub fn is_repair(&self) -> bool {
+        matches!(self, Self::Repair | Self::RepairOf(_))
+    }
+
+    /// The nodes that the user has named.
+    fn named(&self) -> &[NodeId] {
+        match self {
+            Self::Nodes(nodes) | Self::RepairOf(nodes) => nodes,
+            _ => &[],
+        }
+    }
+
     /// Whether the rule of this node is to be written.
     fn include(&self, project: &Project, node: NodeId) -> bool {
+        if is_kept(project, node) {
+            return false;
+        }
         match self {
             Self::Uncalibrated => project.is_uncalibrated(node),
-            Self::Nodes(nodes) => nodes.contains(&node),
+            Self::Nodes(nodes) | Self::RepairOf(nodes) => nodes.contains(&node),
             Self::All => !project.is_input_or_part_of_one(node),
             Self::Repair => {
                 !project.is_input_or_part_of_one(node)
@@ -70,10 +87,13 @@ impl<'a> FitPlan<'a> {
         rules: RulesToFit,
     ) -> Result<Self, Refusal> {
         let network = &project.network;
-        if let RulesToFit::Nodes(nodes) = &rules
-            && let Some(&input) = nodes.iter().find(|&&node| project.is_input(node))
-        {
-            return Err(Refusal::input(network.name(input)));
+        for &node in rules.named() {
+            if project.is_input_or_part_of_one(node) {
+                return Err(Refusal::input(project, node));
+            }
+            if is_kept(project, node) {
+                return Err(Refusal::kept(network.name(node)));
+            }
         }
         let mut unknowns = Vec::new();
         for node in network.nodes() {
@@ -83,7 +103,7 @@ impl<'a> FitPlan<'a> {
         }
 
         let mut options = fit_options(&settings, &data.conditions);
-        if rules == RulesToFit::Repair {
+        if rules.is_repair() {
             // A repair must not change further rules only to meet a demand that nobody made.
             options.max_period = settings.max_period.unwrap_or(0);
             // It may also keep a rule that is already past the bound on the degree.
@@ -152,10 +172,13 @@ impl<'a> FitPlan<'a> {
     /// Refuses when there is no rule to fit, or nothing to fit it to.
     pub fn ensure_work(&self) -> Result<(), Refusal> {
         if self.wanted().next().is_none() {
+            if self.rules != RulesToFit::Uncalibrated && !self.project.kept_rules.is_empty() {
+                return Err(Refusal::all_kept());
+            }
             return Err(Refusal::no_unknown(self.project));
         }
         // Whoever names a table wants it fitted, so an empty one must not pass for a perfect fit.
-        let is_about_data = !self.data.tables.is_empty() && self.rules != RulesToFit::Repair;
+        let is_about_data = !self.data.tables.is_empty() && !self.rules.is_repair();
         if is_about_data || self.asked.checks.is_empty() {
             self.data.ensure_measurements()?;
         }
@@ -203,6 +226,7 @@ impl<'a> FitPlan<'a> {
             Failure::Infeasible => {
                 let written_rules = match self.rules {
                     RulesToFit::All | RulesToFit::Repair => conflict::WrittenRules::Open,
+                    RulesToFit::RepairOf(_) => conflict::WrittenRules::SomeOpen,
                     _ => conflict::WrittenRules::Kept,
                 };
                 let problem = self.problem();
@@ -246,6 +270,11 @@ pub fn has_written_rule(project: &Project, node: NodeId) -> bool {
     project.body(node).is_some() && !project.is_input(node)
 }
 
+/// Whether a `keep` line says that the node's rule must stay as it is.
+pub fn is_kept(project: &Project, node: NodeId) -> bool {
+    project.kept_rules.iter().any(|kept| kept.node == node) && !project.is_uncalibrated(node)
+}
+
 /// Whether a fit gives an unknown another function than the written one, or its first.
 pub fn is_changed(unknown: &Unknown, fit: &Fit) -> bool {
     unknown.written.as_ref() != Some(&fit.network.rule(unknown.node).function)
@@ -276,7 +305,7 @@ fn unknown(project: &Project, node: NodeId, settings: &Settings, rules: &RulesTo
         let mut builder = Builder::unlimited();
         let root = builder.import(&project.network.rule(node).function);
         let function = builder.finish(root, edges.len());
-        if *rules == RulesToFit::Repair {
+        if rules.is_repair() {
             effects_to_allow = Some(function.effects());
         }
         written = Some(function);
@@ -284,6 +313,7 @@ fn unknown(project: &Project, node: NodeId, settings: &Settings, rules: &RulesTo
 
     let declared = &project.node(node).declared;
     let mut regulators = Vec::new();
+    let mut kept = Vec::new();
     for (variable, edge) in edges.iter().enumerate() {
         let mut sign = Sign::Unknown;
         if settings.ignore_signs != Some(true)
@@ -298,11 +328,20 @@ fn unknown(project: &Project, node: NodeId, settings: &Settings, rules: &RulesTo
         {
             sign = Sign::Unknown;
         }
+        for line in &project.kept_edges {
+            if (line.edge.source, line.edge.target) == (edge.source, node) {
+                kept.push(edge.source);
+                if line.edge.sign != Sign::Unknown {
+                    sign = line.edge.sign;
+                }
+            }
+        }
         regulators.push((edge.source, sign));
     }
     Unknown {
         node,
         regulators,
+        kept,
         written,
         wanted: rules.include(project, node),
     }

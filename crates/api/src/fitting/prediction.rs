@@ -182,6 +182,7 @@ impl Answer<HeldOutScore> {
             table.row(labelled_row(&scored.condition, &scored.accuracy));
         }
         table.row(labelled_row("all", &score.total));
+        table.row(score.total.row_of_squared_errors());
 
         let mut page = Page::new();
         page.table(table);

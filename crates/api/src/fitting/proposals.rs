@@ -10,11 +10,12 @@ use super::formulas::{expression, open_combinations};
 use super::options::RuleSelection;
 use super::plan::FitPlan;
 use super::refusal::Refusal;
+use super::repair::Repair;
 use super::rule_edits::write_fitted_rules;
 use super::search::Fitted;
 use crate::{Error, Model};
 
-/// The most work on listing the rules of one node that fit equally well.
+/// The most work on listing the rules of one node, or the repairs, that are equally good.
 const ALTERNATIVES_WORK: u64 = WORK_PER_SECOND;
 const COUNTED_ALTERNATIVES: usize = 50;
 const OFFERED_ALTERNATIVES: usize = 8;
@@ -36,7 +37,8 @@ pub struct RuleChoice {
 }
 
 impl Model {
-    /// Calibrates with the model's own data and settings. A single rule comes with its equals.
+    /// Calibrates with the model's own data and settings. A single rule, or a repair, comes with its
+    /// equals.
     pub fn propose_rules(
         &self,
         selection: &RuleSelection,
@@ -66,7 +68,10 @@ impl Model {
         let mut fitted = plan.calibrate(budget)?;
         let changes = plan.changes(&fitted.calibration.fit)?;
         if changes.is_empty() {
-            return Ok(ProposedRules::NoChange(message(&plan, &fitted)));
+            return Ok(ProposedRules::NoChange(message(&plan, &fitted, None)));
+        }
+        if plan.rules.is_repair() {
+            return Ok(ProposedRules::Choices(repairs(&plan, &mut fitted, budget)?));
         }
         let wanted: Vec<_> = plan.wanted().collect();
         if let [(index, _)] = wanted[..] {
@@ -76,13 +81,39 @@ impl Model {
         Ok(ProposedRules::Choices(vec![RuleChoice {
             title: format!("Write {}", plural(changes.len(), "rule")),
             edits: write_fitted_rules(plan.project, changes),
-            message: message(&plan, &fitted),
+            message: message(&plan, &fitted, None),
         }]))
     }
 }
 
-fn message(plan: &FitPlan, fitted: &Fitted) -> String {
-    let mut sentences = vec![plan.verdict(fitted)];
+/// The smallest repairs, the preferred one first.
+fn repairs(
+    plan: &FitPlan,
+    fitted: &mut Fitted,
+    budget: &Budget,
+) -> Result<Vec<RuleChoice>, Refusal> {
+    let listing = budget.with_work_limit(ALTERNATIVES_WORK);
+    let solutions = plan.list_solutions(&mut fitted.calibration, OFFERED_ALTERNATIVES, &listing)?;
+    let repairs = plan.repairs(&solutions, budget)?;
+    let mut choices = Vec::new();
+    for (repair, network) in repairs.iter().zip(&solutions.networks) {
+        // The verdict names the rules that the fit changes. All repairs cost the same.
+        let functions = solutions.functions_of(network);
+        fitted.calibration.fit.network = plan.problem().network_with(functions);
+        choices.push(RuleChoice {
+            title: repair.title(),
+            edits: write_fitted_rules(plan.project, repair.rules()),
+            message: message(plan, fitted, Some(repair)),
+        });
+    }
+    Ok(choices)
+}
+
+fn message(plan: &FitPlan, fitted: &Fitted, repair: Option<&Repair>) -> String {
+    let mut sentences = vec![plan.verdict(fitted, repair)];
+    if let Some(repair) = repair {
+        sentences.extend(repair.sentences(plan.project));
+    }
     if let Some(sentence) = plan.lifted_period() {
         sentences.push(sentence);
     }
@@ -126,7 +157,7 @@ fn alternatives(
         choices.push(RuleChoice {
             title: format!("{}, {text}", network.name(unknown.node)),
             edits: write_fitted_rules(plan.project, vec![(unknown.node, text)]),
-            message: message(plan, fitted) + &remark,
+            message: message(plan, fitted, None) + &remark,
         });
     }
     Ok(choices)

@@ -100,10 +100,27 @@ impl Refusal {
         }
     }
 
-    pub fn input(name: &str) -> Self {
+    pub fn input(project: &Project, node: NodeId) -> Self {
+        let name = project.network.name(node);
+        let role = if project.is_input(node) {
+            "an input"
+        } else {
+            "a part of an input with levels"
+        };
         Self::Impossible(format!(
-            "`{name}` is an input, so it has no rule to fit. Declare an edge into it first."
+            "`{name}` is {role}, so it has no rule to fit. Declare an edge into it first."
         ))
+    }
+
+    pub fn kept(name: &str) -> Self {
+        Self::Impossible(format!(
+            "The rule of `{name}` must stay as it is. Remove its `keep` line first."
+        ))
+    }
+
+    pub fn all_kept() -> Self {
+        let reason = "Every rule is named on a `keep` line, so there is none to fit.";
+        Self::Impossible(reason.to_owned())
     }
 
     pub fn no_unknown(project: &Project) -> Self {
@@ -186,7 +203,7 @@ pub fn quoted_names(project: &Project, nodes: impl IntoIterator<Item = NodeId>) 
 }
 
 /// A refusal can end up in a report that is shared, so it names no folder.
-fn file_name(source: &Source) -> Cow<'_, str> {
+pub fn file_name(source: &Source) -> Cow<'_, str> {
     let name = source.path.file_name().unwrap_or_default();
     name.to_string_lossy()
 }

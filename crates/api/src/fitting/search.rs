@@ -3,14 +3,14 @@
 use std::thread;
 
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
-use bnet_engine::calibration::{self, Calibration, Failure, Fit, Problem};
+use bnet_engine::calibration::{self, Calibration, Failure, Fit, Problem, Solutions};
 use bnet_engine::checks::{Judge, Verdict};
 use bnet_engine::completeness::Completeness;
 use bnet_engine::network::{Network, NodeId};
 
 use super::earlier_fit::EarlierFit;
 use super::formulas::expression;
-use super::plan::{FitPlan, RulesToFit, is_changed};
+use super::plan::{FitPlan, is_changed};
 use super::refusal::Refusal;
 
 /// The most work on judging the checks of a model that gets only some of the fitted rules.
@@ -66,7 +66,7 @@ impl FitPlan<'_> {
         let judging = scoring.child();
         thread::scope(|scope| {
             let earlier = scope.spawn(|| EarlierFit::new(problem, &scoring, &judging));
-            let outcome = if self.rules == RulesToFit::Repair {
+            let outcome = if self.rules.is_repair() {
                 calibration::repair(problem, budget)
             } else {
                 calibration::calibrate(problem, budget)
@@ -80,6 +80,22 @@ impl FitPlan<'_> {
             let earlier = earlier.join().expect("scoring does not panic");
             Ok((outcome?, earlier))
         })
+    }
+
+    /// Up to `limit` equally good networks, the calibration's own first.
+    pub fn list_solutions(
+        &self,
+        calibration: &mut Calibration,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Solutions, Refusal> {
+        let fit = &calibration.fit;
+        let solutions = match (&mut calibration.optima, &mut calibration.repairs) {
+            (Some(optima), _) if limit > 1 => optima.enumerate(fit, limit, budget),
+            (_, Some(repairs)) if limit > 1 => repairs.enumerate(fit, limit, budget),
+            _ => Ok(Solutions::only(&self.problem().unknowns, fit)),
+        };
+        solutions.map_err(|failure| self.refusal(failure, budget))
     }
 
     /// The wanted rules that a fit adds or changes.

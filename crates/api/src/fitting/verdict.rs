@@ -6,13 +6,15 @@ use bnet_engine::network::NodeId;
 use bnet_model::text::{listed, plural, quoted};
 
 use super::conflict::quoted_check;
-use super::plan::{FitPlan, RulesToFit, is_changed};
+use super::plan::{FitPlan, is_changed};
+use super::repair::Repair;
 use super::search::{Fitted, SavedChecks};
 
 const LISTED_IN_VERDICT: usize = 5;
 
 impl FitPlan<'_> {
-    pub fn verdict(&self, fitted: &Fitted) -> String {
+    /// An editor shows only the first few words, so those say how far the result can be trusted.
+    pub fn verdict(&self, fitted: &Fitted, repair: Option<&Repair>) -> String {
         let calibration = &fitted.calibration;
         let mut changed = Vec::new();
         for (_, unknown) in self.wanted() {
@@ -21,15 +23,21 @@ impl FitPlan<'_> {
             }
         }
 
-        let mut sentences = vec![self.describe_outcome(fitted, &changed)];
-        if !calibration.optimal {
-            sentences.push("This is the best found, not proven optimal.".to_owned());
-        } else if !changed.is_empty() {
-            let proof = match self.rules {
-                RulesToFit::Repair => "No repair changes fewer rules.",
-                _ => "This fit is optimal.",
+        let headline = if changed.is_empty() {
+            self.describe_no_change(calibration)
+        } else {
+            headline(fitted, repair)
+        };
+        let mut sentences = vec![self.describe_outcome(&headline, fitted, &changed)];
+        if !changed.is_empty() {
+            let verb = if self.rules.is_repair() {
+                "Repaired"
+            } else {
+                "Fitted"
             };
-            sentences.push(proof.to_owned());
+            sentences.push(format!("{verb} {}.", self.short_list(&changed)));
+        } else if !calibration.optimal {
+            sentences.push("This is the best found, not proven optimal.".to_owned());
         }
         if calibration.has_skipped_networks {
             let reason = "Some networks were passed over, because a check could not be decided \
@@ -51,9 +59,8 @@ impl FitPlan<'_> {
         sentences.join(" ")
     }
 
-    /// ``Fitted `A`: the model matches all 8 measurements and passes 2 checks.``
-    fn describe_outcome(&self, fitted: &Fitted, changed: &[NodeId]) -> String {
-        let action = self.describe_action(&fitted.calibration, changed);
+    /// `Optimal fit: the model matches all 8 measurements and passes 2 checks.`
+    fn describe_outcome(&self, headline: &str, fitted: &Fitted, changed: &[NodeId]) -> String {
         let checks = self.problem().checks.len();
         let others = self.left_uncalibrated().len();
 
@@ -71,25 +78,20 @@ impl FitPlan<'_> {
         let effects = effects.join(" and ");
 
         if others == 0 {
-            return format!("{action}: the model {effects}.");
+            return format!("{headline}: the model {effects}.");
         }
         let along = format!("with {} fitted too", plural(others, "uncalibrated node"));
         if effects.is_empty() {
-            return format!("{action}, {along}.");
+            return format!("{headline}, {along}.");
         }
-        format!("{action}: {along}, the model {effects}.")
+        format!("{headline}: {along}, the model {effects}.")
     }
 
-    fn describe_action(&self, calibration: &Calibration, changed: &[NodeId]) -> String {
-        let is_repair = self.rules == RulesToFit::Repair;
-        if !changed.is_empty() {
-            let verb = if is_repair { "Repaired" } else { "Fitted" };
-            return format!("{verb} {}", self.short_list(changed));
-        }
+    fn describe_no_change(&self, calibration: &Calibration) -> String {
         if !calibration.optimal {
             return "Nothing better than what is written was found in time".to_owned();
         }
-        if is_repair {
+        if self.rules.is_repair() {
             return "No rule needs to change".to_owned();
         }
         let wanted: Vec<_> = self.wanted().collect();
@@ -140,6 +142,26 @@ impl FitPlan<'_> {
         let names = nodes.iter().map(|&node| quoted(network.name(node)));
         listed(names, LISTED_IN_VERDICT)
     }
+}
+
+/// `Optimal fit`, or what stands in its place, with any bad news.
+fn headline(fitted: &Fitted, repair: Option<&Repair>) -> String {
+    let is_proven = fitted.calibration.optimal;
+    let mut headline = String::from(match repair {
+        None if is_proven => "Optimal fit",
+        None => "Best fit found, not proven optimal",
+        Some(_) if is_proven => "Smallest repair",
+        Some(_) => "Best repair found, not proven smallest",
+    });
+    let removed = repair.map_or(0, Repair::removed_edges);
+    if removed > 0 {
+        headline += &format!(", which removes {}", plural(removed, "edge"));
+    }
+    let failing = fitted.saved_checks.failing.len();
+    if failing > 0 {
+        headline += &format!(", with {} still failing", plural(failing, "check"));
+    }
+    headline
 }
 
 /// ` (before: 3 missed)`, or nothing if no written rule was open to change.

@@ -24,6 +24,8 @@ pub struct Conflict {
     pub conditions: Vec<usize>,
     /// These rules were to be kept.
     pub rules: Vec<NodeId>,
+    /// These edges, each a source and its target, were to stay in effect.
+    pub edges: Vec<(NodeId, NodeId)>,
     /// Each of these alone would end the conflict.
     pub remedies: Vec<Remedy>,
     /// After a cut, the constraints may be missing altogether, and further remedies may exist.
@@ -86,6 +88,7 @@ impl Explanation<'_> {
                 Constraint::Check(index) => self.conflict.checks.push(index),
                 Constraint::Settles(index) => self.conflict.conditions.push(index),
                 Constraint::Kept(node) => self.conflict.rules.push(node),
+                Constraint::Edge { source, target } => self.conflict.edges.push((source, target)),
             }
         }
         Ok(())
@@ -169,8 +172,10 @@ impl Remedy {
             Remedy::AnyDegree => eased.options.max_degree = None,
             Remedy::IgnoreSigns => {
                 for unknown in &mut eased.unknowns {
-                    for (_, sign) in &mut unknown.regulators {
-                        *sign = Sign::Unknown;
+                    for (source, sign) in &mut unknown.regulators {
+                        if !unknown.kept.contains(source) {
+                            *sign = Sign::Unknown;
+                        }
                     }
                 }
             }

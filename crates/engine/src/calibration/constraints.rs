@@ -8,7 +8,8 @@ use crate::logic::Function;
 use crate::network::Network;
 
 impl Problem {
-    /// Whether the network's rules obey the signs and `max_degree`, and pass every check.
+    /// Whether the network's rules obey the signs and `max_degree`, use their kept regulators, and
+    /// pass every check.
     pub fn allows(&self, network: &Network, budget: &Budget) -> Result<bool, Interrupted> {
         for unknown in &self.unknowns {
             if !self.allows_rule(unknown, &network.rule(unknown.node).function) {
@@ -21,6 +22,7 @@ impl Problem {
     fn allows_rule(&self, unknown: &Unknown, function: &Function) -> bool {
         unknown.regulators.len() <= MAX_REGULATORS
             && Shape::of(unknown).offender(function).is_none()
+            && unknown.lost_edges(function) == 0
             && self.allows_degree(function)
     }
 

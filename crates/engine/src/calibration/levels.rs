@@ -24,6 +24,8 @@ const DESCENT_WORK: u64 = 2 * WORK_PER_SECOND;
 /// of its literals that are false.
 pub(super) struct Levels {
     soft: Vec<Vec<Lit>>,
+    /// Only solutions in which these are true count.
+    given: Vec<Lit>,
     bound: Vec<usize>,
     best: Option<Best>,
 }
@@ -50,7 +52,17 @@ impl Levels {
         Self {
             bound: vec![0; soft.len()],
             soft,
+            given: Vec::new(),
             best: None,
+        }
+    }
+
+    /// The same search, among the solutions in which these literals are true. It must be made under
+    /// [`Restriction::Temporary`].
+    pub fn given(self, literals: &[Lit]) -> Self {
+        Self {
+            given: literals.to_vec(),
+            ..self
         }
     }
 
@@ -76,13 +88,13 @@ impl Levels {
         let lacks_annealing = !encoding.problem.checks.is_empty() || encoding.rules.is_empty();
         if self.best.is_none()
             && lacks_annealing
-            && let Some(solution) = encoding.try_solving(&[], FIRST_SOLUTION_NETWORKS)?
+            && let Some(solution) = encoding.try_solving(&self.given, FIRST_SOLUTION_NETWORKS)?
         {
             self.keep_if_best(&solution);
         }
         let mut assumptions = match restriction {
             Restriction::Permanent => encoding.without_mirrors(),
-            Restriction::Temporary => Vec::new(),
+            Restriction::Temporary => self.given.clone(),
         };
         for level in 0..self.soft.len() {
             let Some(search) = self.minimize_level(level, encoding, &assumptions)? else {

@@ -89,8 +89,18 @@ impl Solutions {
         }
     }
 
+    /// Adds the network with these functions, one for each unknown.
+    pub(super) fn insert(&mut self, functions: Vec<Function>) {
+        let mut network = Vec::new();
+        for (known, function) in self.functions.iter_mut().zip(functions) {
+            let (place, _) = known.insert_full(function);
+            network.push(place as u32);
+        }
+        self.networks.insert(network);
+    }
+
     /// The functions at these places, one for each unknown.
-    pub(super) fn functions_of(&self, network: &[u32]) -> Vec<Function> {
+    pub fn functions_of(&self, network: &[u32]) -> Vec<Function> {
         let mut functions = Vec::new();
         for (known, &place) in self.functions.iter().zip(network) {
             functions.push(known[place as usize].clone());

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::options::{Options, Start, Weights};
 use crate::budget::Interrupted;
 use crate::checks::Check;
-use crate::logic::{Function, Sign, TooLarge};
+use crate::logic::{Builder, FALSE, Function, Sign, TRUE, TooLarge};
 use crate::network::{Network, NodeId, Pins, Rule, Sample, State};
 
 /// A network with some unknown rules, and the evidence that they must explain.
@@ -28,6 +28,8 @@ pub struct Unknown {
     pub node: NodeId,
     /// The rule may ignore any of them, and must be monotone in those with a sign.
     pub regulators: Vec<(NodeId, Sign)>,
+    /// The regulators that the rule must not ignore.
+    pub kept: Vec<NodeId>,
     /// The rule so far, as a function of `regulators`. Among equal fits the nearest to it wins.
     pub written: Option<Function>,
     /// False for a rule that is fitted only because the wanted ones cannot be judged without it.
@@ -47,6 +49,8 @@ pub struct Condition {
     /// What was measured at each time point, in order. There is at least one sample, and none
     /// names a clamped node.
     pub samples: Vec<Sample>,
+    /// The numbers in 0..1 that the samples were read from, by time point. Any may be missing.
+    pub values: Vec<BTreeMap<NodeId, f64>>,
     /// When each sample was taken. Without these, all conditions are taken to be sampled alike.
     pub times: Vec<f64>,
 }
@@ -78,6 +82,14 @@ pub(super) enum Stage {
     Last,
     First,
     Between,
+}
+
+/// What is minimised first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Goal {
+    BestFit,
+    /// The number of changed rules. The fit comes second.
+    FewestChanges,
 }
 
 /// Why there is no fit.
@@ -156,6 +168,41 @@ impl Unknown {
     pub fn rule(&self, function: Function) -> Rule {
         Rule::new(self.regulators.iter().map(|&(node, _)| node), function)
     }
+
+    /// On when any activator is on and no inhibitor is. Without activators, on unless inhibited.
+    /// `None` if no regulator has a sign.
+    pub fn default_rule(&self) -> Option<Function> {
+        let mut builder = Builder::unlimited();
+        let mut is_activated = None;
+        let mut is_uninhibited = TRUE;
+        for (variable, &(_, sign)) in self.regulators.iter().enumerate().rev() {
+            let variable = variable as u32;
+            if sign == Sign::Activates {
+                is_activated = Some(builder.vertex(variable, is_activated.unwrap_or(FALSE), TRUE));
+            } else if sign == Sign::Inhibits {
+                is_uninhibited = builder.vertex(variable, is_uninhibited, FALSE);
+            }
+        }
+        let root = builder
+            .and(is_activated.unwrap_or(TRUE), is_uninhibited)
+            .ok()?;
+        if root == TRUE {
+            return None;
+        }
+        Some(builder.finish(root, self.regulators.len()))
+    }
+
+    /// The places among the regulators of those that are kept.
+    pub fn kept_variables(&self) -> impl Iterator<Item = usize> {
+        (0..self.regulators.len()).filter(|&place| self.kept.contains(&self.regulators[place].0))
+    }
+
+    /// The number of kept regulators that `function` ignores.
+    pub fn lost_edges(&self, function: &Function) -> usize {
+        let used = function.support();
+        let lost = self.kept_variables().filter(|it| !used.contains(it));
+        lost.count()
+    }
 }
 
 impl Condition {
@@ -176,6 +223,24 @@ impl Condition {
     /// The number of measured values.
     pub fn size(&self) -> usize {
         self.samples.iter().map(|sample| sample.len()).sum()
+    }
+
+    /// A measurement on the scale from 0 to 1. The node must be in that sample.
+    pub fn value(&self, time: usize, node: NodeId) -> f64 {
+        match self.values.get(time).and_then(|values| values.get(&node)) {
+            Some(&value) => value,
+            None => f64::from(self.samples[time][&node]),
+        }
+    }
+
+    /// All that a blind prediction may know: the treatments, the times and the first sample.
+    pub fn without_later_values(&self) -> Condition {
+        let mut given = self.clone();
+        given.values.truncate(1);
+        for sample in &mut given.samples[1..] {
+            sample.clear();
+        }
+        given
     }
 
     /// When a sample was taken, or else its number.

@@ -3,7 +3,8 @@
 use super::encoding::{Encoding, Mode};
 use super::levels::{Levels, Restriction};
 use super::optima::Optima;
-use super::problem::{Cost, Failure, Fit, Problem};
+use super::problem::{Cost, Failure, Fit, Goal, Problem};
+use super::repairs::Repairs;
 use super::tie_break::{preferred_solution, simplified_fit};
 use crate::budget::Budget;
 use crate::completeness::Completeness;
@@ -29,14 +30,8 @@ pub struct Calibration<'a> {
     pub has_skipped_networks: bool,
     /// All the equally good networks, when `fit` is proven to be one and is no repair.
     pub optima: Option<Optima<'a>>,
-}
-
-/// What is minimised first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
-    BestFit,
-    /// The number of changed rules. The fit comes second.
-    FewestChanges,
+    /// All the equally good repairs, when `fit` is proven to be one.
+    pub repairs: Option<Repairs<'a>>,
 }
 
 pub(super) enum Proof<'a> {
@@ -91,12 +86,13 @@ pub(super) fn prove<'a>(
     };
     // A network that is skipped after this point can only spoil the choice among the optima.
     let optimal = encoding.skipped.is_complete();
-    let (solution, preference) = preferred_solution(&mut encoding, optimum)?;
+    let (solution, preference) = preferred_solution(&mut encoding, goal, optimum)?;
     let (fit, simplification) = simplified_fit(&encoding, &solution)?;
     let tie_break = preference.and(encoding.skipped).and(simplification);
-    let optima = match goal {
-        Goal::BestFit if optimal => Some(Optima::new(encoding, solution)),
-        Goal::BestFit | Goal::FewestChanges => None,
+    let (optima, repairs) = match goal {
+        _ if !optimal => (None, None),
+        Goal::BestFit => (Some(Optima::new(encoding, solution)), None),
+        Goal::FewestChanges => (None, Some(Repairs::new(encoding))),
     };
     Ok(Proof::Finished(Box::new(Calibration {
         fit,
@@ -105,6 +101,7 @@ pub(super) fn prove<'a>(
         tie_break,
         has_skipped_networks: !optimal,
         optima,
+        repairs,
     })))
 }
 

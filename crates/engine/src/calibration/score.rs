@@ -1,7 +1,7 @@
 //! How well one given network fits the data.
 
-use super::problem::{Failure, Fit, Problem};
-use super::proof::{Goal, Proof, prove};
+use super::problem::{Failure, Fit, Goal, Problem};
+use super::proof::{Proof, prove};
 use super::turns::Turns;
 use crate::budget::{Budget, WORK_PER_SECOND};
 use crate::network::Network;

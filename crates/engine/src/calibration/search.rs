@@ -4,8 +4,8 @@
 use std::thread;
 
 use super::anneal::anneal;
-use super::problem::{Failure, Fit, Problem};
-use super::proof::{Calibration, Goal, Proof, prove};
+use super::problem::{Failure, Fit, Goal, Problem};
+use super::proof::{Calibration, Proof, prove};
 use super::score::score;
 use crate::budget::{Budget, StopReason, WORK_PER_SECOND};
 
@@ -80,6 +80,15 @@ fn best_result<'a>(
     {
         fit = rescored.fit;
     }
+    // The search did not get as far as choosing among equal fits.
+    let rescoring_budget = Budget::unlimited().with_work_limit(RESCORING_WORK);
+    if let Some(network) = problem.with_default_rules(&fit.network)
+        && problem.allows(&network, &rescoring_budget) == Ok(true)
+        && let Ok(rescored) = score(problem, &network, &rescoring_budget)
+        && objective(&rescored.fit) <= objective(&fit)
+    {
+        fit = rescored.fit;
+    }
     Ok(Calibration {
         fit,
         optimal: false,
@@ -87,5 +96,6 @@ fn best_result<'a>(
         tie_break: budget.cause_of_cut(),
         has_skipped_networks: false,
         optima: None,
+        repairs: None,
     })
 }

@@ -1,10 +1,11 @@
-//! Choosing among equally good networks: the nearest to the written rules, and then the simplest.
+//! Choosing among equally good networks: the nearest to the written rules, then to the default
+//! rules where no data bear on them, and then the simplest.
 
 use super::encoding::{Encoding, RuleVariables};
 use super::levels::{Levels, Restriction};
 use super::options::Weights;
 use super::partial::{Partial, Point};
-use super::problem::{Failure, Fit, Problem};
+use super::problem::{Failure, Fit, Goal, Problem};
 use crate::budget::{Interrupted, WORK_PER_SECOND};
 use crate::completeness::Completeness;
 use crate::logic::Function;
@@ -20,12 +21,21 @@ const FEW_RULES: usize = 5;
 /// The encoding must by now allow only optimal solutions, such as `optimum`.
 pub(super) fn preferred_solution(
     encoding: &mut Encoding,
+    goal: Goal,
     optimum: Assignment,
 ) -> Result<(Assignment, Completeness), Failure> {
-    let Some(preferences) = preferences(encoding) else {
+    let Some(preferences) = preferences(encoding, goal) else {
         return Ok((optimum, Completeness::Complete));
     };
-    let mut levels = Levels::new(preferences);
+    best_under(Levels::new(preferences), encoding, optimum)
+}
+
+/// The best solution that a search of these levels finds within its work limit, or else `known`.
+pub(super) fn best_under(
+    mut levels: Levels,
+    encoding: &mut Encoding,
+    known: Assignment,
+) -> Result<(Assignment, Completeness), Failure> {
     let whole_budget = encoding.budget.clone();
     let limited_budget = whole_budget.with_work_limit(TIE_BREAK_WORK);
     encoding.set_budget(&limited_budget);
@@ -36,12 +46,12 @@ pub(super) fn preferred_solution(
         Err(Failure::Interrupted) => limited_budget.cause_of_cut(),
         Err(failure) => return Err(failure),
     };
-    Ok((levels.into_best().unwrap_or(optimum), completeness))
+    Ok((levels.into_best().unwrap_or(known), completeness))
 }
 
 /// The soft literals of each preference about the wanted rules, most important first. `None` if
 /// they could not tell the optimal solutions apart.
-fn preferences(encoding: &mut Encoding) -> Option<Vec<Vec<Lit>>> {
+pub(super) fn preferences(encoding: &mut Encoding, goal: Goal) -> Option<Vec<Vec<Lit>>> {
     if encoding.rules.is_empty() {
         return None;
     }
@@ -51,13 +61,13 @@ fn preferences(encoding: &mut Encoding) -> Option<Vec<Vec<Lit>>> {
     let mut wanted: Vec<&mut RuleVariables> = encoding.rules.iter_mut().collect();
     wanted.retain(|rule| rule.unknown.wanted);
     let are_few = wanted.len() <= FEW_RULES;
-    let any_is_written = wanted.iter().any(|rule| rule.unknown.written.is_some());
-    if !are_few && !any_is_written && !constants_are_free && in_stable_states.is_empty() {
+    let any_is_preferred = wanted.iter().any(|rule| rule.preferred.is_some());
+    if !are_few && !any_is_preferred && !constants_are_free && in_stable_states.is_empty() {
         return None;
     }
 
     for rule in &mut wanted {
-        if are_few || rule.unknown.written.is_some() {
+        if are_few || rule.preferred.is_some() {
             rule.tabulate(solver);
         }
     }
@@ -71,8 +81,22 @@ fn preferences(encoding: &mut Encoding) -> Option<Vec<Vec<Lit>>> {
     for rule in &wanted {
         kept_directions.extend(rule.directions_kept(solver));
     }
+    let mut written_edges = Vec::new();
     let mut unchanged_rows = Vec::new();
-    for rule in &wanted {
+    let mut default_rules = Vec::new();
+    let mut default_edges = Vec::new();
+    let mut default_rows = Vec::new();
+    for rule in &mut wanted {
+        if rule.prefers_default() {
+            default_rules.push(rule.as_preferred(solver));
+            default_edges.extend(rule.edges_kept(solver));
+            default_rows.extend(rule.nearness(solver));
+            continue;
+        }
+        // A check says what must happen, and nothing against any one edge.
+        if goal == Goal::FewestChanges {
+            written_edges.extend(rule.edges_kept(solver));
+        }
         unchanged_rows.extend(rule.nearness(solver));
     }
     let mut ignored_regulators = Vec::new();
@@ -88,9 +112,13 @@ fn preferences(encoding: &mut Encoding) -> Option<Vec<Vec<Lit>>> {
     levels.extend([
         varying_rules,
         kept_directions,
+        written_edges,
         unchanged_rows,
-        ignored_regulators,
     ]);
+    if !default_rules.is_empty() {
+        levels.extend([default_edges, default_rules, default_rows]);
+    }
+    levels.push(ignored_regulators);
     Some(levels)
 }
 
@@ -119,13 +147,13 @@ pub(super) fn simplified_fit(
 }
 
 /// A simple function that has the solution's value wherever the runs read the rule. `None` for a
-/// written rule, which should stay near to what it was, and for a hub, which is simple already.
+/// rule that should stay near to a preferred one, and for a hub, which is simple already.
 fn simplest_function(
     problem: &Problem,
     rule: &RuleVariables,
     solution: &Assignment,
 ) -> Option<Function> {
-    if rule.unknown.written.is_some() {
+    if rule.preferred.is_some() {
         return None;
     }
     let table = solution.values(&rule.table_in(solution)?.rows);

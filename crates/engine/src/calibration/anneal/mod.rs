@@ -6,11 +6,13 @@ mod histories;
 mod runs;
 mod sums;
 
+use std::cmp::Ordering;
+
 use fastrand::Rng;
 
 use super::options::Weights;
 use super::partial::{MAX_REGULATORS, Shape};
-use super::problem::{Fit, Problem};
+use super::problem::{Fit, Problem, Unknown};
 use crate::budget::Budget;
 use crate::network::NodeId;
 use energy::{Energies, Faults};
@@ -43,7 +45,7 @@ pub(super) fn anneal(problem: &Problem, coolings: usize, budget: &Budget) -> Opt
             && best
                 .as_ref()
                 .is_none_or(|best| objective(&fit) < objective(best))
-            && problem.passes_checks(&fit.network, budget) == Ok(true)
+            && problem.allows(&fit.network, budget) == Ok(true)
         {
             budget.report(|| format!("best so far: {} mismatches", fit.cost.mismatches()));
             best = Some(fit);
@@ -174,6 +176,13 @@ impl<'a> Annealing<'a> {
         if new == *old {
             return;
         }
+        // Rules begin as constants, so a change that brings in a kept edge is taken at any price.
+        let unknown = &self.problem.unknowns[index];
+        let allowed_rise = match lost_edges(unknown, &new).cmp(&lost_edges(unknown, old)) {
+            Ordering::Less => f64::INFINITY,
+            Ordering::Equal => allowed_rise,
+            Ordering::Greater => return,
+        };
         let literals = self.literals + new.literals() - old.literals();
         let constant_rules =
             self.constant_rules + usize::from(new.is_constant()) - usize::from(old.is_constant());
@@ -201,6 +210,17 @@ impl<'a> Annealing<'a> {
 
     fn energy_rise_since(&self, before: Faults) -> f64 {
         self.energies.total(self.runs.faults()) - self.energies.total(before)
+    }
+}
+
+/// The number of kept regulators that a rule ignores.
+fn lost_edges(unknown: &Unknown, rule: &SumOfProducts) -> usize {
+    if unknown.kept.is_empty() {
+        return 0;
+    }
+    match rule.function(unknown.regulators.len()) {
+        Ok(function) => unknown.lost_edges(&function),
+        Err(_) => unknown.kept.len(),
     }
 }
 

@@ -1,9 +1,10 @@
 //! Writing the clauses, and finding solutions that also meet the constraints that are left out.
 
 use super::unknown::RuleVariables;
-use super::variables::{Encoding, Mode};
+use super::variables::{Constraint, Encoding, Mode};
 use crate::budget::Budget;
-use crate::calibration::problem::{Failure, Problem};
+use crate::calibration::problem::{Failure, Problem, Unknown};
+use crate::logic::Function;
 use crate::network::Pins;
 use crate::sat::{Assignment, Lit};
 
@@ -14,11 +15,8 @@ impl<'a> Encoding<'a> {
     /// An exact encoding is given up as [`Failure::Infeasible`] as soon as propagation refutes it.
     pub fn new(problem: &'a Problem, mode: Mode, budget: &Budget) -> Result<Self, Failure> {
         let mut encoding = Self::empty(problem, mode, budget);
-        for unknown in &problem.unknowns {
-            encoding.check_limits()?;
-            let rule = RuleVariables::new(&mut encoding.solver, unknown, &problem.options)?;
-            encoding.rule_of_node[unknown.node.index()] = Some(encoding.rules.len());
-            encoding.rules.push(rule);
+        for (unknown, default_rule) in problem.unknowns.iter().zip(problem.default_rules()) {
+            encoding.add_rule(unknown, default_rule)?;
         }
         let mut starts: Vec<Vec<Lit>> = Vec::new();
         let groups = problem.options.start.groups(&problem.conditions);
@@ -35,6 +33,26 @@ impl<'a> Encoding<'a> {
             encoding.add_check(check)?;
         }
         Ok(encoding)
+    }
+
+    fn add_rule(
+        &mut self,
+        unknown: &'a Unknown,
+        default_rule: Option<Function>,
+    ) -> Result<(), Failure> {
+        self.check_limits()?;
+        let options = &self.problem.options;
+        let mut rule = RuleVariables::new(&mut self.solver, unknown, default_rule, options)?;
+        let target = unknown.node;
+        for bit in unknown.kept_variables() {
+            let (source, _) = unknown.regulators[bit];
+            let guard = self.guard(Constraint::Edge { source, target });
+            let is_in_effect = rule.depending_on(&mut self.solver, bit);
+            self.solver.add([!guard, is_in_effect]);
+        }
+        self.rule_of_node[target.index()] = Some(self.rules.len());
+        self.rules.push(rule);
+        Ok(())
     }
 
     /// Whether every solution of the clauses so far is a solution of the problem.

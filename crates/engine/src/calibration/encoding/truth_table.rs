@@ -121,6 +121,25 @@ impl TruthTable {
         })
     }
 
+    /// A literal that, when true, makes switching this regulator on have at least this effect.
+    pub fn having_effect(&self, solver: &mut Solver, bit: usize, effect: Effect) -> Lit {
+        let has_effect = solver.fresh();
+        for (is_needed, value) in [(effect.raises, true), (effect.lowers, false)] {
+            if !is_needed {
+                continue;
+            }
+            let value_with_bit = value != has(self.shape.inhibitors, bit);
+            let mut clause = vec![!has_effect];
+            for (low, high) in self.neighbours(bit) {
+                let shows_it = solver.implying([Solver::signed(self.rows[high], value_with_bit)]);
+                solver.add([!shows_it, Solver::signed(self.rows[low], !value_with_bit)]);
+                clause.push(shows_it);
+            }
+            solver.add(clause);
+        }
+        has_effect
+    }
+
     /// A literal that, when true, lets setting this bit have no effect but the one allowed.
     pub fn limiting_effect(&self, solver: &mut Solver, bit: usize, allowed: Effect) -> Lit {
         let is_limited = solver.fresh();

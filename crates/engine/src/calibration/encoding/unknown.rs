@@ -22,6 +22,9 @@ pub struct RuleVariables<'a> {
     pub shape: Shape,
     /// When this is true, the rule is not constant.
     pub varies: Lit,
+    /// Among equal fits, the nearest to this wins. It is the written rule, or else the default rule
+    /// where no data bear on the node.
+    pub preferred: Option<Function>,
     form: Form,
     /// A hub has too many regulators ever to get a truth table.
     is_hub: bool,
@@ -30,8 +33,8 @@ pub struct RuleVariables<'a> {
     outputs: FxHashMap<Inputs, Lit>,
     /// The number of pairs of evaluations that have been given clauses.
     constrained_pairs: usize,
-    /// When this is true, the rule is the written one. [`Self::unchanged`] makes it.
-    unchanged: Option<Lit>,
+    /// When this is true, the rule is the preferred one. [`Self::as_preferred`] makes it.
+    as_preferred: Option<Lit>,
 }
 
 /// How the rule's function is represented.
@@ -62,6 +65,7 @@ impl<'a> RuleVariables<'a> {
     pub fn new(
         solver: &mut Solver,
         unknown: &'a Unknown,
+        default_rule: Option<Function>,
         options: &Options,
     ) -> Result<Self, Failure> {
         let too_many = Failure::TooManyRegulators(unknown.node);
@@ -73,12 +77,13 @@ impl<'a> RuleVariables<'a> {
             unknown,
             shape,
             varies: Solver::TRUE,
+            preferred: unknown.written.clone().or(default_rule),
             form: Form::choose(solver, shape, options).map_err(|_| too_many)?,
             is_hub: shape.arity > options.table_regulators,
             evaluations: Vec::new(),
             outputs: FxHashMap::default(),
             constrained_pairs: 0,
-            unchanged: None,
+            as_preferred: None,
         };
         rule.varies = rule.varying(solver);
         Ok(rule)
@@ -106,6 +111,18 @@ impl<'a> RuleVariables<'a> {
             }
         }
         self.evaluate(solver, inputs, None)
+    }
+
+    /// A literal that, when true, makes the rule depend on this regulator: its value differs at two
+    /// points that differ in nothing else. The two count as read, so what is later made of a
+    /// solution's rule has the same effect.
+    pub fn depending_on(&mut self, solver: &mut Solver, bit: usize) -> Lit {
+        let mut inputs: Inputs = (0..self.shape.arity).map(|_| solver.fresh()).collect();
+        inputs[bit] = Solver::constant(false);
+        let low = self.evaluate(solver, inputs.clone(), None);
+        inputs[bit] = Solver::constant(true);
+        let high = self.evaluate(solver, inputs, None);
+        solver.xor(low, high)
     }
 
     pub fn table(&self) -> Option<&TruthTable> {
@@ -176,13 +193,13 @@ impl<'a> RuleVariables<'a> {
         };
         self.outputs.insert(inputs.clone(), output);
         let evaluation = Evaluation { inputs, output };
-        // A rule that is known only by its evaluations is unchanged only if the new one agrees too.
+        // A rule that is known only by its evaluations is as preferred only if the new one agrees.
         if matches!(self.form, Form::Pairs)
-            && let Some(unchanged) = self.unchanged
-            && let Some(written) = &self.unknown.written
+            && let Some(as_preferred) = self.as_preferred
+            && let Some(preferred) = &self.preferred
         {
-            let agrees = self.agrees(solver, &evaluation, written);
-            solver.add([!unchanged, agrees]);
+            let agrees = self.agrees(solver, &evaluation, preferred);
+            solver.add([!as_preferred, agrees]);
         }
         self.evaluations.push(evaluation);
         output
@@ -196,46 +213,74 @@ impl<'a> RuleVariables<'a> {
         !solver.xor(evaluation.output, expected)
     }
 
-    /// The written rule, unless it acts against a sign.
-    fn written_if_it_obeys_signs(&self) -> Option<&'a Function> {
-        let written = self.unknown.written.as_ref();
-        written.filter(|written| self.shape.offender(written).is_none())
+    /// The preferred rule, unless it acts against a sign.
+    fn preferred_if_it_obeys_signs(&self) -> Option<&Function> {
+        let preferred = self.preferred.as_ref();
+        preferred.filter(|preferred| self.shape.offender(preferred).is_none())
+    }
+
+    /// Whether the default rule is preferred.
+    pub fn prefers_default(&self) -> bool {
+        self.preferred.is_some() && self.unknown.written.is_none()
     }
 
     /// A literal that, when true, keeps the written rule.
     pub fn unchanged(&mut self, solver: &mut Solver) -> Lit {
-        if self.written_if_it_obeys_signs().is_none() {
+        if self.unknown.written.is_none() {
+            return Solver::constant(false);
+        }
+        self.as_preferred(solver)
+    }
+
+    /// A literal that, when true, makes the rule the preferred one.
+    pub fn as_preferred(&mut self, solver: &mut Solver) -> Lit {
+        if let Some(as_preferred) = self.as_preferred {
+            return as_preferred;
+        }
+        if self.preferred_if_it_obeys_signs().is_none() {
             return Solver::constant(false);
         }
         self.tabulate(solver);
-        if let Some(unchanged) = self.unchanged {
-            return unchanged;
-        }
-        let unchanged = solver.fresh();
+        let as_preferred = solver.fresh();
         for agrees in self.nearness(solver) {
-            solver.add([!unchanged, agrees]);
+            solver.add([!as_preferred, agrees]);
         }
-        self.unchanged = Some(unchanged);
-        unchanged
+        self.as_preferred = Some(as_preferred);
+        as_preferred
     }
 
-    /// A literal for each row, which says that the rule is as written there. Without a table they
+    /// A literal for each row, which says that the rule is as preferred there. Without a table they
     /// stand for evaluations or coefficients.
     pub fn nearness(&self, solver: &mut Solver) -> Vec<Lit> {
-        let Some(written) = &self.unknown.written else {
+        let Some(preferred) = &self.preferred else {
             return Vec::new();
         };
         match &self.form {
-            Form::TruthTable(table) => table.agreement(written).collect(),
-            Form::Polynomial(coefficients) => coefficients.agreement(written),
+            Form::TruthTable(table) => table.agreement(preferred).collect(),
+            Form::Polynomial(coefficients) => coefficients.agreement(preferred),
             Form::Pairs => {
                 let mut agreement = Vec::new();
                 for evaluation in &self.evaluations {
-                    agreement.push(self.agrees(solver, evaluation, written));
+                    agreement.push(self.agrees(solver, evaluation, preferred));
                 }
                 agreement
             }
         }
+    }
+
+    /// A literal for each regulator that acts in the preferred rule. When true, it still acts so. A
+    /// rule without a table has none.
+    pub fn edges_kept(&self, solver: &mut Solver) -> Vec<Lit> {
+        let (Some(preferred), Some(table)) = (&self.preferred, self.table()) else {
+            return Vec::new();
+        };
+        let mut literals = Vec::new();
+        for (bit, effect) in preferred.effects().into_iter().enumerate() {
+            if !effect.is_none() {
+                literals.push(table.having_effect(solver, bit, effect));
+            }
+        }
+        literals
     }
 
     /// A literal for each regulator that has no sign but acts in one direction in the written rule.
@@ -327,7 +372,7 @@ impl<'a> RuleVariables<'a> {
     }
 
     /// The rule in a solution that [`Self::refine`] accepts. Where the solution leaves it open, it
-    /// is as written, or else as simple as can be.
+    /// is as preferred, or else as simple as can be.
     pub fn function(&self, solution: &Assignment) -> Result<Function, TooLarge> {
         if let Some(table) = self.table_in(solution) {
             return Ok(self.shape.function(&solution.values(&table.rows)));
@@ -336,8 +381,8 @@ impl<'a> RuleVariables<'a> {
             return coefficients.function(self.shape.arity, solution);
         }
         let known = self.read(solution);
-        match self.written_if_it_obeys_signs() {
-            Some(written) => known.patch(self.shape, written),
+        match self.preferred_if_it_obeys_signs() {
+            Some(preferred) => known.patch(self.shape, preferred),
             None => known.simplest(self.shape),
         }
     }

@@ -49,6 +49,8 @@ pub enum Constraint {
     Settles(usize),
     /// This node must follow its written rule.
     Kept(NodeId),
+    /// The unknown rule of `target` must not ignore `source`.
+    Edge { source: NodeId, target: NodeId },
 }
 
 /// A solver that holds the clauses of a problem, and the meaning of its variables.

@@ -3,50 +3,20 @@
 //! Prediction is blind. Every predictor is given a condition's treatments, its times and its first
 //! sample, and is scored on the later samples, which it never sees.
 
+mod matches;
 pub(super) mod schedule;
 pub(super) mod simulation;
 mod trivial;
 
 use std::collections::BTreeSet;
-use std::ops::AddAssign;
 
 use super::options::Start;
 use super::problem::{Condition, Fit, Problem};
 use crate::network::{NodeId, State};
 use schedule::{Schedules, align};
 use simulation::{count_mismatches, fitted_start, simulate};
-use trivial::TrivialPredictors;
 
-/// How many of the measurements after the first time point each predictor gets right.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Matches {
-    pub conditions: usize,
-    /// The measurements that were scored.
-    pub values: usize,
-    pub network: usize,
-    /// Every node stays at its first measured value.
-    pub unchanged: usize,
-    /// Every node does what it did at that time point in most training conditions.
-    pub majority: usize,
-    /// The same, among the training conditions with the same inhibitors.
-    pub inhibitor_majority: usize,
-    /// The measure of Deman and others, summed over the conditions: mismatches at all time points,
-    /// the first too, for each measured node. It is not blind, since it takes whichever number of
-    /// updates in each gap matches the measurements best.
-    pub aligned_distance: f64,
-}
-
-impl AddAssign for Matches {
-    fn add_assign(&mut self, other: Self) {
-        self.conditions += other.conditions;
-        self.values += other.values;
-        self.network += other.network;
-        self.unchanged += other.unchanged;
-        self.majority += other.majority;
-        self.inhibitor_majority += other.inhibitor_majority;
-        self.aligned_distance += other.aligned_distance;
-    }
-}
+pub use matches::{Matches, Tally};
 
 /// The predicted run of one condition, and its score.
 #[derive(Clone, Debug)]
@@ -76,30 +46,15 @@ impl<'a> Predictor<'a> {
     }
 
     pub fn predict(&self, test: &Condition) -> Prediction {
-        // The predictors work on a copy from which the scored values are gone.
-        let mut given = test.clone();
-        for sample in &mut given.samples[1..] {
-            sample.clear();
-        }
+        let given = test.without_later_values();
         let start = self.start(&given);
         let (run, updates) = self.run(&given, start.clone());
 
-        let mut matches = Matches {
-            conditions: 1,
+        let predicted = |time: usize, node: NodeId| f64::from(run[time][node.index()]);
+        let matches = Matches {
             aligned_distance: self.aligned_distance(test, start),
-            ..Matches::default()
+            ..Matches::of(&self.training.conditions, test, predicted)
         };
-        for (time, sample) in test.samples.iter().enumerate().skip(1) {
-            let trivial = TrivialPredictors::new(&self.training.conditions, &given, time);
-            for (&node, &value) in sample {
-                matches.values += 1;
-                matches.network += usize::from(run[time][node.index()] == value);
-                matches.unchanged += usize::from(trivial.unchanged(node) == value);
-                matches.majority += usize::from(trivial.majority(node) == value);
-                matches.inhibitor_majority +=
-                    usize::from(trivial.inhibitor_majority(node) == value);
-            }
-        }
         Prediction {
             run,
             updates,

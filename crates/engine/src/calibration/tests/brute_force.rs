@@ -12,11 +12,24 @@ pub fn candidates(problem: &Problem, unknown: &Unknown) -> Vec<Function> {
     let max_degree = problem.options.max_degree.unwrap_or(arity);
     let mut functions = Vec::new();
     for table in all_states(1 << arity) {
-        if obeys_signs(&table, unknown) && degree(&table) <= max_degree {
+        if obeys_signs(&table, unknown)
+            && uses_kept_regulators(&table, unknown)
+            && degree(&table) <= max_degree
+        {
             functions.push(Function::from_table(arity, |row| table[row]));
         }
     }
     functions
+}
+
+fn uses_kept_regulators(table: &[bool], unknown: &Unknown) -> bool {
+    for (bit, (source, _)) in unknown.regulators.iter().enumerate() {
+        let is_ignored = (0..table.len()).all(|row| table[row] == table[row ^ 1 << bit]);
+        if is_ignored && unknown.kept.contains(source) {
+            return false;
+        }
+    }
+    true
 }
 
 fn obeys_signs(table: &[bool], unknown: &Unknown) -> bool {

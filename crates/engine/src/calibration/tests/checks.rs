@@ -94,6 +94,7 @@ fn proliferation_problem() -> Problem {
         unknowns: vec![Unknown {
             node: prolif,
             regulators: vec![(prolif, Sign::Unknown), (growth, Sign::Unknown)],
+            kept: Vec::new(),
             written: Some(written),
             wanted: true,
         }],
@@ -135,6 +136,7 @@ fn a_cascade_without_feedback_is_proven_unable_to_oscillate() {
         problem.unknowns.push(Unknown {
             node: three[2],
             regulators: vec![(three[0], Sign::Unknown), (three[1], Sign::Unknown)],
+            kept: Vec::new(),
             written: None,
             wanted: true,
         });

@@ -39,6 +39,7 @@ fn hard_problem() -> Problem {
             unknowns.push(Unknown {
                 node,
                 regulators: sources.map(|&source| (source, Sign::Unknown)).collect(),
+                kept: Vec::new(),
                 written: None,
                 wanted: true,
             });

@@ -8,4 +8,5 @@ mod optimum;
 mod paper;
 mod prediction;
 mod random;
+mod steering;
 mod wcnf_file;

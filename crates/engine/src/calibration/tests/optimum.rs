@@ -29,7 +29,7 @@ pub fn changes(problem: &Problem, functions: &[Function]) -> usize {
         .count()
 }
 
-fn value_in_row(function: &Function, row: usize) -> bool {
+pub fn value_in_row(function: &Function, row: usize) -> bool {
     function.evaluate(|bit| (row >> bit) & 1 == 1)
 }
 
@@ -213,6 +213,9 @@ fn one_rule_is_the_nearest_to_the_written_one_and_then_has_the_fewest_regulators
         problem.options.weights = Weights::Levels;
         problem.options.table_regulators = 2;
         set_all_signs(&mut problem, Sign::Activates);
+        if problem.default_rules()[0].is_some() {
+            continue;
+        }
         let rank = |function: &Function, cost: Cost| {
             let changed_rows = problem.unknowns[0].written.as_ref().map(|written| {
                 (0..4)

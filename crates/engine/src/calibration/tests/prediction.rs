@@ -7,7 +7,7 @@ use crate::budget::Budget;
 use crate::calibration::prediction::schedule::align;
 use crate::calibration::prediction::simulation::simulate;
 use crate::calibration::{
-    Condition, Cost, Matches, Options, Predictor, Problem, Recipe, Start, score,
+    Condition, Cost, Matches, Options, Predictor, Problem, Recipe, Start, Tally, score,
 };
 use crate::network::{Names, Network, NodeId, Pins, Rule, Sample};
 
@@ -46,9 +46,11 @@ fn the_scored_values_do_not_change_the_prediction() {
             both.network,
             both.unchanged,
             both.majority,
-            both.inhibitor_majority,
+            both.same_inhibitors,
+            both.same_stimuli,
+            both.nearest_conditions,
         ];
-        assert_eq!(sums, [plain.matches.values; 4]);
+        assert_eq!(sums.map(|tally| tally.right), [plain.matches.values; 6]);
         scored += plain.matches.values;
     }
     assert!(scored > 200, "{scored}");
@@ -82,7 +84,7 @@ fn the_true_network_fits_its_toy_and_predicts_most_of_it() {
         total += predictor.predict(test).matches;
     }
     assert_eq!(total.aligned_distance, 0.0);
-    assert!(total.network * 10 > total.values * 9, "{total:?}");
+    assert!(total.network.right * 10 > total.values * 9, "{total:?}");
 }
 
 /// A signal that moves one node further with each update.
@@ -192,7 +194,33 @@ fn the_trivial_predictors_count_as_defined() {
     let test = course([true, false, false], &[drug]);
     let matches = Predictor::new(&problem, &found.fit).predict(&test).matches;
     assert_eq!(matches.values, 2);
-    assert_eq!(matches.unchanged, 0);
-    assert_eq!(matches.majority, 0);
-    assert_eq!(matches.inhibitor_majority, 1);
+    assert_eq!(matches.unchanged.right, 0);
+    assert_eq!(matches.majority.right, 0);
+    assert_eq!(matches.same_inhibitors.right, 1);
+}
+
+#[test]
+fn the_means_of_like_conditions_are_scored_on_the_measured_numbers() {
+    let [node, first, second, drug] = [0, 1, 2, 3].map(NodeId::new);
+    let course = |given: [bool; 2], inhibited: &[NodeId], value: f64| Condition {
+        stimuli: Pins::from([(first, given[0]), (second, given[1])]),
+        inhibited: inhibited.iter().copied().collect(),
+        samples: vec![Sample::new(), Sample::from([(node, value >= 0.5)])],
+        values: vec![[].into(), [(node, value)].into()],
+        ..Condition::default()
+    };
+    let training = [
+        course([true, false], &[], 1.0),
+        course([true, true], &[drug], 0.5),
+        course([false, true], &[], 0.0),
+        course([false, true], &[drug], 0.0),
+    ];
+    let test = course([true, false], &[drug], 0.75);
+    let matches = Matches::of(&training, &test, |_, _| 0.0);
+    let score = |tally: Tally| (tally.right, tally.squared_error.sqrt());
+    assert_eq!(score(matches.network), (0, 0.75));
+    assert_eq!(score(matches.majority), (0, 0.375));
+    assert_eq!(score(matches.same_inhibitors), (0, 0.5));
+    assert_eq!(score(matches.same_stimuli), (1, 0.25));
+    assert_eq!(score(matches.nearest_conditions), (1, 0.0));
 }

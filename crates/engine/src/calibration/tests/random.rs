@@ -106,6 +106,7 @@ fn random_unknown(rng: &mut Rng, network: &Network, node: NodeId, arity: usize) 
     Unknown {
         node,
         regulators,
+        kept: Vec::new(),
         written: rng.bool().then(|| random_function(rng, arity)),
         wanted: true,
     }
