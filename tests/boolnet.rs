@@ -68,7 +68,7 @@ fn outcomes(example: &str) -> Vec<(String, Project)> {
                 Outcome::Edits(choices) => {
                     texts.push((offer.title, apply_edits(&source.text, &choices[0].edits)))
                 }
-                Outcome::NewFile { text, .. } => texts.push((offer.title, text)),
+                Outcome::NewFile { file } => texts.push((offer.title, file.text)),
                 _ => {}
             }
         }

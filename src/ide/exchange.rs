@@ -1,22 +1,83 @@
-//! Starting a model from a SIF.
+//! Files in and out: starting a model from another file, exporting one, and its report.
 
-use bnet_api::start::{StartQuestion, can_start_model, start_model};
+use std::sync::Arc;
+
+use bnet_api::convert::ConvertQuestion;
+use bnet_api::report::ReportQuestion;
+use bnet_api::start::{NewModel, StartQuestion, can_start_model, start_model, start_model_from};
+use bnet_api::{Answer, Budget, Error, Model};
+use bnet_model::formats::exchange::Format;
 use bnet_model::formats::sif::Sif;
+use bnet_model::project::Document;
 use bnet_model::text::Source;
 
-use super::task::{ExchangeTask, Offer, Outcome, Task};
+use super::task::{ExchangeTask, NewFile, Offer, Outcome, Purpose, Task};
 
 impl ExchangeTask {
-    pub fn run(&self, source: &Source, sif: &Sif) -> Outcome {
-        let ExchangeTask::StartModel { with_default_rules } = *self;
-        match start_model(source, sif, &StartQuestion { with_default_rules }) {
-            Ok(answer) => Outcome::NewFile {
-                path: answer.value.path,
-                text: answer.value.text,
-            },
-            Err(error) => error.into(),
-        }
+    pub fn run(&self, document: &Document, budget: &Budget) -> Outcome {
+        let file = match (self, document) {
+            (&Self::StartModel { with_default_rules }, Document::Sif(source, sif)) => {
+                start_model(source, sif, &StartQuestion { with_default_rules }).map(model_file)
+            }
+            (Self::Export(format), Document::Model(project)) => {
+                export(&Model::new(project.clone()), format)
+            }
+            (Self::Report, Document::Model(project)) => {
+                report(&Model::new(project.clone()), budget)
+            }
+            _ => Err(Error::usage("This action is for another kind of file.")),
+        };
+        outcome(file)
     }
+}
+
+/// Starts a model from a file in any format that we read.
+pub fn start_from_file(source: Arc<Source>) -> Outcome {
+    outcome(start_model_from(source).map(model_file))
+}
+
+fn outcome(file: Result<NewFile, Error>) -> Outcome {
+    match file {
+        Ok(file) => Outcome::NewFile { file },
+        Err(error) => error.into(),
+    }
+}
+
+fn model_file(answer: Answer<NewModel>) -> NewFile {
+    NewFile {
+        path: answer.value.path,
+        text: answer.value.text,
+        purpose: Purpose::Model,
+        losses: answer.value.losses,
+    }
+}
+
+fn export(model: &Model, format: &str) -> Result<NewFile, Error> {
+    let Some(format) = Format::named(format) else {
+        return Err(Error::usage(format!("There is no format `{format}`.")));
+    };
+    let path = model.project().source.path.with_extension(format.name());
+    let question = ConvertQuestion {
+        to: Some(format),
+        output: Some(path.clone()),
+    };
+    let conversion = model.convert(&question)?.value;
+    Ok(NewFile {
+        path,
+        text: conversion.text,
+        purpose: Purpose::Export,
+        losses: conversion.losses,
+    })
+}
+
+fn report(model: &Model, budget: &Budget) -> Result<NewFile, Error> {
+    let answer = model.report(&ReportQuestion::default(), budget)?;
+    Ok(NewFile {
+        path: model.project().source.path.with_extension("html"),
+        text: answer.value.html,
+        purpose: Purpose::Report,
+        losses: Vec::new(),
+    })
 }
 
 pub fn offers(sif: &Sif) -> Vec<Offer> {
@@ -41,9 +102,8 @@ pub fn offers(sif: &Sif) -> Vec<Offer> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use bnet_engine::budget::Budget;
     use bnet_model::project::testing::project;
-    use bnet_model::project::{Document, FileKind, Memory};
+    use bnet_model::project::{FileKind, Memory};
 
     const PRIOR: &str = "EGF 1 and1\nPTEN -1 and1\nand1 1 Akt\nAkt 1 NF-kB\nPTEN -1 NF-kB\n";
 
@@ -57,14 +117,14 @@ mod tests {
         let Document::Sif(_, sif) = &document else {
             panic!()
         };
-        let Outcome::NewFile { path, text } = offers(sif)[choice]
+        let Outcome::NewFile { file } = offers(sif)[choice]
             .task
             .run(&document, &Budget::unlimited())
         else {
             panic!()
         };
-        assert_eq!(path.to_str(), Some("prior.bnet"));
-        text
+        assert_eq!(file.path.to_str(), Some("prior.bnet"));
+        file.text
     }
 
     #[test]

@@ -3,11 +3,13 @@
 
 use std::path::PathBuf;
 
-use bnet_api::Error;
+use bnet_api::{Error, Problem};
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
 use bnet_model::text::{Diagnostic, Edit};
 use serde::{Deserialize, Serialize};
+
+use super::errors::first_error;
 
 /// Where the user asks for actions.
 pub struct Cursor<'a> {
@@ -51,7 +53,12 @@ pub enum DynamicsTask {
 pub enum ExchangeTask {
     /// Gates become rules either way. The other nodes get the default rule, or are left to
     /// calibrate.
-    StartModel { with_default_rules: bool },
+    StartModel {
+        with_default_rules: bool,
+    },
+    /// To the format of this name.
+    Export(String),
+    Report,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,8 +101,9 @@ pub enum Outcome {
         buttons: Vec<Button>,
         pictures: Vec<Picture>,
     },
-    /// A file to create and open. It never replaces one.
-    NewFile { path: PathBuf, text: String },
+    NewFile {
+        file: NewFile,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,6 +113,24 @@ pub struct Choice {
     pub edits: Vec<Edit>,
     /// What to tell the user once it is applied.
     pub message: Option<String>,
+}
+
+/// A file to write beside the document.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewFile {
+    pub path: PathBuf,
+    pub text: String,
+    pub purpose: Purpose,
+    /// A sentence for each thing that the file does not carry.
+    pub losses: Vec<String>,
+}
+
+/// It decides what becomes of an existing file of the same name, and how the new one is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    Model,
+    Export,
+    Report,
 }
 
 /// A button on a page. It works only on the text that the page was made from.
@@ -132,6 +158,12 @@ pub struct Picture {
 
 impl From<Error> for Outcome {
     fn from(error: Error) -> Self {
+        if let Problem::Invalid(files) = &error.problem
+            && let Some(refusal) =
+                first_error(files.iter().map(|file| (&file.source, &*file.diagnostics)))
+        {
+            return Outcome::Refusal(refusal);
+        }
         Outcome::Refusal(error.message())
     }
 }

@@ -4,11 +4,13 @@ use tower_lsp_server::ls_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Command,
 };
 
-use super::protocol::{ApplyFix, RunTask};
+use super::protocol::{ApplyFix, Ask, RunTask};
 use super::server::Context;
 use crate::ide::actions::offers;
+use crate::ide::menu::NamedAction;
 use crate::ide::task::Offer;
 use bnet_model::fixes;
+use bnet_model::project::Project;
 use bnet_model::text::{Diagnostic, Fix, Source, Span};
 
 /// Only this many diagnostics get their fixes offered, since a `network` line can have hundreds.
@@ -65,9 +67,14 @@ fn actions_at(context: &Context, selection: Span, all: &[Diagnostic]) -> Vec<Cod
         actions.push(task_action(context, offer));
     }
     if let Some(project) = context.document.project() {
+        actions.extend(whole_model_actions(context, project, selection));
         for diagnostic in &one_of_each_code {
             for allowance in fixes::allowances(project, diagnostic) {
-                actions.push(fix_action(context, &allowance, diagnostic));
+                // VS Code lists the actions that name a diagnostic first, and these belong last.
+                actions.push(CodeAction {
+                    diagnostics: None,
+                    ..fix_action(context, &allowance, diagnostic)
+                });
             }
         }
     }
@@ -122,6 +129,34 @@ fn task_action(context: &Context, offer: Offer) -> CodeAction {
         command: Some(run.command()),
         ..Default::default()
     }
+}
+
+/// Export and the report stand on the header, for clients that have no commands of their own.
+fn whole_model_actions(context: &Context, project: &Project, selection: Span) -> Vec<CodeAction> {
+    let line = project.source.lines.line_of(selection.start());
+    let has_nothing_to_write = project.has_errors() || project.network.is_empty();
+    if context.server.abilities().picks || line != project.first_line() || has_nothing_to_write {
+        return Vec::new();
+    }
+    let mut actions = Vec::new();
+    for (title, action) in [
+        ("Export the model", NamedAction::Export),
+        ("Write the report", NamedAction::Report),
+    ] {
+        let ask = Ask {
+            uri: context.revision.uri.clone(),
+            action,
+            position: None,
+            argument: None,
+        };
+        actions.push(CodeAction {
+            title: title.to_owned(),
+            kind: Some(CodeActionKind::REFACTOR),
+            command: Some(ask.command(title)),
+            ..Default::default()
+        });
+    }
+    actions
 }
 
 fn fix_all_action(context: &Context, diagnostics: &[Diagnostic]) -> Option<CodeAction> {

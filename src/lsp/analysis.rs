@@ -17,7 +17,7 @@ use bnet_model::project::Project;
 /// How long the results in hand wait for the next stage, so that both can go out together.
 const WAIT_FOR_STAGE: Duration = Duration::from_millis(30);
 /// The pause in typing after which the slow stages start.
-const TYPING_PAUSE: Duration = Duration::from_millis(120);
+pub const TYPING_PAUSE: Duration = Duration::from_millis(120);
 /// We look at linked files ourselves, since clients watch only the workspace, and Neovim on Linux
 /// not even that.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);

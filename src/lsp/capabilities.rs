@@ -3,7 +3,7 @@
 use tower_lsp_server::ls_types::*;
 
 use super::display;
-use super::protocol::{ApplyFix, RunTask};
+use super::protocol::{ApplyFix, Ask, RunTask, StartModel};
 use bnet_model::text::Columns;
 
 pub fn server_capabilities(columns: Columns) -> ServerCapabilities {
@@ -41,7 +41,12 @@ pub fn server_capabilities(columns: Columns) -> ServerCapabilities {
         work_done_progress_options: Default::default(),
     };
     let commands = ExecuteCommandOptions {
-        commands: vec![RunTask::COMMAND.into(), ApplyFix::COMMAND.into()],
+        commands: vec![
+            RunTask::COMMAND.into(),
+            ApplyFix::COMMAND.into(),
+            Ask::COMMAND.into(),
+            StartModel::COMMAND.into(),
+        ],
         ..Default::default()
     };
     let tokens = SemanticTokensOptions {

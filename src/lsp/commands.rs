@@ -1,22 +1,21 @@
 //! Running a task: off the protocol thread, with progress and Cancel, and never onto text that has
 //! changed since.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tower_lsp_server::jsonrpc::{Error, Result};
-use tower_lsp_server::ls_types::{
-    ExecuteCommandParams, ProgressToken, ShowDocumentParams, Uri, WorkspaceEdit,
-};
+use tower_lsp_server::ls_types::{ExecuteCommandParams, ProgressToken, Uri, WorkspaceEdit};
 
+use super::new_files::SAVE_FIRST;
 use super::pages::page_content;
-use super::protocol::{ApplyFix, Pick, RunTask};
+use super::protocol::{ApplyFix, Ask, Pick, RunTask, StartModel};
 use super::revision::Revision;
-use super::server::{CancelOnDrop, Server};
+use super::server::{CancelOnDrop, Context, Server};
+use crate::ide::errors::first_error;
 use crate::ide::task::{Choice, Outcome};
-use bnet_model::project::write_atomically;
 
 const OFFER_OUT_OF_DATE: &str = "This is out of date: the model has changed since.";
 const CHANGED_MEANWHILE: &str =
@@ -31,6 +30,14 @@ impl Server {
             ApplyFix::COMMAND => {
                 self.apply_fix(only_argument(params.arguments)?).await;
                 Ok(())
+            }
+            Ask::COMMAND => {
+                self.run_named(only_argument(params.arguments)?, token)
+                    .await
+            }
+            StartModel::COMMAND => {
+                let start: StartModel = only_argument(params.arguments)?;
+                self.start_model(&start.uri).await
             }
             unknown => Err(Error::invalid_params(format!("no command {unknown}"))),
         }
@@ -52,11 +59,11 @@ impl Server {
         self.send_edit(fix.edit, None).await;
     }
 
-    async fn run_task(&self, run: RunTask, token: Option<ProgressToken>) -> Result<()> {
+    pub async fn run_task(&self, run: RunTask, token: Option<ProgressToken>) -> Result<()> {
         // A table may have changed on disk since it was last looked at.
         self.follow_files().await;
         let Some(revision) = self.revision_at(&run.uri, run.version) else {
-            self.warn(OFFER_OUT_OF_DATE).await;
+            self.refuse_old_offer(&run.uri).await;
             return Ok(());
         };
         let budget = revision.budget.within(self.time_limits().action());
@@ -98,7 +105,11 @@ impl Server {
                 self.show_page(&run.uri, run.task, title, content).await;
             }
             Outcome::NewFile { .. } if budget.is_cancelled() => {}
-            Outcome::NewFile { path, text } => self.create_file(&revision, &path, &text).await,
+            Outcome::NewFile { .. } if revision.file.is_none() => self.warn(SAVE_FIRST).await,
+            Outcome::NewFile { file } => {
+                let inputs = self.work_on(revision, inputs_of).await?;
+                self.create_file(file, &inputs).await;
+            }
         }
         Ok(())
     }
@@ -165,41 +176,28 @@ impl Server {
         }
     }
 
-    /// Writes a new file beside the document `origin`, and opens it.
-    async fn create_file(&self, origin: &Revision, path: &Path, text: &str) {
-        if origin.file.is_none() {
-            let reason = "Save this as a file on this machine first. The new file goes beside it.";
-            return self.warn(reason).await;
-        }
-        let name = path.display();
-        if path.symlink_metadata().is_ok() || self.workspace.is_open(path) {
-            let reason = format!("{name} exists already, and was left as it is.");
-            return self.warn(&reason).await;
-        }
-        if let Err(error) = write_atomically(path, text.as_bytes()) {
-            return self.warn(&format!("Cannot write {name}: {error}.")).await;
-        }
-        if !self.open_in_editor(path).await {
-            self.inform(&format!("Created {name}.")).await;
+    /// Says why an offer can no longer be taken up.
+    async fn refuse_old_offer(&self, uri: &Uri) {
+        // Lenses stay out of date for as long as there is an error, which may be in another file.
+        let error = self.answer(uri, |context| {
+            first_error(context.document.project()?.findings())
+        });
+        match error.await {
+            Ok(Some(refusal)) => self.warn(&refusal).await,
+            _ => self.warn(OFFER_OUT_OF_DATE).await,
         }
     }
+}
 
-    /// Returns whether the editor now shows the file.
-    async fn open_in_editor(&self, path: &Path) -> bool {
-        if !self.abilities().shows_documents {
-            return false;
+/// The document and the files that it names.
+fn inputs_of(context: &Context) -> Vec<PathBuf> {
+    let mut paths = vec![context.revision.source.path.clone()];
+    if let Some(project) = context.document.project() {
+        for (source, _) in project.findings() {
+            paths.push(source.path.clone());
         }
-        let Some(uri) = Uri::from_file_path(path) else {
-            return false;
-        };
-        let params = ShowDocumentParams {
-            uri,
-            external: None,
-            take_focus: Some(true),
-            selection: None,
-        };
-        self.client.show_document(params).await == Ok(true)
     }
+    paths
 }
 
 fn only_argument<T: DeserializeOwned>(arguments: Vec<Value>) -> Result<T> {

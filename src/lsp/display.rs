@@ -204,7 +204,7 @@ pub fn tokens(context: &Context, range: Option<Range>) -> Option<SemanticTokens>
         };
         let token_type = match name.role {
             Role::Input => INPUT_TYPE,
-            Role::Condition | Role::Start => LABEL_TYPE,
+            Role::Condition | Role::Start | Role::Score => LABEL_TYPE,
             _ => NODE_TYPE,
         };
         // A node's name is ASCII, so its length is the same in every encoding.

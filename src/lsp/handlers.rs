@@ -128,6 +128,13 @@ impl LanguageServer for Server {
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        if let Some(start) = self.offer_to_start_model(&params.text_document.uri) {
+            return Ok(Some(vec![CodeLens {
+                range: Range::default(),
+                command: Some(start),
+                data: None,
+            }]));
+        }
         let patience = if self.abilities().refreshes_lenses {
             LONG_PATIENCE
         } else {
@@ -180,6 +187,12 @@ impl LanguageServer for Server {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let uri = &params.text_document.uri;
+        // A client that asks by kind, as on saving, wants an edit.
+        if params.context.only.is_none()
+            && let Some(start) = self.offer_to_start_model(uri)
+        {
+            return Ok(Some(vec![start.into()]));
+        }
         let Some(revision) = self
             .analysed(uri, Phase::QuickStagesDone, SHORT_PATIENCE)
             .await

@@ -12,7 +12,7 @@ use super::options::Options;
 use super::paths::local_path;
 use super::revision::Revision;
 use super::server::Server;
-use bnet_model::project::FileKind;
+use bnet_model::project::{FileKind, FileType};
 use bnet_model::text::{Edit, Source, apply_edits};
 
 const EDITOR_POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -82,6 +82,9 @@ impl Server {
         let path = opened.uri.to_file_path().unwrap_or_default();
         let source = Arc::new(Source::new(path, opened.text));
         let kind = self.kind_of_opened(&opened.uri, &opened.language_id, &source);
+        if kind == FileKind::Model && FileType::of(&source).foreign_reader().is_some() {
+            return self.advance_imported(opened.uri, opened.version, source);
+        }
         self.advance(Revision::first(opened.uri, opened.version, source, kind));
     }
 
@@ -96,11 +99,21 @@ impl Server {
     }
 
     pub fn change_document(&self, params: DidChangeTextDocumentParams) {
-        let Some(old) = self.workspace.revision(&params.text_document.uri) else {
-            return;
-        };
-        let mut source = old.source.clone();
-        for change in params.content_changes {
+        let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        if let Some(old) = self.workspace.revision(&uri) {
+            let source = self.changed(old.source.clone(), params.content_changes);
+            self.advance(old.edited(version, source));
+        } else if let Some(old) = self.imported_source(&uri) {
+            self.advance_imported(uri, version, self.changed(old, params.content_changes));
+        }
+    }
+
+    fn changed(
+        &self,
+        mut source: Arc<Source>,
+        changes: Vec<TextDocumentContentChangeEvent>,
+    ) -> Arc<Source> {
+        for change in changes {
             let text = match change.range {
                 Some(range) => {
                     let edit = Edit::replace(self.span(&source, range), change.text);
@@ -110,11 +123,12 @@ impl Server {
             };
             source = Source::new(&source.path, text).into();
         }
-        self.advance(old.edited(params.text_document.version, source));
+        source
     }
 
     pub async fn close_document(&self, uri: Uri) {
         self.workspace.close(&uri);
+        self.close_imported(&uri);
         self.client
             .publish_diagnostics(uri.clone(), Vec::new(), None)
             .await;

@@ -7,10 +7,10 @@
 //! A module imports only from its own layer and the later ones:
 //!
 //! 1. Carrying and routing messages: `transport`, `handlers`, `lifecycle`, `capabilities`.
-//! 2. Answering requests: `actions`, `commands`, `display`, `navigation`, `network_view`,
-//!    `rename`, `symbols`.
+//! 2. Answering requests: `actions`, `commands`, `display`, `imported`, `named_actions`,
+//!    `navigation`, `network_view`, `rename`, `symbols`.
 //! 3. Working in the background: `analysis`, `pages`, `progress`.
-//! 4. What those share: `server`, `convert`, `sharing`, `protocol`.
+//! 4. What those share: `server`, `convert`, `new_files`, `sharing`, `protocol`.
 //! 5. The state: `workspace`, `revision`, `open_pages`, `abilities`, `options`, `links`, `paths`.
 
 mod abilities;
@@ -21,10 +21,13 @@ mod commands;
 mod convert;
 mod display;
 mod handlers;
+mod imported;
 mod lifecycle;
 mod links;
+mod named_actions;
 mod navigation;
 mod network_view;
+mod new_files;
 mod open_pages;
 mod options;
 mod pages;

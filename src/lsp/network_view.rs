@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::jsonrpc::Result;
-use tower_lsp_server::ls_types::{Position, Range, TextDocumentIdentifier};
+use tower_lsp_server::ls_types::{Location, Position, Range, TextDocumentIdentifier, Uri};
 
 use super::server::{Context, Server};
-use crate::ide::graph;
+use crate::ide::{RelatedDocuments, graph};
 use bnet_api::Model;
 use bnet_api::pictures::network::{Colouring, NetworkQuestion, Theme, WithoutColours};
 use bnet_engine::network::NodeId;
@@ -38,7 +38,8 @@ pub struct NetworkView {
 #[derive(Serialize)]
 struct ClickableNode {
     name: String,
-    /// Where a click on the node leads.
+    /// Where a click on the node leads, which is a SIF if only that names the node.
+    uri: Uri,
     range: Range,
 }
 
@@ -69,11 +70,13 @@ fn draw(context: &Context, params: &NetworkViewParams) -> Option<NetworkView> {
     };
     let picture = model.draw_network(&question, context.budget).ok()?.value;
     let mut nodes = Vec::new();
+    let documents = RelatedDocuments::of(context.document, &[]);
     for name in picture.nodes {
-        let definition = graph::definition(context.document, project, &name);
+        let location = place_of(context, project, &documents, &name);
         nodes.push(ClickableNode {
             name,
-            range: context.range(definition.unwrap_or_default()),
+            uri: location.uri,
+            range: location.range,
         });
     }
     Some(NetworkView {
@@ -83,6 +86,24 @@ fn draw(context: &Context, params: &NetworkViewParams) -> Option<NetworkView> {
         focus: focus.map(|node| network.name(node).to_owned()),
         has_errors: project.has_errors(),
     })
+}
+
+fn place_of(
+    context: &Context,
+    project: &Project,
+    documents: &RelatedDocuments,
+    name: &str,
+) -> Location {
+    let span = graph::definition(context.document, project, name).unwrap_or_default();
+    // For a node that only a SIF names, the model has nothing but the path of that SIF.
+    if project.written_paths().any(|path| path.touches(span))
+        && context.document.project().is_some()
+        && let Some(place) = documents.definition(name)
+        && let Some(location) = context.location(&place)
+    {
+        return location;
+    }
+    Location::new(context.revision.uri.clone(), context.range(span))
 }
 
 fn node_in_focus(

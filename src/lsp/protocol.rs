@@ -4,8 +4,9 @@
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::request::Request;
-use tower_lsp_server::ls_types::{Command, Uri, WorkspaceEdit};
+use tower_lsp_server::ls_types::{Command, Position, Uri, WorkspaceEdit};
 
+use crate::ide::menu::NamedAction;
 use crate::ide::task::{Picture, RowOfPage, Task};
 
 /// Stands for each byte, or half of a character, that a client sent and that is not valid text.
@@ -43,6 +44,39 @@ impl ApplyFix {
 
     pub fn command(&self, title: &str) -> Command {
         command(title, Self::COMMAND, self)
+    }
+}
+
+/// The argument of the command that runs an action by its name.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Ask {
+    pub uri: Uri,
+    pub action: NamedAction,
+    /// The cursor, for an action about a node or a line.
+    pub position: Option<Position>,
+    /// A format, a node or a start. Without it, the user is asked if there is a choice.
+    pub argument: Option<String>,
+}
+
+impl Ask {
+    pub const COMMAND: &str = "bnet.ask";
+
+    pub fn command(&self, title: &str) -> Command {
+        command(title, Self::COMMAND, self)
+    }
+}
+
+/// The argument of the command that starts a model from a file, which need not be open.
+#[derive(Serialize, Deserialize)]
+pub struct StartModel {
+    pub uri: Uri,
+}
+
+impl StartModel {
+    pub const COMMAND: &str = "bnet.start";
+
+    pub fn command(&self) -> Command {
+        command("Start a model from this file", Self::COMMAND, self)
     }
 }
 

@@ -12,6 +12,7 @@ use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::{MessageActionItem, MessageType, ProgressToken, Uri};
 
 use super::abilities::Abilities;
+use super::imported::ImportedBuffers;
 use super::open_pages::OpenPages;
 use super::options::{Options, TimeLimits};
 use super::revision::Revision;
@@ -29,6 +30,7 @@ pub struct State {
     pub abilities: OnceLock<Abilities>,
     pub options: Mutex<Options>,
     pub workspace: Workspace,
+    pub imported: Mutex<ImportedBuffers>,
     pub pages: Mutex<OpenPages>,
     /// The budget of each action that shows progress, for the client's Cancel button.
     pub running_actions: Mutex<HashMap<ProgressToken, Budget>>,
@@ -71,6 +73,7 @@ impl Server {
             abilities: OnceLock::new(),
             options: Mutex::default(),
             workspace: Workspace::default(),
+            imported: Mutex::default(),
             pages: Mutex::default(),
             running_actions: Mutex::default(),
             latest_hover: Mutex::default(),
@@ -147,8 +150,17 @@ impl Server {
 
     /// Whether the user presses the button `yes`. A client that cannot ask counts as a no.
     pub async fn confirm(&self, question: &str, yes: &str, no: &str) -> bool {
+        self.ask_with_buttons(question, &[yes, no]).await == Some(yes)
+    }
+
+    /// The title of the button that the user presses, if any.
+    pub async fn ask_with_buttons<'a>(
+        &self,
+        question: &str,
+        titles: &[&'a str],
+    ) -> Option<&'a str> {
         let mut buttons = Vec::new();
-        for title in [yes, no] {
+        for &title in titles {
             buttons.push(MessageActionItem {
                 title: title.to_owned(),
                 properties: HashMap::new(),
@@ -158,7 +170,8 @@ impl Server {
             .client
             .show_message_request(MessageType::WARNING, notice(question), Some(buttons))
             .await;
-        matches!(answer, Ok(Some(pressed)) if pressed.title == yes)
+        let pressed = answer.ok()??;
+        titles.iter().copied().find(|&title| title == pressed.title)
     }
 }
 

@@ -5,6 +5,7 @@ mod client;
 #[path = "../common/mod.rs"]
 mod common;
 mod editing;
+mod exchange;
 mod fixtures;
 mod linked_files;
 mod pages;

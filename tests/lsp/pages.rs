@@ -49,7 +49,7 @@ fn a_page_follows_its_table_and_its_model() {
     client.replace(&model, "X, S", "X, (S");
     assert!(next_text(&mut client, &page).contains("Updating"));
     let stuck = next_text(&mut client, &page);
-    assert!(stuck.contains("Fix the errors") && stuck.ends_with(&fresh));
+    assert!(stuck.contains("Fix the error on line 3 of model.bnet") && stuck.ends_with(&fresh));
 
     client.close(&model);
     assert!(next_text(&mut client, &page).contains("The model was closed"));

@@ -1,0 +1,71 @@
+//! The actions that a user asks for by name, from a command palette or a command line.
+
+use bnet_model::formats::exchange::Format;
+use serde::{Deserialize, Serialize};
+
+use super::task::{CalibrationTask, Cursor, DynamicsTask, ExchangeTask, Task};
+
+/// Clients send these names, which `docs/editors.md` lists.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NamedAction {
+    Attractors,
+    Calibrate,
+    Repair,
+    Export,
+    Report,
+}
+
+/// The ways to do an action. If there are several, the user picks one.
+pub struct Menu {
+    pub title: &'static str,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    /// What the user picks, or types after the name of the action.
+    pub name: String,
+    pub task: Task,
+}
+
+impl NamedAction {
+    pub fn menu(self, _cursor: &Cursor) -> Menu {
+        match self {
+            Self::Attractors => only(
+                "Show stable states and cycles",
+                Task::Dynamics(DynamicsTask::ShowAttractors),
+            ),
+            Self::Calibrate => only(
+                "Calibrate all",
+                Task::Calibration(CalibrationTask::Uncalibrated),
+            ),
+            Self::Repair => only("Repair", Task::Calibration(CalibrationTask::Repair)),
+            Self::Export => export_menu(),
+            Self::Report => only("Write the report", Task::Exchange(ExchangeTask::Report)),
+        }
+    }
+}
+
+fn only(title: &'static str, task: Task) -> Menu {
+    let name = String::new();
+    Menu {
+        title,
+        entries: vec![Entry { name, task }],
+    }
+}
+
+fn export_menu() -> Menu {
+    let mut entries = Vec::new();
+    for (_, format) in Format::NAMES {
+        if format.writer().is_none() {
+            continue;
+        }
+        let name = format.name().to_owned();
+        let task = Task::Exchange(ExchangeTask::Export(name.clone()));
+        entries.push(Entry { name, task });
+    }
+    Menu {
+        title: "Export the model",
+        entries,
+    }
+}

@@ -1,0 +1,104 @@
+//! Writing the file that a task has made, beside the file that it was made from.
+
+use std::path::{Path, PathBuf};
+
+use tower_lsp_server::ls_types::{ShowDocumentParams, Uri};
+
+use super::paths::file_name;
+use super::server::Server;
+use crate::ide::task::{NewFile, Purpose};
+use bnet_api::report::is_report;
+use bnet_model::output::{Outputs, is_same_file};
+use bnet_model::project::{Disk, Files};
+
+pub const SAVE_FIRST: &str =
+    "Save this as a file on this machine first. The new file goes beside it.";
+
+const REPLACE: &str = "Replace";
+const KEEP_BOTH: &str = "Keep both";
+
+impl Server {
+    /// `inputs` are the files that it was made from, which it never replaces.
+    pub async fn create_file(&self, new: NewFile, inputs: &[PathBuf]) {
+        let Some(path) = self.choose_path(&new, inputs).await else {
+            return;
+        };
+        let mut outputs = Outputs::default();
+        let written = outputs
+            .plan(&path)
+            .and_then(|()| outputs.write(&path, new.text.as_bytes()));
+        if let Err(error) = written {
+            return self.warn(&error.to_string()).await;
+        }
+
+        let wrote = format!("Wrote {}.", file_name(&path));
+        if new.losses.is_empty() {
+            self.inform(&wrote).await;
+        } else {
+            self.warn(&format!("{wrote} {}", new.losses.join(" ")))
+                .await;
+        }
+        if new.purpose != Purpose::Export {
+            self.show_file(&path, new.purpose).await;
+        }
+    }
+
+    /// Returns `None` if the user was asked about an existing file and did not answer.
+    async fn choose_path(&self, new: &NewFile, inputs: &[PathBuf]) -> Option<PathBuf> {
+        if self.is_free(&new.path) {
+            return Some(new.path.clone());
+        }
+        let must_stay = new.path.is_symlink()
+            || self.workspace.is_open(&new.path)
+            || inputs.iter().any(|input| is_same_file(input, &new.path));
+        let replaces = match new.purpose {
+            _ if must_stay => false,
+            Purpose::Model => false,
+            Purpose::Report => Disk.read(&new.path).is_ok_and(|old| is_report(&old.text)),
+            Purpose::Export => {
+                let question = format!("{} exists already.", file_name(&new.path));
+                self.ask_with_buttons(&question, &[KEEP_BOTH, REPLACE])
+                    .await?
+                    == REPLACE
+            }
+        };
+        if replaces {
+            return Some(new.path.clone());
+        }
+        Some(self.free_path_like(&new.path))
+    }
+
+    fn is_free(&self, path: &Path) -> bool {
+        path.symlink_metadata().is_err() && !self.workspace.is_open(path)
+    }
+
+    /// The first of `model-2.bnet`, `model-3.bnet` and so on that is free.
+    fn free_path_like(&self, path: &Path) -> PathBuf {
+        let stem = path.file_stem().unwrap_or_default().display();
+        let extension = path.extension().unwrap_or_default().display();
+        let mut number = 2;
+        loop {
+            let numbered = path.with_file_name(format!("{stem}-{number}.{extension}"));
+            if self.is_free(&numbered) {
+                return numbered;
+            }
+            number += 1;
+        }
+    }
+
+    /// A model opens in the editor, and a report in a browser.
+    async fn show_file(&self, path: &Path, purpose: Purpose) {
+        if self.abilities().shows_documents
+            && let Some(uri) = Uri::from_file_path(path)
+        {
+            let params = ShowDocumentParams {
+                uri,
+                external: Some(purpose == Purpose::Report),
+                take_focus: Some(true),
+                selection: None,
+            };
+            // The user has been told the file's name, so a refusal needs no further word.
+            self.client.show_document(params).await.ok();
+        }
+    }
+}
