@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'bnet', 'lsp' },
-  filetypes = { 'bnet', 'sif', 'csv', 'tsv' },
+  filetypes = { 'bnet', 'sif', 'bnet_import', 'csv', 'tsv' },
   -- One server has all files. A table joins it, but only a model or a network starts it.
   root_dir = function(buffer, start)
     local is_wanted = not require('bnet').is_table(buffer) or #vim.lsp.get_clients({ name = 'bnet' }) > 0

@@ -4,6 +4,10 @@ end
 vim.g.loaded_bnet = true
 
 vim.filetype.add({ extension = { bnet = 'bnet', sif = 'sif' } })
+for _, extension in ipairs({ 'aeon', 'bnd', 'booleannet', 'cnet', 'ginml', 'sbml' }) do
+  -- These are the models of other tools. A file type that Neovim or the user gives them wins.
+  vim.filetype.add({ pattern = { ['.*%.' .. extension] = { 'bnet_import', { priority = -math.huge } } } })
+end
 vim.lsp.enable('bnet')
 
 vim.api.nvim_create_user_command('BnetGraph', function(command)
@@ -16,6 +20,17 @@ end, {
   end,
 })
 
+vim.api.nvim_create_user_command('Bnet', function(command)
+  require('bnet.command').run(command.fargs)
+end, {
+  desc = 'Analyse, export or start a model',
+  nargs = '+',
+  complete = function(typed, line)
+    return require('bnet.command').complete(typed, line)
+  end,
+})
+
+vim.api.nvim_set_hl(0, 'BnetButton', { default = true, link = 'Special' })
 vim.api.nvim_set_hl(0, '@lsp.typemod.variable.declaration.bnet', { default = true, link = 'Function' })
 vim.api.nvim_set_hl(0, '@lsp.type.parameter.bnet', { default = true, link = 'Identifier' })
 vim.api.nvim_set_hl(0, '@lsp.mod.readonly.bnet', { default = true, bold = true })

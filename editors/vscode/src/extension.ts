@@ -1,19 +1,26 @@
 import { cp, mkdir, mkdtemp } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
+import { registerActions } from "./actions.ts";
 import { NetworkView } from "./network.ts";
 import { Pages } from "./pages.ts";
-import { Server } from "./server.ts";
+import { Reports } from "./reports.ts";
+import { programFolder, Server } from "./server.ts";
 import { StatusItem } from "./status.ts";
 
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const pages = new Pages(context.extensionUri, (id) => void started.pageClosed(id));
+  const pages = new Pages(context.extensionUri, {
+    closed: (id) => void started.pageClosed(id),
+    pressed: (command) => void started.execute(command),
+  });
+  const reports = new Reports();
   const status = new StatusItem();
   const started: Server = new Server(context.extensionPath, {
     showPage: (page) => pages.show(page),
     updatePage: (update) => pages.update(update),
+    showReport: (file) => reports.show(file),
     status: (update) => {
       status.update(update);
       network.refresh();
@@ -28,8 +35,10 @@ export function activate(context: vscode.ExtensionContext): void {
   server = started;
   context.subscriptions.push(
     pages,
+    reports,
     status,
     network,
+    registerActions(started),
     vscode.commands.registerCommand("bnet.restart", () => started.restart()),
     vscode.commands.registerCommand("bnet.showNetwork", (uri?: vscode.Uri) => network.show(uri)),
     vscode.commands.registerCommand("bnet.openExample", () => openExample(context)),
@@ -41,11 +50,21 @@ export function activate(context: vscode.ExtensionContext): void {
       }
     }),
   );
+  addProgramToTerminals(context);
   void started.restart();
 }
 
 export async function deactivate(): Promise<void> {
   await server?.stop();
+}
+
+/** It comes last on the path, so a `bnet` that the user has installed still wins. */
+function addProgramToTerminals(context: vscode.ExtensionContext): void {
+  const variables = context.environmentVariableCollection;
+  variables.description = "Adds the `bnet` program to the path";
+  // The profile of a login shell may set the path afresh, so it is added after that too.
+  const options = { applyAtProcessCreation: true, applyAtShellIntegration: true };
+  variables.append("PATH", path.delimiter + programFolder(context.extensionPath), options);
 }
 
 /** Each time a new copy, so that the walkthrough starts afresh and no earlier work is overwritten. */

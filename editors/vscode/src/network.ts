@@ -1,11 +1,14 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
+import { findEditor } from "./actions.ts";
+import { html, webviewOptions } from "./html.ts";
 import type { Colouring, Graph } from "./protocol.ts";
 import { NETWORKS, type Server } from "./server.ts";
 import { withoutLinks } from "./text.ts";
-import type { FromPage, ToPage } from "./webview/messages.ts";
+import type { FromPage, SavedView, ToPage } from "./webview/messages.ts";
 
 const DELAY_MS = 120;
+const VIEW_TYPE = "bnet.network";
 
 /** A picture of the model that was edited last, beside the editor. The server decides what it shows. */
 export class NetworkView implements vscode.Disposable {
@@ -13,6 +16,8 @@ export class NetworkView implements vscode.Disposable {
   private readonly server: Server;
   private panel: vscode.WebviewPanel | undefined;
   private editor: vscode.TextEditor | undefined;
+  /** The file that was drawn before the window was reloaded. */
+  private earlierFile: string | undefined;
   private graph: Graph | undefined;
   private colouring: Colouring = "probability";
   private timer: NodeJS.Timeout | undefined;
@@ -22,6 +27,11 @@ export class NetworkView implements vscode.Disposable {
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
     vscode.window.onDidChangeActiveColorTheme(() => this.refresh()),
     vscode.workspace.onDidChangeConfiguration(() => this.refresh()),
+    vscode.window.onDidChangeVisibleTextEditors(() => this.followVisible()),
+    vscode.window.tabGroups.onDidChangeTabs(() => this.refresh()),
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel: (panel, saved?: SavedView) => Promise.resolve(this.restore(panel, saved)),
+    }),
     vscode.workspace.onDidCloseTextDocument(() => this.refresh()),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (document === this.editor?.document) {
@@ -36,15 +46,15 @@ export class NetworkView implements vscode.Disposable {
   }
 
   show(uri?: vscode.Uri): void {
-    const { activeTextEditor, visibleTextEditors } = vscode.window;
-    const named = visibleTextEditors.find((editor) => editor.document.uri.toString() === uri?.toString());
-    this.follow([named, activeTextEditor, ...visibleTextEditors].find(showsNetwork));
+    this.follow(findEditor(NETWORKS, uri));
     if (!this.editor) {
       void vscode.window.showInformationMessage("Open a .bnet or .sif file to see its network.");
     } else if (this.panel) {
       this.panel.reveal(undefined, true);
     } else {
-      this.panel = this.createPanel();
+      // "Beside" would cover the model when something else has the focus, as the walkthrough has.
+      const viewColumn = (this.editor.viewColumn ?? vscode.ViewColumn.One) + 1;
+      this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Network", { viewColumn, preserveFocus: true }));
     }
   }
 
@@ -68,33 +78,41 @@ export class NetworkView implements vscode.Disposable {
     }
   }
 
-  private createPanel(): vscode.WebviewPanel {
-    const [script, style] = [
-      vscode.Uri.joinPath(this.home, "out", "webview", "main.js"),
-      vscode.Uri.joinPath(this.home, "out", "webview", "main.css"),
-    ];
-    const panel = vscode.window.createWebviewPanel(
-      "bnet.network",
-      "Network",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [vscode.Uri.joinPath(script, "..")] },
-    );
+  /** Finds a model for a view that has none, as after a reload. */
+  private followVisible(): void {
+    if (!this.editor) {
+      this.follow(findEditor(NETWORKS, this.earlierFile && vscode.Uri.parse(this.earlierFile)));
+    }
+  }
+
+  private restore(panel: vscode.WebviewPanel, saved: SavedView | undefined): void {
+    // A hidden view is restored only once it is shown, and a new one may be open by then.
+    this.panel?.dispose();
+    this.earlierFile = saved?.file;
+    this.colouring = saved?.colouring ?? this.colouring;
+    this.adopt(panel);
+    this.followVisible();
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
     const { webview } = panel;
-    webview.html = page(webview.cspSource, webview.asWebviewUri(script), webview.asWebviewUri(style));
+    webview.options = webviewOptions(this.home);
     webview.onDidReceiveMessage((message: FromPage) => this.receive(message));
+    webview.html = html(webview, this.home, { name: "main", body: BODY });
     panel.onDidDispose(() => (this.panel = undefined));
-    return panel;
+    this.panel = panel;
   }
 
   private async draw(): Promise<void> {
     const { editor, colouring } = this;
-    if (!this.panel?.visible || !editor) {
+    if (!this.panel?.visible) {
       return;
     }
     this.request.cancel();
-    const file = editor.document.uri.toString();
-    if (editor.document.isClosed) {
-      this.post({ file, caption: "Out of date: the model was closed", focus: null, isOutOfDate: true, colouring });
+    const file = editor?.document.uri.toString() ?? this.earlierFile ?? "";
+    if (!editor || !hasTab(editor.document)) {
+      const caption = "Out of date: the model was closed";
+      this.post({ dot: this.graph?.dot, file, caption, focus: null, isOutOfDate: true, colouring });
       return;
     }
     const { token } = (this.request = new vscode.CancellationTokenSource());
@@ -147,11 +165,12 @@ export class NetworkView implements vscode.Disposable {
   }
 
   private async reveal(name: string): Promise<void> {
-    const range = this.graph?.nodes.find((node) => node.name === name)?.range;
-    if (range && this.editor) {
+    const node = this.graph?.nodes.find((candidate) => candidate.name === name);
+    if (node && this.editor) {
+      const { range } = node;
       const selection = new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character);
       const viewColumn = this.editor.viewColumn ?? vscode.ViewColumn.One;
-      await vscode.window.showTextDocument(this.editor.document.uri, { selection, viewColumn });
+      await vscode.window.showTextDocument(vscode.Uri.parse(node.uri), { selection, viewColumn });
     }
   }
 
@@ -172,18 +191,21 @@ function showsNetwork(editor: vscode.TextEditor | undefined): boolean {
   return editor !== undefined && vscode.languages.match(NETWORKS, editor.document) > 0;
 }
 
-/** The page loads our one script and style sheet, may compile Graphviz, and can reach nothing else. */
-function page(origin: string, script: vscode.Uri, style: vscode.Uri): string {
-  const nonce = crypto.randomUUID();
-  const policy = `default-src 'none'; style-src ${origin}; script-src 'nonce-${nonce}' 'wasm-unsafe-eval'`;
-  return `<!DOCTYPE html>
-<html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy}; base-uri 'none'; form-action 'none'">
-    <link rel="stylesheet" href="${style.toString()}">
-  </head>
-  <body>
+/** VS Code can keep a document open for minutes after its last tab has closed. */
+function hasTab(document: vscode.TextDocument): boolean {
+  const file = document.uri.toString();
+  for (const { input } of vscode.window.tabGroups.all.flatMap((group) => group.tabs)) {
+    if (input instanceof vscode.TabInputText && input.uri.toString() === file) {
+      return true;
+    }
+    if (input instanceof vscode.TabInputTextDiff && input.modified.toString() === file) {
+      return true;
+    }
+  }
+  return false;
+}
+
+const BODY = `
     <header>
       <select id="colouring" aria-label="Colour nodes by" title="Colour nodes by">
         <option value="probability">Probability</option>
@@ -196,8 +218,4 @@ function page(origin: string, script: vscode.Uri, style: vscode.Uri): string {
       <button id="fit" title="Fit the picture to the pane">Fit</button>
       <button id="save" title="Save the picture as SVG">Save</button>
     </header>
-    <main id="pane"></main>
-    <script nonce="${nonce}" src="${script.toString()}"></script>
-  </body>
-</html>`;
-}
+    <main id="pane"></main>`;

@@ -1,7 +1,7 @@
 // The messages that the server adds to the Language Server Protocol.
 
 import { NotificationType, RequestType } from "vscode-languageclient/node";
-import type { Position, Range, TextDocumentIdentifier } from "vscode-languageclient/node";
+import type { Command, Position, Range, TextDocumentIdentifier } from "vscode-languageclient/node";
 
 export type Colouring = "probability" | "entropy" | "none";
 
@@ -18,7 +18,7 @@ export interface GraphParams {
 export interface Graph {
   dot: string;
   summary: string;
-  nodes: { name: string; range: Range }[];
+  nodes: { name: string; uri: string; range: Range }[];
   focus: string | null;
   hasErrors: boolean;
 }
@@ -29,16 +29,34 @@ export interface Status {
   outOfDate: boolean;
 }
 
-export interface Page {
-  /** The same for the same question about the same model. */
-  id: string;
+export interface RowOfPage {
+  table: number;
+  row: number;
+}
+
+export interface Button {
   title: string;
-  markdown: string;
+  /** Without a row, it stands under the title. */
+  place: RowOfPage | null;
+  /** A page that is out of date has no commands. */
+  command: Command | null;
+}
+
+export interface Picture {
+  title: string;
+  svg: string;
 }
 
 export interface PageUpdate {
+  /** The same for the same question about the same model. */
   id: string;
   markdown: string;
+  buttons: Button[];
+  pictures: Picture[];
+}
+
+export interface Page extends PageUpdate {
+  title: string;
 }
 
 export interface Choice {

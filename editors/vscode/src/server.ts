@@ -4,13 +4,20 @@ import { promisify } from "node:util";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
+  ExecuteCommandRequest,
   LanguageClient,
   MessageType,
   RevealOutputChannelOn,
   ShowMessageNotification,
   State,
 } from "vscode-languageclient/node";
-import type { ClientCapabilities, ShowMessageParams, StaticFeature } from "vscode-languageclient/node";
+import type {
+  ClientCapabilities,
+  Command,
+  ShowDocumentResult,
+  ShowMessageParams,
+  StaticFeature,
+} from "vscode-languageclient/node";
 import { LinkedFiles } from "./links.ts";
 import { Progress } from "./progress.ts";
 import {
@@ -27,6 +34,7 @@ import { withoutIcons, withoutLinks } from "./text.ts";
 export interface Listener {
   showPage(page: Page): void;
   updatePage(update: PageUpdate): void;
+  showReport(file: vscode.Uri): Promise<void>;
   status(status: Status): void;
   state(state: "running" | "stopped" | "failed"): void;
 }
@@ -35,7 +43,12 @@ export interface Listener {
 export const NETWORKS = ["bnet", "sif"].flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),
 );
-const DOCUMENTS = [...NETWORKS, { scheme: "file", pattern: "**/*.{csv,tsv}" }];
+/** Tables, and the models of other tools. Any `.xml` or `.txt` file is more likely to be something else. */
+const OTHER_FILES = { scheme: "file", pattern: "**/*.{csv,tsv,sbml,aeon,ginml,bnd,cnet,booleannet}" };
+const DOCUMENTS = [...NETWORKS, OTHER_FILES];
+
+/** About as much as a notification shows until it is unfolded. */
+const LONGEST_FOLDED_MESSAGE = 55;
 
 const EXTENSIONS: StaticFeature = {
   fillClientCapabilities(capabilities: ClientCapabilities): void {
@@ -45,6 +58,11 @@ const EXTENSIONS: StaticFeature = {
   getState: () => ({ kind: "static" }),
   clear: () => undefined,
 };
+
+/** The folder that holds the extension's own `bnet`, and nothing else. */
+export function programFolder(home: string): string {
+  return path.join(home, "out", "bin");
+}
 
 /** The `bnet lsp` process and the connection to it. */
 export class Server {
@@ -85,12 +103,22 @@ export class Server {
     }
   }
 
+  /** Runs a command of the server's, once the server has started. */
+  async execute({ command, arguments: values }: Command): Promise<void> {
+    await this.queue;
+    if (!this.client?.isRunning()) {
+      void vscode.window.showWarningMessage('The bnet server is not running. Choose "bnet: Restart Server".');
+      return;
+    }
+    await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: values });
+  }
+
   async graph(params: GraphParams, token: vscode.CancellationToken): Promise<Graph | null> {
     return this.client?.isRunning() ? this.client.sendRequest(graphRequest, params, token) : null;
   }
 
   private async start(): Promise<void> {
-    const bundled = path.join(this.home, "out", process.platform === "win32" ? "bnet.exe" : "bnet");
+    const bundled = path.join(programFolder(this.home), process.platform === "win32" ? "bnet.exe" : "bnet");
     const command = vscode.workspace.getConfiguration("bnet").get("server.path", "").trim() || bundled;
     try {
       // Running outside the workspace keeps a relative path from finding a program that the
@@ -120,6 +148,15 @@ export class Server {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
           handleWorkDoneProgress: (...message) => progress.handle(...message),
+          window: {
+            showDocument: async (params, token, next) => {
+              if (!params.external) {
+                return (await next(params, token)) as ShowDocumentResult;
+              }
+              await this.listener.showReport(vscode.Uri.parse(params.uri));
+              return { success: true };
+            },
+          },
           provideInlayHints: async (document, range, token, next) =>
             (await next(document, range, token))?.map(setApart),
           provideCompletionItem: async (document, position, context, token, next) => {
@@ -183,12 +220,14 @@ function selectsFirstSuggestion(document: vscode.TextDocument): boolean {
 
 function showMessage({ type, message }: ShowMessageParams): void {
   const text = withoutLinks(message);
+  // VS Code cuts a notification off after one line, unless it has a button.
+  const buttons = text.length > LONGEST_FOLDED_MESSAGE ? ["OK"] : [];
   if (type === MessageType.Error) {
-    void vscode.window.showErrorMessage(text);
+    void vscode.window.showErrorMessage(text, ...buttons);
   } else if (type === MessageType.Warning) {
-    void vscode.window.showWarningMessage(text);
+    void vscode.window.showWarningMessage(text, ...buttons);
   } else {
-    void vscode.window.showInformationMessage(text);
+    void vscode.window.showInformationMessage(text, ...buttons);
   }
 }
 

@@ -43,7 +43,7 @@ export class StatusItem implements vscode.Disposable {
     } else if (status?.text) {
       const results = withoutIcons(status.text);
       const text = status.outOfDate ? `$(history) ${results} (out of date)` : `$(type-hierarchy) ${results}`;
-      this.show(text, "Show the network", "bnet.showNetwork");
+      this.show(text, "Show the stable states and cycles", "bnet.showAttractors");
     } else {
       this.item.hide();
     }

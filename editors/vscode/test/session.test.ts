@@ -1,40 +1,11 @@
-// Works through the examples as a user would. Each test goes on from where the one before it ended.
-// BNET_VSIX names the packed extension, and `bnet` is on the PATH. A failure leaves a picture in
-// screenshots/, and so does every test when BNET_SCREENSHOTS is set.
+// Works through the examples as a user would.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
-import { after, before, it } from "node:test";
-import type { FrameLocator } from "playwright-core";
-import { Editor, locate, until } from "./editor.ts";
-
-const editor = new Editor();
-const GONE = { state: "hidden" } as const;
-
-async function capture(name: string): Promise<void> {
-  await editor.page.screenshot({ path: `screenshots/${name.replace(/\W+/g, "-")}.png` });
-}
-
-function step(name: string, body: () => Promise<void>): void {
-  it(name, async () => {
-    try {
-      await body();
-      if (process.env.BNET_SCREENSHOTS) {
-        await capture(name);
-      }
-    } catch (error) {
-      await capture(name);
-      editor.losePatience();
-      await editor.page.keyboard.press("Escape");
-      throw error;
-    }
-  });
-}
-
-function network(): Promise<FrameLocator> {
-  return editor.webview("#pane svg");
-}
+import { before } from "node:test";
+import { locate, until } from "./editor.ts";
+import { editor, GONE, network, start, step } from "./steps.ts";
 
 /** Asks to rename a node from its rule. */
 async function rename(node: string, name: string): Promise<void> {
@@ -45,13 +16,11 @@ async function rename(node: string, name: string): Promise<void> {
 }
 
 before(async () => {
-  await editor.start(process.env.BNET_VSIX ?? assert.fail("BNET_VSIX is not set"));
+  await start();
   editor.write("decoy", `#!/bin/sh\ntouch "${editor.folder}/decoy-ran"\n`, 0o755);
   editor.write(".vscode/settings.json", JSON.stringify({ "bnet.server.path": `${editor.folder}/decoy` }));
   await editor.load("pathway/pathway.bnet");
 });
-
-after(() => editor.stop());
 
 step("a model opens with hints, lenses, a warning and a status", async () => {
   await editor.status.filter({ hasText: /8 stable states.*Entropy/ }).waitFor();
@@ -378,9 +347,14 @@ step("a SIF is drawn too", async () => {
   await editor.page.locator(".statusbar-item", { hasText: "(4 selected)" }).waitFor();
 });
 
-step("the walkthrough opens a fresh example", async () => {
+step("the walkthrough opens a fresh example, which its network does not hide", async () => {
+  await editor.open("yeast.bnet");
   await editor.command("Welcome: Open Walkthrough");
   await editor.choices.filter({ hasText: "Boolean Networks" }).click();
   await editor.page.getByRole("button", { name: "Open Example" }).click();
   await editor.status.filter({ hasText: "8 stable states" }).waitFor();
+  await editor.page.getByText("Look at a node").click();
+  await editor.page.locator(".getting-started-step").getByRole("button", { name: "Show Network" }).click();
+  await (await network()).locator('.node[data-name="S6"]').waitFor();
+  await editor.line(/^PI3K,/).waitFor();
 });

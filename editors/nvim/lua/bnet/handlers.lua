@@ -15,15 +15,15 @@ handlers['bnet/pick'] = function(_, params)
   return coroutine.yield()
 end
 
----@param params { id: string, markdown: string }
+---@param params bnet.PageContent
 ---@param context lsp.HandlerContext
 handlers['bnet/show'] = function(_, params, context)
-  require('bnet.page').show(params.id, params.markdown, context.client_id)
+  require('bnet.page').show(params, context.client_id)
 end
 
----@param params { id: string, markdown: string }
+---@param params bnet.PageContent
 handlers['bnet/page'] = function(_, params)
-  require('bnet.page').update(params.id, params.markdown)
+  require('bnet.page').update(params)
 end
 
 --- An edit that was worked out from the saved text of a file would garble a buffer with unsaved

@@ -3,56 +3,84 @@ local M = {}
 local SERVER_STOPPED =
   '> **This page is out of date.** The server has stopped since it was made. Open it again from the model.'
 
+---@class bnet.Button
+---@field title string
+---@field place? { table: integer, row: integer } Without a row, it stands under the title.
+---@field command? lsp.Command A page that is out of date has no commands.
+
+---@class bnet.Picture
+---@field title string
+---@field svg string
+
+---@class bnet.PageContent
+---@field id string
+---@field markdown string
+---@field buttons bnet.Button[]
+---@field pictures bnet.Picture[]
+
 ---@class bnet.Page
 ---@field buffer integer
----@field markdown string
+---@field content bnet.PageContent
+---@field targets table<integer, (bnet.Button|bnet.Picture)[]> What Enter offers on each line.
 ---@field client_id? integer The client whose server keeps the page up to date, until that stops.
 
 ---@type table<string, bnet.Page> The open pages, by the id that the server gave them.
 local pages = {}
 
---- Pads the cells of a table to their columns' widths.
----@param rows string[][]
----@return string[]
-local function aligned(rows)
-  ---@type integer[]
-  local widths = {}
-  for _, cells in ipairs(rows) do
-    for column, cell in ipairs(cells) do
-      widths[column] = math.max(widths[column] or 0, vim.fn.strdisplaywidth(cell))
+local namespace = vim.api.nvim_create_namespace('bnet.page')
+
+--- Runs a button, or opens a picture in the system's viewer.
+---@param page bnet.Page
+---@param target bnet.Button|bnet.Picture
+local function activate(page, target)
+  local client = page.client_id and vim.lsp.get_client_by_id(page.client_id)
+  if target.svg then
+    local file = vim.fn.tempname() .. '.svg'
+    vim.fn.writefile(vim.split(target.svg, '\n'), file)
+    local _, problem = vim.ui.open(file)
+    if problem then
+      vim.notify(('bnet: %s (%s)'):format(problem, file), vim.log.levels.ERROR)
     end
+  elseif client and target.command then
+    client:exec_cmd(target.command, { bufnr = page.buffer })
+  else
+    vim.notify('bnet: this page is out of date.', vim.log.levels.WARN)
   end
-  return vim.tbl_map(function(cells)
-    local line = '|'
-    for column, cell in ipairs(cells) do
-      line = line .. cell .. (' '):rep(widths[column] - vim.fn.strdisplaywidth(cell)) .. '|'
-    end
-    return line
-  end, rows)
 end
 
---- Markdown as it reads best unrendered: without escapes, and with its tables aligned.
----@param markdown string
----@return string[]
-local function readable(markdown)
-  local lines, rows = {}, {}
-  for line in vim.gsplit(vim.trim(markdown) .. '\n', '\n') do
-    if vim.startswith(line, '|') then
-      -- An escaped bar belongs to its cell.
-      local cells = vim.fn.split((line:gsub('`', '')), [[\\\@<!|]])
-      table.insert(
-        rows,
-        vim.tbl_map(function(cell)
-          return (cell:gsub('\\(%p)', '%1'))
-        end, cells)
-      )
-    else
-      vim.list_extend(lines, aligned(rows))
-      table.insert(lines, (line:gsub('\\(%p)', '%1')))
-      rows = {}
-    end
+--- Activates what the cursor's line has. If it has several things, the user chooses.
+---@param page bnet.Page
+local function press_enter(page)
+  local targets = page.targets[vim.fn.line('.')] or {}
+  if #targets == 1 then
+    activate(page, targets[1])
+  elseif #targets > 1 then
+    local options = {
+      kind = 'bnet',
+      format_item = function(target)
+        return target.title
+      end,
+    }
+    vim.ui.select(targets, options, function(target)
+      if target then
+        activate(page, target)
+      end
+    end)
   end
-  return vim.list_slice(lines, 1, #lines - 1)
+end
+
+--- Names the buttons and pictures of each line after its end.
+---@param page bnet.Page
+local function draw_targets(page)
+  vim.api.nvim_buf_clear_namespace(page.buffer, namespace, 0, -1)
+  for line, targets in pairs(page.targets) do
+    local labels = {}
+    for _, target in ipairs(targets) do
+      local highlight = (target.svg or target.command) and 'BnetButton' or 'Comment'
+      vim.list_extend(labels, { { ' ' }, { ('[↵ %s]'):format(target.title), highlight } })
+    end
+    vim.api.nvim_buf_set_extmark(page.buffer, namespace, line - 1, 0, { virt_text = labels })
+  end
 end
 
 --- Makes the buffer of a page. Its name leaves out the title, which is a result and can go out of
@@ -64,6 +92,9 @@ local function create_buffer(id)
   vim.api.nvim_buf_set_name(buffer, 'bnet://page/' .. buffer)
   vim.bo[buffer].bufhidden = 'wipe'
   vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer, desc = 'Close the page' })
+  vim.keymap.set('n', '<CR>', function()
+    press_enter(pages[id])
+  end, { buffer = buffer, desc = 'Press the button of this line' })
   vim.api.nvim_create_autocmd('BufUnload', {
     buffer = buffer,
     once = true,
@@ -81,13 +112,13 @@ local function create_buffer(id)
 end
 
 --- Opens a page in a split, or goes to it if it is open.
----@param id string
----@param markdown string
+---@param content bnet.PageContent
 ---@param client_id integer
-function M.show(id, markdown, client_id)
+function M.show(content, client_id)
+  local id = content.id
   local buffer = pages[id] and pages[id].buffer or create_buffer(id)
-  pages[id] = { buffer = buffer, markdown = markdown, client_id = client_id }
-  M.update(id, markdown)
+  pages[id] = { buffer = buffer, content = content, targets = {}, client_id = client_id }
+  M.update(content)
   local shown_in = vim.fn.win_findbuf(buffer)[1]
   if shown_in then
     vim.api.nvim_set_current_win(shown_in)
@@ -101,19 +132,24 @@ function M.show(id, markdown, client_id)
 end
 
 --- Replaces the text of a page, if it is still open.
----@param id string
----@param markdown string
-function M.update(id, markdown)
-  local page = pages[id]
+---@param content bnet.PageContent
+function M.update(content)
+  local page = pages[content.id]
   if not page then
     return
   end
-  page.markdown = markdown
+  for _, button in ipairs(content.buttons) do
+    button.place = button.place ~= vim.NIL and button.place or nil
+    button.command = button.command ~= vim.NIL and button.command or nil
+  end
+  local lines, targets = require('bnet.page_text').lay_out(content)
+  page.content, page.targets = content, targets
   vim.bo[page.buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(page.buffer, 0, -1, true, readable(markdown))
+  vim.api.nvim_buf_set_lines(page.buffer, 0, -1, true, lines)
   vim.bo[page.buffer].modifiable = false
+  draw_targets(page)
   -- The banner of a page that is out of date may be scrolled out of sight.
-  local warning = vim.startswith(markdown, '>') and '%#WarningMsg#Out of date' or ''
+  local warning = vim.startswith(content.markdown, '>') and '%#WarningMsg#Out of date' or ''
   for _, window in ipairs(vim.fn.win_findbuf(page.buffer)) do
     vim.wo[window][0].winbar = warning
   end
@@ -122,12 +158,16 @@ end
 --- Marks the pages of a server that has stopped. No later server knows of them.
 ---@param client_id integer
 function M.mark_out_of_date(client_id)
-  for id, page in pairs(pages) do
+  for _, page in pairs(pages) do
     if page.client_id == client_id then
       page.client_id = nil
       -- A banner of the server's may promise an update, which will not come.
-      local without_banner = page.markdown:gsub('^>[^\n]*\n\n', '')
-      M.update(id, SERVER_STOPPED .. '\n\n' .. without_banner)
+      local without_banner = page.content.markdown:gsub('^>[^\n]*\n\n', '')
+      page.content.markdown = SERVER_STOPPED .. '\n\n' .. without_banner
+      for _, button in ipairs(page.content.buttons) do
+        button.command = nil
+      end
+      M.update(page.content)
     end
   end
 end

@@ -2,10 +2,10 @@
 
 import { instance } from "@viz-js/viz";
 import type { Colouring } from "../protocol.ts";
-import type { FromPage, ToPage } from "./messages.ts";
+import type { FromPage, SavedView, ToPage } from "./messages.ts";
 import { Pane } from "./pane.ts";
 
-const host = acquireVsCodeApi();
+const host = acquireVsCodeApi<SavedView>();
 const graphviz = instance();
 const pane = new Pane(element("pane"));
 const colouring = element("colouring") as HTMLSelectElement;
@@ -39,6 +39,7 @@ async function receive(message: ToPage): Promise<void> {
   if (message.dot !== undefined && (message.dot !== drawn?.dot || message.file !== drawn.file)) {
     draw(message.file, message.dot, viz.renderSVGElement(message.dot));
   }
+  host.setState({ file: message.file, colouring: message.colouring });
   colouring.value = message.colouring;
   element("caption").textContent = element("caption").title = message.caption;
   document.body.classList.toggle("out-of-date", message.isOutOfDate);

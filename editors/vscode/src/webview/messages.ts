@@ -1,6 +1,6 @@
-// What the extension and the network view's page tell each other.
+// What the extension and its web views tell each other.
 
-import type { Colouring } from "../protocol.ts";
+import type { Colouring, Picture, RowOfPage } from "../protocol.ts";
 
 export interface ToPage {
   /** Without it, the last picture stays. */
@@ -13,8 +13,30 @@ export interface ToPage {
   colouring: Colouring;
 }
 
+/** What the network view keeps for when the window is reloaded. */
+export interface SavedView {
+  file: string;
+  colouring: Colouring;
+}
+
 export type FromPage =
   | { kind: "ready" }
   | { kind: "reveal"; node: string }
   | { kind: "colour"; colouring: Colouring }
   | { kind: "save"; svg: string };
+
+export interface ShownButton {
+  title: string;
+  place: RowOfPage | null;
+  isEnabled: boolean;
+}
+
+export interface ToResultPage {
+  html: string;
+  buttons: ShownButton[];
+  pictures: Picture[];
+  /** Counts the contents of the page, so that a click on an old button is not taken for a new one. */
+  edition: number;
+}
+
+export type FromResultPage = { kind: "ready" } | { kind: "press"; index: number; edition: number };

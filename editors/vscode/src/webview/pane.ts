@@ -3,11 +3,15 @@ const LARGEST_FIT = 1.5;
 /** A picture that would be smaller scrolls instead, until the user asks for all of it. */
 const SMALLEST_READABLE = 0.85;
 const [SMALLEST, LARGEST] = [0.05, 6];
+/** A hand that clicks may move the pointer by this many pixels. */
+const LONGEST_CLICK = 4;
 
 /** Holds the picture: fitted until the user zooms, and moved by dragging or scrolling. */
 export class Pane {
   private readonly element: HTMLElement;
   private svg: SVGSVGElement | undefined;
+  /** How far the pointer has moved since it was pressed, in pixels. */
+  private dragged = 0;
   private choice: number | "readable" | "whole" = "readable";
 
   constructor(element: HTMLElement) {
@@ -15,9 +19,21 @@ export class Pane {
     new ResizeObserver(() => this.resize()).observe(element);
     element.addEventListener("pointermove", (event) => {
       if (event.buttons === 1) {
+        this.dragged += Math.hypot(event.movementX, event.movementY);
         element.scrollBy(-event.movementX, -event.movementY);
       }
     });
+    element.addEventListener("pointerdown", () => (this.dragged = 0));
+    // The picture moves with the pointer, so a drag ends on the node that it began on.
+    element.addEventListener(
+      "click",
+      (event) => {
+        if (this.dragged > LONGEST_CLICK) {
+          event.stopPropagation();
+        }
+      },
+      { capture: true },
+    );
     element.addEventListener("wheel", (event) => {
       // A pinch arrives as a wheel event with the control key.
       if (event.ctrlKey || event.metaKey) {
