@@ -8,7 +8,7 @@ use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::{Command, Uri};
 
 use super::new_files::SAVE_FIRST;
-use super::paths::local_path;
+use super::paths::{file_name, local_path};
 use super::protocol::StartModel;
 use super::server::Server;
 use crate::ide::exchange::start_from_file;
@@ -16,7 +16,9 @@ use crate::ide::task::Outcome;
 use bnet_api::checks::FileToCheck;
 use bnet_api::files;
 use bnet_engine::budget::Budget;
-use bnet_model::text::Source;
+use bnet_model::findings::Findings;
+use bnet_model::project::FileType;
+use bnet_model::text::{Diagnostic, Source};
 
 pub type ImportedBuffers = HashMap<Uri, ImportedBuffer>;
 
@@ -25,6 +27,16 @@ pub struct ImportedBuffer {
     pub source: Arc<Source>,
     /// It is cancelled when the text changes or the buffer is closed.
     budget: Budget,
+}
+
+/// A buffer that the user has declared to be a model of ours stays one, unless its extension belongs
+/// to another format.
+pub fn is_from_another_tool(language: &str, source: &Source) -> bool {
+    if language == "bnet" && FileType::by_own_extension(&source.path).is_none() {
+        return false;
+    }
+    let file_type = FileType::of(source);
+    file_type.imported_format().is_some() || matches!(file_type, FileType::Unread(_))
 }
 
 impl Server {
@@ -60,8 +72,8 @@ impl Server {
         let checked_uri = uri.clone();
         let checked = self.off_thread(move |server| {
             let checked = FileToCheck::new(buffer.source.clone()).check(&budget);
-            let own = &checked.findings[0];
-            server.diagnostics(&checked_uri, &own.source, &own.diagnostics)
+            let diagnostics = diagnostics_in(&buffer.source, checked.findings);
+            server.diagnostics(&checked_uri, &buffer.source, &diagnostics)
         });
         if let Ok(diagnostics) = checked.await
             && !buffer.budget.is_cancelled()
@@ -100,4 +112,22 @@ impl Server {
         }
         Ok(())
     }
+}
+
+/// An error in a file that belongs to the model, such as MaBoSS's `.cfg`, is shown at its top.
+fn diagnostics_in(model: &Source, files: Vec<Findings>) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for mut file in files {
+        if file.source.path == model.path {
+            diagnostics.append(&mut file.diagnostics);
+            continue;
+        }
+        let name = file_name(&file.source.path);
+        for error in file.diagnostics.iter().filter(|found| found.is_error()) {
+            let (line, _) = file.source.line_and_column(error.span.start());
+            let message = format!("Line {line} of {name}: {}", error.message);
+            diagnostics.push(error.code.at(model.line_span(0), message));
+        }
+    }
+    diagnostics
 }

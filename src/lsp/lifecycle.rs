@@ -8,11 +8,12 @@ use serde_json::Value;
 use tower_lsp_server::ls_types::*;
 
 use super::abilities::Abilities;
+use super::imported::is_from_another_tool;
 use super::options::Options;
 use super::paths::local_path;
 use super::revision::Revision;
 use super::server::Server;
-use bnet_model::project::{FileKind, FileType};
+use bnet_model::project::FileKind;
 use bnet_model::text::{Edit, Source, apply_edits};
 
 const EDITOR_POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -82,7 +83,7 @@ impl Server {
         let path = opened.uri.to_file_path().unwrap_or_default();
         let source = Arc::new(Source::new(path, opened.text));
         let kind = self.kind_of_opened(&opened.uri, &opened.language_id, &source);
-        if kind == FileKind::Model && FileType::of(&source).foreign_reader().is_some() {
+        if kind == FileKind::Model && is_from_another_tool(&opened.language_id, &source) {
             return self.advance_imported(opened.uri, opened.version, source);
         }
         self.advance(Revision::first(opened.uri, opened.version, source, kind));

@@ -44,8 +44,9 @@ pub fn start_model_from(source: Arc<Source>) -> Result<Answer<NewModel>, Error> 
         return start_model(&source, &sif, &StartQuestion::default());
     }
     let path = source.path.with_extension("bnet");
-    let model = Model::from_source(source.clone())?;
-    if model.format() == Format::Bnet && FileType::is_named_bnet(&source.path) {
+    let model = Model::for_conversion(source.clone(), None)?;
+    let is_unchanged = model.project().source.text == source.text;
+    if is_unchanged && FileType::is_named_bnet(&source.path) {
         return Err(Error::usage("This file is a model already."));
     }
     let question = ConvertQuestion {

@@ -12,13 +12,16 @@ import { withoutLinks } from "./text.ts";
 
 /** The pause in typing after which the models are asked for their links. */
 const DELAY_MS = 200;
+/** A longer `.xml` or `.txt` file is not sent on the chance that it is a model. */
+const MOST_LINES_OF_MODEL = 200_000;
 const MODELS = { language: "bnet", scheme: "file" };
 
 type Language = "midas" | "sif";
 
 /**
  * Sends the server the open files that a model links, such as a table called `d.txt`, where the client library does
- * not. The server would otherwise read them from disk, and miss their unsaved edits.
+ * not. The server would otherwise read them from disk, and miss their unsaved edits. Files that may be the models of
+ * other tools go the same way, which gets them diagnostics without making us their formatter.
  */
 export class LinkedFiles implements StaticFeature {
   private readonly client: LanguageClient;
@@ -100,6 +103,9 @@ export class LinkedFiles implements StaticFeature {
       const language = linked.get(await resolved(document.uri));
       if (language) {
         this.open(document, language);
+      } else if (mayBeModel(document)) {
+        // The server goes by the content, and says nothing about a "table" that is none.
+        this.open(document, "midas");
       } else {
         this.close(document);
       }
@@ -158,6 +164,11 @@ export class LinkedFiles implements StaticFeature {
       void this.client.sendNotification(DidCloseTextDocumentNotification.type, closed);
     }
   }
+}
+
+/** SBML often comes as `.xml`, and BooleanNet rules as `.txt`. */
+function mayBeModel(document: vscode.TextDocument): boolean {
+  return /\.(xml|txt)$/i.test(document.fileName) && document.lineCount <= MOST_LINES_OF_MODEL;
 }
 
 /** One name for a file, whichever symbolic links lead to it. A file that is not saved yet keeps its name. */

@@ -43,7 +43,7 @@ export interface Listener {
 export const NETWORKS = ["bnet", "sif"].flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),
 );
-/** Tables, and the models of other tools. Any `.xml` or `.txt` file is more likely to be something else. */
+/** Tables, and the models of other tools. `LinkedFiles` sends those that have no extension of their own. */
 const OTHER_FILES = { scheme: "file", pattern: "**/*.{csv,tsv,sbml,aeon,ginml,bnd,cnet,booleannet}" };
 const DOCUMENTS = [...NETWORKS, OTHER_FILES];
 

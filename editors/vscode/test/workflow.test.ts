@@ -45,7 +45,7 @@ step("a drag in the network view is no click", async () => {
 
 step("the network view comes back after a reload, with its colours", async () => {
   await (await network()).locator("#colouring").selectOption("entropy");
-  await (await network()).locator('[data-name="Akt"] a[*|title*="ntropy"]').waitFor({ state: "attached" });
+  await (await network()).getByText(/^Entropy in bits/).waitFor();
   await Promise.all([editor.page.waitForEvent("load"), editor.command("Developer: Reload Window")]);
   await (await network()).locator('.node[data-name="Akt"]').waitFor();
   assert.equal(await (await network()).locator("#colouring").inputValue(), "entropy");
@@ -74,6 +74,16 @@ step("a mistake in another tool's model is underlined", async () => {
   await editor.page.locator(".squiggly-error").first().waitFor();
   await editor.select(/^\$A/, "(");
   await editor.page.keyboard.press("Delete");
+  await editor.page.locator(".squiggly-error").first().waitFor(GONE);
+});
+
+step("a .txt file is underlined only if it is a model", async () => {
+  editor.write("notes.txt", "Notes (on the model\n");
+  editor.write("rules.txt", "A = True\nA *= A\nB *= not (A\n");
+  await editor.open("notes.txt");
+  await editor.open("rules.txt");
+  await editor.page.locator(".squiggly-error").first().waitFor();
+  await editor.open("notes.txt");
   await editor.page.locator(".squiggly-error").first().waitFor(GONE);
 });
 
