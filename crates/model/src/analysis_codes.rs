@@ -28,7 +28,8 @@ pub const UNDECIDED_CHECK: Code = Code {
     explanation: "The search stopped before the check was decided, so it is unknown whether it \
         holds. Without `--timeout`, `bnet check` gives up on a check of attractors or paths after \
         a fixed amount of work. With it, the search goes on until the time is up. Pinning inputs \
-        after `when` makes a check easier.",
+        after `when` makes a check easier. A check on a probability is also unknown if the \
+        probability is too close to its bound, or if too many runs do not settle.",
     before: "",
     after: "",
 };
@@ -48,8 +49,9 @@ pub const INPUTS_LEFT_TO_CHANCE: Code = Code {
     severity: Severity::Info,
     explanation: "A `reachable` or `some` check from a start holds if one possible start passes \
         it. This start leaves inputs open, so the check may hold only under a stimulus that you \
-        did not mean, or from parts of a node with levels that spell no level. Give them values on \
-        the `initial` line or after `when`.",
+        did not mean, or from parts of a node with levels that spell no level. A probability then \
+        mixes cells with and without the stimulus. Give the inputs values on the `initial` line or \
+        after `when`.",
     before: "targets, factors\nERK, EGF\n#@ initial rest: ERK=0\n#@ expect reachable ERK from rest\n",
     after: "targets, factors\nERK, EGF\n#@ initial rest: ERK=0\n\
         #@ expect reachable ERK from rest when EGF=1\n",

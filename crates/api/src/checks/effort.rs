@@ -4,7 +4,7 @@
 //! try, and only those that need more are taken up again once all the others have their verdicts.
 
 use bnet_engine::budget::{Budget, StopReason, WORK_PER_SECOND};
-use bnet_engine::checks::{Among, Check, Claim, Judge, Verdict};
+use bnet_engine::checks::{Among, Check, Claim, Judge, RunCounts, Verdict, judge_probability};
 use bnet_engine::long_run::Stopped;
 use bnet_engine::network::Network;
 use bnet_model::project::CheckLine;
@@ -25,6 +25,31 @@ pub enum Effort {
 pub(super) struct Outcome<'a> {
     pub line: &'a CheckLine,
     pub evidence: Result<Verdict, Stopped>,
+    /// Only a check on a probability has any runs.
+    pub counts: RunCounts,
+}
+
+impl<'a> Outcome<'a> {
+    fn of(network: &Network, judge: &mut Judge, line: &'a CheckLine, budget: &Budget) -> Self {
+        let Claim::Probability(claim) = &line.check.claim else {
+            return Self::without_runs(line, judge.judge(&line.check, budget));
+        };
+        // This is what the judge would call, but it keeps the runs to itself.
+        let judged = judge_probability(network, &line.check, claim, budget);
+        Self {
+            line,
+            evidence: judged.verdict,
+            counts: judged.counts,
+        }
+    }
+
+    fn without_runs(line: &'a CheckLine, evidence: Result<Verdict, Stopped>) -> Self {
+        Self {
+            line,
+            evidence,
+            counts: RunCounts::default(),
+        }
+    }
 }
 
 /// Judges the lines of `only` that effort, or all of them. They come back in their order.
@@ -42,26 +67,31 @@ pub(super) fn judge_quickest_first<'a>(
     let mut slow = Vec::new();
     for line in others {
         let briefly = budget.with_work_limit(BRIEF_WORK);
-        let evidence = judge.judge(&line.check, &briefly);
-        if needs_more_work(&evidence, &briefly) {
-            slow.push(Outcome { line, evidence });
+        let outcome = Outcome::of(network, &mut judge, line, &briefly);
+        if needs_more_work(&outcome.evidence, &briefly) {
+            slow.push(outcome);
         } else if only != Some(Effort::Slow) {
-            outcomes.push(Outcome { line, evidence });
+            outcomes.push(outcome);
         }
     }
     if only != Some(Effort::Slow) {
         let checks: Vec<&Check> = searches.iter().map(|line| &line.check).collect();
         for (line, evidence) in searches.into_iter().zip(judge.judge_all(&checks, budget)) {
-            outcomes.push(Outcome { line, evidence });
+            outcomes.push(Outcome::without_runs(line, evidence));
         }
     }
     if only != Some(Effort::Quick) {
         let mut waiting = slow.len();
         for mut outcome in slow {
-            let evidence = judge.judge(&outcome.line.check, &budget.turn_among(waiting));
+            let second = Outcome::of(
+                network,
+                &mut judge,
+                outcome.line,
+                &budget.turn_among(waiting),
+            );
             // The brief try may have proven a failure that it could not explain in full.
-            if evidence.is_ok() || outcome.evidence.is_err() {
-                outcome.evidence = evidence;
+            if second.evidence.is_ok() || outcome.evidence.is_err() {
+                outcome = second;
             }
             outcomes.push(outcome);
             waiting -= 1;
@@ -89,5 +119,6 @@ fn looks_for_one_fixed_point(check: &Check) -> bool {
         }
         Claim::Count(_) | Claim::AttractorCount(_) => false,
         Claim::Reachable(_) | Claim::Unreachable(_) => false,
+        Claim::Phenotypes(_) | Claim::Probability(_) => false,
     }
 }

@@ -3,7 +3,7 @@
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::checks::{Among, Blame, Check, Claim, Judge, Update, Verdict as Evidence};
 use bnet_engine::completeness::Completeness;
-use bnet_engine::long_run::{Attractor, Stopped};
+use bnet_engine::long_run::{Attractor, Phenotype, Stopped};
 use bnet_engine::network::Rule;
 use bnet_model::analysis_codes::{FAILED_CHECK, UNDECIDED_CHECK};
 use bnet_model::project::{CheckLine, Project};
@@ -11,24 +11,27 @@ use bnet_model::syntax::{ClaimSyntax, Directive};
 use bnet_model::text::{Diagnostic, Edit, listed, plural};
 use num_bigint::BigUint;
 
+use super::effort::Outcome;
+use super::probability::why_undecided;
 use super::witness::Witness;
 
 /// How many rules a message blames before it says "and 5 more".
 const MAX_BLAMED_NAMES: usize = 8;
+/// How many phenotypes a message lists before it says "and 5 more".
+const MAX_PHENOTYPES: usize = 4;
 /// The work for finding out why no attractor is as a `some` check wants it.
 const WORK_FOR_REASON: u64 = WORK_PER_SECOND / 20;
 
 /// What to tell the user about a check. One that holds needs no message.
-pub(super) fn explain(
-    project: &Project,
-    line: &CheckLine,
-    evidence: Result<Evidence, Stopped>,
-    budget: &Budget,
-) -> Option<Diagnostic> {
+pub(super) fn explain(project: &Project, outcome: Outcome, budget: &Budget) -> Option<Diagnostic> {
+    let line = outcome.line;
     let span = project.code_span(line.line);
-    let evidence = match evidence {
-        Ok(evidence) => evidence,
-        Err(stopped) => return Some(UNDECIDED_CHECK.at(span, why_unknown(stopped))),
+    let evidence = match (outcome.evidence, &line.check.claim) {
+        (Ok(evidence), _) => evidence,
+        (Err(Stopped::Work), Claim::Probability(claim)) if outcome.counts.runs > 0 => {
+            return Some(UNDECIDED_CHECK.at(span, why_undecided(claim, outcome.counts)));
+        }
+        (Err(stopped), _) => return Some(UNDECIDED_CHECK.at(span, why_unknown(stopped))),
     };
     let check = &line.check;
     let witness = Witness { project, check };
@@ -57,6 +60,8 @@ pub(super) fn explain(
         Evidence::BrokenFrom(state) => {
             format!("This check fails in {}", witness.attractor_after(&state))
         }
+        Evidence::WrongPhenotypes(found) => return Some(wrong_phenotypes(project, line, &found)),
+        Evidence::WrongProbability => "This check fails, with 99.9% confidence.".to_owned(),
         Evidence::NoFixedPoint => "There is no fixed point at all, so this check fails.".to_owned(),
         Evidence::NotReached => "No path from this start leads to such a state.".to_owned(),
         Evidence::Reached(path) => format!("Such a state can be reached. {}", witness.path(&path)),
@@ -152,6 +157,43 @@ fn never_throughout(project: &Project, line: &CheckLine, budget: &Budget) -> Dia
         }
         _ => failure(opening + "."),
     }
+}
+
+/// Names the phenotypes that are lost and gained, with a fix that writes those found.
+fn wrong_phenotypes(project: &Project, line: &CheckLine, found: &[Phenotype]) -> Diagnostic {
+    let Claim::Phenotypes(expected) = &line.check.claim else {
+        unreachable!("no other claim fails in this way")
+    };
+    let mut sentences = Vec::new();
+    for (opening, these, others) in [
+        ("Missing", &expected.phenotypes[..], found),
+        ("Not expected", found, &expected.phenotypes[..]),
+    ] {
+        let mut differing = Vec::new();
+        for phenotype in these {
+            if others.binary_search(phenotype).is_err() {
+                let alone = std::slice::from_ref(phenotype);
+                differing.push(project.describe_phenotypes(&expected.nodes, alone));
+            }
+        }
+        if !differing.is_empty() {
+            sentences.push(format!("{opening}: {}.", listed(differing, MAX_PHENOTYPES)));
+        }
+    }
+    let message = format!("The model has other phenotypes. {}", sentences.join(" "));
+    let failure = FAILED_CHECK.at(project.code_span(line.line), message);
+    if let Some(Directive::Check {
+        claim: ClaimSyntax::Phenotypes(written),
+        ..
+    }) = project.lines[line.line].directive()
+        && !found.is_empty()
+    {
+        let span = written[0].span.to(written[written.len() - 1].span);
+        let text = project.describe_phenotypes(&expected.nodes, found);
+        let edit = Edit::replace(project.locate(line.line, span), text);
+        return failure.with_fix("Expect the phenotypes that the model has", [edit]);
+    }
+    failure
 }
 
 /// If the true count is known, the failure has a fix that writes it into the check.

@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use super::effort::{Effort, Outcome, judge_quickest_first};
 use super::explain::explain;
 use super::open_start::{doubt, inputs_left_to_chance, sentence_on_chance, sentence_on_gaps};
+use super::probability::EstimatedProbability;
 use super::uncalibrated::UncalibratedNodes;
 use crate::{Answer, Caveat, Error, Model};
 
@@ -34,6 +35,9 @@ pub struct JudgedCheck {
     #[serde(serialize_with = "counted_from_one")]
     pub line: usize,
     pub verdict: Verdict,
+    /// For a check on a probability, unless it stopped before any runs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<EstimatedProbability>,
     /// For a check from a start, the inputs that can affect it and may start either way.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inputs_left_to_chance: Vec<String>,
@@ -50,7 +54,8 @@ pub struct JudgedCheck {
 pub enum Verdict {
     Holds,
     Fails,
-    /// The search stopped before the check was proven true or false.
+    /// The search stopped before the check was proven true or false, or a probability is too close
+    /// to its bound.
     Unknown,
 }
 
@@ -62,7 +67,11 @@ impl JudgedCheck {
             Verdict::Fails => "✗ fails",
             Verdict::Unknown => "? unknown",
         };
-        let mut label = format!("{verdict}{}", Caveat::in_brackets(&self.caveats));
+        let mut label = verdict.to_owned();
+        if let Some(estimate) = self.estimate {
+            label += &format!(": P ≈ {}", estimate.figure());
+        }
+        label += &Caveat::in_brackets(&self.caveats);
         if !self.inputs_left_to_chance.is_empty() {
             let inputs = listed(&self.inputs_left_to_chance, INPUTS_IN_LABEL);
             label += &format!(" ({inputs} left to chance)");
@@ -103,21 +112,25 @@ impl Model {
     }
 
     fn judged_check(&self, outcome: Outcome, caveats: Vec<Caveat>, budget: &Budget) -> JudgedCheck {
-        let Outcome { line, evidence } = outcome;
+        let line = outcome.line;
+        let estimate = EstimatedProbability::of(outcome.counts);
         let project = self.project();
-        let verdict = match evidence {
+        let verdict = match outcome.evidence {
             Ok(Evidence::Holds) => Verdict::Holds,
             Ok(_) => Verdict::Fails,
             Err(_) => Verdict::Unknown,
         };
         let inputs = self.names_of(inputs_left_to_chance(project, &line.check));
-        let mut diagnostic = explain(project, line, evidence, budget);
+        let mut diagnostic = explain(project, outcome, budget);
+        if let (Some(found), Some(estimate)) = (&mut diagnostic, estimate) {
+            found.message += &format!(" {}", estimate.sentence());
+        }
         match &mut diagnostic {
             Some(found) if !inputs.is_empty() => {
                 found.message += &format!(" {}", sentence_on_chance(&inputs));
             }
             Some(_) => {}
-            None => diagnostic = doubt(project, line, &inputs),
+            None => diagnostic = doubt(project, line, &inputs, estimate),
         }
         if verdict != Verdict::Unknown
             && let Some(gaps) = sentence_on_gaps(project, &line.check, verdict == Verdict::Holds)
@@ -137,6 +150,7 @@ impl Model {
         JudgedCheck {
             line: line.line,
             verdict,
+            estimate,
             inputs_left_to_chance: inputs,
             diagnostic,
             caveats,

@@ -7,6 +7,7 @@ use bnet_model::analysis_codes::{INPUTS_LEFT_TO_CHANCE, START_AT_TARGET};
 use bnet_model::project::{CheckLine, Project};
 use bnet_model::text::{Diagnostic, listed};
 
+use super::probability::EstimatedProbability;
 use crate::level_gaps::gaps_at_start;
 
 /// How many inputs a sentence names before it says "and 5 more".
@@ -28,12 +29,15 @@ pub(super) fn inputs_left_to_chance(project: &Project, check: &Check) -> Vec<Nod
     inputs
 }
 
-/// The nodes that can affect a check's expression, if it has one.
+/// The nodes that can affect those that a check names, if it names any.
 fn feeding_nodes(project: &Project, check: &Check) -> Option<Subnetwork> {
-    let regulators = check.claim.expression()?.regulators.iter().copied();
+    let named: &[NodeId] = match &check.claim {
+        Claim::Phenotypes(set) => &set.nodes,
+        claim => &claim.expression()?.regulators,
+    };
     Some(Subnetwork::feeding(
         &project.network.pinned(&check.when),
-        regulators,
+        named.iter().copied(),
     ))
 }
 
@@ -42,7 +46,7 @@ fn feeding_nodes(project: &Project, check: &Check) -> Option<Subnetwork> {
 pub(super) fn sentence_on_gaps(project: &Project, check: &Check, holds: bool) -> Option<String> {
     let rests_on_one_start = match check.claim {
         Claim::Reachable(_) | Claim::Some(_) => holds,
-        Claim::AttractorCount(_) => true,
+        Claim::AttractorCount(_) | Claim::Phenotypes(_) | Claim::Probability(_) => true,
         _ => !holds,
     };
     if !rests_on_one_start || !matches!(check.among, Among::ReachedFrom(_)) {
@@ -67,6 +71,7 @@ pub(super) fn doubt(
     project: &Project,
     line: &CheckLine,
     inputs_left_to_chance: &[String],
+    estimate: Option<EstimatedProbability>,
 ) -> Option<Diagnostic> {
     let span = project.code_span(line.line);
     let check = &line.check;
@@ -85,6 +90,16 @@ pub(super) fn doubt(
                 return Some(START_AT_TARGET.at(span, message));
             }
         }
+    }
+    if let Some(estimate) = estimate
+        && !inputs_left_to_chance.is_empty()
+    {
+        let message = format!(
+            "This holds for a mix of cells whose inputs differ. {} {}",
+            estimate.sentence(),
+            sentence_on_chance(inputs_left_to_chance)
+        );
+        return Some(INPUTS_LEFT_TO_CHANCE.at(span, message));
     }
     let one_start_suffices = matches!(check.claim, Claim::Reachable(_) | Claim::Some(_));
     if !one_start_suffices || inputs_left_to_chance.is_empty() {

@@ -1,6 +1,6 @@
 use bnet_engine::budget::Budget;
 use bnet_model::project::testing::project;
-use bnet_model::text::Diagnostic;
+use bnet_model::text::{Diagnostic, apply_edits};
 
 use super::{ChecksQuestion, Effort, JudgedCheck};
 use crate::Model;
@@ -210,4 +210,41 @@ fn a_model_without_nodes_passes_the_check_and_has_no_analyses() {
     );
     let refusal = model.setup(&[]).err().unwrap();
     assert!(refusal.to_string().starts_with("The model has no nodes."));
+}
+
+#[test]
+fn a_probability_comes_with_its_estimate_and_what_it_rests_on() {
+    let mut shown = Vec::new();
+    for check in [
+        "P(Raf) > 0.6 from fed",
+        "P(Raf) < 0.6 from fed",
+        "P(Raf) > 0.8 from fed",
+        "P(Raf & Akt) > 0.99 when EGF=1",
+        "P(Raf) > 0 when EGF=0",
+    ] {
+        let lines = format!("#@ initial fed: EGF=0.8\n#@ expect {check}\n");
+        let judged = judged(&lines, &Budget::unlimited());
+        shown.push(format!("{check}: {}", judged.label()));
+        shown.extend(judged.diagnostic.map(|it| format!("    {}", it.message)));
+    }
+    insta::assert_snapshot!(shown.join("\n"));
+}
+
+#[test]
+fn rates_decide_a_race() {
+    let race = "A, !B\nB, !A\n#@ initial others=0\n#@ expect P(A) > 0.7\n";
+    assert!(label(race).starts_with("✗ fails"));
+    assert!(label(&format!("{race}#@ rate A: up=4\n")).starts_with("✓ holds"));
+}
+
+#[test]
+fn wrong_phenotypes_are_named_and_can_be_replaced() {
+    let lines = "Clock, Raf & !Clock\n#@ expect phenotypes (Raf=0, Clock=0) or (Raf=1, Clock=1)\n";
+    let found = failure(lines);
+    assert_eq!(
+        found.message,
+        "The model has other phenotypes. Missing: (Raf=1, Clock=1). Not expected: (Raf=1, Clock=~)."
+    );
+    let fixed = apply_edits(&format!("{CASCADE}{lines}"), &found.fixes[0].edits);
+    assert_eq!(label(&fixed[CASCADE.len()..]), "✓ holds");
 }

@@ -38,6 +38,13 @@ impl UncalibratedNodes {
             Claim::Reachable(expression) | Claim::Unreachable(expression) => {
                 self.reaches_named_node(check, &expression.regulators)
             }
+            Claim::Probability(claim) => {
+                self.reaches_named_node(check, &claim.expression.regulators)
+            }
+            Claim::Phenotypes(set) if check.among == Among::FixedPoints => {
+                self.reaches_named_node_or_loop(check, set.nodes.iter())
+            }
+            Claim::Phenotypes(set) => self.reaches_named_node(check, &set.nodes),
             Claim::All(expression)
             | Claim::No(expression)
             | Claim::Some(expression)

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::long_run::Update;
-use crate::network::{Pins, Rule, Subspace};
+use crate::long_run::{Phenotype, Update};
+use crate::network::{NodeId, Pins, Rates, Rule, Subspace};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Check {
@@ -59,12 +59,43 @@ pub enum Claim {
     Reachable(Rule),
     /// No possible start can reach such a state.
     Unreachable(Rule),
+    /// These are exactly the phenotypes of the attractors.
+    Phenotypes(PhenotypeSet),
+    /// The check is among what the claim's start can reach, and its update is asynchronous.
+    Probability(ProbabilityClaim),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PhenotypeSet {
+    /// Sorted and distinct.
+    pub nodes: Vec<NodeId>,
+    /// Sorted and distinct. Each has one entry for each of the nodes.
+    pub phenotypes: Vec<Phenotype>,
+}
+
+/// In the long run, the expression is true with a probability above, or below, the bound.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProbabilityClaim {
+    pub expression: Rule,
+    pub comparison: Comparison,
+    /// From 0 to 1.
+    pub bound: f64,
+    /// By node, the probability of starting on. The check's pins win over it.
+    pub start: Vec<f64>,
+    pub rates: Rates,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Above,
+    Below,
 }
 
 impl Claim {
     pub fn expression(&self) -> Option<&Rule> {
         match self {
-            Self::Fixed(_) | Self::Count(_) | Self::AttractorCount(_) => None,
+            Self::Fixed(_) | Self::Count(_) | Self::AttractorCount(_) | Self::Phenotypes(_) => None,
+            Self::Probability(claim) => Some(&claim.expression),
             Self::Some(expression)
             | Self::All(expression)
             | Self::No(expression)

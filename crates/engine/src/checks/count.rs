@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use num_bigint::BigUint;
 
 use super::check::Check;
-use super::cycles::{cycle_from, numbered_state};
+use super::cycles::{as_attractor, cycle_from, numbered_state};
 use super::verdict::Verdict;
 use crate::budget::{Budget, WORK_PER_SECOND};
 use crate::completeness::Completeness;
 use crate::dynamics;
 use crate::long_run::{
-    AttractorOptions, Destination, StateCounts, Stopped, Subnetwork, Update, closure_of_space,
-    count_attractors, find_path, reachable_attractors,
+    Attractor, AttractorOptions, Destination, StateCounts, Stopped, Subnetwork, Update,
+    closure_of_space, count_attractors, find_path, reachable_attractors,
 };
 use crate::network::{Network, Pins, Subspace};
 
@@ -79,10 +79,7 @@ pub(super) fn judge_attractor_count(
             completeness: count.completeness,
         });
     }
-    Err(match count.completeness {
-        Completeness::Limit | Completeness::Size => Stopped::Size,
-        _ => Stopped::by(budget),
-    })
+    Err(Stopped::by_cut(count.completeness, budget))
 }
 
 struct Question<'a> {
@@ -100,10 +97,10 @@ impl Question<'_> {
             .saturating_add(EXTRA_LISTED)
             .min(usize::MAX / 2);
         if self.update == Update::Synchronous {
-            let mut found = 0;
-            let outcome = self.count_cycles(limit, &mut found, budget);
+            let mut found = Vec::new();
+            let outcome = cycles_reached(self.network, &self.start, limit, &mut found, budget);
             return Count {
-                at_least: found.into(),
+                at_least: found.len().into(),
                 completeness: outcome.unwrap_or_else(Stopped::completeness),
             };
         }
@@ -126,42 +123,43 @@ impl Question<'_> {
             completeness: listed.completeness,
         }
     }
+}
 
-    /// Counts the synchronous cycles in `found`, and says whether those are all.
-    fn count_cycles(
-        &self,
-        limit: usize,
-        found: &mut usize,
-        budget: &Budget,
-    ) -> Result<Completeness, Stopped> {
-        let network = self.network;
-        let start = network.partial_state(&self.start);
-        let open_nodes = network.len() - self.start.len();
-        if open_nodes <= MAX_OPEN_NODES_TO_RUN {
-            let mut least_states = BTreeSet::new();
-            for number in 0..1 << open_nodes {
-                let cycle = cycle_from(network, &numbered_state(&start, number), budget)?;
-                least_states.extend(cycle.into_iter().min());
-                *found = least_states.len();
-            }
-            return Ok(Completeness::Complete);
-        }
-        let options = dynamics::AttractorOptions {
-            limit,
-            samples: SAMPLED_RUNS,
-            seed: 0,
-        };
-        let no_pins = Pins::new();
-        let listed = dynamics::attractors(network, &no_pins, options, budget);
-        for cycle in &listed.found {
-            let state = network.nodes().zip(cycle.states[0].iter().copied());
-            let end = Destination::Values(state.collect());
-            if self.start.is_empty()
-                || find_path(network, &no_pins, &self.start, &end, self.update, budget)?.is_some()
-            {
-                *found += 1;
+/// Adds the synchronous cycles that `start` reaches to `found`, and says whether those are all.
+pub(super) fn cycles_reached(
+    network: &Network,
+    start: &Subspace,
+    limit: usize,
+    found: &mut Vec<Attractor>,
+    budget: &Budget,
+) -> Result<Completeness, Stopped> {
+    let open_nodes = network.len() - start.len();
+    if open_nodes <= MAX_OPEN_NODES_TO_RUN {
+        let start = network.partial_state(start);
+        let mut least_states = BTreeSet::new();
+        for number in 0..1 << open_nodes {
+            let cycle = cycle_from(network, &numbered_state(&start, number), budget)?;
+            if least_states.insert(cycle.iter().min().cloned()) {
+                found.push(as_attractor(&cycle));
             }
         }
-        Ok(listed.completeness)
+        return Ok(Completeness::Complete);
     }
+    let options = dynamics::AttractorOptions {
+        limit,
+        samples: SAMPLED_RUNS,
+        seed: 0,
+    };
+    let no_pins = Pins::new();
+    let listed = dynamics::attractors(network, &no_pins, options, budget);
+    for cycle in &listed.found {
+        let state = network.nodes().zip(cycle.states[0].iter().copied());
+        let end = Destination::Values(state.collect());
+        if start.is_empty()
+            || find_path(network, &no_pins, start, &end, Update::Synchronous, budget)?.is_some()
+        {
+            found.push(as_attractor(&cycle.states));
+        }
+    }
+    Ok(listed.completeness)
 }

@@ -5,13 +5,14 @@ use super::check::{Among, Check, Claim};
 use super::count::judge_attractor_count;
 use super::fixed_points::{FixedPointJudge, judge_count};
 use super::paths::judge_path;
+use super::phenotypes::judge_phenotypes;
+use super::probability::judge_probability;
 use super::verdict::Verdict;
+use super::work::limited_without_deadline;
 use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::long_run::Stopped;
 use crate::network::Network;
 
-/// The work after which a check on attractors or paths is given up, if the user set no deadline.
-const WORK_WITHOUT_DEADLINE: u64 = 20 * WORK_PER_SECOND;
 /// The work for the whole attractor that breaks a check, once the failure is proven.
 const WORK_FOR_ATTRACTOR: u64 = WORK_PER_SECOND / 4;
 
@@ -76,10 +77,7 @@ impl<'a> Judge<'a> {
     pub fn prove(&mut self, check: &Check, budget: &Budget) -> Result<Verdict, Stopped> {
         let network = self.network;
         let why_stopped = |Interrupted| Stopped::by(budget);
-        let limited = match budget.remaining() {
-            Some(_) => budget.clone(),
-            None => budget.with_work_limit(WORK_WITHOUT_DEADLINE),
-        };
+        let limited = limited_without_deadline(budget);
         match (&check.claim, &check.among) {
             (Claim::Count(expected), _) | (Claim::AttractorCount(expected), Among::FixedPoints) => {
                 judge_count(network, &check.when, expected, budget).map_err(why_stopped)
@@ -89,6 +87,12 @@ impl<'a> Judge<'a> {
             }
             (Claim::Reachable(expression) | Claim::Unreachable(expression), _) => {
                 judge_path(network, check, expression, &limited)
+            }
+            (Claim::Phenotypes(expected), _) => {
+                judge_phenotypes(network, check, expected, &limited)
+            }
+            (Claim::Probability(claim), _) => {
+                judge_probability(network, check, claim, budget).verdict
             }
             (Claim::Fixed(_), _) | (_, Among::FixedPoints) => {
                 let verdict = self.fixed_points().decide(check, budget);

@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 
 use super::fixed_points::Blame;
 use crate::completeness::Completeness;
-use crate::long_run::{Attractor, Path};
+use crate::long_run::{Attractor, Path, Phenotype};
 use crate::network::State;
 
-/// Every verdict is proven, even where an interruption has cut its explanation short. Its states
-/// are states of the whole network, with the pins.
+/// Every verdict but that on a probability is proven, even where an interruption has cut its
+/// explanation short. Its states are states of the whole network, with the pins.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Holds,
@@ -36,4 +36,8 @@ pub enum Verdict {
     NotReached,
     /// A path from a start to the expression of an `Unreachable` claim.
     Reached(Path),
+    /// All the phenotypes that there are, sorted.
+    WrongPhenotypes(Vec<Phenotype>),
+    /// The probability is not on the claimed side of its bound.
+    WrongProbability,
 }

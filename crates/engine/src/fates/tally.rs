@@ -55,6 +55,17 @@ pub struct Estimate {
     pub error: f64,
 }
 
+impl Estimate {
+    /// The probability that `count` of so many `runs` stand for.
+    pub fn of_share(count: u64, runs: u64) -> Self {
+        let mean = count as f64 / runs as f64;
+        Self {
+            mean,
+            error: (mean * (1.0 - mean) / runs as f64).sqrt(),
+        }
+    }
+}
+
 impl Fates {
     /// The number of runs whose pattern passes a test.
     pub fn count_where(&self, holds: impl Fn(&Pattern) -> bool) -> u64 {
@@ -64,11 +75,7 @@ impl Fates {
 
     /// The probability that so many of the runs stand for.
     pub fn share(&self, count: u64) -> Estimate {
-        let mean = count as f64 / self.runs as f64;
-        Estimate {
-            mean,
-            error: (mean * (1.0 - mean) / self.runs as f64).sqrt(),
-        }
+        Estimate::of_share(count, self.runs)
     }
 
     /// The probability that the output at this position is on.

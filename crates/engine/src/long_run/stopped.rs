@@ -25,6 +25,14 @@ impl Stopped {
         }
     }
 
+    /// Why a list that was made under `budget` is cut short.
+    pub fn by_cut(cut: Completeness, budget: &Budget) -> Self {
+        match cut {
+            Completeness::Limit | Completeness::Size => Self::Size,
+            _ => Self::by(budget),
+        }
+    }
+
     pub fn completeness(self) -> Completeness {
         match self {
             Self::Time => Completeness::Time,

@@ -1,8 +1,11 @@
 //! Nodes with levels. Imports write one as the Boolean parts `E2F1_b1`, `E2F1_b2` and so on, where
 //! part `k` is on at level `k` and above.
 
+use std::collections::BTreeMap;
+
 use super::Project;
 use crate::text::{names, quoted};
+use bnet_engine::long_run::Phenotype;
 use bnet_engine::network::{NodeId, NodeValues};
 
 /// What a name stands for: a Boolean node, which is its own only part, or a node with levels.
@@ -211,15 +214,39 @@ impl Project {
     /// whole where its parts spell a level.
     pub fn describe_values(&self, values: &NodeValues) -> String {
         let nodes: Vec<NodeId> = values.keys().copied().collect();
+        self.describe_nodes(&nodes, |node| values.get(&node).copied())
+    }
+
+    /// As on an `expect phenotypes` line: `(A=1, E2F1=2) or (A=0, E2F1_b1=1, E2F1_b2=~)`. Each
+    /// phenotype has an entry for each of the nodes.
+    pub fn describe_phenotypes(&self, nodes: &[NodeId], phenotypes: &[Phenotype]) -> String {
+        let mut brackets = Vec::new();
+        for phenotype in phenotypes {
+            let values: BTreeMap<&NodeId, &Option<bool>> = nodes.iter().zip(phenotype).collect();
+            let items = self.describe_nodes(nodes, |node| *values[&node]);
+            brackets.push(format!("({items})"));
+        }
+        brackets.join(" or ")
+    }
+
+    /// A node without a value oscillates.
+    fn describe_nodes(
+        &self,
+        nodes: &[NodeId],
+        value_of: impl Fn(NodeId) -> Option<bool>,
+    ) -> String {
         let mut items = Vec::new();
-        for whole in self.join_levels(&nodes) {
-            if let Some(level) = whole.level(|part| values.get(&part).copied()) {
+        for whole in self.join_levels(nodes) {
+            if let Some(level) = whole.level(&value_of) {
                 items.push(format!("{}={level}", whole.name));
                 continue;
             }
-            for part in &whole.parts {
-                let name = self.network.name(*part);
-                items.push(format!("{name}={}", u8::from(values[part])));
+            for part in whole.parts {
+                let name = self.network.name(part);
+                items.push(match value_of(part) {
+                    Some(value) => format!("{name}={}", u8::from(value)),
+                    None => format!("{name}=~"),
+                });
             }
         }
         items.join(", ")

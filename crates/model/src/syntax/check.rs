@@ -7,13 +7,16 @@ use chumsky::prelude::*;
 
 use super::codes::BAD_DIRECTIVE;
 use super::expression;
-use super::keywords::QUANTIFIERS;
-use super::lexer::{Kind, Token, is_number};
+use super::keywords::{PHENOTYPES, PROBABILITY, QUANTIFIERS};
+use super::lexer::{Kind, Token, is_decimal, is_number, kind_at};
 use super::line_builder::LineBuilder;
 use super::token_parsers::{Arguments, Errors, token, token_where, word};
-use super::tree::{ClaimSyntax, Directive, PinSyntax, Quantifier, ScopeSyntax};
-use super::value_lists::{assignments, name_and_colon, pins, starts_assignment};
+use super::tree::{
+    ClaimSyntax, Directive, Expression, PinSyntax, Probability, Quantifier, ScopeSyntax,
+};
+use super::value_lists::{assignments, name_and_colon, phenotypes, pins, starts_assignment};
 use crate::text::{Diagnostic, Edit, Span, names, quoted};
+use bnet_engine::checks::Comparison;
 
 /// Parses what follows `fixed`: `NAME: A=1, B=0 when C=1`.
 pub(super) fn parse_fixed(arguments: &Arguments) -> Result<Directive, Diagnostic> {
@@ -43,7 +46,14 @@ pub(super) fn parse_expect(
         if let Some(quantifier) = Quantifier::from_word(word) {
             return parse_quantified_check(builder, quantifier, arguments);
         }
-        if let Some(meant) = names::closest(word, QUANTIFIERS.map(|known| known.text)) {
+        if word == PROBABILITY.text {
+            return parse_probability_check(builder, arguments);
+        }
+        if word == PHENOTYPES.text {
+            return parse_phenotype_check(arguments).map(Some);
+        }
+        let kinds = QUANTIFIERS.iter().chain([&PHENOTYPES, &PROBABILITY]);
+        if let Some(meant) = names::closest(word, kinds.map(|known| known.text)) {
             let message = format!(
                 "{} is no kind of check. Did you mean `{meant}`?",
                 quoted(word)
@@ -69,13 +79,7 @@ fn parse_quantified_check(
     let before = arguments.tokens[0].span;
     let rest = &arguments.tokens[1..];
     let (body, clause_tokens) = rest.split_at(end_of_expression(text, rest));
-    if let Some(equals) = body.iter().find(|token| token.kind == Kind::Equals) {
-        let message = "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`. For a \
-            node with levels, `A_b2` means level 2 or above.";
-        return Err(BAD_DIRECTIVE.at(equals.span, message));
-    }
-
-    let expression = expression::parse(builder, &mut body.to_vec(), before);
+    let expression = parse_body(builder, body, before)?;
     let clauses = Arguments {
         text,
         tokens: clause_tokens,
@@ -89,6 +93,96 @@ fn parse_quantified_check(
     let claim = ClaimSyntax::Expect(quantifier, expression);
     reject_pointless_scope(&claim, scope)?;
     Ok(Some(Directive::Check { claim, scope, when }))
+}
+
+/// Parses `P(A | B) > 0.6 from NAME when C=1`.
+fn parse_probability_check(
+    builder: &mut LineBuilder,
+    arguments: &Arguments,
+) -> Result<Option<Directive>, Diagnostic> {
+    const EXAMPLE: &str = "#@ expect P(A | B) > 0.6 from NAME when C=1";
+    let text = arguments.text;
+    let before = arguments.tokens[0].span;
+    let rest = &arguments.tokens[1..];
+    if kind_at(rest, 0) != Some(Kind::Open) {
+        let message = format!("`P` takes an expression in brackets. Example: `{EXAMPLE}`.");
+        return Err(BAD_DIRECTIVE.at(before, message));
+    }
+    let (body, clause_tokens) = rest.split_at(end_of_brackets(text, rest));
+    let Some(expression) = parse_body(builder, body, before)? else {
+        return Ok(None);
+    };
+    let clauses = Arguments {
+        text,
+        tokens: clause_tokens,
+        before: body[body.len() - 1].span,
+        example: EXAMPLE,
+    };
+    let sign = word(text, &[">", "<"], "`>` or `<`");
+    let number = token_where("a number from 0 to 1, such as `0.6`", |token| {
+        is_decimal(token.span.of(text))
+    });
+    let (sign, number, scope, when) =
+        clauses.parse(group((sign, number, scope(text), when_clause(text))))?;
+    let claim = ClaimSyntax::Probability {
+        expression,
+        comparison: match sign.of(text) {
+            ">" => Comparison::Above,
+            _ => Comparison::Below,
+        },
+        bound: Probability {
+            span: number,
+            value: number.of(text).parse().expect("a decimal number"),
+        },
+    };
+    reject_pointless_scope(&claim, scope)?;
+    Ok(Some(Directive::Check { claim, scope, when }))
+}
+
+/// The number of tokens through the `)` that closes the first. If that is missing, the number
+/// before the comparison.
+fn end_of_brackets(text: &str, tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        match token.span.of(text) {
+            "(" => depth += 1,
+            ")" if depth == 1 => return index + 1,
+            ")" => depth -= 1,
+            ">" | "<" => return index,
+            _ => {}
+        }
+    }
+    tokens.len()
+}
+
+/// Parses `phenotypes (A=1, B=0) or (A=0, B=~) when C=1`.
+fn parse_phenotype_check(arguments: &Arguments) -> Result<Directive, Diagnostic> {
+    let text = arguments.text;
+    let rest = Arguments {
+        text,
+        tokens: &arguments.tokens[1..],
+        before: arguments.tokens[0].span,
+        example: "#@ expect phenotypes (A=1, B=0) or (A=0, B=~) when C=1",
+    };
+    let line = group((phenotypes(text), scope(text), when_clause(text)));
+    let (phenotypes, scope, when) = rest.parse(line)?;
+    let claim = ClaimSyntax::Phenotypes(phenotypes);
+    Ok(Directive::Check { claim, scope, when })
+}
+
+/// The expression of a check. `Ok(None)` means that its error has been reported already.
+fn parse_body(
+    builder: &mut LineBuilder,
+    body: &[Token],
+    before: Span,
+) -> Result<Option<Expression>, Diagnostic> {
+    if let Some(equals) = body.iter().find(|token| token.kind == Kind::Equals) {
+        let message = "An expression takes no `=`: write `A` for `A=1` and `!A` for `A=0`. For a \
+            node with levels, `A_b2` means level 2 or above.";
+        return Err(BAD_DIRECTIVE.at(equals.span, message));
+    }
+
+    Ok(expression::parse(builder, &mut body.to_vec(), before))
 }
 
 /// The index of the `in`, `from` or `when` that ends an expression, or the number of tokens if
@@ -144,6 +238,10 @@ fn reject_pointless_scope(
             "This check is about every state on the way from a start. Write `from NAME` in place \
              of `in fixed points`.",
         ),
+        (ClaimSyntax::Probability { .. }, Some(ScopeSyntax::FixedPoints(words))) => (
+            words,
+            "A probability counts every cell, wherever it ends. Remove `in fixed points`.",
+        ),
         _ => return Ok(()),
     };
     Err(BAD_DIRECTIVE.at(span, message))
@@ -153,7 +251,8 @@ fn reject_pointless_scope(
 fn count<'a>(text: &'a str) -> impl Parser<'a, &'a [Token], ClaimSyntax, Errors<'a>> {
     // A line gets here when it has no quantifier, so the error offers those too.
     let number = token_where(
-        "`all`, `some`, `no`, `oscillating`, `reachable`, `unreachable` or a number",
+        "`all`, `some`, `no`, `oscillating`, `reachable`, `unreachable`, `phenotypes`, `P` or a \
+         number",
         |token| is_number(token.span.of(text)),
     );
     let attractors = word(text, &["attractor", "attractors"], "`attractors`");

@@ -202,6 +202,7 @@ fn guess_mentions(builder: &mut LineBuilder, tokens: &[Token]) {
         // An edge has recorded its names already, even if it starts at a node called `pin`.
         [_, "->" | "-|" | "-?", ..] => return,
         ["fixed" | "condition" | "initial" | "score", _, ":", ..] => 2,
+        ["expect", "P", ..] => 2,
         ["expect", kind, ..] if Quantifier::from_word(kind).is_some() => 2,
         [
             "pin" | "fixed" | "condition" | "initial" | "outputs" | "keep" | "score",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::lexer::{BLANKS, Kind, Token, tokens};
 use super::score::split_at_signs;
-use super::tree::{Directive, Line, Statement};
+use super::tree::{ClaimSyntax, Directive, Line, Statement};
 use crate::text::{Edit, Source, Span};
 
 /// One edit for each line that changes, and a final line end if it is missing.
@@ -36,13 +36,11 @@ fn format_line(text: &str, line: &Line) -> String {
     for (index, token) in tokens(text).enumerate() {
         let gap_start = previous.map_or(0, |previous| previous.span.end());
         let gap = Span::new(gap_start, token.span.start());
-        // In `#@ expect all (A | B)`, the word before the bracket is no function.
-        let follows_quantifier = index == 3 && line.directive().is_some();
         if must_keep_blanks(line, gap) {
             formatted.push_str(gap.of(text));
-        } else if follows_quantifier
-            && token.kind == Kind::Open
+        } else if token.kind == Kind::Open
             && previous.is_some_and(|previous| previous.kind == Kind::Word)
+            && follows_keyword(line, index)
         {
             formatted.push(' ');
         } else if let Some(previous) = previous {
@@ -53,6 +51,18 @@ fn format_line(text: &str, line: &Line) -> String {
     }
     formatted.truncate(formatted.trim_end_matches(BLANKS).len());
     formatted
+}
+
+/// Whether a word before the bracket at `index` is no function, as in `#@ expect all (A | B)`.
+fn follows_keyword(line: &Line, index: usize) -> bool {
+    match line.directive() {
+        Some(Directive::Check { claim, .. }) => match claim {
+            ClaimSyntax::Expect(..) => index == 3,
+            ClaimSyntax::Phenotypes(_) => true,
+            _ => false,
+        },
+        _ => false,
+    }
 }
 
 /// `#@ score NAME: -A + 2*B`.

@@ -24,8 +24,8 @@ pub const KEYWORDS: [Keyword; 13] = [
         word: "expect",
         example: "#@ expect all A | B when C=1",
         meaning: "Checks what the model does in the long run: that an expression is true in `all`, \
-            `some` or `no` attractors, is `oscillating`, `reachable` or `unreachable`, or how \
-            many attractors or fixed points there are.",
+            `some` or `no` attractors, is `oscillating`, `reachable` or `unreachable`, has a \
+            probability `P`, which `phenotypes` there are, or how many attractors or fixed points.",
     },
     Keyword {
         word: "outputs",
@@ -119,6 +119,21 @@ pub const QUANTIFIERS: [CheckWord; 6] = [
         meaning: "No possible start can reach a state where it is true",
     },
 ];
+
+pub const PHENOTYPES: CheckWord = CheckWord {
+    text: "phenotypes",
+    meaning: "These are exactly what the nodes do in the attractors; `~` oscillates",
+};
+
+pub const PROBABILITY: CheckWord = CheckWord {
+    text: "P",
+    meaning: "The probability in the long run, from random runs, at 99.9% confidence",
+};
+
+pub const OR: CheckWord = CheckWord {
+    text: "or",
+    meaning: "Add another phenotype",
+};
 
 pub const ATTRACTORS: CheckWord = CheckWord {
     text: "attractors",

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 
 use crate::text::{Diagnostic, Span};
+use bnet_engine::checks::Comparison;
 use bnet_engine::logic::{Direction, Effect, Formula, Function, Sign};
 
 /// One line of a model, with what is wrong with it.
@@ -85,7 +86,7 @@ pub struct RuleLine {
     pub resembles_header: bool,
 }
 
-/// The third field of a rule, which BoolNet uses for probabilistic networks.
+/// The bound of a check, or the third field that BoolNet's probabilistic rules have.
 #[derive(Clone, Copy, Debug)]
 pub struct Probability {
     pub span: Span,
@@ -203,6 +204,38 @@ pub enum ClaimSyntax {
     Count(Span, BigUint),
     /// `expect 3 attractors`: where the number stands, and its value.
     Attractors(Span, BigUint),
+    /// `expect phenotypes (A=1, B=0) or (A=0, B=~)`. There is at least one.
+    Phenotypes(Vec<PhenotypeSyntax>),
+    /// `expect P(A | B) > 0.6`.
+    Probability {
+        expression: Expression,
+        comparison: Comparison,
+        bound: Probability,
+    },
+}
+
+/// `(A=1, B=~)`.
+#[derive(Debug)]
+pub struct PhenotypeSyntax {
+    /// With the brackets.
+    pub span: Span,
+    pub values: Vec<PhenotypeValue>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum PhenotypeValue {
+    Steady(Assignment),
+    /// `B=~`. The span is the name.
+    Oscillating(Span),
+}
+
+impl PhenotypeValue {
+    pub fn node(self) -> Span {
+        match self {
+            Self::Steady(assignment) => assignment.node,
+            Self::Oscillating(node) => node,
+        }
+    }
 }
 
 /// The word between `expect` and an expression.

@@ -4,7 +4,7 @@ use chumsky::prelude::*;
 
 use super::lexer::{Kind, Token, is_decimal, is_number, kind_at};
 use super::token_parsers::{Errors, list, token, token_where, word};
-use super::tree::{Assignment, PinSyntax, RateValue, StartValue};
+use super::tree::{Assignment, PhenotypeSyntax, PhenotypeValue, PinSyntax, RateValue, StartValue};
 use crate::text::Span;
 use bnet_engine::logic::Direction;
 
@@ -60,6 +60,34 @@ pub(super) fn start_values<'a>(
             number: number.of(text).parse().expect("a decimal number"),
         });
     list(value)
+}
+
+/// `(A=1, B=0) or (A=0, B=~)`.
+pub(super) fn phenotypes<'a>(
+    text: &'a str,
+) -> impl Parser<'a, &'a [Token], Vec<PhenotypeSyntax>, Errors<'a>> {
+    let level_or_wave = token_where("`0`, `1` or `~`", |token| {
+        token.span.of(text) == "~" || is_level(token.span.of(text))
+    });
+    let value = token(Kind::Word, "a node")
+        .then_ignore(token(Kind::Equals, "`=`"))
+        .then(level_or_wave)
+        .map(|(node, value)| match value.of(text) {
+            "~" => PhenotypeValue::Oscillating(node),
+            _ => PhenotypeValue::Steady(new_assignment(text, node, value)),
+        });
+    group((
+        token(Kind::Open, "`(`"),
+        list(value),
+        token(Kind::Close, "`)`"),
+    ))
+    .map(|(open, values, close)| PhenotypeSyntax {
+        span: open.to(close),
+        values,
+    })
+    .separated_by(word(text, &["or"], "`or`"))
+    .at_least(1)
+    .collect()
 }
 
 /// `up=2, down=0.5`.

@@ -50,6 +50,7 @@ pub fn holds(network: &Network, check: &Check) -> bool {
         Claim::All(_) => exist && attractors.iter().all(|it| it & !on == 0),
         Claim::No(_) => attractors.iter().all(|it| it & on == 0),
         Claim::Oscillating(_) => exist && attractors.iter().all(|it| it & on != 0 && it & !on != 0),
+        Claim::Phenotypes(_) | Claim::Probability(_) => unreachable!("these have their own tests"),
         Claim::Reachable(_) => reachable & on != 0,
         Claim::Unreachable(_) => reachable & on == 0,
     }

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use crate::budget::Budget;
-use crate::checks::{Among, Check, Claim, Judge, Update, Verdict, judge};
+use crate::checks::{Among, Check, Claim, Judge, PhenotypeSet, Update, Verdict, judge};
 use crate::dynamics::tests::{cancelled, copy, has, random_subspace, rule_of};
 use crate::long_run::Stopped;
 use crate::long_run::testing::{StateGraph, steady_in};
@@ -83,7 +83,9 @@ impl Naive {
             Claim::AttractorCount(count) => *count == self.attractors.len().into(),
             Claim::Reachable(rule) => takes(rule, true, &self.reached),
             Claim::Unreachable(rule) => !takes(rule, true, &self.reached),
-            Claim::Fixed(_) | Claim::Count(_) => unreachable!("these have their own tests"),
+            Claim::Fixed(_) | Claim::Count(_) | Claim::Phenotypes(_) | Claim::Probability(_) => {
+                unreachable!("these have their own tests")
+            }
         }
     }
 
@@ -199,6 +201,36 @@ fn asynchronous_verdicts_agree_with_the_state_graph() {
 #[test]
 fn synchronous_verdicts_agree_with_the_state_graph() {
     assert_verdicts_are_true(Update::Synchronous, 2);
+}
+
+#[test]
+fn phenotypes_agree_with_the_state_graph_in_every_scope() {
+    let mut rng = Rng::with_seed(4);
+    let budget = Budget::unlimited();
+    for round in 0..300 {
+        let network = random_network(&mut rng, 6, 3);
+        let update = [Update::Asynchronous, Update::Synchronous][round % 2];
+        let mut check = random_setting(&mut rng, &network, update);
+        let mut nodes = rng.choose_multiple(network.nodes(), 3);
+        nodes.sort();
+        let mut found = BTreeSet::new();
+        for states in Naive::new(&network, &check).attractors {
+            let steady = steady_in(&states);
+            found.insert(Vec::from_iter(nodes.iter().map(|it| steady[it.index()])));
+        }
+        let found = Vec::from_iter(found);
+        let mut verdict_on = |phenotypes: &[_]| {
+            check.claim = Claim::Phenotypes(PhenotypeSet {
+                nodes: nodes.clone(),
+                phenotypes: phenotypes.to_vec(),
+            });
+            judge(&network, &check, &budget).unwrap()
+        };
+        assert_eq!(verdict_on(&found), Verdict::Holds, "{network:?}");
+        if let Some((_, fewer)) = found.split_first() {
+            assert_eq!(verdict_on(fewer), Verdict::WrongPhenotypes(found.clone()));
+        }
+    }
 }
 
 #[test]

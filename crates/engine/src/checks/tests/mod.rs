@@ -2,3 +2,4 @@
 
 mod fixed_points;
 mod long_run;
+mod probability;

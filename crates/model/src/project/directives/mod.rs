@@ -4,6 +4,7 @@ mod checks;
 mod keep;
 mod names;
 mod numbers;
+mod phenotypes;
 #[cfg(test)]
 mod tests;
 mod values;

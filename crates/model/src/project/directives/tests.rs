@@ -339,3 +339,64 @@ fn wrong_rates_scores_and_keeps_are_explained() {
         #@ keep A -| B\n#@ keep B -> A\n#@ keep C\n#@ A -> C\n#@ keep A B";
     insta::assert_snapshot!(findings(lines).join("\n"));
 }
+
+#[test]
+fn phenotypes_are_read_in_any_order_and_written_back() {
+    let project = sound_model(
+        "#@ expect phenotypes (P=2, B=0) or (B=~, P_b2=~, P_b1=1) or (B=0, P=2) when I=1",
+    );
+    let Claim::Phenotypes(set) = &project.checks[0].check.claim else {
+        panic!("another claim");
+    };
+    assert_eq!(
+        project.describe_phenotypes(&set.nodes, &set.phenotypes),
+        "(B=~, P_b1=1, P_b2=~) or (B=0, P=2)"
+    );
+}
+
+#[test]
+fn a_probability_has_a_start_and_rates_and_is_never_synchronous() {
+    let lines = "#@ set update=synchronous\n#@ rate A: up=2\n#@ initial fed: I=0.9, others=0\n\
+        #@ expect P(A) > 0.6\n#@ expect P(A)<1e-3 from fed when B=1\n";
+    for (default, expected) in [("", 0.5), ("#@ initial I=0.2", 0.2)] {
+        let project = sound_model(&format!("{lines}{default}"));
+        let input = project.network.find("I").unwrap();
+        let mut found = Vec::new();
+        for line in &project.checks {
+            let Claim::Probability(claim) = &line.check.claim else {
+                panic!("another claim");
+            };
+            assert_eq!(
+                (line.check.update, &claim.rates),
+                (Update::Asynchronous, &project.rates)
+            );
+            found.push((claim.bound, claim.start[input.index()]));
+        }
+        assert_eq!(found, [(0.6, expected), (0.001, 0.9)]);
+    }
+}
+
+#[test]
+fn wrong_probabilities_and_phenotypes_are_explained() {
+    let lines = [
+        "P(A) > 60",
+        "P(A) >= 0.6",
+        "P(A)",
+        "P A > 0.6",
+        "p(A) > 0.6",
+        "P(A > 0.6",
+        "P(A=1) > 0.6",
+        "P(A) & B > 0.6",
+        "P() > 0.6",
+        "P(A) > 0.6 in fixed points",
+        "P(P) > 0.6",
+        "phenotype (A=1)",
+        "phenotypes A=1",
+        "phenotypes (A=1) or (B=1)",
+        "phenotypes (P=~)",
+        "phenotypes (A=1, A=~)",
+        "phenotypes (A=2)",
+    ]
+    .map(|check| format!("#@ expect {check}"));
+    insta::assert_snapshot!(findings(&lines.join("\n")).join("\n"));
+}

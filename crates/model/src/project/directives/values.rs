@@ -162,7 +162,7 @@ impl DirectiveReader<'_> {
     }
 
     /// Reports the reason why an item's number is out of range, if there is one.
-    fn unless_out_of_range<T>(
+    pub(super) fn unless_out_of_range<T>(
         &mut self,
         result: Result<T, String>,
         line: usize,
