@@ -1,6 +1,7 @@
 //! `fixed-points`, `trap-spaces`, `attractors` and `simulate`, through the binary.
 
 mod common;
+mod phenotypes;
 
 use std::io::Read;
 use std::process::Stdio;

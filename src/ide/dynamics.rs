@@ -3,12 +3,13 @@
 
 use std::sync::Arc;
 
-use bnet_api::dynamics::CountQuestion;
+use bnet_api::dynamics::{CountQuestion, Recording};
 use bnet_api::{Budget, Error, Model};
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
 
 use super::insight::{Insight, Lens};
+use super::phenotypes;
 use super::task::{Choice, Cursor, DynamicsTask, Offer, Outcome, Task};
 
 impl DynamicsTask {
@@ -16,7 +17,12 @@ impl DynamicsTask {
         let model = &Model::new(project.clone());
         let outcome = match self {
             DynamicsTask::ShowAttractors => show_attractors(model, budget),
-            DynamicsTask::RecordFixedPoints => record(model, budget),
+            DynamicsTask::RecordFixedPoints => model.record_fixed_points(budget).map(record),
+            DynamicsTask::ShowPhenotypes => phenotypes::show(model, budget),
+            DynamicsTask::RecordPhenotypes => {
+                phenotypes::table(model, budget).map(|table| record(table.record()))
+            }
+            DynamicsTask::CompareBehaviour(earlier) => phenotypes::compare(model, *earlier, budget),
         };
         outcome.unwrap_or_else(Outcome::from)
     }
@@ -26,11 +32,13 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
     if cursor.project.network.is_empty() {
         return Vec::new();
     }
-    vec![Offer {
+    let mut offers = vec![Offer {
         title: "Record fixed points as checks".to_owned(),
         task: Task::Dynamics(DynamicsTask::RecordFixedPoints),
         is_fix: false,
-    }]
+    }];
+    offers.extend(phenotypes::offers(cursor));
+    offers
 }
 
 /// The number of stable states and cycles on the header, and what a node does in them in its hover.
@@ -62,16 +70,15 @@ fn show_attractors(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
     Ok(answer.titled_page().into())
 }
 
-fn record(model: &Model, budget: &Budget) -> Result<Outcome, Error> {
-    let recording = model.record_fixed_points(budget)?;
+fn record(recording: Recording) -> Outcome {
     let Some(edit) = recording.edit else {
-        return Ok(Outcome::Message(recording.message));
+        return Outcome::Message(recording.message);
     };
-    Ok(Outcome::Edits(vec![Choice {
+    Outcome::Edits(vec![Choice {
         title: recording.message.clone(),
         edits: vec![edit],
         message: Some(recording.message),
-    }]))
+    }])
 }
 
 #[cfg(test)]

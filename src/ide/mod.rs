@@ -17,6 +17,7 @@ pub mod menu;
 mod navigation;
 pub mod outline;
 pub mod page;
+mod phenotypes;
 mod rename;
 mod results;
 mod simplify;

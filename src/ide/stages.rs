@@ -6,7 +6,7 @@ use bnet_engine::budget::Budget;
 use bnet_model::project::Project;
 
 use super::insight::Insight;
-use super::{calibration, checks, dynamics, influence};
+use super::{calibration, checks, dynamics, influence, phenotypes};
 
 /// One background analysis of a project. When its budget ends it says "unknown" or "best found".
 pub type Producer = fn(&Arc<Project>, &Budget) -> Insight;
@@ -21,7 +21,7 @@ pub struct Stage {
 }
 
 /// In the order in which they run.
-pub const STAGES: [Stage; 6] = [
+pub const STAGES: [Stage; 7] = [
     Stage {
         producer: checks::quick,
         is_quick: true,
@@ -39,6 +39,11 @@ pub const STAGES: [Stage; 6] = [
     },
     Stage {
         producer: dynamics::long_run,
+        is_quick: false,
+        judges_checks: false,
+    },
+    Stage {
+        producer: phenotypes::lenses,
         is_quick: false,
         judges_checks: false,
     },

@@ -9,6 +9,7 @@ use bnet_model::project::Project;
 use bnet_model::text::{Diagnostic, Edit};
 use serde::{Deserialize, Serialize};
 
+use super::earlier::Earlier;
 use super::errors::first_error;
 
 /// Where the user asks for actions.
@@ -46,6 +47,10 @@ pub enum Task {
 pub enum DynamicsTask {
     ShowAttractors,
     RecordFixedPoints,
+    ShowPhenotypes,
+    RecordPhenotypes,
+    /// `None` is the last commit, or the saved file if there is no commit.
+    CompareBehaviour(Option<Earlier>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ mod exchange;
 mod fixtures;
 mod linked_files;
 mod pages;
+mod phenotypes;
 mod protocol;
 mod rename;
 mod soak;

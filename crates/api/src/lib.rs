@@ -22,6 +22,7 @@ mod mean_field;
 mod model;
 mod names;
 mod open;
+mod outputs;
 mod settings;
 
 pub mod checks;
@@ -32,6 +33,7 @@ pub mod fates;
 pub mod fitting;
 pub mod influence;
 pub mod info;
+pub mod phenotypes;
 pub mod simplify;
 pub mod start;
 pub mod tidy;

@@ -20,7 +20,7 @@ impl Model {
     }
 
     /// A Boolean node, or a node with levels.
-    fn whole_node(&self, name: &str, flag: &str) -> Result<WholeNode, Error> {
+    pub(crate) fn whole_node(&self, name: &str, flag: &str) -> Result<WholeNode, Error> {
         let name = name.trim();
         let found = self.project().whole_node(name);
         found.ok_or_else(|| self.unknown_node(name, flag))

@@ -4,7 +4,7 @@ use bnet_api::defaults;
 use bnet_api::dynamics::{AttractorsQuestion, StateCounts};
 use bnet_engine::dynamics::Scheme;
 
-use super::flags::{Form, Limit, ShowFlags};
+use super::flags::{Form, Limit, OutputsFlag, ShowFlags};
 use crate::cli::console::Console;
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
@@ -15,6 +15,8 @@ use crate::cli::start::StartFlags;
 pub struct Attractors {
     #[command(flatten)]
     model: ModelFlags,
+    #[command(flatten)]
+    outputs: OutputsFlag,
     /// synchronous (the default, unless the model sets the other) or asynchronous
     #[arg(long, value_name = "SCHEME")]
     update: Option<Scheme>,
@@ -41,6 +43,7 @@ impl Attractors {
         let model = self.model.open(console)?;
         let question = AttractorsQuestion {
             pin: self.model.pin,
+            outputs: self.outputs.outputs,
             update: self.update,
             start: self.start.options(),
             limit: self.limit.of(form),

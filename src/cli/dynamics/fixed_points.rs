@@ -2,7 +2,7 @@
 
 use bnet_api::dynamics::{CountQuestion, StateKind, StatesQuestion};
 
-use super::flags::{Form, Limit, ShowFlags};
+use super::flags::{Form, Limit, OutputsFlag, ShowFlags};
 use super::listing;
 use crate::cli::console::Console;
 use crate::cli::failure::CommandResult;
@@ -14,12 +14,14 @@ pub struct FixedPoints {
     #[command(flatten)]
     model: ModelFlags,
     #[command(flatten)]
+    outputs: OutputsFlag,
+    #[command(flatten)]
     limit: Limit,
     /// Print their exact number, without listing them
-    #[arg(long, conflicts_with_all = ["limit", "plot"])]
+    #[arg(long, conflicts_with_all = ["limit", "plot", "outputs"])]
     count: bool,
     /// Count them, and for each node those in which it is on
-    #[arg(long, conflicts_with_all = ["limit", "plot"])]
+    #[arg(long, conflicts_with_all = ["limit", "plot", "outputs"])]
     shares: bool,
     #[command(flatten)]
     show: ShowFlags,
@@ -45,12 +47,12 @@ impl FixedPoints {
                 Form::Table | Form::Json => console.answer(&answer, || answer.page()),
             };
         }
-        let limit = self.limit.of(form);
-        let mut states = model.list(
-            StateKind::FixedPoint,
-            &StatesQuestion { pin, limit },
-            &budget,
-        )?;
+        let question = StatesQuestion {
+            pin,
+            outputs: self.outputs.outputs,
+            limit: self.limit.of(form),
+        };
+        let mut states = model.list(StateKind::FixedPoint, &question, &budget)?;
         self.show.plot.save(console, || states.picture());
         listing::print(states, form, self.limit.detail(), console)
     }

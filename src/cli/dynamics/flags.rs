@@ -32,6 +32,13 @@ impl FormFlag {
     }
 }
 
+#[derive(clap::Args)]
+pub struct OutputsFlag {
+    /// The nodes to read off, in place of the model's outputs
+    #[arg(long, value_name = "A,B")]
+    pub outputs: Vec<String>,
+}
+
 /// How the commands that show states give their answer.
 #[derive(clap::Args)]
 pub struct ShowFlags {

@@ -1,10 +1,13 @@
 //! The commands on fixed points, trap spaces, attractors and runs.
 
 mod attractors;
+mod conditions;
+mod diff;
 mod fates;
 mod fixed_points;
-mod flags;
+pub(super) mod flags;
 mod listing;
+mod phenotypes;
 mod reach;
 mod simulate;
 mod trap_spaces;
@@ -21,6 +24,8 @@ pub enum Command {
     Attractors(attractors::Attractors),
     Reach(reach::Reach),
     Fates(fates::Fates),
+    Phenotypes(phenotypes::Phenotypes),
+    Diff(diff::Diff),
     Simulate(simulate::Simulate),
 }
 
@@ -32,6 +37,8 @@ impl Command {
             Command::Attractors(command) => command.run(console),
             Command::Reach(command) => command.run(console),
             Command::Fates(command) => command.run(console),
+            Command::Phenotypes(command) => command.run(console),
+            Command::Diff(command) => command.run(console),
             Command::Simulate(command) => command.run(console),
         }
     }

@@ -2,7 +2,7 @@
 
 use bnet_api::dynamics::ReachQuestion;
 
-use super::flags::{Form, FormFlag};
+use super::flags::{Form, FormFlag, OutputsFlag};
 use crate::cli::console::{Console, Timeout};
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::load::ModelFlags;
@@ -13,6 +13,8 @@ use crate::cli::start::StartFlags;
 pub struct Reach {
     #[command(flatten)]
     model: ModelFlags,
+    #[command(flatten)]
+    outputs: OutputsFlag,
     #[command(flatten)]
     start: StartFlags,
     /// The values wanted, or the name of a `fixed` line for a fixed point with its values
@@ -30,6 +32,7 @@ impl Reach {
         let model = self.model.open(console)?;
         let question = ReachQuestion {
             pin: self.model.pin,
+            outputs: self.outputs.outputs,
             start: self.start.options(),
             to: self.to,
         };

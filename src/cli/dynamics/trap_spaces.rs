@@ -2,7 +2,7 @@
 
 use bnet_api::dynamics::{StateKind, StatesQuestion};
 
-use super::flags::{Limit, ShowFlags};
+use super::flags::{Limit, OutputsFlag, ShowFlags};
 use super::listing;
 use crate::cli::console::Console;
 use crate::cli::failure::CommandResult;
@@ -13,6 +13,8 @@ use crate::cli::load::ModelFlags;
 pub struct TrapSpaces {
     #[command(flatten)]
     model: ModelFlags,
+    #[command(flatten)]
+    outputs: OutputsFlag,
     #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
@@ -25,6 +27,7 @@ impl TrapSpaces {
         let model = self.model.open(console)?;
         let question = StatesQuestion {
             pin: self.model.pin,
+            outputs: self.outputs.outputs,
             limit: self.limit.of(form),
         };
         let budget = console.budget(self.show.timeout, "Trap spaces");

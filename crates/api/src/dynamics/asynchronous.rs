@@ -6,19 +6,20 @@ use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
 use bnet_engine::long_run::{self, Attractor, AttractorOptions};
 use bnet_engine::network::{NodeId, PartialState, Pins};
-use bnet_model::project::OutputsOrigin;
 use bnet_model::text::{listed, plural};
 use serde::{Serialize, Serializer};
 
 use super::attractors_question::AttractorsQuestion;
 use super::counts::rounded;
 use super::grid::{self, Agreement, Detail, Grid, PLOT_COLUMNS, Unset};
-use super::rows::{NamedRow, write_csv_header, write_csv_values};
+use super::order::NodeOrder;
+use super::rows::NamedRow;
 use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::error::{Error, Problem};
 use crate::level_gaps::{gaps_at_start, gaps_in_attractors};
 use crate::model::{Model, Setup};
+use crate::outputs::describe_origin;
 use crate::page::{Page, Table};
 
 /// The most names in a cell of a brief table.
@@ -27,6 +28,7 @@ const BRIEF_NAMES: usize = 5;
 #[derive(Clone, Debug)]
 pub struct AsynchronousAttractors {
     pub(super) model: Model,
+    order: NodeOrder,
     pub pins: Pins,
     /// Grouped by the values of the free inputs, and in each group the stable states come first.
     pub found: Vec<Attractor>,
@@ -42,6 +44,7 @@ impl Model {
         budget: &Budget,
     ) -> Result<Answer<AsynchronousAttractors>, Error> {
         let Setup { pins, mut caveats } = setup;
+        let order = NodeOrder::new(self, &pins, &question.outputs)?;
         let options = AttractorOptions {
             limit: question.limit,
             state_counts: question.state_counts,
@@ -74,6 +77,7 @@ impl Model {
         caveats.extend(gaps_in_attractors(self.project(), &search.attractors));
         let attractors = AsynchronousAttractors {
             model: self.clone(),
+            order,
             pins,
             found: search.attractors,
             is_from_start: question.start.is_given(),
@@ -110,28 +114,25 @@ impl AsynchronousAttractors {
             agreements.fill(Agreement::Varies);
         }
         let mut inputs = Vec::new();
-        for node in project.network.nodes() {
-            let is_free = project.acts_as_input(node) && !self.pins.contains_key(&node);
-            if is_free && agreements[node.index()] == Agreement::Varies {
-                inputs.push(node);
+        for whole in project.join_levels(&self.model.free_inputs(&self.pins)) {
+            if whole
+                .parts
+                .iter()
+                .any(|part| agreements[part.index()] == Agreement::Varies)
+            {
+                inputs.extend(whole.parts);
             }
         }
-        let outputs = project.outputs();
+        let outputs = &self.order.outputs;
         page.table(self.overview(&inputs, &outputs.nodes, detail));
-        match outputs.origin {
-            OutputsOrigin::Written => {}
-            OutputsOrigin::Unread => page.line(
-                "The outputs are the nodes that no other rule reads; an `#@ outputs` line names others.",
-            ),
-            OutputsOrigin::AllNodes => {
-                page.line("Every node counts as an output; an `#@ outputs` line names fewer.");
-            }
+        if let Some(sentence) = describe_origin(outputs.origin) {
+            page.line(sentence);
         }
 
         let grid = Grid {
             project,
             agreements: &agreements,
-            first_nodes: &[inputs, outputs.nodes].concat(),
+            order: &self.order,
             heading: "attractor",
             unset: Unset::Oscillating,
             detail,
@@ -224,11 +225,11 @@ impl AsynchronousAttractors {
 
     /// A node that oscillates has an empty cell, as has a number of states that was not counted.
     pub(super) fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
-        write_csv_header(out, &["attractor", "states"], self.model.network().names())?;
+        self.order.write_csv_header(out, &["attractor", "states"])?;
         for (index, attractor) in self.found.iter().enumerate() {
             let states = attractor.state_count.as_ref().map(ToString::to_string);
             write!(out, "{},{},", index + 1, states.unwrap_or_default())?;
-            write_csv_values(out, &attractor.steady)?;
+            self.order.write_csv_values(out, &attractor.steady)?;
         }
         Ok(())
     }
@@ -239,10 +240,9 @@ impl AsynchronousAttractors {
             columns.push(((index + 1).to_string(), attractor.steady.clone()));
         }
         let total = completeness.is_complete().then_some(self.found.len());
-        let names = self.model.network().names();
         grid::picture(
             "Asynchronous attractors",
-            names,
+            &self.order,
             &columns,
             Unset::Oscillating,
             total,

@@ -10,6 +10,8 @@ use crate::initial::StartOptions;
 pub struct AttractorsQuestion {
     /// Lists such as `A=1,B=0`, held besides and over the model's own pins.
     pub pin: Vec<String>,
+    /// Lists such as `A,B`: the nodes to show first, in place of the model's outputs.
+    pub outputs: Vec<String>,
     /// Synchronous or asynchronous. `None` is synchronous, unless the model sets the other.
     pub update: Option<Scheme>,
     /// If one is given, only the attractors that it can reach are listed.
@@ -27,6 +29,7 @@ impl Default for AttractorsQuestion {
     fn default() -> Self {
         Self {
             pin: Vec::new(),
+            outputs: Vec::new(),
             update: None,
             start: StartOptions::default(),
             limit: defaults::DATA_LIMIT,

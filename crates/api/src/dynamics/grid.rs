@@ -1,11 +1,11 @@
 //! States side by side, with a row for each node, since there are usually more nodes than states.
 
+use bnet_engine::network::NodeId;
 use bnet_engine::network::PartialState;
-use bnet_engine::network::{Names, NodeId};
-use bnet_model::project::{Project, WholeNode};
+use bnet_model::project::{OutputsOrigin, Project, WholeNode};
 use bnet_model::text::{listed, plural};
-use indexmap::IndexSet;
 
+use super::order::NodeOrder;
 use crate::page::{Page, Table};
 use crate::pictures::plot;
 
@@ -86,8 +86,7 @@ pub(super) struct Grid<'a> {
     pub project: &'a Project,
     /// By node. Only the nodes that vary get a row.
     pub agreements: &'a [Agreement],
-    /// These nodes come before the others, which keep the model's order.
-    pub first_nodes: &'a [NodeId],
+    pub order: &'a NodeOrder,
     /// What the columns are, such as `state`.
     pub heading: &'a str,
     pub unset: Unset,
@@ -101,15 +100,21 @@ impl Grid<'_> {
             Detail::Brief => BRIEF_ROWS,
             Detail::Full => usize::MAX,
         };
+        let (mut on, mut off, mut unset) = (Vec::new(), Vec::new(), Vec::new());
+        for whole in self.project.join_levels(&self.order.nodes) {
+            match self.shared_level(&whole) {
+                None => {}
+                Some(None) => unset.push(whole.name),
+                Some(Some(0)) => off.push(whole.name),
+                Some(Some(level)) if whole.has_levels() => {
+                    on.push(format!("{}={level}", whole.name))
+                }
+                Some(Some(_)) => on.push(whole.name),
+            }
+        }
         let mut lines = Vec::new();
-        for (value, word) in [
-            (Some(true), "on"),
-            (Some(false), "off"),
-            (None, self.unset.word()),
-        ] {
-            let nodes = self.nodes_that(Agreement::Always(value));
-            if !nodes.is_empty() {
-                let names = nodes.iter().map(|&node| self.project.network.name(node));
+        for (names, word) in [(on, "on"), (off, "off"), (unset, self.unset.word())] {
+            if !names.is_empty() {
                 lines.push(format!("Always {word}: {}", listed(names, at_most)));
             }
         }
@@ -125,23 +130,37 @@ impl Grid<'_> {
 
     /// Whether a node that gets a row lacks a value in some column.
     pub fn has_unset_cell(&self, columns: &[PartialState]) -> bool {
-        let varying = self.nodes_that(Agreement::Varies);
+        let varying = self.varying_nodes();
         columns
             .iter()
             .any(|column| varying.iter().any(|node| column[node.index()].is_none()))
     }
 
     fn add_table(&self, page: &mut Page, first_number: usize, columns: &[PartialState]) {
-        let mut shown = self.nodes_that(Agreement::Varies);
+        let mut shown = self.project.join_levels(&self.varying_nodes());
         let varying = shown.len();
         if self.detail == Detail::Brief && varying > BRIEF_ROWS {
-            // The nodes that tell these columns apart deserve the room.
+            // The nodes that tell these columns apart deserve the room, as do named outputs.
             if columns.len() > 1 {
-                shown.retain(|node| {
+                let outputs = &self.order.outputs;
+                let is_kept = |node: &NodeId| {
                     let first = columns[0][node.index()];
                     columns.iter().any(|column| column[node.index()] != first)
-                });
+                        || outputs.origin == OutputsOrigin::Written && outputs.nodes.contains(node)
+                };
+                shown.retain(|whole| whole.parts.iter().any(is_kept));
             }
+            // Many inputs must leave room for the outputs.
+            let is_input =
+                |whole: &&WholeNode| self.project.is_input_or_part_of_one(whole.parts[0]);
+            let inputs = shown.iter().take_while(is_input).count();
+            let excess = shown.len().saturating_sub(BRIEF_ROWS);
+            shown.drain(
+                inputs
+                    .saturating_sub(excess)
+                    .max(BRIEF_ROWS / 2)
+                    .min(inputs)..inputs,
+            );
             shown.truncate(BRIEF_ROWS);
         }
         if !shown.is_empty() {
@@ -149,8 +168,8 @@ impl Grid<'_> {
             for number in first_number..first_number + columns.len() {
                 table.header.push(number.to_string());
             }
-            for whole in self.project.join_levels(&shown) {
-                self.add_rows(&mut table, &whole, columns);
+            for whole in &shown {
+                self.add_rows(&mut table, whole, columns);
             }
             page.table(table);
         }
@@ -182,32 +201,59 @@ impl Grid<'_> {
         }
     }
 
-    fn nodes_that(&self, agreement: Agreement) -> Vec<NodeId> {
-        let mut nodes: IndexSet<NodeId> = self.first_nodes.iter().copied().collect();
-        nodes.extend(self.project.network.nodes());
-        nodes.retain(|node| self.agreements[node.index()] == agreement);
-        nodes.into_iter().collect()
+    /// The level that a node has in every column, or `Some(None)` if no part ever has a value.
+    fn shared_level(&self, whole: &WholeNode) -> Option<Option<usize>> {
+        let agreement = |part: &NodeId| self.agreements[part.index()];
+        if whole
+            .parts
+            .iter()
+            .all(|it| agreement(it) == Agreement::Always(None))
+        {
+            return Some(None);
+        }
+        let level = whole.level(|part| match agreement(&part) {
+            Agreement::Always(value) => value,
+            Agreement::Varies => None,
+        });
+        level.map(Some)
+    }
+
+    /// The nodes that get a row. The parts of a node with levels all do, or none does.
+    fn varying_nodes(&self) -> Vec<NodeId> {
+        let mut varies: Vec<bool> = Vec::new();
+        for &agreement in self.agreements {
+            varies.push(agreement == Agreement::Varies);
+        }
+        for whole in self.project.nodes_with_levels() {
+            if self.shared_level(&whole).is_none() {
+                for part in whole.parts {
+                    varies[part.index()] = true;
+                }
+            }
+        }
+        let mut nodes = self.order.nodes.clone();
+        nodes.retain(|node| varies[node.index()]);
+        nodes
     }
 }
 
 /// Labelled states as an SVG picture, whose title says if some are missing.
 pub(super) fn picture(
     title: &str,
-    names: &Names,
+    order: &NodeOrder,
     columns: &[(String, PartialState)],
     unset: Unset,
     total: Option<usize>,
 ) -> String {
-    if total == Some(columns.len()) {
-        plot::grid(title, names, columns, unset.word())
-    } else {
-        plot::grid(
-            &format!("{title} (incomplete)"),
-            names,
-            columns,
-            unset.word(),
-        )
+    let mut title = title.to_owned();
+    if total != Some(columns.len()) {
+        title += " (incomplete)";
     }
+    let mut arranged = Vec::new();
+    for (label, values) in columns {
+        arranged.push((label.clone(), order.arrange(values)));
+    }
+    plot::grid(&title, &order.names(), &arranged, unset.word())
 }
 
 pub(super) fn space_of(state: &[bool]) -> PartialState {

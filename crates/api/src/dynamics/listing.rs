@@ -11,7 +11,8 @@ use bnet_engine::network::Subspace;
 use bnet_model::text::plural;
 
 use super::grid::{self, Agreement, COLUMNS, Detail, Grid, PLOT_COLUMNS, Unset};
-use super::rows::{JsonRows, write_csv_header, write_csv_values};
+use super::order::NodeOrder;
+use super::rows::JsonRows;
 use super::states::{StateKind, States, StatesQuestion};
 use crate::answer::Answer;
 use crate::caveat::Caveat;
@@ -27,6 +28,7 @@ const SUMMARY_WORK: u64 = 2 * WORK_PER_SECOND;
 pub struct Listing {
     model: Model,
     setup: Setup,
+    order: NodeOrder,
     kind: StateKind,
     search: Box<dyn Iterator<Item = Result<PartialState, Interrupted>>>,
     limit: usize,
@@ -69,6 +71,7 @@ impl Model {
         budget: &Budget,
     ) -> Result<Listing, Error> {
         let setup = self.setup(&question.pin)?;
+        let order = NodeOrder::new(self, &setup.pins, &question.outputs)?;
         let network = self.network();
         let search: Box<dyn Iterator<Item = _>> = match kind {
             StateKind::FixedPoint => {
@@ -82,6 +85,7 @@ impl Model {
         let mut listing = Listing {
             model: self.clone(),
             setup,
+            order,
             kind,
             search,
             limit: question.limit,
@@ -126,9 +130,9 @@ impl Listing {
 
     /// CSV is plain data, so the caller has to say it if the list is incomplete.
     pub fn write_csv(mut self, out: &mut impl Write) -> io::Result<Answer<()>> {
-        write_csv_header(out, &[], self.model.network().names())?;
-        for values in self.by_ref() {
-            write_csv_values(out, &values)?;
+        self.order.write_csv_header(out, &[])?;
+        while let Some(values) = self.next() {
+            self.order.write_csv_values(out, &values)?;
             out.flush()?;
         }
         Ok(self.answer(()))
@@ -141,9 +145,10 @@ impl Listing {
             StateKind::TrapSpace => self.summarise_trap_spaces(),
         };
         let project = self.model.project().clone();
+        let order = self.order.clone();
         let grid = Grid {
             project: &project,
-            first_nodes: &[],
+            order: &order,
             unset: Unset::Free,
             agreements: &agreements,
             heading: match self.kind {
@@ -183,13 +188,7 @@ impl Listing {
         for (index, space) in self.waiting.iter().take(PLOT_COLUMNS).enumerate() {
             columns.push(((index + 1).to_string(), space.clone()));
         }
-        grid::picture(
-            title,
-            self.model.network().names(),
-            &columns,
-            Unset::Free,
-            total,
-        )
+        grid::picture(title, &self.order, &columns, Unset::Free, total)
     }
 
     fn summarise_fixed_points(&mut self) -> (String, Vec<Agreement>) {

@@ -7,6 +7,7 @@ mod census;
 mod counts;
 mod grid;
 mod listing;
+mod order;
 mod reach;
 mod record;
 mod rows;

@@ -6,10 +6,12 @@ use bnet_engine::budget::Budget;
 use bnet_engine::influence::Goal;
 use bnet_engine::long_run::{self, Destination, Path, Stopped, Update};
 use bnet_engine::network::{NodeId, NodeValues, Pins, State, Subspace};
+use bnet_model::project::OutputsOrigin;
 use bnet_model::text::{listed, plural, quoted};
 use serde::{Serialize, Serializer};
 
-use super::rows::{NamedRow, write_csv_header, write_csv_values};
+use super::order::NodeOrder;
+use super::rows::NamedRow;
 use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::error::{Error, Problem};
@@ -21,11 +23,15 @@ use crate::values::Values;
 
 /// The most values in a title, or in one cell of the table.
 const VALUES_IN_BRIEF: usize = 12;
+/// The most outputs that get a column without having been named.
+const DEFAULT_OUTPUT_COLUMNS: usize = 6;
 
 #[derive(Clone, Debug, Default)]
 pub struct ReachQuestion {
     /// Lists such as `A=1,B=0`, held besides and over the model's own pins.
     pub pin: Vec<String>,
+    /// Lists such as `A,B`: the nodes to show first, in place of the model's outputs.
+    pub outputs: Vec<String>,
     pub start: StartOptions,
     /// Values such as `A=1,B=0`, or the name of a `fixed` line for a fixed point with its values.
     pub to: String,
@@ -37,6 +43,7 @@ pub struct Reach {
     pub path: Option<Path>,
     pub update: Update,
     model: Model,
+    order: NodeOrder,
     /// The target in words.
     target: String,
     pins: Pins,
@@ -54,6 +61,7 @@ impl Model {
             setup.pins.extend(self.values(&question.pin, "--pin")?);
         }
         let pins = setup.pins;
+        let order = NodeOrder::new(self, &pins, &question.outputs)?;
         let start = self.start(&question.start, &pins)?;
         let mut caveats = setup.caveats;
         caveats.extend_from_slice(&start.caveats);
@@ -62,7 +70,7 @@ impl Model {
         let possible = &start.possible;
         let (target, outcome) = match goal {
             Goal::Values(values) => {
-                let target = Values::new(network, &values).text(VALUES_IN_BRIEF);
+                let target = in_brief(self, &values);
                 let to = Destination::Values(values);
                 let path = long_run::find_path(network, &pins, possible, &to, update, budget);
                 (target, path)
@@ -95,12 +103,21 @@ impl Model {
             path,
             update,
             model: self.clone(),
+            order,
             target,
             pins,
             start,
         };
         Ok(Answer::whole(reach, caveats))
     }
+}
+
+/// `A=1, E2F1=2 and 3 more`.
+fn in_brief(model: &Model, values: &NodeValues) -> String {
+    listed(
+        model.project().describe_values(values).split(", "),
+        VALUES_IN_BRIEF,
+    )
 }
 
 fn unknown(stopped: Stopped) -> Error {
@@ -132,18 +149,27 @@ impl Reach {
         let mut page = Page::new();
         page.paragraph(self.verdict());
         if !self.pins.is_empty() {
-            page.line(format!("Pinned: {}", self.named(&self.pins)));
+            page.line(format!("Pinned: {}", self.describe(&self.pins)));
         }
         let Some(path) = &self.path else {
             return page;
         };
+        let mut given_inputs = NodeValues::new();
+        for input in self.model.free_inputs(&self.pins) {
+            if let Some(&value) = self.start.possible.get(&input) {
+                given_inputs.insert(input, value);
+            }
+        }
+        if !given_inputs.is_empty() {
+            page.line(format!("Inputs: {}", in_brief(&self.model, &given_inputs)));
+        }
         let mut other_nodes = path.needs.0.clone();
         let mut inputs = NodeValues::new();
         for input in &self.start.inputs_left_to_chance {
             inputs.extend(other_nodes.remove_entry(input));
         }
         if !inputs.is_empty() {
-            let inputs = self.named(&inputs);
+            let inputs = self.describe(&inputs);
             page.line(format!(
                 "Of the inputs left to chance, the path needs: {inputs}"
             ));
@@ -151,26 +177,58 @@ impl Reach {
             page.line("The path works for any values of the inputs left to chance.");
         }
         if !other_nodes.is_empty() {
-            let values = self.named(&other_nodes);
+            let values = self.describe(&other_nodes);
             page.line(format!(
                 "Of the other nodes left to chance, it starts with: {values}"
             ));
         }
         if path.states.len() > 1 {
-            page.table(match self.update {
+            let mut table = match self.update {
                 Update::Asynchronous => self.table_of_flips(&path.states),
                 Update::Synchronous => self.table_of_joint_steps(&path.states),
-            });
+            };
+            self.insert_outputs(&mut table, &path.states);
+            page.table(table);
         }
         page
     }
 
+    /// Puts the value of each output after each step beside the step's number. Outputs that the
+    /// user has not named are shown only if they change.
+    fn insert_outputs(&self, table: &mut Table, states: &[State]) {
+        let outputs = &self.order.outputs;
+        let mut columns = self.model.project().join_levels(&outputs.nodes);
+        if outputs.origin == OutputsOrigin::AllNodes {
+            return;
+        }
+        if outputs.origin == OutputsOrigin::Unread {
+            let changes = |part: &NodeId| {
+                let first = states[0][part.index()];
+                states.iter().any(|state| state[part.index()] != first)
+            };
+            columns.retain(|whole| whole.parts.iter().any(changes));
+            columns.truncate(DEFAULT_OUTPUT_COLUMNS);
+        }
+        for whole in columns.iter().rev() {
+            table.header.insert(1, whole.name.clone());
+            for (row, state) in table.rows.iter_mut().zip(&states[1..]) {
+                // The path may leave an output as it started, whichever way that was.
+                let level = whole.level(|part| {
+                    let has_changed = state[part.index()] != states[0][part.index()];
+                    let changed_value = has_changed.then_some(state[part.index()]);
+                    changed_value.or(self.relied_on(part, state))
+                });
+                row.insert(1, level.map_or("*".to_owned(), |level| level.to_string()));
+            }
+        }
+    }
+
     /// A row for each state of the path. There is only the header if the target is unreachable.
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
-        write_csv_header(out, &["step"], self.model.network().names())?;
+        self.order.write_csv_header(out, &["step"])?;
         for (step, state) in self.states().iter().enumerate() {
             write!(out, "{step},")?;
-            write_csv_values(out, state)?;
+            self.order.write_csv_values(out, state)?;
         }
         Ok(())
     }
@@ -201,7 +259,7 @@ impl Reach {
                     |regulator| self.relied_on(regulator, before),
                     |regulator| before[regulator.index()] != states[0][regulator.index()],
                 );
-                let mut reason = self.named(&reasons).text(VALUES_IN_BRIEF);
+                let mut reason = in_brief(&self.model, &reasons);
                 if reasons.is_empty() {
                     reason = "a constant rule".to_owned();
                 }
@@ -252,6 +310,10 @@ impl Reach {
             Update::Asynchronous => "asynchronous",
             Update::Synchronous => "synchronous",
         }
+    }
+
+    fn describe(&self, values: &NodeValues) -> String {
+        self.model.project().describe_values(values)
     }
 
     fn named(&self, values: &NodeValues) -> Values {

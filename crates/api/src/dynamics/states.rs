@@ -16,6 +16,8 @@ use crate::defaults;
 pub struct StatesQuestion {
     /// Lists such as `A=1,B=0`, held besides and over the model's own pins.
     pub pin: Vec<String>,
+    /// Lists such as `A,B`: the nodes to show first, in place of the model's outputs.
+    pub outputs: Vec<String>,
     /// The most results to list.
     pub limit: usize,
 }
@@ -24,6 +26,7 @@ impl Default for StatesQuestion {
     fn default() -> Self {
         Self {
             pin: Vec::new(),
+            outputs: Vec::new(),
             limit: defaults::DATA_LIMIT,
         }
     }

@@ -7,14 +7,15 @@ use bnet_engine::completeness::Completeness;
 use bnet_engine::dynamics::{self, Attractor, AttractorOptions, Starts, percentage};
 use bnet_engine::long_run::lie_in_attractors;
 use bnet_engine::network::PartialState;
-use bnet_engine::network::Pins;
+use bnet_engine::network::{Network, Pins};
 use bnet_model::text::plural;
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
 use super::attractors_question::AttractorsQuestion;
 use super::grid::{self, Agreement, COLUMNS, Detail, Grid, PLOT_COLUMNS, Unset, space_of};
-use super::rows::{NamedRow, write_csv_header, write_csv_values};
+use super::order::NodeOrder;
+use super::rows::NamedRow;
 use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::error::Error;
@@ -30,6 +31,7 @@ const COMPARISON_WORK: u64 = WORK_PER_SECOND;
 #[derive(Clone, Debug)]
 pub struct SynchronousAttractors {
     pub(super) model: Model,
+    order: NodeOrder,
     pub pins: Pins,
     /// Largest basin first.
     pub found: Vec<Attractor>,
@@ -49,12 +51,14 @@ impl Model {
         budget: &Budget,
     ) -> Result<Answer<SynchronousAttractors>, Error> {
         let Setup { pins, mut caveats } = setup;
+        let order = NodeOrder::new(self, &pins, &question.outputs)?;
         let options = AttractorOptions {
             limit: question.limit,
             samples: question.samples,
             seed,
         };
-        let search = dynamics::attractors(self.network(), &pins, options, budget);
+        let held = with_constant_nodes(self.network(), &pins);
+        let search = dynamics::attractors(self.network(), &held, options, budget);
         if search.found.is_empty() && search.completeness == Completeness::Time {
             return Err(Error::out_of_time());
         }
@@ -85,6 +89,7 @@ impl Model {
         }
         let attractors = SynchronousAttractors {
             model: self.clone(),
+            order,
             pins,
             found: search.found,
             starts: search.starts,
@@ -92,6 +97,19 @@ impl Model {
         };
         Ok(Answer::so_far(attractors, search.completeness, caveats))
     }
+}
+
+/// The pins, and the nodes whose rule is `0` or `1`. As in BoolNet, such a node is a knock-out or an
+/// over-expression, so the states in which it has the other value belong to no basin.
+fn with_constant_nodes(network: &Network, pins: &Pins) -> Pins {
+    let mut held = Pins::new();
+    for (node, rule) in network.nodes().zip(network.rules()) {
+        if rule.regulators.is_empty() {
+            held.insert(node, rule.evaluate(&[]));
+        }
+    }
+    held.extend(pins);
+    held
 }
 
 impl SynchronousAttractors {
@@ -180,7 +198,7 @@ impl SynchronousAttractors {
                 .collect();
             let grid = Grid {
                 project: self.model.project(),
-                first_nodes: &[],
+                order: &self.order,
                 unset: Unset::Oscillating,
                 agreements: &grid::agreements(self.model.network().len(), &steps),
                 heading: "step",
@@ -231,7 +249,7 @@ impl SynchronousAttractors {
         }
         let grid = Grid {
             project: self.model.project(),
-            first_nodes: &[],
+            order: &self.order,
             unset: Unset::Oscillating,
             agreements: &agreements,
             heading: "attractor",
@@ -250,17 +268,14 @@ impl SynchronousAttractors {
         } else {
             "basin"
         };
-        write_csv_header(
-            out,
-            &["attractor", basin, "step"],
-            self.model.network().names(),
-        )?;
+        self.order
+            .write_csv_header(out, &["attractor", basin, "step"])?;
         for (index, attractor) in self.found.iter().enumerate() {
             let share = self.share(attractor);
             let share = share.map(|share| share.to_string()).unwrap_or_default();
             for (step, state) in attractor.states.iter().enumerate() {
                 write!(out, "{},{share},{step},", index + 1)?;
-                write_csv_values(out, state)?;
+                self.order.write_csv_values(out, state)?;
             }
         }
         Ok(())
@@ -284,7 +299,7 @@ impl SynchronousAttractors {
         let total = completeness.is_complete().then_some(total);
         grid::picture(
             "Synchronous attractors",
-            self.model.network().names(),
+            &self.order,
             &columns,
             Unset::Oscillating,
             total,

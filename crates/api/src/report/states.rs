@@ -90,6 +90,7 @@ impl Reporter<'_> {
         StatesQuestion {
             pin: self.pin.clone(),
             limit: self.limit,
+            ..StatesQuestion::default()
         }
     }
 

@@ -25,7 +25,8 @@ const WORK_WITHOUT_DEADLINE: u64 = 20 * WORK_PER_SECOND;
 /// No further pair of networks is remembered once those so far have so many nodes.
 const MAX_REMEMBERED_NODES: usize = 1 << 21;
 
-/// An input, with the pins for each value that it can have. These all name the same nodes.
+/// An input, with the pins for each value that it can have, from the lowest. These all name the
+/// same nodes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
     pub choices: Vec<Pins>,
@@ -52,6 +53,7 @@ impl Versions {
     ) -> Differences {
         let mut search = Search::new(self, inputs, outputs);
         let outcome = search.run(pins, limit, budget);
+        search.simplify(&budget.with_work_limit(WORK_PER_STEP));
         let completeness = match outcome {
             Err(stopped) if search.found.is_empty() => stopped.completeness(),
             _ => Completeness::Complete,
@@ -114,7 +116,8 @@ impl<'a> Search<'a> {
             match prove(versions, pins, self.outputs, &briefly) {
                 Attempt::Proven => return Ok(()),
                 Attempt::FailedIn(state) => {
-                    self.try_quickly(&self.with_inputs_of(&state, pins), &briefly);
+                    let row = self.with_inputs_of(&state, pins);
+                    self.found.extend(self.try_quickly(&row, &briefly));
                 }
                 Attempt::Undecided => {}
             }
@@ -142,29 +145,42 @@ impl<'a> Search<'a> {
                 }
                 row.extend(&input.choices[choice]);
             }
-            self.try_quickly(&row, budget);
+            if self.found.iter().all(|known| known.pins != row) {
+                self.found.extend(self.try_quickly(&row, budget));
+            }
             if self.found.len() >= limit || budget.check().is_err() {
                 return;
             }
         }
     }
 
-    /// Notes the difference under these pins, if there is one and it is easy to see.
-    fn try_quickly(&mut self, row: &Pins, budget: &Budget) {
-        if self.found.iter().any(|known| known.pins == *row) {
-            return;
+    /// The difference under these pins, if there is one and it is easy to see.
+    fn try_quickly(&self, row: &Pins, budget: &Budget) -> Option<Difference> {
+        let left = self.versions.residuals(row, self.outputs, budget).ok()?;
+        if left.are_same {
+            return None;
         }
-        let Ok(left) = self.versions.residuals(row, self.outputs, budget) else {
-            return;
-        };
         // A solver remembers a failure, and the exact search must be free to try harder.
-        let before = PhenotypeSolver::new(self.versions.before.update);
-        let after = PhenotypeSolver::new(self.versions.after.update);
-        if !left.are_same
-            && let Ok(before) = before.solve(&left.before, budget)
-            && let Ok(after) = after.solve(&left.after, budget)
-        {
-            self.found.extend(Difference::between(row, before, after));
+        let before = PhenotypeSolver::new(self.versions.before.update).solve(&left.before, budget);
+        let after = PhenotypeSolver::new(self.versions.after.update).solve(&left.after, budget);
+        Difference::between(row, before.ok()?, after.ok()?)
+    }
+
+    /// Turns off each input that an example can do without, and drops the repeats that result.
+    fn simplify(&mut self, budget: &Budget) {
+        for mut example in std::mem::take(&mut self.found) {
+            for input in self.inputs {
+                let mut simpler = example.pins.clone();
+                simpler.extend(&input.choices[0]);
+                if simpler != example.pins
+                    && let Some(difference) = self.try_quickly(&simpler, budget)
+                {
+                    example = difference;
+                }
+            }
+            if !self.found.contains(&example) {
+                self.found.push(example);
+            }
         }
     }
 

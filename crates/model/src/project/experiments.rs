@@ -124,13 +124,23 @@ impl Project {
                 origin: OutputsOrigin::Written,
             };
         }
+        // A node with levels is read, or not, as a whole. Its first part stands for it.
+        let mut first_part: Vec<NodeId> = self.network.nodes().collect();
+        for whole in self.nodes_with_levels() {
+            for part in &whole.parts {
+                first_part[part.index()] = whole.parts[0];
+            }
+        }
         let mut is_read = vec![false; self.network.len()];
         for node in self.network.nodes() {
             for &regulator in &self.network.rule(node).regulators {
-                if regulator != node {
-                    is_read[regulator.index()] = true;
+                if first_part[regulator.index()] != first_part[node.index()] {
+                    is_read[first_part[regulator.index()].index()] = true;
                 }
             }
+        }
+        for node in self.network.nodes() {
+            is_read[node.index()] = is_read[first_part[node.index()].index()];
         }
         let mut nodes: Vec<NodeId> = self.network.nodes().collect();
         let mut origin = OutputsOrigin::AllNodes;

@@ -8,10 +8,13 @@ mod charts;
 mod fates;
 mod fit;
 mod matrix;
+mod phenotypes;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use canvas::first_of;
 pub use charts::{over_time, ranking};
 pub use fates::{FateBars, FateCourse, fate_bars, fate_courses};
 pub use fit::{TimeCourse, fit};
 pub use matrix::{grid, heat_map};
+pub use phenotypes::{Behaviour, MapPanel, MapRow, PhenotypeMap, phenotype_map};

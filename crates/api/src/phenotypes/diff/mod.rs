@@ -1,0 +1,185 @@
+//! What a change to a model did: to its rules, to its phenotypes, and to its checks.
+
+mod checks;
+mod data;
+mod open;
+mod page;
+mod pair;
+mod rules;
+
+use bnet_engine::budget::Budget;
+use bnet_engine::completeness::Completeness;
+use bnet_engine::diff::{Difference, Versions};
+use bnet_engine::network::{NodeId, Pins};
+use bnet_model::project::WholeNode;
+
+use self::checks::{CheckChange, changed_checks};
+use self::pair::Pair;
+use self::rules::{RuleChange, changed_rules};
+use super::conditions::{Condition, ConditionOptions, combinations, ensure_rows_fit, free_inputs};
+use crate::answer::Answer;
+use crate::error::Error;
+use crate::model::{Model, Setup};
+
+/// The most examples for one condition, where the combinations of the inputs are too many to list.
+const EXAMPLES: usize = 5;
+
+#[derive(Clone, Debug, Default)]
+pub struct DiffQuestion {
+    /// Lists such as `A=1,B=0`, held in both versions, besides and over their own pins.
+    pub pin: Vec<String>,
+    /// Lists such as `A,B`, in place of the outputs that the versions name.
+    pub outputs: Vec<String>,
+    pub conditions: ConditionOptions,
+}
+
+/// Its nodes are those of [`Versions`], so those of the new version keep their ids.
+#[derive(Clone, Debug)]
+pub struct Diff {
+    new: Model,
+    versions: Versions,
+    rules: Vec<RuleChange>,
+    /// Sentences on other changes that bear on the comparison.
+    remarks: Vec<String>,
+    /// There are none if the versions share no node, and then no groups either.
+    outputs: Vec<NodeId>,
+    /// The pins that both versions have in all rows.
+    common: Pins,
+    inputs: Vec<WholeNode>,
+    groups: Vec<DiffGroup>,
+    checks: Vec<CheckChange>,
+}
+
+/// How one condition compares.
+#[derive(Clone, Debug)]
+struct DiffGroup {
+    condition: Condition,
+    differences: Vec<Difference>,
+    /// `None` if the combinations of the inputs were searched, so that the differences are examples.
+    cases: Option<usize>,
+    /// The cases that could not be compared. A search that is undecided counts as one.
+    unknown: usize,
+    completeness: Completeness,
+}
+
+impl Model {
+    /// Compares this model, as the old version, with a new one. Nodes are matched by name.
+    pub fn diff(
+        &self,
+        new: &Model,
+        question: &DiffQuestion,
+        budget: &Budget,
+    ) -> Result<Answer<Diff>, Error> {
+        let pair = Pair::new(self, new, budget)?;
+        // A file that was added or deleted is no reason to refuse the names in the question.
+        let blank = DiffQuestion::default();
+        let question = if pair.shares_nodes() {
+            question
+        } else {
+            &blank
+        };
+        let Setup { pins, mut caveats } = pair.setup(&question.pin)?;
+        let outputs = pair.outputs(&question.outputs, &mut caveats)?;
+        let mut diff = Diff {
+            new: new.clone(),
+            rules: changed_rules(self, new, budget)?,
+            remarks: pair.remarks(),
+            inputs: pair.inputs(&pins),
+            versions: pair.versions.clone(),
+            outputs,
+            common: pins,
+            groups: Vec::new(),
+            checks: Vec::new(),
+        };
+        if !diff.outputs.is_empty() {
+            let conditions = pair.conditions(&question.conditions, &diff.common, &mut caveats)?;
+            // The checks are judged last, and must have some time left.
+            let share = if new.project().checks.is_empty() {
+                1.0
+            } else {
+                0.75
+            };
+            diff.compare(conditions, &budget.fraction(share))?;
+        }
+        diff.checks = changed_checks(self, new, budget)?;
+
+        let mut completeness = Completeness::Complete;
+        for group in &diff.groups {
+            completeness = completeness.and(group.completeness);
+        }
+        Ok(Answer::so_far(diff, completeness, caveats))
+    }
+}
+
+impl Diff {
+    /// Whether the phenotypes are the same in every case. `None` if that is unknown.
+    pub fn is_same(&self) -> Option<bool> {
+        if self.outputs.is_empty() {
+            return Some(self.rules.is_empty());
+        }
+        if self.differences().next().is_some() {
+            return Some(false);
+        }
+        let is_proven = self.groups.iter().all(|group| group.unknown == 0);
+        is_proven.then_some(true)
+    }
+
+    /// The cases in which the phenotypes differ.
+    pub fn differences(&self) -> impl Iterator<Item = &Difference> {
+        self.groups.iter().flat_map(|group| &group.differences)
+    }
+
+    /// The cases that can be listed are compared first, all at once, since they are quick.
+    fn compare(&mut self, conditions: Vec<Condition>, budget: &Budget) -> Result<(), Error> {
+        let mut rows = Vec::new();
+        for condition in conditions {
+            let pins = condition.pins_over(&self.common);
+            let cases = combinations(&pins, &free_inputs(&self.inputs, &pins));
+            self.groups.push(DiffGroup {
+                condition,
+                differences: Vec::new(),
+                cases: cases.as_ref().map(Vec::len),
+                unknown: 0,
+                completeness: Completeness::Complete,
+            });
+            rows.extend(cases.unwrap_or_default());
+            ensure_rows_fit(rows.len())?;
+        }
+        let mut searches = self.groups.iter().filter(|it| it.cases.is_none()).count();
+        let listing_budget = budget.turn_among(searches + 1);
+        let compared = self
+            .versions
+            .compare_each(&rows, &self.outputs, &listing_budget);
+        let mut compared = compared.into_iter();
+        for group in &mut self.groups {
+            if let Some(cases) = group.cases {
+                for outcome in compared.by_ref().take(cases) {
+                    match outcome {
+                        Ok(difference) => group.differences.extend(difference),
+                        Err(stopped) => group.note_unknown(stopped.completeness()),
+                    }
+                }
+                continue;
+            }
+            let pins = group.condition.pins_over(&self.common);
+            let inputs = free_inputs(&self.inputs, &pins);
+            let turn = budget.turn_among(searches);
+            searches -= 1;
+            let search = self
+                .versions
+                .search(&pins, &inputs, &self.outputs, EXAMPLES, &turn);
+            group.differences = search.found;
+            if !search.completeness.is_complete() {
+                group.note_unknown(search.completeness);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl DiffGroup {
+    fn note_unknown(&mut self, cut: Completeness) {
+        self.unknown += 1;
+        self.completeness = self.completeness.and(cut);
+    }
+}

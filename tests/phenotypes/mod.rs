@@ -1,0 +1,238 @@
+//! `phenotypes` and `diff`, and the order and the levels in other listings, through the binary.
+
+use std::fmt::Write;
+
+use crate::common::{Folder, Run};
+
+const MODELS: &str = "targets, factors
+Dose_b1, Dose_b1
+Dose_b2, Dose_b1 & Dose_b2
+Noise, Noise
+p53, Dose_b2 & !Mdm2
+Mdm2, p53
+Arrest_b1, Dose_b1
+Arrest_b2, Arrest_b1 & p53
+Spare, Noise
+#@ outputs Arrest, p53
+#@ condition high: Dose=2
+#@ expect no p53 when Dose=1
+--- new.bnet
+targets, factors
+Dose_b1, Dose_b1
+Dose_b2, Dose_b2 & Dose_b1
+Noise, Noise
+p53, Dose_b1 & !Mdm2 & !Wip1
+Mdm2, p53 | p53 & Noise
+Wip1, Noise
+Arrest_b1, Dose_b1
+Arrest_b2, Arrest_b1 & p53
+#@ outputs Arrest, p53
+#@ condition high: Dose=2
+#@ expect no p53  when Dose=1
+--- swap.bnet
+targets, factors
+A, B
+B, A
+#@ set update=synchronous
+--- unread.bnet
+targets, factors
+X_b1, In
+X_b2, In & X_b1
+Y_b1, X_b1
+Y_b2, X_b1 & Y_b1
+--- rows.csv
+name;Mdm2;Dose
+=odd, name;0.0;2
+;;1
+--- typo.csv
+Mdm3
+0
+--- cell.csv
+Mdm2,Dose\r
+\r
+0,1\r
+0,3\r
+";
+
+fn transcript(folder: &Folder, commands: &[&str]) -> String {
+    let mut text = String::new();
+    for command in commands {
+        let Run {
+            status,
+            stdout,
+            stderr,
+        } = folder.run(command);
+        writeln!(text, "$ bnet {command}\n{stderr}{stdout}status {status}\n").unwrap();
+    }
+    text
+}
+
+#[test]
+fn tables() {
+    insta::assert_snapshot!(transcript(
+        &Folder::with(MODELS),
+        &[
+            "phenotypes model.bnet --mutant Mdm2=0",
+            "phenotypes model.bnet --knock-outs --outputs p53",
+            "phenotypes model.bnet --conditions rows.csv --pin Noise=0 --csv",
+            "phenotypes model.bnet --pin Dose=2,Noise=0 --outputs p53,Arrest_b1 --json",
+            "phenotypes swap.bnet",
+            "phenotypes unread.bnet",
+            "phenotypes model.bnet --conditions typo.csv",
+            "phenotypes model.bnet --conditions cell.csv",
+            "phenotypes model.bnet --mutant Mdm2=2",
+            "phenotypes model.bnet --timeout 0",
+        ]
+    ));
+}
+
+#[test]
+fn comparisons() {
+    let folder = Folder::with(MODELS);
+    let model = folder.read("model.bnet");
+    folder.write(
+        "pinned.bnet",
+        model.replace("Dose=2", "Mdm2=0") + "#@ pin Dose=0\n",
+    );
+    folder.write("loose.bnet", "targets, factors\nA, B\nB, A\n");
+    insta::assert_snapshot!(transcript(
+        &folder,
+        &[
+            "diff model.bnet new.bnet",
+            "diff model.bnet new.bnet --format markdown",
+            "diff model.bnet new.bnet --pin Dose=1,Noise=0 --outputs p53 --json",
+            "diff model.bnet new.bnet --pin Noise=0 --csv",
+            "diff model.bnet model.bnet",
+            "diff model.bnet pinned.bnet",
+            "diff swap.bnet loose.bnet",
+            "diff model.bnet new.bnet --outputs Wip1",
+        ]
+    ));
+}
+
+#[test]
+fn listings_have_inputs_and_outputs_first_and_name_levels() {
+    insta::assert_snapshot!(transcript(
+        &Folder::with(MODELS),
+        &[
+            "fixed-points new.bnet --pin Dose=1,Mdm2=0",
+            "fixed-points model.bnet --outputs Spare --csv",
+            "trap-spaces model.bnet --pin Dose=2",
+            "attractors unread.bnet --outputs Y",
+            "reach model.bnet --initial Dose=2 --others 0 --to Arrest=2",
+        ]
+    ));
+}
+
+/// Twelve inputs, and an output that reads them as `rule` does.
+fn with_many_inputs(rule: &str) -> String {
+    let mut text = "targets, factors\n".to_owned();
+    for input in 0..12 {
+        writeln!(text, "x{input}, x{input}").unwrap();
+    }
+    format!("{text}Both, x0 & x1\nOut, {rule}\n#@ outputs Out\n")
+}
+
+#[test]
+fn past_1024_combinations_a_table_asks_for_pins_and_a_comparison_searches() {
+    let folder = Folder::with(&with_many_inputs("Both | x2"));
+    folder.write("same.bnet", with_many_inputs("x0 & x1 | x2"));
+    folder.write("other.bnet", with_many_inputs("Both | x2 & !(x7 & x11)"));
+    insta::assert_snapshot!(transcript(
+        &folder,
+        &[
+            "phenotypes model.bnet",
+            "phenotypes model.bnet --pin x10=0,x11=0",
+            "diff model.bnet same.bnet",
+            "diff model.bnet other.bnet",
+            "diff model.bnet same.bnet --timeout 0",
+        ]
+    ));
+}
+
+#[test]
+fn recording_keeps_the_text_and_adds_nothing_twice() {
+    let text = "targets, factors\r\nI, I # the dose\r\nA, I & !A\r\n# The end.";
+    let folder = Folder::with("");
+    folder.write("model.bnet", text);
+    folder.json("phenotypes model.bnet --record --mutant I=1");
+    let recorded = folder.read("model.bnet");
+    let checks = "#@ expect phenotypes (A=0) when I=0\r\n#@ expect phenotypes (A=~) when I=1\r\n";
+    assert_eq!(recorded, format!("{text}\r\n{checks}"));
+    folder.json("phenotypes model.bnet --record");
+    assert_eq!(folder.read("model.bnet"), recorded);
+
+    let changed = recorded.replace("I & !A", "I");
+    folder.write("model.bnet", &changed);
+    let run = folder.run("phenotypes model.bnet --record");
+    assert!(
+        run.stdout.contains("The table contradicts line 6."),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(folder.read("model.bnet"), changed);
+
+    folder.run("convert model.bnet -o model.sbml");
+    let foreign = folder.read("model.sbml");
+    assert_eq!(folder.run("phenotypes model.sbml --record").status, 2);
+    assert_eq!(folder.read("model.sbml"), foreign);
+}
+
+#[test]
+fn the_heat_map_keeps_a_name_as_text_and_splits_a_cell_with_two_attractors() {
+    let folder = Folder::with("targets, factors\nA, A | B\nB, A\n--- rows.csv\nname,A\n<b>&,0\n");
+    folder.json("phenotypes model.bnet --outputs B --conditions rows.csv --plot map.svg");
+    let svg = folder.read("map.svg");
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let mut texts = document.descendants().filter_map(|node| node.text());
+    assert!(texts.any(|text| text.trim() == "<b>&"));
+    let count = |colour| svg.matches(colour).count();
+    // The legend has one square of each.
+    assert_eq!([count("#DD8400"), count("#BEDCF4")], [2, 3]);
+}
+
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let folder = Folder::with("");
+    let on = |threads| {
+        let mut command =
+            folder.command("phenotypes $EXAMPLES/drosophila.bnet --knock-outs --json");
+        let run = Run::of(command.env("RAYON_NUM_THREADS", threads));
+        assert_eq!(run.status, 0);
+        run.stdout
+    };
+    assert_eq!(on("1"), on("5"));
+}
+
+#[cfg(unix)]
+#[test]
+fn git_can_use_it_as_its_difftool() {
+    let linked = "targets, factors\nA, In\n#@ network \"prior.sif\"\n#@ condition off: Far=0\n";
+    let folder = Folder::with("--- models/prior.sif\nIn 1 A\nFar 0 A\n");
+    folder.write("models/cell.bnet", linked);
+    folder.write_program(
+        "tool",
+        concat!("exec '", env!("CARGO_BIN_EXE_bnet"), "' \"$@\""),
+    );
+    let run = folder.shell(
+        r#"export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
+        git init -q && git config user.name Test && git config user.email test@example.org
+        git config difftool.bnet.cmd './tool diff "$LOCAL" "$REMOTE" --path "$MERGED" --outputs A'
+        git add . && git commit -qm First
+        printf 'targets, factors\nB, !B\n' > models/new.bnet
+        sed 's/^A, In/A, In \& Far/' models/cell.bnet > edited && mv edited models/cell.bnet
+        git add . && git commit -qm Second
+        git difftool -y -t bnet HEAD~ HEAD -- '*.bnet' 2>&1
+        rm models/prior.sif
+        git difftool -y -t bnet HEAD HEAD~ -- '*.bnet' 2>&1"#,
+    );
+    insta::assert_snapshot!(run.stdout);
+}
+
+#[test]
+fn a_constant_node_starts_at_its_value_as_in_boolnet() {
+    let folder = Folder::with("targets, factors\nA, 1\nB, A & B | !A & !C\nC, C\n");
+    let basins = &folder.json("attractors model.bnet")["basins"];
+    let one_of_four = serde_json::json!({"share": 0.25, "states": "1"});
+    assert_eq!(*basins, serde_json::Value::Array(vec![one_of_four; 4]));
+}
