@@ -2,6 +2,8 @@
 #![cfg(unix)]
 
 mod common;
+#[path = "files/formats.rs"]
+mod formats;
 
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};

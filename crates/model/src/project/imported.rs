@@ -181,3 +181,89 @@ fn read_companion(
     }
     Ok(None)
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::findings::lint;
+    use crate::formats::loose_names;
+    use crate::project::{Document, FileType, Memory};
+    use crate::text::testing::lines_and_codes;
+
+    /// What `check` says about a file of any format.
+    fn findings(source: &Arc<Source>) -> Vec<Diagnostic> {
+        let files = Memory(Vec::new());
+        let file_type = FileType::of(source);
+        let Some(format) = file_type.imported_format() else {
+            let document = Document::new(source.clone(), file_type.kind(), &files, None);
+            return lint(&document).remove(0).diagnostics;
+        };
+        match Imported::read(source, format, None, &files) {
+            Ok(imported) => {
+                let document = Document::Model(imported.project_to_lint(&files));
+                imported.findings(&lint(&document)[0].diagnostics)
+            }
+            Err(mut files) => files.remove(0).errors,
+        }
+    }
+
+    #[test]
+    fn lints_stand_on_the_lines_of_the_user_s_file() {
+        let text = "# Wound healing\nWound = True\n\n\
+            Snail* = Wound or (Wound and Cadherin)\n\
+            Cadherin* = not Snial\n";
+        let source = Arc::new(Source::new("emt.txt", text));
+        let found = findings(&source);
+        let expected = [
+            (1, "import-loss"),
+            (4, "idle-regulator"),
+            (5, "likely-typo"),
+        ];
+        assert_eq!(lines_and_codes(&source, &found), expected);
+        assert_eq!(found[2].span.of(text), "Snial");
+        assert!(found.iter().all(|finding| finding.fixes.is_empty()));
+    }
+
+    /// The text with a few pieces removed, added or replaced.
+    fn damaged(rng: &mut Rng, text: &str) -> String {
+        let pieces: Vec<char> = "01AiI,;\t\r\n \"#*=+-.:()<{$é\u{a0}".chars().collect();
+        let mut characters: Vec<char> = text.chars().collect();
+        for _ in 0..rng.usize(1..5) {
+            let start = rng.usize(..=characters.len());
+            let end = (start + rng.usize(..3).pow(3)).min(characters.len());
+            characters.drain(start..end);
+            if rng.bool() {
+                characters.insert(start, pieces[rng.usize(..pieces.len())]);
+            }
+        }
+        String::from_iter(characters)
+    }
+
+    #[test]
+    fn damaged_files_of_any_format_get_findings_within_their_text() {
+        let mut rng = Rng::with_seed(8);
+        for text in [
+            "from,to,sign,note\nA,B,1,\"x\ny\"\nB,and1,-1,\nand1,C,1,\n",
+            "source\ttarget\tis_directed\tis_stimulation\tis_inhibition\nA\tB\t1\t1\t0\n",
+            "node1 pp node2\nA\t1\tB\t0.5\nprotein kinase C\n",
+            "TR::CellLine;TR:AI;DA:ALL;dv:a\n1;0;12,500;n/a\n1;1;0,5;1.000\n",
+            "A = B = True\nC = (1, 1, 0.5)\n1: A* = Ca2+c and not (B or C) # why\n",
+            "targets, factors\nPI(4,5)P2, A/B & !(NF-kB | Ca2+)\n",
+            "<?xml version=\"1.0\"?><!-- é --><é:graphml/>",
+        ] {
+            for _ in 0..1500 {
+                let text = damaged(&mut rng, text);
+                for name in ["file.txt", "file.sif"] {
+                    let source = Arc::new(Source::new(name, text.clone()));
+                    let mut found = findings(&source);
+                    found.extend(loose_names::rename(&source).err().unwrap_or_default());
+                    for finding in found {
+                        assert!(text.get(finding.span.range()).is_some(), "{text}");
+                    }
+                }
+            }
+        }
+    }
+}
