@@ -62,18 +62,12 @@ fn other_commands_open_converted_models() {
 }
 
 #[test]
-fn booleannet_text_is_recognised_by_convert_alone() {
+fn booleannet_text_is_converted_with_its_start() {
     let folder = Folder::with("--- rules.txt\nA = True\nB* = A and not B\n");
-    let run = folder.run("convert rules.txt");
     assert_eq!(
-        run.stdout,
-        "# Initial values: A=1\ntargets, factors\nA, A\nB, A & !B\n"
+        folder.run("convert rules.txt").stdout,
+        "targets, factors\nA, A\nB, A & !B\n\n#@ initial A=1\n"
     );
-    assert!(
-        run.stderr
-            .contains("note: Initial values are kept only as a comment.")
-    );
-    assert_eq!(folder.run("info rules.txt").status, 1);
     assert_eq!(
         folder.json("convert rules.txt --to sif")["text"],
         "A\t1\tB\nB\t-1\tB\n"

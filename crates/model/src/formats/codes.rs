@@ -96,8 +96,9 @@ pub const NOT_A_NODE: Code = Code {
 pub const DOUBTFUL_SIF: Code = Code {
     name: "doubtful-sif",
     severity: Severity::Warning,
-    explanation: "The network may hold less than its author meant. It is empty, a line that could \
-        be an edge is read as the header or as one name, or a table gives no signs or directions.",
+    explanation: "The network may not be what its author meant. It is empty, a line that could be \
+        an edge is skipped or read as one name, two names differ in letter case alone, or a table \
+        gives no signs or directions.",
     before: "--- prior.sif\nEGF\t1\tRas\nRas binds Raf\n",
     after: "--- prior.sif\nEGF\t1\tRas\nRas\t1\tRaf\n",
 };

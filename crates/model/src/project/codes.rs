@@ -165,7 +165,7 @@ pub const UNMATCHED_COLUMN: Code = Code {
         ERK, MEK\n\
         #@ data \"course.csv\"\n\
         --- course.csv\n\
-        TR:MEK,DA:ALL,DV:Erk\n\
+        TR:MEK,DA:ALL,DV:pERK\n\
         1,10,1\n",
     after: "targets, factors\n\
         ERK, MEK\n\

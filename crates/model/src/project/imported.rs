@@ -9,7 +9,7 @@ use super::codes::UNREADABLE_FILE;
 use super::files::read_linked;
 use super::{Files, Project, ReadError};
 use crate::formats::codes::IMPORT_LOSS;
-use crate::formats::exchange::{ExchangeModel, FileErrors, Format};
+use crate::formats::exchange::{ExchangeModel, ExchangeNode, FileErrors, Format};
 use crate::text::{Diagnostic, Source, Span};
 
 /// The codes of findings about how BoolNet text is written, which the user's file is not.
@@ -113,25 +113,21 @@ impl Imported {
 
     /// Moves each finding to the node that it is about. Fixes edit BoolNet text, so they go.
     fn moved(&self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
-        let mut places = FxHashMap::default();
+        let mut nodes = FxHashMap::default();
         for node in &self.model.nodes {
-            places.insert(node.name.as_str(), node.span.unwrap_or_default());
+            nodes.insert(node.name.as_str(), node);
         }
-        let place_of = |span: Span| {
-            let place = self.subject(span).and_then(|name| places.get(name));
-            place.copied().unwrap_or_default()
-        };
 
         let mut moved = Vec::new();
         for diagnostic in diagnostics {
             if ABOUT_BOOLNET_TEXT.contains(&diagnostic.code.name) {
                 continue;
             }
-            let place = place_of(diagnostic.span);
+            let place = self.place_of(diagnostic.span, &nodes);
             let mut finding = diagnostic.code.at(place, &diagnostic.message);
             for mut related in diagnostic.related.iter().cloned() {
                 if related.file.is_none() {
-                    related.span = place_of(related.span);
+                    related.span = self.place_of(related.span, &nodes);
                 }
                 if related.span != place {
                     finding.related.push(related);
@@ -140,6 +136,22 @@ impl Imported {
             moved.push(finding);
         }
         moved
+    }
+
+    /// The place in the user's file for one in our conversion.
+    fn place_of(&self, span: Span, nodes: &FxHashMap<&str, &ExchangeNode>) -> Span {
+        let subject = self.subject(span).and_then(|name| nodes.get(name));
+        let place = subject.and_then(|node| node.span).unwrap_or_default();
+        // A misspelt name is best shown itself, and its own place is its first mention.
+        let lines = &self.source.lines;
+        if let Some(named) = nodes.get(span.of(&self.project.source.text))
+            && named.is_only_mentioned
+            && let Some(mention) = named.span
+            && lines.line_of(mention.start()) == lines.line_of(place.start())
+        {
+            return mention;
+        }
+        place
     }
 
     /// The node that a place in our conversion is about: the target of its rule, or else the last

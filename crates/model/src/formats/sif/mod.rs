@@ -15,7 +15,7 @@ use rustc_hash::FxBuildHasher;
 pub use fields::is_gate;
 pub use reader::conflicting_signs;
 
-use super::codes::{DOUBTFUL_SIF, NOT_A_NODE};
+use super::codes::{DOUBTFUL_SIF, NOT_A_NODE, UNKNOWN_RELATION};
 use crate::text::{Diagnostic, Source, Span};
 use bnet_engine::logic::Sign;
 
@@ -91,8 +91,9 @@ impl Sif {
 
     /// The warnings about what the file holds and the network may lack.
     pub fn omissions(&self) -> impl Iterator<Item = &Diagnostic> {
+        let codes = [&NOT_A_NODE, &DOUBTFUL_SIF, &UNKNOWN_RELATION];
         let diagnostics = self.diagnostics.iter();
-        diagnostics.filter(|found| [&NOT_A_NODE, &DOUBTFUL_SIF].contains(&found.code))
+        diagnostics.filter(move |found| codes.contains(&found.code))
     }
 
     pub fn has_gates(&self) -> bool {

@@ -35,6 +35,8 @@ pub(super) fn read(source: &Source) -> Sif {
         reader.warn(source.line_span(0), "The network has no nodes.");
     }
 
+    reader.check_letter_case();
+
     for line in std::mem::take(&mut reader.broken_lines) {
         reader.scan_broken_line(line);
     }
@@ -218,6 +220,21 @@ impl SifReader<'_> {
                     }
                 }
                 Err(error) => self.report_broken_line(error),
+            }
+        }
+    }
+
+    /// A table that was put together from several sources often spells one node in two ways.
+    fn check_letter_case(&mut self) {
+        let mut first_by_lowercase = FxHashMap::default();
+        for (name, &span) in &self.sif.nodes {
+            if let Some(earlier) = first_by_lowercase.insert(name.to_ascii_lowercase(), span) {
+                let message = format!(
+                    "{} and {} differ in letter case alone, and are two nodes.",
+                    quoted(span.of(self.text)),
+                    quoted(earlier.of(self.text))
+                );
+                self.sif.diagnostics.push(DOUBTFUL_SIF.at(span, message));
             }
         }
     }

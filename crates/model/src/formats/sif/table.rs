@@ -1,5 +1,6 @@
 //! Edge tables, whose header names the columns of sources, targets and signs.
 
+use super::Sif;
 use super::fields::{self, sign_of_relation};
 use crate::formats::codes::BAD_SIF_LINE;
 use crate::formats::records::{Records, commonest_separator};
@@ -51,6 +52,8 @@ const SIGN_TITLES: [&str; 13] = [
     "type",
 ];
 
+const MOST_LINES_ABOVE_HEADER: usize = 5;
+
 /// Whether a column holds signs is judged by this many rows.
 const SAMPLED_ROWS: usize = 1000;
 
@@ -59,6 +62,7 @@ pub(super) struct Header {
     pub line: usize,
     /// Whether the titles name the source and the target. If not, they are the first and third.
     pub names_both_ends: bool,
+    has_text_above: bool,
     titles: Vec<Span>,
     separator: Separator,
     /// The columns that may name the source. The first that is not empty in a row counts.
@@ -111,14 +115,37 @@ pub(super) enum Relation {
 }
 
 impl Header {
-    /// The first line with fields, if it holds titles and no edge.
+    /// The first line with fields, if it holds titles and no edge. The header of a spreadsheet may
+    /// also follow a few lines of text.
     pub fn find(source: &Source) -> Option<Header> {
+        let mut lines = (0..source.lines.spans().len()).filter(|&line| {
+            let content = fields::without_comment(source.line(line));
+            content.contains(|character: char| character.is_alphanumeric())
+        });
+        let first = lines.next()?;
+        if let Some(header) = Self::on_line(source, first) {
+            return Some(header);
+        }
+        let mut previous = first;
+        for line in lines.take(MOST_LINES_ABOVE_HEADER) {
+            if Sif::is_signed_edge(source.line(previous)) {
+                return None;
+            }
+            if let Some(mut header) = Self::on_line(source, line)
+                && header.names_both_ends
+                && header.separator != Separator::Blanks
+                && header.has_signed_row(source)
+            {
+                header.has_text_above = true;
+                return Some(header);
+            }
+            previous = line;
+        }
+        None
+    }
+
+    fn on_line(source: &Source, line: usize) -> Option<Header> {
         let text = source.text.as_str();
-        let line = source.lines.spans().iter().position(|line| {
-            let content = fields::without_comment(line.of(text));
-            content
-                .contains(|character: char| !character.is_whitespace() && !",;".contains(character))
-        })?;
         let content = fields::without_comment(source.line(line));
         let separator = Separator::of(content);
         let titles = separator.split(text, Span::within(text, content));
@@ -128,6 +155,7 @@ impl Header {
         let mut header = Header {
             line,
             names_both_ends: !sources.is_empty() && !targets.is_empty(),
+            has_text_above: false,
             titles,
             separator,
             sources,
@@ -251,6 +279,9 @@ impl Header {
     /// What the user should know about how the header was read.
     pub fn doubt(&self, text: &str) -> Option<String> {
         let header = quoted(self.span().of(text));
+        if self.has_text_above {
+            return Some(format!("The text above the header {header} is skipped."));
+        }
         match self.signs {
             SignColumns::Missing => Some(format!(
                 "The header {header} has no column `sign` or `effect`, so all signs are unknown."
@@ -377,15 +408,17 @@ impl Header {
         let Some(field) = fields.get(position) else {
             return Err(self.missing_field(text, row, position));
         };
-        match field.of(text) {
-            "1" | "1.0" | "True" | "TRUE" | "true" => Ok(true),
-            "0" | "0.0" | "False" | "FALSE" | "false" | "" => Ok(false),
-            other => {
-                let (value, title) = (quoted(other), quoted(self.titles[position].of(text)));
-                let message = format!("{value} in the column {title} is neither 1 nor 0.");
-                Err(BAD_SIF_LINE.at(row, message))
-            }
+        let value = field.of(text);
+        let number = value.parse::<f64>();
+        if number == Ok(1.0) || value.eq_ignore_ascii_case("true") {
+            return Ok(true);
         }
+        if number == Ok(0.0) || value.eq_ignore_ascii_case("false") || value.is_empty() {
+            return Ok(false);
+        }
+        let (value, title) = (quoted(value), quoted(self.titles[position].of(text)));
+        let message = format!("{value} in the column {title} is neither 1 nor 0.");
+        Err(BAD_SIF_LINE.at(row, message))
     }
 
     fn missing_field(&self, text: &str, row: Span, position: usize) -> Diagnostic {

@@ -140,3 +140,10 @@ fn each_bad_row_of_a_table_is_reported() {
     let expected: Vec<_> = (2..=5).map(|line| (line, "bad-sif-line")).collect();
     assert_eq!(findings(text), expected);
 }
+
+#[test]
+fn a_title_above_a_table_and_a_name_in_two_cases_get_warnings() {
+    let text = "sep=;\nMy network;;\n\nsource;target;sign\nP;Raf;1\nRAF;P;-1\n";
+    assert_eq!(edges(text), ["P 1 Raf", "RAF -1 P"]);
+    assert_eq!(findings(text), [(4, "doubtful-sif"), (6, "doubtful-sif")]);
+}
