@@ -37,7 +37,7 @@ fn signs_pins_and_missing_rules_are_marked() {
 }
 
 #[test]
-fn colours_follow_pins_and_settings() {
+fn colours_follow_pins_the_start_and_the_time() {
     let folder = Folder::with("targets, factors\nA, A\nB, A\nC, B\n#@ set steps=1\n");
     let fills = |flags: &str| {
         let dot = folder.run(&format!("graph model.bnet {flags}")).stdout;
@@ -48,10 +48,16 @@ fn colours_follow_pins_and_settings() {
                 .to_owned()
         })
     };
-    assert_eq!(fills("--pin A=1"), ["f9b64b", "f1f2f4"]);
-    assert_eq!(fills("--pin A=0"), ["7db8e8", "f1f2f4"]);
-    assert_eq!(fills("--pin A=0 --colour entropy"), ["f1f2f4", "bd9ce8"]);
-    assert_eq!(fills("--pin A=1 --dark"), ["a35f00", "383b40"]);
+    // The colours are those of the long run, however few steps the entropy has.
+    assert_eq!(fills("--pin A=1"), ["f9b64b"; 2]);
+    assert_eq!(fills("--pin A=0"), ["7db8e8"; 2]);
+    assert_eq!(fills("--initial A=0"), ["7db8e8"; 2]);
+    assert_eq!(
+        fills("--pin A=1 --initial B=1,C=0 --time 0"),
+        ["f9b64b", "7db8e8"]
+    );
+    assert_eq!(fills("--pin A=0 --colour entropy"), ["f1f2f4"; 2]);
+    assert_eq!(fills("--pin A=1 --dark"), ["a35f00"; 2]);
     assert_eq!(fills("--colour none"), ["", ""]);
 }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use bnet_api::fates::RunOptions;
 use bnet_api::pictures::network::{Colouring, NetworkQuestion, PictureFormat, Theme};
 use bnet_api::{Error, defaults};
 use clap::{Subcommand, ValueEnum};
@@ -11,6 +12,7 @@ use clap::{Subcommand, ValueEnum};
 use super::console::{Console, Timeout};
 use super::failure::CommandResult;
 use super::load::ModelFlags;
+use super::start::StartFlags;
 
 const DEFAULT_MAX_NODES: NonZeroUsize = NonZeroUsize::new(defaults::READABLE_NODES).unwrap();
 
@@ -35,6 +37,11 @@ pub struct Arguments {
         default_value = "probability"
     )]
     colour: Colour,
+    #[command(flatten)]
+    start: StartFlags,
+    /// Colour by the runs at this time; a node takes about 1 to flip [default: the long run]
+    #[arg(long, value_name = "T")]
+    time: Option<f64>,
     /// Draw on a dark background
     #[arg(long)]
     dark: bool,
@@ -92,6 +99,11 @@ impl Arguments {
     fn question(&self) -> NetworkQuestion {
         NetworkQuestion {
             pin: self.model.pin.clone(),
+            start: self.start.options(),
+            runs: RunOptions {
+                time: self.time,
+                ..RunOptions::default()
+            },
             colouring: match self.colour {
                 Colour::Probability => Colouring::Probability,
                 Colour::Entropy => Colouring::Entropy,

@@ -47,16 +47,11 @@ fn node_sections(
     results: &Results,
     budget: &Budget,
 ) -> Option<Vec<String>> {
-    if let Some(whole) = project.whole_node(name)
-        && whole.has_levels()
-    {
-        let (highest, first) = (whole.parts.len(), project.network.name(whole.parts[0]));
-        return Some(vec![format!(
-            "**`{name}`** has the levels 0 to {highest}. Its part `{first}` is on at level 1 and \
-             above, and so on."
-        )]);
+    let model = Model::new(project.clone());
+    if let Some(levels) = model.describe_levels(name) {
+        return Some(vec![format!("**`{name}`** {levels}")]);
     }
-    let facts = Model::new(project.clone()).node_facts(name).ok()?.value;
+    let facts = model.node_facts(name).ok()?.value;
     let title = match facts.role.description() {
         Some(description) => format!("**`{name}`** {description}"),
         None => format!("**`{name}`**"),

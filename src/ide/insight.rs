@@ -1,5 +1,8 @@
 //! What a background analysis adds to a model: hints, lenses, parts of hovers, and diagnostics.
 
+use std::sync::Arc;
+
+use bnet_api::influence::Probabilities;
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
 use bnet_model::text::Diagnostic;
@@ -14,6 +17,8 @@ pub struct Insight {
     /// A Markdown section for the hover on a node. It may compute a little, within the budget it is
     /// given.
     pub hover: Option<HoverSection>,
+    /// The network view takes its colours from these, and so need not simulate at each move.
+    pub probabilities: Option<Arc<Probabilities>>,
 }
 
 pub type HoverSection = Box<dyn Fn(NodeId, &Budget) -> Option<String> + Send + Sync>;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::insight::{Hint, Insight, Lens};
 use super::stages::{STAGES, Stage};
+use bnet_api::influence::Probabilities;
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
 use bnet_model::findings::Allowances;
@@ -72,6 +73,12 @@ impl Results {
             }
         }
         diagnostics
+    }
+
+    /// Only if they are up to date.
+    pub fn probabilities(&self, current: &Project) -> Option<Arc<Probabilities>> {
+        let mut results = self.finished().filter(|result| result.is_about(current));
+        results.find_map(|result| result.insight.probabilities.clone())
     }
 
     /// Whether the last verdicts had a failure, whichever text they were for.

@@ -20,12 +20,18 @@ pub struct Stage {
     pub judges_checks: bool,
 }
 
-/// In the order in which they run.
-pub const STAGES: [Stage; 7] = [
+/// The quick stages run in this order, and then the others do. It is also the order of the
+/// sections of a hover.
+pub const STAGES: [Stage; 9] = [
     Stage {
         producer: checks::quick,
         is_quick: true,
         judges_checks: true,
+    },
+    Stage {
+        producer: influence::probabilities,
+        is_quick: false,
+        judges_checks: false,
     },
     Stage {
         producer: influence::entropy,
@@ -39,6 +45,11 @@ pub const STAGES: [Stage; 7] = [
     },
     Stage {
         producer: dynamics::long_run,
+        is_quick: false,
+        judges_checks: false,
+    },
+    Stage {
+        producer: influence::fates,
         is_quick: false,
         judges_checks: false,
     },

@@ -77,6 +77,8 @@ pub enum InfluenceTask {
     PinDrivers(Option<String>),
     ExplainDrivers(String),
     ShowInfluence,
+    /// From the `initial` line of this name, or else from the default start.
+    Fates(Option<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

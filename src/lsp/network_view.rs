@@ -65,6 +65,7 @@ fn draw(context: &Context, params: &NetworkViewParams) -> Option<NetworkView> {
         theme: params.theme,
         around: centre.map(|node| network.name(node).to_owned()),
         max_nodes: params.max_nodes,
+        probabilities: context.revision.results().probabilities(project),
         without_colours: WithoutColours::Draw,
         ..NetworkQuestion::default()
     };

@@ -7,7 +7,7 @@ use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{Options, Weights};
 use bnet_engine::influence::Family;
 
-/// Updates after which a run ends, and after which probabilities and entropies are read.
+/// Updates after which a run ends, and after which entropies are read.
 pub const STEPS: usize = 10;
 /// The seed of every random choice.
 pub const SEED: u64 = 0;

@@ -225,7 +225,7 @@ mod tests {
     fn runs_and_the_mean_field_begin_at_the_default_start() {
         let budget = Budget::unlimited();
         let entropy = model().entropy(&EntropyQuestion::default(), &budget);
-        let first_step = &entropy.unwrap().value.estimate.probabilities[0];
+        let first_step = &entropy.unwrap().value.estimated.estimate.probabilities[0];
         assert_eq!(first_step, &[0.0, 0.0, 0.0, 0.2, 0.0]);
 
         let question = SimulationQuestion {

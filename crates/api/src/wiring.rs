@@ -70,6 +70,19 @@ impl Model {
         Ok(Answer::whole(facts, Vec::new()))
     }
 
+    /// What follows the name of a node with levels in a sentence. Other names get `None`.
+    pub fn describe_levels(&self, name: &str) -> Option<String> {
+        let whole = self.project().whole_node(name)?;
+        if !whole.has_levels() {
+            return None;
+        }
+        Some(format!(
+            "has the levels 0 to {}. Its part `{}` is on at level 1 and above, and so on.",
+            whole.parts.len(),
+            self.network().name(whole.parts[0])
+        ))
+    }
+
     fn role(&self, node: NodeId) -> Role {
         let project = self.project();
         if let Some(&value) = project.pins.get(&node) {

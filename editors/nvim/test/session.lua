@@ -115,7 +115,7 @@ t.test('a mistake is reported, and its quick fix repairs it', function()
   answers = { 'BoolNet syntax' }
   press('gra')
   t.eventually(text, 'PI3K, IRS1 | Ras')
-  t.eventually(hints, 'PI3K, IRS1 | Ras » p 0%.75, 0%.81 bits\n')
+  t.eventually(hints, 'PI3K, IRS1 | Ras » p 0%.7%d %(async long run%)\n')
   assert(not diagnostics():find('foreign'), diagnostics())
 end)
 
@@ -130,7 +130,7 @@ t.test('a check flips with a rule', function()
 end)
 
 t.test('a hover gives the probability and the entropy', function()
-  t.eventually(hints, 'PI3K, IRS1 | Ras » p 0%.75, 0%.81 bits\n')
+  t.eventually(hints, 'PI3K, IRS1 | Ras » p 0%.7%d %(async long run%)\n')
   go_to('^PI3K')
   press('K')
   t.eventually(other_windows, '0%.750.*0%.811')

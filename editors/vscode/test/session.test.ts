@@ -66,7 +66,7 @@ step("a check and the network view follow a rule as it is typed", async () => {
 });
 
 step("a hover gives the probability and the entropy", async () => {
-  await editor.line(/^PI3K,.*bits\W*$/).waitFor();
+  await editor.line(/^PI3K,.*long.run\W*$/).waitFor();
   await editor.line(/^PI3K,/).hover({ position: { x: 15, y: 8 } });
   await editor.page.locator(".monaco-hover", { hasText: /0\.750.*0\.811/s }).waitFor();
   await editor.page.keyboard.press("Escape");

@@ -26,10 +26,10 @@ pub struct Report {
     /// The most fixed points to show, each with its driver set
     #[arg(long, value_name = "N", default_value_t = defaults::REPORT_STATES, value_parser = clap::value_parser!(u8).range(1..=250))]
     limit: u8,
-    /// Updates after which probabilities and entropies are read [default: 10]
+    /// Updates after which entropies are read [default: 10]
     #[arg(long, value_name = "T", value_parser = between(0, 100_000))]
     steps: Option<usize>,
-    /// The order in which nodes update, as for `bnet entropy` [default: synchronous]
+    /// The order in which nodes update for the entropies, as for `bnet entropy` [default: synchronous]
     #[arg(long, value_name = "SCHEME")]
     update: Option<Scheme>,
     /// The seed of every random choice [default: 0]

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use bnet_api::defaults;
 use bnet_api::influence::EntropyQuestion;
 
 use super::flags::{MeanFieldFlags, between};
@@ -11,20 +10,20 @@ use crate::cli::exchange::plot::{Plot, svg_path};
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
-/// Estimate how likely each node is to be on, and how much doubt is left in the network
+/// Estimate by the mean field how much doubt is left in the network, beside simulated runs
 #[derive(clap::Args)]
 pub struct Entropy {
     #[command(flatten)]
     model: ModelFlags,
-    /// Also simulate, and show the error of the estimate beside the spread of the runs
+    /// Also show the error of the estimate at each step, beside the spread of the runs
     #[arg(long)]
     compare: bool,
-    /// Runs to simulate for --compare
-    #[arg(long, value_name = "N", default_value_t = defaults::COMPARED_RUNS, value_parser = between(2, 1_000_000), requires = "compare")]
-    runs: usize,
+    /// Runs to simulate [default: 100 with --compare, otherwise up to 1024]
+    #[arg(long, value_name = "N", value_parser = between(2, 1_000_000))]
+    runs: Option<usize>,
     #[command(flatten)]
     plot: Plot,
-    /// Also draw each node's probability over time into this file
+    /// Also draw each node's simulated probability over time into this file
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path, display_order = 701)]
     heat_map: Option<PathBuf>,
     #[command(flatten)]
@@ -40,7 +39,8 @@ impl Entropy {
         let model = self.model.open(console)?;
         let question = EntropyQuestion {
             pin: self.model.pin,
-            compared_runs: self.compare.then_some(self.runs),
+            compare: self.compare,
+            runs: self.runs,
             mean_field: self.mean_field.into(),
         };
         let answer = model.entropy(&question, &console.budget(self.timeout, "Estimating"))?;

@@ -1,22 +1,22 @@
-//! Hints, lenses and hovers.
+//! The lenses and the hover on entropy and on driver sets.
 
 use std::sync::Arc;
 
-use bnet_api::influence::{DriversQuestion, EntropyHover, EntropyQuestion};
-use bnet_api::{Budget, Model};
+use bnet_api::influence::{DriversQuestion, EntropyHover};
+use bnet_api::{Budget, MeanFieldOptions, Model};
 use bnet_model::project::Project;
 
-use crate::ide::insight::{Hint, Insight, Lens};
+use crate::ide::insight::{Insight, Lens};
 use crate::ide::task::{InfluenceTask, Task};
 
-/// The network's entropy on the header, and each node's after its rule and in its hover.
+/// The network's entropy on the header, and each node's in its hover.
 pub fn entropy(project: &Arc<Project>, budget: &Budget) -> Insight {
     let mut insight = Insight::default();
     if project.network.is_empty() {
         return insight;
     }
     let model = Model::new(project.clone());
-    let answer = model.entropy(&EntropyQuestion::default(), budget);
+    let answer = model.estimate_entropy(&[], &MeanFieldOptions::default(), budget);
     insight.lenses.push(Lens {
         line: project.first_line(),
         title: match &answer {
@@ -28,13 +28,7 @@ pub fn entropy(project: &Arc<Project>, budget: &Budget) -> Insight {
     let Ok(answer) = answer else {
         return insight;
     };
-    let hover = EntropyHover::new(&model, answer.value);
-    for node in project.network.nodes() {
-        if let Some(line) = project.node(node).rule_line {
-            let label = hover.hint(node);
-            insight.hints.push(Hint { line, label });
-        }
-    }
+    let hover = EntropyHover::new(answer.value);
     insight.hover = Some(Box::new(move |node, budget| {
         Some(hover.markdown(node, budget))
     }));

@@ -7,6 +7,7 @@ use bnet_api::{Budget, Error, Model};
 use bnet_model::project::Project;
 use bnet_model::syntax::Directive;
 
+use super::fates::fates_page;
 use crate::ide::task::{Choice, Cursor, InfluenceTask, Offer, Outcome, Task};
 
 pub fn offers(cursor: &Cursor) -> Vec<Offer> {
@@ -30,6 +31,19 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
         offer(&format!("Pin driver set for {name}"), pin);
         let explain = InfluenceTask::ExplainDrivers(name.clone());
         offer(&format!("Explain driver set for {name}"), explain);
+    }
+
+    if let Some(start) = project
+        .starts
+        .iter()
+        .find(|start| start.line == cursor.line)
+    {
+        offer(
+            "Show fates from this start",
+            InfluenceTask::Fates(start.name.clone()),
+        );
+    } else if cursor.line == project.first_line() {
+        offer("Show fates", InfluenceTask::Fates(None));
     }
 
     if let Some(node) = cursor.node {
@@ -99,6 +113,7 @@ impl InfluenceTask {
                 let answer = model.drivers(&DriversQuestion::to(name), budget)?;
                 return Ok(answer.explanation(name).into());
             }
+            Self::Fates(start) => return fates_page(model, start.as_deref(), budget),
             Self::ShowInfluence => {
                 let answer = model.rank(&RankQuestion::default(), budget)?;
                 return Ok(answer.entropy_page().into());

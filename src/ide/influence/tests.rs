@@ -7,7 +7,7 @@ use bnet_model::text::apply_edits;
 const SWITCH: &str = "targets, factors\nA, !B\nB, !A\nC, A & In\nIn, In\n";
 
 fn hints(model: &str) -> Vec<String> {
-    entropy(&project(model), &Budget::unlimited())
+    probabilities(&project(model), &Budget::unlimited())
         .hints
         .into_iter()
         .map(|hint| hint.label)
@@ -50,36 +50,59 @@ fn after(tail: &str, line: usize, node: &str, title: &str) -> String {
 }
 
 #[test]
-fn hints_give_forced_values_or_probabilities() {
-    assert_eq!(hints(SWITCH)[2], "p 0.25, 0.81 bits");
+fn hints_give_forced_values_or_the_simulated_long_run() {
+    // The mean field makes this 0.25, since it takes A and B to be independent.
+    assert_eq!(
+        hints("A, In\nB, !In\nC, A & B\n")[2],
+        "p <0.01 (async long run)"
+    );
     assert_eq!(
         hints(&format!("{SWITCH}#@ pin A=0\n"))[..3],
         ["pinned to 0", "forced to 1", "forced to 0"]
     );
+    assert_eq!(hints("A, 1\nB, A\n#@ set steps=1\n"), ["forced to 1"; 2]);
     assert_eq!(
-        hints("A, 1\nB, A\n#@ set steps=1\n"),
-        ["forced to 1", "forced to 1 in round 2"]
-    );
-    assert_eq!(hints("A, A | B\nB, A | B\n")[0], "p >0.99, 0.00 bits");
-    assert_eq!(
-        hints("A, A\nC, B\n#@ A -> B\n"),
-        ["p 0.50, 1.00 bits", "p 0.50, 1.00 bits (B uncalibrated)"]
+        hints("A, A\nC, B\n#@ A -> B\n#@ initial others=1\n"),
+        [
+            "p >0.99 (async long run)",
+            "p >0.99 (async long run; B uncalibrated)"
+        ]
     );
 }
 
 #[test]
-fn a_hover_has_the_effect_of_pinning_and_warns_only_where_simulation_differs() {
-    let text = hover(SWITCH, "C");
-    assert!(
-        text.contains("**0.250** at step 10, entropy **0.811**") && text.contains("`▅▃▃▃▃▃▃▃▃▃▃`"),
-        "{text}"
-    );
-    assert!(
-        text.contains("Network entropy 0.953; with this node pinned to 0, 0.750; to 1, 0.750"),
-        "{text}"
-    );
-    assert!(!text.contains("Simulation"));
-    assert!(hover("A, In\nB, !In\nC, A & B\n", "C").contains("Simulation gives **0.00**"));
+fn hints_follow_the_start_and_the_rates() {
+    // A wins the race with probability 9/10, where synchronous steps would oscillate.
+    let hint = &hints("A, !B\nB, !A\n#@ initial others=0\n#@ rate A: up=9\n")[0];
+    let probability: f64 = hint[2..6].parse().unwrap();
+    assert!((probability - 0.9).abs() < 0.04, "{hint}");
+}
+
+#[test]
+fn without_time_for_runs_only_forced_nodes_have_hints() {
+    let spent = Budget::unlimited().within(std::time::Duration::ZERO);
+    let hints = probabilities(&project("A, 1\nB, B\n"), &spent).hints;
+    assert!(matches!(&hints[..], [only] if only.label == "forced to 1"));
+}
+
+#[test]
+fn a_hover_has_the_simulated_value_beside_the_estimate() {
+    insta::assert_snapshot!(hover("A, In\nB, !In\nC, A & B\n", "C"), @r"
+    At synchronous step 10: on in **0.00** of 1024 runs `▄▃▁▁▁▁▁▁▁▁▁`
+
+    Mean-field estimate (IBMFA) for that step: probability 0.250, entropy 0.811 bits
+
+    Estimated network entropy 0.953; with this node pinned to 0, 0.750; to 1, 0.750
+    ");
+}
+
+#[test]
+fn each_start_has_a_lens_with_its_fates() {
+    let lines = "#@ outputs A, B\n#@ initial A=1, others=0\n#@ initial race: others=0\n";
+    let lenses = fates(&project(&format!("{SWITCH}{lines}")), &Budget::unlimited()).lenses;
+    assert_eq!((lenses[0].line, lenses[1].line), (6, 7));
+    assert_eq!(lenses[0].title, "Fates: A 100% (async long run; 1024 runs)");
+    assert!(lenses[1].title.ends_with("% (async long run; ±1.6%)"));
 }
 
 #[test]
@@ -88,7 +111,7 @@ fn lenses_give_the_entropy_and_each_driver_set() {
     let (project, budget) = (project(&format!("{SWITCH}{checks}")), Budget::unlimited());
     assert_eq!(
         entropy(&project, &budget).lenses[0].title,
-        "Entropy 0.500, 2 of 4 forced"
+        "Entropy 0.500 (estimate), 2 of 4 forced"
     );
     let lenses = drivers(&project, &budget).lenses;
     assert_eq!(

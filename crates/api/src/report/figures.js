@@ -183,9 +183,18 @@ function titleOf(element) {
   return element.querySelector("title").textContent;
 }
 
-for (const frame of document.querySelectorAll("figure")) {
-  const viewer = new Viewer(frame);
-  if (frame.querySelector("g.node")) {
-    new NodeFinder(viewer);
+// A folded figure has no size yet, so it waits until it is unfolded.
+function equipVisibleFigures() {
+  for (const frame of document.querySelectorAll("figure:not(.zoomable)")) {
+    if (frame.closest("details:not([open])")) {
+      continue;
+    }
+    const viewer = new Viewer(frame);
+    if (frame.querySelector("g.node")) {
+      new NodeFinder(viewer);
+    }
   }
 }
+
+equipVisibleFigures();
+document.addEventListener("toggle", equipVisibleFigures, { capture: true });

@@ -30,15 +30,13 @@ impl Reporter<'_> {
             Ok(entropy) => entropy,
             Err(error) => return Section::unanswered("Entropy", error),
         };
-        let mut start = "Each node that is not pinned starts on or off with equal chance.";
-        if self.model.project().initial(None).is_some() {
-            start = "Each node that is not pinned starts as the model's default start says.";
-        }
+        let start = self.default_start();
         let mut body = remark(&format!(
             "{start} The mean field follows its probability as if its regulators were \
-             independent, so these are estimates. An entropy of 0 means a certain outcome."
+             independent, so the entropies are estimates. An entropy of 0 means a certain outcome. \
+             The heat map is simulated."
         ));
-        for caveat in &entropy.start.caveats {
+        for caveat in &entropy.estimated.start.caveats {
             body += &remark(&caveat.sentence());
         }
         body += &figure(&entropy.picture());
@@ -53,7 +51,7 @@ impl Reporter<'_> {
             Err(error) => body += &remark(&error.headline("The most influential pins are")),
         }
         body += &figure(&entropy.heat_map());
-        Section::new("Entropy", entropy.summary(), body)
+        Section::new("Entropy", entropy.estimated.summary(), body)
     }
 
     /// For each `fixed` line, and each of the fixed points that the report shows.

@@ -2,6 +2,7 @@
 //!
 //! Each section asks the model the same question as a command does, and draws the answer.
 
+mod fates;
 mod findings;
 mod fit;
 mod html;
@@ -10,6 +11,7 @@ mod section;
 mod states;
 mod wiring;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bnet_engine::budget::Budget;
@@ -22,7 +24,8 @@ use crate::answer::Answer;
 use crate::caveat::Caveat;
 use crate::defaults;
 use crate::error::Error;
-use crate::influence::EntropyQuestion;
+use crate::fates::{ChancesQuestion, RunOptions};
+use crate::influence::{EntropyQuestion, Probabilities};
 use crate::mean_field::MeanFieldOptions;
 use crate::model::Model;
 use crate::page::{Page, Table};
@@ -128,7 +131,7 @@ impl Reporter<'_> {
         let has_data = !self.model.project().data.is_empty();
         let mut turns = Turns {
             budget,
-            left: if has_data { 9 } else { 7 },
+            left: if has_data { 11 } else { 9 },
         };
         let question = EntropyQuestion {
             pin: self.pin.clone(),
@@ -147,13 +150,28 @@ impl Reporter<'_> {
         let long_run = self.long_run(&turns.next("attractors"));
         let (fixed_points, states) = self.fixed_points(&turns.next("fixed points"));
         let entropy_section = self.entropy(entropy, &turns.next("entropy"));
-        sections.push(self.graph(entropy.is_ok(), &turns.next("graph")));
-        sections.extend([long_run, fixed_points, entropy_section]);
+        let fates = self.fates(&turns.next("fates"));
+        let probabilities = self.probabilities(&turns.next("probabilities"));
+        sections.push(self.graph(probabilities.clone(), &turns.next("graph")));
+        sections.extend([long_run, fates, fixed_points, entropy_section]);
         let fit = has_data.then(|| self.fit(&turns.next("fit")));
         sections.push(self.drivers(&states, &turns.next("driver sets")));
         sections.extend(fit);
-        sections.push(self.rules(entropy.ok()));
+        sections.push(self.rules(probabilities.as_deref()));
         sections
+    }
+
+    fn probabilities(&self, budget: &Budget) -> Option<Arc<Probabilities>> {
+        let question = ChancesQuestion {
+            pin: self.pin.clone(),
+            runs: RunOptions {
+                seed: self.mean_field.update.seed,
+                ..RunOptions::default()
+            },
+            ..ChancesQuestion::default()
+        };
+        let answer = self.model.node_probabilities(&question, budget).ok()?;
+        Some(Arc::new(answer.value))
     }
 
     /// The model's own comments, and what every section rests on.
@@ -183,8 +201,8 @@ impl Reporter<'_> {
         let settings = [
             ("files", files),
             ("pin", pins),
-            ("steps", update.steps.to_string()),
-            ("update", update.scheme.to_string()),
+            ("steps of the entropy", update.steps.to_string()),
+            ("update of the entropy", update.scheme.to_string()),
             ("seed", update.seed.to_string()),
             ("limit", plural(self.limit, "fixed point")),
             ("timeout", format!("{} s", timeout.as_secs_f64())),

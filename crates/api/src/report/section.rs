@@ -69,6 +69,13 @@ pub(super) struct Reporter<'a> {
 }
 
 impl Reporter<'_> {
+    pub fn default_start(&self) -> &'static str {
+        match self.model.project().initial(None) {
+            Some(_) => "Each node that is not pinned starts as the model's default start says.",
+            None => "Each node that is not pinned starts on or off with equal chance.",
+        }
+    }
+
     /// A message in which the model's files go by their names alone, however it spelt their paths.
     pub fn without_folders(&self, message: &str) -> String {
         let project = self.model.project();

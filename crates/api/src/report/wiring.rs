@@ -1,12 +1,14 @@
 //! The sections on what is written in the model: its network and its rules.
 
+use std::sync::Arc;
+
 use bnet_engine::budget::Budget;
 use bnet_engine::network::NodeId;
 use bnet_model::text::{listed, plural};
 
 use super::html::{self, code, figure, remark, table, text};
 use super::section::{Reporter, Section, tally};
-use crate::influence::Entropy;
+use crate::influence::Probabilities;
 use crate::pictures::network::{
     Colouring, GraphvizError, NetworkPicture, NetworkQuestion, PictureFormat, WithoutColours,
 };
@@ -17,16 +19,15 @@ const MOST_EDGES: usize = 5000;
 const LISTED_REGULATORS: usize = 100;
 
 impl Reporter<'_> {
-    /// A mean field that has failed once would only use up the time for drawing.
-    pub fn graph(&self, has_estimate: bool, budget: &Budget) -> Section {
+    pub fn graph(&self, probabilities: Option<Arc<Probabilities>>, budget: &Budget) -> Section {
         let question = NetworkQuestion {
             pin: self.pin.clone(),
-            mean_field: self.mean_field.clone(),
-            colouring: if has_estimate {
-                Colouring::Probability
-            } else {
-                Colouring::None
+            // Runs that have failed once would only use up the time for drawing.
+            colouring: match probabilities {
+                Some(_) => Colouring::Probability,
+                None => Colouring::None,
             },
+            probabilities,
             without_colours: WithoutColours::Draw,
             ..NetworkQuestion::default()
         };
@@ -50,22 +51,21 @@ impl Reporter<'_> {
         Section::new("Network", graph.summary, body + &figure(&svg))
     }
 
-    pub fn rules(&self, entropy: Option<&Entropy>) -> Section {
+    pub fn rules(&self, probabilities: Option<&Probabilities>) -> Section {
         let (project, network) = (self.model.project(), self.model.network());
         let comments = project.comments().nodes;
         let mut rows = Vec::new();
         for node in network.nodes() {
-            let probability = match entropy {
-                Some(entropy) => entropy
-                    .forcing_text(node)
-                    .unwrap_or_else(|| entropy.probability_text(node, 2)),
-                None => "unknown".to_owned(),
-            };
+            let probability = probabilities.and_then(|known| {
+                known
+                    .certainty(node)
+                    .or_else(|| known.share_with_error(node))
+            });
             rows.push([
                 code(network.name(node)),
                 self.rule_cell(node) + &html::notes(&comments[node.index()]),
                 code(&self.regulator_list(node)),
-                text(&probability),
+                text(probability.as_deref().unwrap_or("unknown")),
             ]);
         }
         let inputs = network
@@ -79,7 +79,15 @@ impl Reporter<'_> {
             (inputs, plural(inputs, "input")),
             (uncalibrated, format!("{uncalibrated} uncalibrated")),
         ];
-        let body = table(
+        let mut body = String::new();
+        if let Some(method) = probabilities.and_then(Probabilities::method) {
+            body += &remark(&format!(
+                "The probability is that of being on in the long run, with its standard error, \
+                 from {method}. {}",
+                self.default_start()
+            ));
+        }
+        body += &table(
             ["node", "rule and comments", "regulators", "probability"],
             &rows,
         );

@@ -11,8 +11,9 @@ pub struct Comparison {
     pub error: Vec<f64>,
     /// By step, the mean squared difference between one run and the mean of the others.
     pub baseline: Vec<f64>,
-    /// By node, the share of runs in which it is on at the last step.
-    pub simulated: Vec<f64>,
+    /// By step and by node, the share of runs in which it is on.
+    pub simulated: Vec<Vec<f64>>,
+    pub runs: usize,
 }
 
 impl MeanField {
@@ -40,7 +41,10 @@ impl MeanField {
         // all. So the baseline follows from the variance, without a pass over the runs.
         let baseline_per_variance = (runs as f64 / (runs as f64 - 1.0)).powi(2);
 
-        let mut comparison = Comparison::default();
+        let mut comparison = Comparison {
+            runs,
+            ..Comparison::default()
+        };
         for (estimated, counts) in estimate.probabilities.iter().zip(simulation.steps(budget)) {
             let shares: Vec<f64> = counts?
                 .into_iter()
@@ -53,7 +57,7 @@ impl MeanField {
             let variance = mean(shares.iter().map(|share| share * (1.0 - share)));
             comparison.error.push(mean(squared_errors));
             comparison.baseline.push(baseline_per_variance * variance);
-            comparison.simulated = shares;
+            comparison.simulated.push(shares);
         }
         Ok(comparison)
     }

@@ -100,16 +100,22 @@ impl Dot<'_> {
     }
 
     fn write_legend(&self, out: &mut Formatter) -> fmt::Result {
-        let (title, step) = match (self.colouring, self.graph.step) {
-            (Colouring::Probability, Some(step)) => ("Probability of being on", step),
-            (Colouring::Entropy, Some(step)) => ("Entropy in bits", step),
-            _ => return Ok(()),
+        let Some(probabilities) = self.graph.probabilities else {
+            return Ok(());
         };
+        let title = match self.colouring {
+            Colouring::Probability => "Probability of being on",
+            Colouring::Entropy => "Entropy in bits",
+            Colouring::None => return Ok(()),
+        };
+        let when = probabilities.when().unwrap_or_default();
+        let method = probabilities.method().unwrap_or_default();
         write!(
             out,
             "  label=<<table border=\"0\" cellspacing=\"0\">\
             <tr><td colspan=\"5\" height=\"12\"></td></tr>\
-            <tr><td colspan=\"5\" align=\"left\">{title} at step {step}</td></tr><tr>"
+            <tr><td colspan=\"5\" align=\"left\">{title} {when}</td></tr>\
+            <tr><td colspan=\"5\" align=\"left\">{method}</td></tr><tr>"
         )?;
         let ink = self.palette.ink;
         for value in [0.0, 0.25, 0.5, 0.75, 1.0] {
@@ -135,7 +141,9 @@ impl Dot<'_> {
             write!(out, "style=\"filled,rounded,dashed\", ")?;
             tooltip += ", uncalibrated";
         }
-        if let Some(probability) = node.probability {
+        if let Some(probabilities) = self.graph.probabilities
+            && let Some(probability) = probabilities.of(node.id)
+        {
             let entropy = binary_entropy(probability);
             let value = match self.colouring {
                 Colouring::Entropy => entropy,
@@ -144,8 +152,13 @@ impl Dot<'_> {
             let fill = self.palette.fill(self.colouring, value);
             write!(out, "fillcolor={fill}, ")?;
             if node.pin.is_none() {
-                tooltip +=
-                    &format!(": on with probability {probability:.2}, entropy {entropy:.2} bits");
+                tooltip += &match probabilities.certainty(node.id) {
+                    Some(certainty) => format!(": {certainty}"),
+                    None => {
+                        let share = probabilities.share_with_error(node.id).unwrap_or_default();
+                        format!(": on with probability {share}, entropy {entropy:.2} bits")
+                    }
+                };
             }
         }
         if let Some(value) = node.pin.map(u8::from) {

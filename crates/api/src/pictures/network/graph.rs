@@ -1,12 +1,12 @@
 //! What the picture of a network shows, as plain data.
 
-use bnet_engine::influence::Estimate;
 use bnet_engine::network::{Edge, NodeId, Pins};
 use bnet_model::project::Project;
 use bnet_model::text::plural;
 use indexmap::IndexSet;
 
 use super::neighbourhood::Neighbourhood;
+use crate::influence::Probabilities;
 
 pub(super) struct Graph<'a> {
     pub project: &'a Project,
@@ -16,8 +16,7 @@ pub(super) struct Graph<'a> {
     pub edges: Vec<Edge>,
     /// Set when some nodes are left out.
     pub centre: Option<NodeId>,
-    /// The step at which the probabilities were read, if there are any.
-    pub step: Option<usize>,
+    pub probabilities: Option<&'a Probabilities>,
     /// A bare network has none, and then what lacks a rule is not worth marking.
     pub has_rules: bool,
 }
@@ -25,7 +24,6 @@ pub(super) struct Graph<'a> {
 pub(super) struct ShownNode {
     pub id: NodeId,
     pub pin: Option<bool>,
-    pub probability: Option<f64>,
     /// How many of its regulators and targets are left out.
     pub hidden_neighbours: usize,
 }
@@ -35,7 +33,7 @@ impl<'a> Graph<'a> {
     pub fn new(
         project: &'a Project,
         pins: &Pins,
-        estimate: Option<&Estimate>,
+        probabilities: Option<&'a Probabilities>,
         neighbourhood: Option<Neighbourhood>,
     ) -> Self {
         let network = &project.network;
@@ -67,7 +65,6 @@ impl<'a> Graph<'a> {
             nodes.push(ShownNode {
                 id,
                 pin: pins.get(&id).copied(),
-                probability: estimate.map(|estimate| estimate.probability(id)),
                 hidden_neighbours: hidden.len(),
             });
         }
@@ -76,7 +73,7 @@ impl<'a> Graph<'a> {
             nodes,
             edges,
             centre,
-            step: estimate.map(|estimate| estimate.trajectory.len() - 1),
+            probabilities,
             has_rules: has_rules(project),
         }
     }

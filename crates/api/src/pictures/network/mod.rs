@@ -8,14 +8,15 @@ mod palette;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use bnet_engine::budget::Budget;
-use bnet_engine::influence::{Estimate, MeanField, MeanFieldError};
-use bnet_engine::network::Pins;
 use serde::{Serialize, Serializer};
 
-use crate::mean_field::MeanFieldOptions;
+use crate::fates::{ChancesQuestion, RunOptions};
+use crate::influence::Probabilities;
 use crate::model::Setup;
-use crate::{Answer, Error, Model, defaults};
+use crate::{Answer, Error, Model, StartOptions, defaults};
 use dot::Dot;
 use graph::Graph;
 pub use graphviz::{GraphvizError, PictureFormat};
@@ -26,8 +27,11 @@ pub use palette::{Colouring, Theme};
 pub struct NetworkQuestion {
     /// Lists such as `A=1,B=0`.
     pub pin: Vec<String>,
-    /// How the probabilities behind the colours are estimated.
-    pub mean_field: MeanFieldOptions,
+    /// The start of the runs behind the colours.
+    pub start: StartOptions,
+    pub runs: RunOptions,
+    /// What those runs give, if the caller has made them already.
+    pub probabilities: Option<Arc<Probabilities>>,
     pub colouring: Colouring,
     pub theme: Theme,
     /// Draw only the neighbourhood of this node, unless the whole model fits `max_nodes`.
@@ -68,29 +72,39 @@ impl Model {
         budget: &Budget,
     ) -> Result<Answer<NetworkPicture>, Error> {
         let may_lack_colours = question.without_colours == WithoutColours::Draw;
-        let Setup { pins, caveats } = if may_lack_colours {
+        let Setup { pins, mut caveats } = if may_lack_colours {
             self.setup_despite_errors(&question.pin)?
         } else {
             self.setup(&question.pin)?
         };
         let neighbourhood = self.neighbourhood(question)?;
 
-        let mean_field = self.mean_field(&question.mean_field)?;
-
-        let mut estimate = None;
+        let mut probabilities = None;
         let mut remark = String::new();
         if self.project().has_errors() {
             // Broken rules would give wrong colours.
             remark = "; the model has errors".to_owned();
-        } else {
-            match self.estimate_for(question.colouring, &mean_field, &pins, budget) {
-                Ok(found) => estimate = found,
-                Err(error) if may_lack_colours => remark = format!("; no colours: {error}"),
-                Err(error) => return Err(cannot_colour(&error).with_caveats(&caveats)),
+        } else if question.colouring != Colouring::None && graph::has_rules(self.project()) {
+            probabilities = question.probabilities.clone();
+            if probabilities.is_none() {
+                let answer = self.node_probabilities(&question.chances(), budget)?;
+                caveats = answer.caveats;
+                probabilities = Some(Arc::new(answer.value));
+            }
+            if probabilities.take_if(|found| !found.has_runs()).is_some() {
+                if !may_lack_colours {
+                    return Err(Error::out_of_time().with_caveats(&caveats));
+                }
+                remark = "; no colours: time ran out".to_owned();
             }
         }
 
-        let graph = Graph::new(self.project(), &pins, estimate.as_ref(), neighbourhood);
+        let graph = Graph::new(
+            self.project(),
+            &pins,
+            probabilities.as_deref(),
+            neighbourhood,
+        );
         let dot = Dot {
             graph: &graph,
             colouring: question.colouring,
@@ -114,29 +128,16 @@ impl Model {
             max_nodes: question.max_nodes.unwrap_or(defaults::READABLE_NODES),
         }))
     }
-
-    /// The mean field that some colours need. Without any rule there is nothing to colour.
-    fn estimate_for(
-        &self,
-        colouring: Colouring,
-        mean_field: &MeanField,
-        pins: &Pins,
-        budget: &Budget,
-    ) -> Result<Option<Estimate>, MeanFieldError> {
-        if colouring == Colouring::None || !graph::has_rules(self.project()) {
-            return Ok(None);
-        }
-        Ok(Some(mean_field.estimate(self.network(), pins, budget)?))
-    }
 }
 
-fn cannot_colour(error: &MeanFieldError) -> Error {
-    if let MeanFieldError::Interrupted(_) = error {
-        return Error::out_of_time();
+impl NetworkQuestion {
+    fn chances(&self) -> ChancesQuestion {
+        ChancesQuestion {
+            pin: self.pin.clone(),
+            start: self.start.clone(),
+            runs: self.runs,
+        }
     }
-    Error::no_answer(format!(
-        "Cannot colour the nodes: {error}. `--colour none` needs no mean field."
-    ))
 }
 
 impl NetworkPicture {
