@@ -73,7 +73,7 @@ impl Model {
             (_, Format::Bnet) => project.source.text.clone(),
             _ => {
                 let mut exchanged = project
-                    .to_exchange()
+                    .to_exchange(to)
                     .map_err(|error| self.unconvertible(error))?;
                 losses.append(&mut exchanged.losses);
                 let write = to.writer().expect("other formats were refused");

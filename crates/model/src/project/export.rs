@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::{Project, path_from};
-use crate::formats::exchange::{ExchangeModel, ExchangeNode, Regulator, rules};
-use crate::syntax::{Directive, HEADER, Statement};
+use crate::formats::exchange::{ExchangeModel, ExchangeNode, Format, Regulator, rules};
+use crate::syntax::{Directive, HEADER, Statement, tokens};
 use crate::text::{Diagnostic, Span, listed};
 use bnet_engine::logic::Formula;
 use bnet_engine::network::{NodeId, Pins};
@@ -27,13 +28,14 @@ pub struct Comments {
 }
 
 impl Project {
-    /// The rules, edges and comments, ready for the writer of any other format.
-    pub fn to_exchange(&self) -> Result<ExchangeModel, Diagnostic> {
+    /// The rules, edges, comments and `#@` lines, ready for the writer of `format`.
+    pub fn to_exchange(&self, format: Format) -> Result<ExchangeModel, Diagnostic> {
         let comments = self.comments();
         let mut model = ExchangeModel {
-            notes: [comments.model, comments.directives].concat(),
+            notes: comments.model,
             ..ExchangeModel::default()
         };
+        self.export_directives(format, comments.directives, &mut model);
         let start = self
             .initial(None)
             .map(|line| line.values.probabilities(self.network.len(), &Pins::new()));
@@ -41,6 +43,7 @@ impl Project {
         for (node, notes) in self.network.nodes().zip(comments.nodes) {
             let mut exported = self.export_node(node)?;
             exported.notes = notes;
+            exported.rate = self.rates.get(&node).copied().unwrap_or_default();
             exported.initial = start.as_ref().map(|start| start[node.index()]);
             // One half is what a node gets without a value.
             exported.initial.take_if(|probability| *probability == 0.5);
@@ -56,14 +59,47 @@ impl Project {
             let loss = format!("Very long rules are rewritten with the same truth table: {names}.");
             model.losses.push(loss);
         }
-        if self
-            .directives()
-            .any(|(_, directive)| has_no_place_in_other_formats(directive))
-        {
-            let loss = "Pins, checks and the other `#@` lines have no effect outside a .bnet file.";
-            model.losses.push(loss.to_owned());
-        }
         Ok(model)
+    }
+
+    /// Gives `model` the `#@` lines that `format` can carry. The others stay among the comments
+    /// `with_directives`, which become notes.
+    fn export_directives(
+        &self,
+        format: Format,
+        mut with_directives: Vec<String>,
+        model: &mut ExchangeModel,
+    ) {
+        let mut carried = Vec::new();
+        let mut lost_keywords = IndexSet::new();
+        for (number, directive) in self.directives() {
+            let text = self.code_span(number).of(&self.source.text);
+            if is_carried_by(format, directive) {
+                carried.push(text);
+            } else if has_no_place_in_other_formats(directive) {
+                let keyword = tokens(text).nth(1).map_or("", |word| word.span.of(text));
+                lost_keywords.insert(format!("`#@ {keyword}`"));
+            }
+        }
+        let is_carried: FxHashSet<&str> = carried.iter().copied().collect();
+        with_directives.retain(|line| !is_carried.contains(line.as_str()));
+        model.notes.append(&mut with_directives);
+        if !lost_keywords.is_empty() {
+            let keywords = listed(lost_keywords, 12);
+            let loss = format!("These lines have no effect in the new format: {keywords}.");
+            model.losses.push(loss);
+        }
+
+        if format == Format::Sbml && !carried.is_empty() {
+            model.directives = carried.into_iter().map(str::to_owned).collect();
+            let loss = "The `#@` lines are in an annotation, which bnet reads back and other \
+                tools ignore.";
+            model.losses.push(loss.to_owned());
+        } else if format == Format::MaBoss {
+            for node in self.outputs().nodes {
+                model.outputs.push(node.index());
+            }
+        }
     }
 
     fn export_node(&self, node: NodeId) -> Result<ExchangeNode, Diagnostic> {
@@ -226,6 +262,22 @@ fn shortened_if_too_large(rule: &Formula) -> Option<Formula> {
     }
     let shortened = rules::shortened(rule).ok()?;
     (is_too_deep || shortened.0.len() < rule.0.len()).then_some(shortened)
+}
+
+/// Whether a line means the same again when a file in this format is read.
+fn is_carried_by(format: Format, directive: &Directive) -> bool {
+    let is_default_start = matches!(directive, Directive::Initial { name: None, .. });
+    match format {
+        // A path would lead elsewhere from the new file.
+        Format::Sbml => {
+            has_no_place_in_other_formats(directive) && !matches!(directive, Directive::Data(_))
+        }
+        Format::MaBoss => {
+            is_default_start || matches!(directive, Directive::Rate { .. } | Directive::Outputs(_))
+        }
+        Format::BooleanNet => is_default_start,
+        _ => false,
+    }
 }
 
 /// Edges become part of the exported model, and `allow` lines say nothing about it.

@@ -8,9 +8,10 @@ use super::codes::{BAD_FOREIGN_LINE, UNSUPPORTED_MODEL};
 use super::model::{ExchangeModel, ExchangeNode, Regulator};
 use super::model_builder::ModelBuilder;
 use super::notes::{FULL_NAME, as_comments};
+use super::signs::WrittenSigns;
 use crate::syntax::{self, Kind, Token};
 use crate::text::{Diagnostic, Source, quoted};
-use bnet_engine::logic::{Formula, Sign};
+use bnet_engine::logic::Sign;
 
 pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
     let mut builder = ModelBuilder::new(source)?;
@@ -29,10 +30,12 @@ pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
 
     let model = &mut builder.model;
     for node in &mut model.nodes {
-        // AEON declares every edge. We keep only those that the rule does not show.
-        let in_rule: FxHashSet<usize> = node.rule.iter().flat_map(Formula::variables).collect();
-        node.regulators
-            .retain(|regulator| !in_rule.contains(&regulator.source));
+        // AEON declares every edge. We keep those that the rule does not show, or may contradict.
+        if let Some(rule) = &node.rule {
+            let written = WrittenSigns::of(rule);
+            node.regulators
+                .retain(|edge| !written.names(edge.source) || written.may_contradict(edge));
+        }
     }
     if lines.iter().any(|line| is_annotation(line)) {
         model.add_loss("Positions and `#!` annotations are dropped.");

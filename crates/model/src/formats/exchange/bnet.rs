@@ -1,8 +1,9 @@
 //! Writing BoolNet text, in the part of the language that every tool reads.
 
-use super::model::{ExchangeModel, ExchangeNode, Rates};
+use super::model::{ExchangeModel, ExchangeNode};
 use super::notes::as_comments;
 use crate::syntax::{HEADER, OTHERS};
+use bnet_engine::network::Rate;
 
 impl ExchangeModel {
     pub fn to_bnet(&self) -> String {
@@ -35,11 +36,8 @@ impl ExchangeModel {
     /// The `#@` lines for the outputs, the default start and the rates, and then the others.
     fn all_directives(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        let mut outputs = Vec::new();
-        for node in self.nodes.iter().filter(|node| node.is_output) {
-            outputs.push(node.name.as_str());
-        }
-        if !outputs.is_empty() {
+        if !self.outputs.is_empty() {
+            let outputs: Vec<&str> = self.outputs.iter().map(|&node| self.name(node)).collect();
             lines.push(format!("#@ outputs {}", outputs.join(", ")));
         }
         let start: Vec<Option<f64>> = self.nodes.iter().map(|node| node.initial).collect();
@@ -47,8 +45,8 @@ impl ExchangeModel {
             lines.push(format!("#@ initial {values}"));
         }
         for node in &self.nodes {
-            if node.rates != Rates::default() {
-                let (up, down) = (number_text(node.rates.up), number_text(node.rates.down));
+            if node.rate != Rate::default() {
+                let (up, down) = (number_text(node.rate.up), number_text(node.rate.down));
                 lines.push(format!("#@ rate {}: up={up}, down={down}", node.name));
             }
         }

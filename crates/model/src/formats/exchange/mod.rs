@@ -10,12 +10,14 @@ mod cellnopt;
 mod cnet;
 mod codes;
 mod graphml;
+mod levels;
 mod model;
 mod model_builder;
 mod notes;
 pub mod rules;
 mod sbml;
 mod sif;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -25,7 +27,7 @@ use std::sync::Arc;
 
 pub(crate) use booleannet::{is_initial_line, is_rule as is_booleannet_rule};
 pub use codes::CODES;
-pub use model::{ExchangeModel, ExchangeNode, Rates, Regulator};
+pub use model::{ExchangeModel, ExchangeNode, Regulator};
 pub use sif::{Ungated, from_sif};
 pub use xml::{escaped, is_xml_character};
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::notes::FULL_NAME;
 use crate::text::{Diagnostic, Source, Span, listed};
 use bnet_engine::logic::{Formula, Op, Sign};
+use bnet_engine::network::Rate;
 
 /// What every reader makes and every writer takes. A node is given by its index in `nodes`.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +19,9 @@ pub struct ExchangeModel {
     pub losses: Vec<String>,
     /// Findings about the file that was read, which do not stop the reading.
     pub warnings: Vec<Diagnostic>,
-    /// Whole `#@` lines, for what the nodes have no field for.
+    /// The nodes that make up a phenotype, if the model names them.
+    pub outputs: Vec<usize>,
+    /// Whole `#@` lines, each after its comments, for what no other field holds.
     pub directives: Vec<String>,
     /// The text that the spans point into, if it came out of an archive.
     pub unpacked: Option<Arc<Source>>,
@@ -38,23 +41,9 @@ pub struct ExchangeNode {
     pub regulators: Vec<Regulator>,
     /// The probability that it is on in the default start, if the model gives one.
     pub initial: Option<f64>,
-    pub rates: Rates,
-    pub is_output: bool,
+    pub rate: Rate,
     /// Whether it is an input only because the file says nothing about it, as after a typo.
     pub is_only_mentioned: bool,
-}
-
-/// How fast a node follows its rule in continuous time. Both rates are positive and finite.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rates {
-    pub up: f64,
-    pub down: f64,
-}
-
-impl Default for Rates {
-    fn default() -> Self {
-        Self { up: 1.0, down: 1.0 }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +100,13 @@ impl ExchangeModel {
         for value in values {
             self.nodes[value.node].initial = Some(f64::from(value.is_on));
         }
-        let inputs = self.names_where(|node| node.is_input() && node.initial.is_some());
+        self.mention_started_inputs();
+    }
+
+    pub(super) fn mention_started_inputs(&mut self) {
+        let inputs = self.names_where(|node| {
+            node.is_input() && node.initial.is_some_and(|chance| chance.fract() == 0.0)
+        });
         if let Some(names) = inputs {
             self.add_loss(format!(
                 "Initial values are the default start, and hold nothing. Stable states and \
@@ -125,6 +120,14 @@ impl ExchangeModel {
             self.add_loss(format!(
                 "These nodes have edges but no rule, and are left to calibrate: {names}."
             ));
+        }
+    }
+
+    pub(super) fn mention_if_lossy(&mut self, source: &Source) {
+        if source.is_lossy {
+            self.add_loss(
+                "The file is not UTF-8, so some characters of its names or notes are replaced.",
+            );
         }
     }
 

@@ -75,6 +75,17 @@ impl Relation {
         }
     }
 
+    /// The relation that holds when the two sides change places.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Equal | Self::NotEqual => self,
+            Self::AtLeast => Self::AtMost,
+            Self::Above => Self::Below,
+            Self::AtMost => Self::AtLeast,
+            Self::Below => Self::Above,
+        }
+    }
+
     /// The counts from 0 to `most` that have this relation to `bound`, which may be a fraction. For
     /// `NotEqual`, those that are equal.
     fn counts(self, bound: f64, most: usize) -> Range<u32> {

@@ -1,11 +1,9 @@
 //! Finding the parts of an SBML document, and reading their attributes.
 
 use crate::formats::exchange::codes::{BAD_SBML, UNSUPPORTED_MODEL};
+use crate::formats::exchange::levels::MAX_LEVEL;
 use crate::formats::exchange::xml;
 use crate::text::{Diagnostic, quoted};
-
-/// Each level becomes a node, so a huge `maxLevel` must not be believed.
-const MAX_LEVEL: usize = 100;
 
 pub type Element<'a> = roxmltree::Node<'a, 'a>;
 

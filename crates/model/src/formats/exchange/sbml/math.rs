@@ -217,7 +217,7 @@ fn read_number(element: Element) -> Result<LevelSum, Diagnostic> {
 }
 
 /// The first word of the text directly inside an element, which may follow a comment.
-fn first_word(element: Element<'_>) -> &str {
+pub fn first_word(element: Element<'_>) -> &str {
     for child in element.children().filter(Element::is_text) {
         if let Some(word) = child.text().unwrap_or_default().split_whitespace().next() {
             return word;

@@ -3,22 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::elements::{self, Element, full_name, invalid, level, missing, unsupported};
-use super::levels::{self, FunctionTerm, TargetLevel};
 use super::math::MathReader;
-use super::notes;
 use super::species::{Species, SpeciesList};
+use super::{annotation, notes};
+use crate::formats::exchange::levels::{FunctionTerm, StepsLeft, TargetLevel};
 use crate::formats::exchange::model::{ExchangeModel, ExchangeNode, InitialValue, Regulator};
 use crate::formats::exchange::notes::FULL_NAME;
 use crate::formats::exchange::rules::too_large;
 use crate::formats::exchange::xml;
 use crate::text::{Diagnostic, Source, listed, quoted};
 use bnet_engine::logic::{Formula, Op, Sign};
-
-/// A transition's conditions are copied into the rule of each level of each output, so a small file
-/// could make a huge model. All rules together may have this many steps, and so many more for each
-/// byte of the file.
-const STEPS_FOR_ANY_FILE: usize = 1 << 20;
-const STEPS_PER_BYTE: usize = 4;
 
 pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
     let document = xml::parse(source).map_err(|error| vec![error])?;
@@ -32,7 +26,7 @@ pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
         species: &species,
         model: model_without_rules(root, model_element, &species),
         outputs: FxHashMap::default(),
-        steps_left: STEPS_FOR_ANY_FILE + STEPS_PER_BYTE * source.text.len(),
+        steps_left: StepsLeft::for_file(source),
     };
     let mut errors = Vec::new();
     for &transition in &transitions {
@@ -46,9 +40,11 @@ pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
 
     let mut model = reader.model;
     model.losses.dedup();
-    add_rules_that_levels_imply(&mut model, &species);
-    mention_levels(&mut model, &species);
+    add_constant_rules(&mut model, &species);
+    mention_missing_highest_levels(&mut model, &species);
+    species.levels.finish(&mut model);
     model.note_initial_values(&initial_values(&species));
+    annotation::read(model_element, &mut model);
     model.mention_uncalibrated();
     mention_dropped_parts(&mut model, model_element);
     if source.is_lossy {
@@ -102,6 +98,9 @@ fn model_without_rules(
         });
     }
     for species in all_species.by_id.values() {
+        for node in species.nodes() {
+            model.nodes[node].span = Some(xml::opening_tag(species.element));
+        }
         let node = &mut model.nodes[species.first_node];
         if let Some(name) = full_name(species.element)
             && name != node.name
@@ -119,7 +118,7 @@ struct TransitionReader<'a> {
     model: ExchangeModel,
     /// The `output` element that sets each species, by the species' first node.
     outputs: FxHashMap<usize, Element<'a>>,
-    steps_left: usize,
+    steps_left: StepsLeft,
 }
 
 impl<'a> TransitionReader<'a> {
@@ -141,15 +140,17 @@ impl<'a> TransitionReader<'a> {
                 .notes
                 .append(&mut notes);
             for node in species.nodes() {
-                if steps_per_node > self.steps_left {
-                    return Err(too_large_output(output));
-                }
-                self.steps_left -= steps_per_node;
+                let too_large = |_| too_large_output(output);
+                self.steps_left.spend(steps_per_node).map_err(too_large)?;
+                let levels = &self.species.levels;
+                let written = &mut self.model.nodes[node];
+                written.span = Some(xml::opening_tag(transition));
                 if target.is_some() {
-                    let rule = levels::rule(self.species, species, node, target.as_ref());
-                    self.model.nodes[node].rule = Some(rule.map_err(|_| too_large_output(output))?);
+                    let rule = levels.rule(node, target.as_ref()).map_err(too_large)?;
+                    written.regulators = levels.edges_in_doubt(node, &rule, &regulators);
+                    written.rule = Some(rule);
                 } else {
-                    self.model.nodes[node].regulators = regulators.clone();
+                    written.regulators = regulators.clone();
                 }
             }
         }
@@ -186,7 +187,7 @@ impl<'a> TransitionReader<'a> {
         }
     }
 
-    /// An edge from each node of each input.
+    /// An edge from the node at each input's threshold, or from all its nodes if it has none.
     fn read_regulators(&self, transition: Element) -> Result<Vec<Regulator>, Diagnostic> {
         let mut regulators = Vec::new();
         for input in elements::inputs(transition) {
@@ -195,7 +196,13 @@ impl<'a> TransitionReader<'a> {
                 Some("negative") => Sign::Inhibits,
                 _ => Sign::Unknown,
             };
-            for node in self.species.named_by(input)?.nodes() {
+            let mut nodes = self.species.named_by(input)?.nodes();
+            if let Some(threshold) = level(input, "thresholdLevel")?
+                && (1..=nodes.len()).contains(&threshold)
+            {
+                nodes = nodes.start + threshold - 1..nodes.start + threshold;
+            }
+            for node in nodes {
                 regulators.push(Regulator::declared(node, sign));
             }
         }
@@ -272,37 +279,54 @@ fn refuse_effect<'a>(
     Ok(())
 }
 
-/// The higher nodes of an input must not be on without the lower ones, and a species whose only
-/// level is 0 is always off.
-fn add_rules_that_levels_imply(model: &mut ExchangeModel, all_species: &SpeciesList) {
+/// A constant species stays at its initial level, which is how BoolNet writes a fixed gene. A
+/// species whose only level is 0 is always off.
+fn add_constant_rules(model: &mut ExchangeModel, all_species: &SpeciesList) {
+    let mut held = Vec::new();
     for species in all_species.by_id.values() {
-        for node in species.nodes().skip(1) {
-            if model.nodes[node].is_input() {
-                model.nodes[node].rule = levels::rule(all_species, species, node, None).ok();
+        let level = match species.constant_level() {
+            Some(level) => {
+                held.push(format!("{}={level}", species_name(model, species)));
+                level
             }
+            None if species.highest_level == 0 => 0,
+            None => continue,
+        };
+        for (index, node) in species.nodes().enumerate() {
+            model.nodes[node].rule = Some(Formula(vec![Op::Const(index < level)]));
+            model.nodes[node].regulators.clear();
         }
-        if species.highest_level == 0 {
-            model.nodes[species.first_node].rule = Some(Formula(vec![Op::Const(false)]));
-        }
+    }
+    if !held.is_empty() {
+        model.add_loss(format!(
+            "Constant species stay at their initial levels: {}. Pin one to try another level.",
+            listed(held, 8)
+        ));
     }
 }
 
-fn mention_levels(model: &mut ExchangeModel, all_species: &SpeciesList) {
-    let mut level_nodes = Vec::new();
+/// The name by which the user pins a species.
+fn species_name<'a>(model: &'a ExchangeModel, species: &Species) -> &'a str {
+    let name = model.name(species.first_node);
+    name.strip_suffix("_b1")
+        .filter(|_| species.highest_level > 1)
+        .unwrap_or(name)
+}
+
+fn mention_missing_highest_levels(model: &mut ExchangeModel, all_species: &SpeciesList) {
+    let mut inferred = Vec::new();
     for species in all_species.by_id.values() {
-        if species.has_several_nodes() {
-            level_nodes.extend(species.nodes());
+        if species.highest_level > 1 && !species.element.has_attribute("maxLevel") {
+            let name = species_name(model, species);
+            inferred.push(format!("{name} goes up to {}", species.highest_level));
         }
     }
-    if level_nodes.is_empty() {
-        return;
+    if !inferred.is_empty() {
+        model.add_loss(format!(
+            "A species without `maxLevel` has the levels that the file names: {}.",
+            listed(inferred, 6)
+        ));
     }
-    let note = "A node named X_b2 is on when the species X is at level 2 or above, and so on.";
-    model.notes.push(note.to_owned());
-    let names = listed(level_nodes.iter().map(|&node| model.name(node)), 6);
-    model.add_loss(format!(
-        "Species with several levels get a node for each, and move one level a step: {names}."
-    ));
 }
 
 fn initial_values(all_species: &SpeciesList) -> Vec<InitialValue> {
@@ -323,9 +347,10 @@ fn initial_values(all_species: &SpeciesList) -> Vec<InitialValue> {
 
 fn mention_dropped_parts(model: &mut ExchangeModel, model_element: Element) {
     let has = |tag| {
-        model_element
-            .descendants()
-            .any(|element| xml::tag(element) == tag && has_child_element(element))
+        model_element.descendants().any(|element| {
+            xml::tag(element) == tag
+                && xml::elements(element).any(|child| !annotation::is_ours(&child))
+        })
     };
     let mut dropped = Vec::new();
     if has("annotation") {

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::elements::{self, Element, full_name, invalid, level, required_attribute};
+use super::elements::{Element, full_name, invalid, level, required_attribute};
+use super::{annotation, used_levels};
+use crate::formats::exchange::levels::{Levels, MAX_LEVEL, SpeciesName};
 use crate::formats::exchange::xml;
-use crate::syntax::codes::TOO_LARGE;
 use crate::text::names::legalised;
 use crate::text::{Diagnostic, quoted};
-use bnet_engine::limits;
 
 pub struct Species<'a> {
     pub element: Element<'a>,
@@ -26,43 +26,64 @@ impl Species<'_> {
         self.first_node..self.first_node + self.highest_level.max(1)
     }
 
-    pub fn has_several_nodes(&self) -> bool {
-        self.highest_level > 1
+    /// The level at which the species stays, if it is `constant` and has an initial level.
+    pub fn constant_level(&self) -> Option<usize> {
+        let constant = self.element.attribute("constant")?;
+        self.initial_level
+            .filter(|_| matches!(constant.trim(), "true" | "1"))
     }
 }
 
 pub struct SpeciesList<'a> {
     /// In the order of the file, which is also that of their nodes.
     pub by_id: IndexMap<&'a str, Species<'a>, FxBuildHasher>,
+    pub levels: Levels,
+    /// Whether the file is our own, so that its ids are the names of nodes.
+    has_our_ids: bool,
 }
 
 impl<'a> SpeciesList<'a> {
     pub fn read(model: Element<'a>, transitions: &[Element<'a>]) -> Result<Self, Diagnostic> {
-        let used_levels = highest_used_levels(transitions);
+        let elements: Vec<Element> =
+            xml::members(model, "listOfQualitativeSpecies", "qualitativeSpecies").collect();
+        let mut used_levels = FxHashMap::default();
+        if elements.iter().any(|it| !it.has_attribute("maxLevel")) {
+            used_levels = used_levels::highest(transitions);
+        }
         let mut by_id = IndexMap::default();
-        let mut node_count = 0;
-        for element in xml::members(model, "listOfQualitativeSpecies", "qualitativeSpecies") {
+        let mut levels = Levels::default();
+        for element in elements {
             let id = required_attribute(element, "id")?;
             let initial_level = level(element, "initialLevel")?;
             let used_level = used_levels.get(id).copied().max(initial_level).unwrap_or(0);
             let highest_level = level(element, "maxLevel")?.unwrap_or(used_level.max(1));
+            if highest_level > MAX_LEVEL {
+                let id = quoted(id);
+                let message = format!("{id} is compared with a level above {MAX_LEVEL}.");
+                return Err(invalid(element, message));
+            }
+            if initial_level > Some(highest_level) {
+                let id = quoted(id);
+                let message = format!("{id} starts above its `maxLevel` of {highest_level}.");
+                return Err(invalid(element, message));
+            }
+            let nodes = levels.add_species(highest_level, xml::opening_tag(element))?;
             let species = Species {
                 element,
                 highest_level,
                 initial_level,
-                first_node: node_count,
+                first_node: nodes.start,
             };
-            node_count = species.nodes().end;
-            if node_count > limits::NODES {
-                let message = format!("A model may have at most {} nodes.", limits::NODES);
-                return Err(TOO_LARGE.at(xml::opening_tag(element), message));
-            }
             if let Some(earlier) = by_id.insert(id, species) {
                 let error = invalid(element, format!("Two species have the id {}.", quoted(id)));
                 return Err(error.with_related(xml::opening_tag(earlier.element), "the other"));
             }
         }
-        Ok(Self { by_id })
+        Ok(Self {
+            by_id,
+            levels,
+            has_our_ids: annotation::find(model).is_some(),
+        })
     }
 
     /// The species that an input or output names.
@@ -73,62 +94,19 @@ impl<'a> SpeciesList<'a> {
             .ok_or_else(|| invalid(element, format!("No species has the id {}.", quoted(id))))
     }
 
-    /// The species that a node belongs to.
-    pub fn of_node(&self, node: usize) -> &Species<'a> {
-        let next = self
-            .by_id
-            .partition_point(|_, species| species.first_node <= node);
-        &self.by_id[next - 1]
-    }
-
-    /// A legal and distinct name for each node. A species with several nodes gives them the endings
-    /// `_b1`, `_b2` and so on.
+    /// A species is called by its id or, where the ids are serial numbers, by its name.
     pub fn node_names(&self) -> Vec<String> {
-        let preferred_names = self.preferred_names();
-        let mut species_per_name: FxHashMap<&str, usize> = FxHashMap::default();
-        for name in &preferred_names {
-            *species_per_name.entry(name).or_default() += 1;
-        }
-
-        let mut names = Vec::new();
-        let mut invented_names = FxHashSet::default();
-        for ((id, species), preferred) in self.by_id.iter().zip(&preferred_names) {
-            let mut stem = preferred.clone();
-            if species_per_name[preferred.as_str()] > 1 {
-                stem = legalised(&format!("{preferred}_{id}")).into_owned();
-            }
-            for (index, node) in species.nodes().enumerate() {
-                let mut name = stem.clone();
-                if species.has_several_nodes() {
-                    name += &format!("_b{}", index + 1);
-                }
-                // An invented name gives way to every preferred name, and to earlier inventions.
-                if name != *preferred {
-                    while species_per_name.contains_key(name.as_str())
-                        || invented_names.contains(&name)
-                    {
-                        name += &format!("_{node}");
-                    }
-                    invented_names.insert(name.clone());
-                }
-                names.push(name);
-            }
-        }
-        names
-    }
-
-    /// The legal form of each species' id or, where the ids are serial numbers, of its name.
-    fn preferred_names(&self) -> Vec<String> {
-        let has_serial_ids = self.has_serial_ids();
+        let has_serial_ids = !self.has_our_ids && self.has_serial_ids();
         let mut names = Vec::new();
         for (id, species) in &self.by_id {
             let name = match full_name(species.element) {
                 Some(name) if has_serial_ids => name,
                 _ => id,
             };
-            names.push(legalised(name).into_owned());
+            let preferred = legalised(name).into_owned();
+            names.push(SpeciesName { preferred, id });
         }
-        names
+        self.levels.node_names(&names)
     }
 
     /// Whether over three quarters of the ids are made by a tool. Cell Collective numbers its
@@ -151,36 +129,4 @@ impl<'a> SpeciesList<'a> {
         let in_two_longest_series: usize = series_lengths.iter().rev().take(2).sum();
         4 * (in_two_longest_series + random_ids) > 3 * self.by_id.len()
     }
-}
-
-/// By the id of a species, the highest level that it is given or compared with. This stands in for
-/// a missing `maxLevel`.
-fn highest_used_levels<'a>(transitions: &[Element<'a>]) -> FxHashMap<&'a str, usize> {
-    let mut highest: FxHashMap<&str, usize> = FxHashMap::default();
-    let mut record = |input_or_output: Element<'a>, level: usize| {
-        let id = input_or_output
-            .attribute("qualitativeSpecies")
-            .unwrap_or_default();
-        let known = highest.entry(id.trim()).or_default();
-        *known = level.max(*known);
-    };
-    for &transition in transitions {
-        for input in elements::inputs(transition) {
-            record(input, level_or_zero(input, "thresholdLevel"));
-        }
-        let mut highest_result = 0;
-        for term in elements::function_terms(transition).chain(elements::default_terms(transition))
-        {
-            highest_result = highest_result.max(level_or_zero(term, "resultLevel"));
-        }
-        for output in elements::outputs(transition) {
-            record(output, highest_result);
-        }
-    }
-    highest
-}
-
-/// A level that cannot be read gets its error later, when its transition is read.
-fn level_or_zero(element: Element, attribute: &str) -> usize {
-    level(element, attribute).ok().flatten().unwrap_or(0)
 }

@@ -1,7 +1,7 @@
 //! From a model to SBML Level 3 Version 1 with qual Version 1, the pair that every logical
 //! modelling tool reads.
 
-use super::notes;
+use super::{annotation, notes};
 use crate::formats::exchange::model::{ExchangeModel, ExchangeNode};
 use crate::formats::exchange::notes::FULL_NAME;
 use crate::formats::exchange::xml::{XmlWriter, escaped};
@@ -33,6 +33,7 @@ pub fn write(model: &ExchangeModel, losses: &mut Vec<String>) -> String {
     if let Some(notes) = notes::element(&model_notes) {
         xml.line(&notes);
     }
+    annotation::write(&mut xml, model);
     xml.open("listOfCompartments", &[]);
     xml.empty(
         "compartment",
@@ -116,18 +117,28 @@ fn split_off_full_name(notes: &[String]) -> (Option<&str>, Vec<&str>) {
     (full_name, others)
 }
 
+/// 0 or 1, if the default start is sure of a node with a rule. An input must have none, since a
+/// constant species would stay at that level.
+pub fn initial_level(node: &ExchangeNode) -> Option<f64> {
+    node.initial
+        .filter(|probability| node.rule.is_some() && probability.fract() == 0.0)
+}
+
 /// An input is a constant species with no initial level: it keeps whichever level it is given.
 fn write_species(xml: &mut XmlWriter, node: &ExchangeNode, compartment: &str) {
     let (full_name, other_notes) = split_off_full_name(&node.notes);
     let name = escaped(full_name.unwrap_or(&node.name));
     let is_constant = if node.rule.is_none() { "true" } else { "false" };
-    let attributes = [
+    let mut attributes = vec![
         ("qual:id", node.name.as_str()),
         ("qual:name", &name),
         ("qual:compartment", compartment),
         ("qual:constant", is_constant),
         ("qual:maxLevel", "1"),
     ];
+    if let Some(level) = initial_level(node) {
+        attributes.push(("qual:initialLevel", if level == 0.0 { "0" } else { "1" }));
+    }
     if let Some(notes) = notes::element(&other_notes) {
         xml.open("qual:qualitativeSpecies", &attributes);
         xml.line(&notes);

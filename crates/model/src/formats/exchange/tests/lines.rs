@@ -46,11 +46,12 @@ fn booleannet_is_never_misread() {
 }
 
 #[test]
-fn aeon_keeps_the_edges_that_no_rule_shows() {
+fn aeon_keeps_the_edges_that_no_rule_shows_or_that_it_contradicts() {
     let text = "#position:A:1,2\nA -> B\nC-|?B\n4E -?? C\n$B: A => false\n$4E: (A ^ B) <=> true\n";
     let expected = [
         "A, A",
         "#@ _4E -? C",
+        "#@ A -> B",
         "#@ C -| B",
         "B, !A",
         "# Full name: 4E",

@@ -42,7 +42,7 @@ struct Written {
 }
 
 fn write(format: Format, bnet: &str) -> Written {
-    let model = project(bnet).to_exchange().unwrap();
+    let model = project(bnet).to_exchange(format).unwrap();
     let mut losses = model.losses.clone();
     let writer = format.writer().unwrap();
     let text = writer(&model, &mut losses);

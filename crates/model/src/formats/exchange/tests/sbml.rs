@@ -103,7 +103,7 @@ fn inputs_constants_and_unknown_functions_differ() {
         sign='negative'/></listOfInputs><listOfOutputs><output \
         qualitativeSpecies='Open'/></listOfOutputs></transition>";
     let species = [
-        "id='In' constant='true' initialLevel='1'",
+        "id='In' constant='false' initialLevel='1'",
         "id='On'",
         "id='Open'",
     ];
@@ -226,4 +226,100 @@ fn entities_are_never_expanded() {
         errors(Format::Sbml, "<sbml>\n<model name='é &a;'/></sbml>"),
         [(2, "bad-xml")]
     );
+}
+
+#[test]
+fn a_constant_species_stays_at_its_initial_level() {
+    let species = [
+        "id='Drug' constant='true' initialLevel='1' maxLevel='2'",
+        "id='Cue' constant='true'",
+    ];
+    let text = document(&species, &[]);
+    let expected = [
+        "Drug_b1, 1",
+        "Drug_b2, 0",
+        "Cue, Cue",
+        "#@ initial Drug_b1=1, Drug_b2=0",
+    ];
+    assert_eq!(bnet_lines(Format::Sbml, &text), expected);
+    assert!(read(Format::Sbml, &text).losses[0].contains("levels: Drug=1."));
+    let too_high = document(&["id='A' maxLevel='1' initialLevel='2'"], &[]);
+    assert_eq!(errors(Format::Sbml, &too_high), [(2, "bad-sbml")]);
+}
+
+#[test]
+fn a_species_without_a_highest_level_has_those_that_conditions_tell_apart() {
+    for (operator, operands, rule) in [
+        ("geq", "<ci>A</ci><cn>2</cn>", "B, A_b2"),
+        ("gt", "<ci>A</ci><cn>2</cn>", "B, A_b3"),
+        ("gt", "<cn>2</cn><ci>A</ci>", "B, !A_b2"),
+        ("eq", "<cn>2</cn><ci>A</ci>", "B, A_b2"),
+        ("gt", "<ci>A</ci><cn>0</cn>", "B, A"),
+    ] {
+        let transitions = [transition("B", 0, &[(1, apply(operator, operands))])];
+        let lines = bnet_lines(Format::Sbml, &document(&["id='A'", "id='B'"], &transitions));
+        assert_eq!(lines.last().unwrap(), rule);
+    }
+}
+
+#[test]
+fn only_a_sign_that_the_rule_may_contradict_is_kept() {
+    let inputs = "<transition><listOfInputs><input qualitativeSpecies='A' sign='positive'/>\
+        <input qualitativeSpecies='B' sign='negative'/></listOfInputs>";
+    let neither = apply("not", &apply("or", "<ci>A</ci><ci>B</ci>"));
+    let rule = transition("C", 0, &[(1, neither)]).replace("<transition>", inputs);
+    let text = document(&["id='A'", "id='B'", "id='C'"], &[rule]);
+    assert_eq!(
+        bnet_lines(Format::Sbml, &text)[2..],
+        ["#@ A -> C", "C, !(A | B)"]
+    );
+    assert_eq!(
+        bnet_lines(Format::Aeon, "A -> C\nB -| C\n$C: !A & !B\n")[2..],
+        ["#@ A -> C", "C, !A & !B"]
+    );
+}
+
+#[test]
+fn names_from_casq_keep_their_spelling_in_a_comment() {
+    let species = [
+        "id='csa1' name='Lig/Rec_complex'",
+        "id='sa2' name='NF-kB (p65)'",
+        "id='sa3' name='NF/kB [p65]'",
+    ];
+    let expected = [
+        "# Full name: Lig/Rec_complex",
+        "Lig_Rec_complex, Lig_Rec_complex",
+        "# Full name: NF-kB (p65)",
+        "NF_kB__p65__sa2, NF_kB__p65__sa2",
+        "# Full name: NF/kB [p65]",
+        "NF_kB__p65__sa3, NF_kB__p65__sa3",
+    ];
+    assert_eq!(bnet_lines(Format::Sbml, &document(&species, &[])), expected);
+}
+
+const WITH_DIRECTIVES: &str = "targets, factors\nA, A\nB, A & !C\nC, B\n\n\
+    #@ initial A=1, B=0, C=0.2\n#@ condition off: A=0\n#@ expect no A & B when off\n";
+
+#[test]
+fn directives_come_back_in_force() {
+    let text = write(Format::Sbml, WITH_DIRECTIVES).text;
+    assert_eq!(attribute_values(&text, "initialLevel"), ["0"]);
+    let model = read(Format::Sbml, &text);
+    assert_eq!(model.to_bnet(), WITH_DIRECTIVES);
+    assert!(!model.losses.iter().any(|loss| loss.contains("dropped")));
+}
+
+#[test]
+fn directives_are_comments_once_they_may_be_stale_or_do_harm() {
+    let text = write(Format::Sbml, WITH_DIRECTIVES).text;
+    for (old, new) in [
+        ("initialLevel=\"0\"", "initialLevel=\"1\""),
+        ("species=\"A ", "species=\"Old "),
+        ("#@ condition off: A=0", "#@ data \"secret.csv\""),
+        ("#@ condition off: A=0", "#@ pin A=0\nD, A"),
+    ] {
+        let model = read(Format::Sbml, &text.replace(old, new));
+        assert!(model.directives.is_empty(), "{new}");
+        assert!(model.to_bnet().contains("\n# #@ expect no"), "{new}");
+    }
 }
