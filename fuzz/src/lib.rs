@@ -88,23 +88,34 @@ fn assert_same_model(original: &Project, rewritten: &Project) {
 /// Another tool's model must either be refused with a place, or become a model whose only error
 /// can be its size.
 pub fn imported(name: &str, bytes: &[u8]) {
-    let source = Arc::new(Source::decode(name, bytes));
-    let read = FileType::of(&source)
-        .imported_format()
-        .unwrap()
-        .reader()
-        .unwrap();
-    match read(&source) {
+    import(Source::decode(name, bytes), None);
+}
+
+/// A form feed parts the `.bnd` file from the `.cfg` file.
+pub fn maboss(bytes: &[u8]) {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'\x0c');
+    let network = Source::decode("model.bnd", parts.next().unwrap_or_default());
+    import(
+        network,
+        parts.next().map(|part| Source::decode("model.cfg", part)),
+    );
+}
+
+fn import(source: Source, companion: Option<Source>) {
+    let format = FileType::of(&source).imported_format().unwrap();
+    match format.read(&Arc::new(source), companion.map(Arc::new).as_ref()) {
         Ok(model) => {
-            let converted = Source::new(name, model.to_bnet());
+            let converted = Source::new("model.bnet", model.to_bnet());
             for diagnostic in Project::new(converted.into(), &no_files(), None).diagnostics {
                 let is_too_large = *diagnostic.code == syntax::codes::TOO_LARGE;
                 assert!(!diagnostic.is_error() || is_too_large, "{diagnostic:?}");
             }
         }
-        Err(errors) => {
-            for error in errors {
-                assert_in_text(error.span, &source);
+        Err(files) => {
+            for file in files {
+                for error in file.errors {
+                    assert_in_text(error.span, &file.source);
+                }
             }
         }
     }

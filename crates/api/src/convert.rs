@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use bnet_model::formats::exchange::Format;
+use bnet_model::formats::exchange::{CONFIG_MARK, Format};
 use bnet_model::output::is_stream;
 use bnet_model::project::FileType;
 use bnet_model::text::{Diagnostic, plural};
 use serde::{Serialize, Serializer};
 
-use crate::{Answer, Caveat, Error, Model};
+use crate::{Answer, Caveat, Error, Model, files};
+
+const WITHOUT_COMPANION: &str = "The start and the outputs belong in a .cfg file, which is \
+    written only beside a .bnd file.";
 
 #[derive(Clone, Debug, Default)]
 pub struct ConvertQuestion {
@@ -28,6 +31,14 @@ pub struct Conversion {
     pub losses: Vec<String>,
     pub output: Option<PathBuf>,
     pub text: String,
+    pub companion: Option<Companion>,
+}
+
+/// A second file that belongs beside the output: MaBoSS's `.cfg`.
+#[derive(Clone, Debug)]
+pub struct Companion {
+    pub path: PathBuf,
+    pub text: String,
 }
 
 impl ConvertQuestion {
@@ -41,10 +52,26 @@ impl ConvertQuestion {
         match wanted {
             Some(FileType::Network(format)) if format.writer().is_some() => Ok(format),
             _ => Err(Error::usage(
-                "The output's name must end in .bnet, .sbml, .xml, .aeon, .sif or .graphml, \
-                unless --to gives the format.",
+                "The output's name must end in .bnet, .sbml, .xml, .aeon, .bnd, .booleannet, \
+                .sif or .graphml, unless --to gives the format.",
             )),
         }
+    }
+
+    /// Where the second file goes. The user did not name it, so it may replace only one of ours.
+    fn companion_path(&self, format: Format) -> Result<Option<PathBuf>, Error> {
+        let output = self.output.as_deref().filter(|path| !is_stream(path));
+        let Some(path) = output.and_then(|output| format.companion(output)) else {
+            return Ok(None);
+        };
+        if path.exists() && !files::read(&path)?.text.starts_with(CONFIG_MARK) {
+            return Err(Error::usage(format!(
+                "{} exists already and was not written by bnet, so nothing was written. Choose \
+                 another name for the output.",
+                path.display()
+            )));
+        }
+        Ok(Some(path))
     }
 
     /// The folder in which the text will lie. A pipe counts as lying in the working folder.
@@ -66,6 +93,7 @@ impl Model {
         let project = self.project();
         let (from, to) = (self.format(), question.format()?);
         let mut losses = self.import_losses().to_vec();
+        let mut companion = None;
         let text = match (from, to) {
             (Format::Bnet, Format::Bnet) => project
                 .to_portable(question.folder())
@@ -76,6 +104,14 @@ impl Model {
                     .to_exchange(to)
                     .map_err(|error| self.unconvertible(error))?;
                 losses.append(&mut exchanged.losses);
+                if let Some(text) = to.write_companion(&exchanged) {
+                    companion = question
+                        .companion_path(to)?
+                        .map(|path| Companion { path, text });
+                    if companion.is_none() {
+                        losses.push(WITHOUT_COMPANION.to_owned());
+                    }
+                }
                 let write = to.writer().expect("other formats were refused");
                 write(&exchanged, &mut losses)
             }
@@ -88,6 +124,7 @@ impl Model {
             losses,
             output: question.output.clone(),
             text,
+            companion,
         };
         Ok(Answer::whole(conversion, caveats))
     }
@@ -101,7 +138,14 @@ impl Conversion {
     /// The sentence for when the text has been saved.
     pub fn saved_sentence(&self, path: &Path) -> String {
         let nodes = plural(self.nodes, "node");
-        format!("Wrote {nodes} to {}.", path.display())
+        let mut sentence = format!("Wrote {nodes} to {}", path.display());
+        if let Some(companion) = &self.companion {
+            sentence += &format!(
+                ", and the start and outputs to {}",
+                companion.path.display()
+            );
+        }
+        sentence + "."
     }
 }
 
@@ -116,6 +160,8 @@ impl Serialize for Conversion {
             notes: &'a [String],
             output: Option<String>,
             text: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            config: Option<String>,
         }
 
         let object = Object {
@@ -125,6 +171,10 @@ impl Serialize for Conversion {
             notes: &self.losses,
             output: self.output.as_ref().map(|path| path.display().to_string()),
             text: self.output.is_none().then_some(&self.text),
+            config: self
+                .companion
+                .as_ref()
+                .map(|file| file.path.display().to_string()),
         };
         object.serialize(serializer)
     }

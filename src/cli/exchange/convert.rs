@@ -2,36 +2,38 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use bnet_api::Model;
 use bnet_api::convert::ConvertQuestion;
-use bnet_api::files::not_rewritable;
+use bnet_api::files::EncodedText;
 use bnet_model::formats::exchange::Format;
 use bnet_model::output::{is_same_file, is_standard_output};
-use bnet_model::text::Source;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::console::Console;
 use crate::cli::failure::CommandResult;
 use crate::cli::load;
 
-/// Convert a model to or from SBML-qual, AEON, BooleanNet, SIF or GraphML
+/// Convert a model to or from SBML-qual, GINsim, MaBoSS, AEON, BooleanNet, SIF and others
 #[derive(clap::Args)]
 pub struct Convert {
-    /// A .bnet, .sbml, .xml, .aeon or .sif file, or BooleanNet rules; `-` reads standard input
+    /// A model or a network in any format that bnet reads; `-` reads standard input
     input: PathBuf,
-    /// A .bnet, .sbml, .xml, .aeon, .sif or .graphml file [default: standard output]
+    /// A .bnet, .sbml, .xml, .aeon, .bnd, .booleannet, .sif or .graphml file [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The input's format [default: by its extension, or else its content]
     #[arg(long, value_name = "FORMAT", value_parser = formats_where(Format::is_readable))]
     from: Option<Format>,
     /// The output's format [default: by its extension; bnet on standard output]
-    #[arg(long, value_name = "FORMAT", value_parser = formats_where(|format| format.writer().is_some()))]
+    #[arg(long, value_name = "FORMAT", value_parser = formats_where(is_writable))]
     to: Option<Format>,
     #[command(flatten)]
     config: load::ConfigFlag,
+}
+
+fn is_writable(format: Format) -> bool {
+    format.writer().is_some()
 }
 
 fn formats_where(test: fn(Format) -> bool) -> impl TypedValueParser<Value = Format> {
@@ -58,9 +60,10 @@ impl Convert {
         };
         console.protect_model(&self.input, model.project())?;
         if let Some(path) = &question.output {
-            // Only the model itself may be rewritten in place, and only in its own format.
-            if model.format() == to {
-                self.plan_rewrite(path, &source, console)?;
+            // Only the model itself may be rewritten in place, and only in its own format. A `.bnd`
+            // file would lose the parameters that its `.cfg` file sets.
+            if model.format() == to && to != Format::MaBoss {
+                console.plan_model_output(path, &self.input, &source)?;
             } else {
                 console.plan_output(Some(path))?;
             }
@@ -69,7 +72,17 @@ impl Convert {
         let answer = model.convert(&question)?;
         let conversion = &answer.value;
         if let Some(path) = &question.output {
-            if console.save(path, &conversion.text) && !console.wants_json {
+            let mut content = conversion.text.clone().into_bytes();
+            // A file that is replaced keeps its encoding, unless its new text declares another.
+            let is_in_place = is_same_file(path, load::file_behind(&self.input));
+            if is_in_place && (to != Format::Sbml || source.is_lossy) {
+                content = EncodedText::replacing(&source, &conversion.text)?.0;
+            }
+            let companion = conversion.companion.as_ref();
+            console.plan_output(companion.map(|file| file.path.as_path()))?;
+            let is_saved = console.save(path, content)
+                && companion.is_none_or(|file| console.save(&file.path, &file.text));
+            if is_saved && !console.wants_json {
                 writeln!(console, "{}", conversion.saved_sentence(path))?;
             }
         } else if !console.wants_json {
@@ -89,19 +102,5 @@ impl Convert {
             return None;
         }
         Some(path)
-    }
-
-    /// Plans an output that may be the input itself.
-    fn plan_rewrite(
-        &self,
-        path: &Path,
-        source: &Arc<Source>,
-        console: &mut Console,
-    ) -> CommandResult {
-        console.plan_model_output(path, &self.input, source)?;
-        if source.is_lossy && is_same_file(path, load::file_behind(&self.input)) {
-            return Err(not_rewritable(source).into());
-        }
-        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::codes::{BAD_FOREIGN_LINE, UNSUPPORTED_MODEL};
-use super::model::{ExchangeModel, ExchangeNode, InitialValue, Rates};
+use super::model::{ExchangeModel, ExchangeNode, InitialValue};
 use super::model_builder::ModelBuilder;
 use super::notes::as_comments;
 use crate::syntax::{self, Kind};
@@ -244,9 +244,6 @@ fn add_losses(model: &ExchangeModel, losses: &mut Vec<String>) {
         losses.push(format!(
             "BooleanNet starts these nodes on or off with equal chances: {names}."
         ));
-    }
-    if let Some(names) = model.names_where(|node| node.rates != Rates::default()) {
-        losses.push(format!("The rates of these nodes are dropped: {names}."));
     }
 
     let mut lowercase_names = FxHashSet::default();

@@ -51,6 +51,11 @@ impl TargetLevel {
             .fold(self.default, usize::max)
     }
 
+    /// How long the conditions are together.
+    pub fn step_count(&self) -> usize {
+        self.terms.iter().map(|term| term.condition.0.len()).sum()
+    }
+
     /// When the target is at least `level`. A term that reaches it gives `condition | rest`, and
     /// one that does not gives `!condition & rest`, where `rest` is the formula for the later
     /// terms.
@@ -227,6 +232,11 @@ impl Levels {
         steps.extend(condition.0);
         steps.push(Op::And(lower_nodes.len() as u32 + 1));
         plain(&Formula(steps))
+    }
+
+    /// Whether some state without a gap makes the formula true.
+    pub fn can_hold(&self, formula: &Formula) -> Result<bool, TooLarge> {
+        Ok(self.simplified(formula)?.0 != [Op::Const(false)])
     }
 
     /// A short formula that agrees with `formula` on every state without a gap. "Level 1 or level 2"

@@ -9,8 +9,10 @@ mod booleannet;
 mod cellnopt;
 mod cnet;
 mod codes;
+mod ginml;
 mod graphml;
 mod levels;
+mod maboss;
 mod model;
 mod model_builder;
 mod notes;
@@ -27,11 +29,12 @@ use std::sync::Arc;
 
 pub(crate) use booleannet::{is_initial_line, is_rule as is_booleannet_rule};
 pub use codes::CODES;
+pub use maboss::CONFIG_MARK;
 pub use model::{ExchangeModel, ExchangeNode, Regulator};
 pub use sif::{Ungated, from_sif};
 pub use xml::{escaped, is_xml_character};
 
-use crate::text::{Diagnostic, Source};
+use crate::text::{Diagnostic, Source, Span};
 
 /// A file format for models.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +104,15 @@ impl Format {
         name
     }
 
+    /// The extension of a file that we write.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Format::MaBoss => "bnd",
+            Format::CellNOpt => "sif",
+            _ => self.name(),
+        }
+    }
+
     /// The format that a file's extension names.
     pub fn of(path: &Path) -> Option<Format> {
         let extension = path.extension()?.to_str()?;
@@ -128,11 +140,16 @@ impl Format {
     pub fn read(
         self,
         source: &Arc<Source>,
-        _companion: Option<&Arc<Source>>,
+        companion: Option<&Arc<Source>>,
     ) -> Result<ExchangeModel, Vec<FileErrors>> {
+        match self {
+            Format::Ginml => return ginml::read(source),
+            Format::MaBoss => return maboss::read(source, companion),
+            _ => {}
+        }
         let Some(read) = self.reader() else {
             let message = format!("The format `{}` cannot be read.", self.name());
-            let error = codes::UNSUPPORTED_MODEL.at(crate::text::Span::at(0), message);
+            let error = codes::UNSUPPORTED_MODEL.at(Span::at(0), message);
             return Err(FileErrors::only_in(source, vec![error]));
         };
         read(source).map_err(|errors| FileErrors::only_in(source, errors))
@@ -161,7 +178,13 @@ impl Format {
             Format::GraphMl => Some(graphml::write),
             Format::BooleanNet => Some(booleannet::write),
             Format::CellNOpt => Some(cellnopt::write),
-            Format::Ginml | Format::MaBoss | Format::Cnet => None,
+            Format::MaBoss => Some(maboss::write),
+            Format::Ginml | Format::Cnet => None,
         }
+    }
+
+    /// The text of the second file, in a format that has one.
+    pub fn write_companion(self, model: &ExchangeModel) -> Option<String> {
+        (self == Format::MaBoss).then(|| maboss::write_config(model))
     }
 }

@@ -47,11 +47,7 @@ pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
     annotation::read(model_element, &mut model);
     model.mention_uncalibrated();
     mention_dropped_parts(&mut model, model_element);
-    if source.is_lossy {
-        model.add_loss(
-            "The file is not UTF-8, so some characters of its names or notes are replaced.",
-        );
-    }
+    model.mention_if_lossy(source);
     Ok(model)
 }
 
@@ -128,10 +124,7 @@ impl<'a> TransitionReader<'a> {
         let target = self.read_target(transition)?;
         let regulators = self.read_regulators(transition)?;
         let mut notes = self.read_notes(transition)?;
-        let mut steps_per_node = regulators.len();
-        for term in target.iter().flat_map(|target| &target.terms) {
-            steps_per_node += term.condition.0.len();
-        }
+        let steps_per_node = regulators.len() + target.as_ref().map_or(0, TargetLevel::step_count);
 
         for output in elements::outputs(transition) {
             let species = self.claim_output(output, target.as_ref())?;

@@ -1,5 +1,8 @@
+mod cnet;
 mod dialects;
+mod ginml;
 mod lines;
+mod maboss;
 mod sbml;
 mod sbml_levels;
 
@@ -15,13 +18,17 @@ use bnet_engine::network::Network;
 use bnet_engine::network::testing::all_states;
 
 fn read(format: Format, text: &str) -> ExchangeModel {
-    let reader = format.reader().unwrap();
-    reader(&Source::new("model", text)).unwrap_or_else(|errors| panic!("{errors:#?}\n{text}"))
+    let result = format.read(&Source::new("model", text).into(), None);
+    result.unwrap_or_else(|errors| panic!("{errors:#?}\n{text}"))
 }
 
 /// The model as BoolNet text: the lines after the header that are not blank.
 fn bnet_lines(format: Format, text: &str) -> Vec<String> {
-    let bnet = read(format, text).to_bnet();
+    lines_after_header(&read(format, text))
+}
+
+fn lines_after_header(model: &ExchangeModel) -> Vec<String> {
+    let bnet = model.to_bnet();
     let (_, after_header) = bnet.split_once("targets, factors\n").unwrap();
     after_header
         .lines()
@@ -31,9 +38,9 @@ fn bnet_lines(format: Format, text: &str) -> Vec<String> {
 }
 
 fn errors(format: Format, text: &str) -> Vec<(usize, &'static str)> {
-    let source = Source::new("model", text);
-    let reader = format.reader().unwrap();
-    lines_and_codes(&source, &reader(&source).unwrap_err())
+    let result = format.read(&Source::new("model", text).into(), None);
+    let file = result.unwrap_err().remove(0);
+    lines_and_codes(&file.source, &file.errors)
 }
 
 struct Written {
@@ -91,7 +98,7 @@ fn random_models_come_back_from_every_format_that_holds_rules() {
             bnet += &format!("n{node}, {rule}\n");
         }
         let mut copies = vec![project(&bnet).to_portable(Path::new("")).unwrap()];
-        for format in [Format::Sbml, Format::Aeon] {
+        for format in [Format::Sbml, Format::MaBoss, Format::Aeon] {
             copies.push(read(format, &write(format, &bnet).text).to_bnet());
         }
 
@@ -111,7 +118,7 @@ fn random_models_come_back_from_every_format_that_holds_rules() {
 
 /// The text with a few characters removed, added or replaced.
 fn damaged(rng: &mut Rng, text: &str) -> String {
-    let alphabet: Vec<char> = "012AB#@*=-?$:\"é\n ".chars().collect();
+    let alphabet: Vec<char> = "012AB#@*=-?$:;!&|()[]{}./\"é\n ".chars().collect();
     let mut characters: Vec<char> = text.chars().collect();
     for _ in 0..rng.usize(1..4) {
         let position = rng.usize(..characters.len());
@@ -135,17 +142,24 @@ fn damaged_files_are_refused_or_read_as_sound_models() {
         (Format::Aeon, write(Format::Aeon, bnet).text),
         (Format::Sif, write(Format::Sif, bnet).text),
         (Format::BooleanNet, booleannet.to_owned()),
+        (Format::Ginml, ginml::SWITCH.to_owned()),
+        (Format::MaBoss, write(Format::MaBoss, bnet).text),
+        (Format::Cnet, cnet::SWITCH.to_owned()),
     ] {
-        let reader = format.reader().unwrap();
         for _ in 0..1500 {
             let source = Source::new("model", damaged(&mut rng, &text));
-            match reader(&source) {
-                Ok(model) => assert!(!project(&model.to_bnet()).has_errors(), "{}", source.text),
-                Err(errors) => {
-                    for error in errors {
-                        assert!(source.text.get(error.span.range()).is_some());
-                    }
-                }
+            assert_refused_or_sound(format.read(&source.into(), None));
+        }
+    }
+}
+
+fn assert_refused_or_sound(result: Result<ExchangeModel, Vec<FileErrors>>) {
+    match result {
+        Ok(model) => drop(network(&model.to_bnet())),
+        Err(files) => {
+            assert!(!files[0].errors.is_empty());
+            for error in &files[0].errors {
+                assert!(files[0].source.text.get(error.span.range()).is_some());
             }
         }
     }

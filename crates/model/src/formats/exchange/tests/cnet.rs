@@ -1,0 +1,37 @@
+//! Truth tables.
+
+use super::*;
+
+pub(super) const SWITCH: &str = "# A switch\n.v 4\n# 1 = Cue\n# 2 = NF-kB\n\n.n 1 0\n\n\
+    .n 2 2 1 3\n10 1\n0- 0\n-1 0\n\n.n 3 2 2 4\n00 1\n01 1\n11 1\n.n 4 0\n1\n";
+
+#[test]
+fn rows_become_short_rules_and_comments_give_names() {
+    let expected = [
+        "Cue, Cue",
+        "# Full name: NF-kB",
+        "NF_kB, Cue & !x3",
+        "x3, !NF_kB | x4",
+        "x4, 1",
+    ];
+    assert_eq!(bnet_lines(Format::Cnet, SWITCH), expected);
+    let model = read(Format::Cnet, SWITCH);
+    assert_eq!(model.notes, ["A switch"]);
+    assert!(model.losses[0].ends_with("either value: Cue."));
+}
+
+#[test]
+fn each_bad_line_is_an_error_and_has_no_others_in_its_wake() {
+    let lines = |text| -> Vec<usize> {
+        let found = errors(Format::Cnet, text);
+        found.into_iter().map(|(line, _)| line).collect()
+    };
+    assert_eq!(
+        lines(".v 2\n.n 1 1 3\n1 1\n.n 2 1 1\n11 1\n1 2\n"),
+        [2, 5, 6]
+    );
+    assert_eq!(lines("A, B\nB, A\n"), [1]);
+    assert_eq!(lines(".v 99999999999\n.n 1 0\n"), [1]);
+    assert_eq!(lines(".v 1\n.n 1 0\n.n 1 0\n"), [3]);
+    assert_eq!(lines(".v 1\n.n 1 1 1\n- 1\n0 0\n"), [2]);
+}
