@@ -230,16 +230,19 @@ fn wrong_usage_is_explained() {
 }
 
 #[test]
-fn a_model_without_nodes_has_one_empty_state() {
+fn a_model_without_nodes_is_refused() {
     let folder = inputs(0);
-    assert_eq!(folder.json("fixed-points model.bnet --count")["count"], "1");
-    assert_eq!(folder.json("trap-spaces model.bnet")["spaces"], json!([{}]));
-    assert_eq!(
-        folder.json("attractors model.bnet")["attractors"],
-        json!([[{}]])
-    );
-    assert_eq!(
-        folder.json("simulate model.bnet --steps 1 --update async")["trajectory"],
-        json!([{}, {}])
-    );
+    for command in [
+        "fixed-points",
+        "trap-spaces",
+        "attractors",
+        "phenotypes",
+        "simulate",
+    ] {
+        let run = folder.run(&format!("{command} model.bnet"));
+        assert!(
+            run.status != 0 && run.stderr.contains("The model has no nodes."),
+            "{command}"
+        );
+    }
 }

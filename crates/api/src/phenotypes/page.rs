@@ -155,6 +155,8 @@ impl Phenotypes {
 
     fn add_table(&self, page: &mut Page, room: Room) {
         let mut columns = self.columns();
+        // An input that is also an output has its column already.
+        columns.retain(|column| self.inputs.iter().all(|input| input.name != column.name));
         let mut constant_outputs = Vec::new();
         if columns.len() > MAX_OUTPUT_COLUMNS
             && self.rows.iter().all(|row| row.phenotypes.is_ok())

@@ -68,9 +68,6 @@ impl Model {
     ) -> Result<Answer<Phenotypes>, Error> {
         let Setup { pins, mut caveats } = self.setup(&question.pin)?;
         let outputs = self.chosen_outputs(&question.outputs)?;
-        if outputs.nodes.is_empty() {
-            return Err(Error::no_answer("The model has no nodes."));
-        }
         caveats.extend(describe_origin(outputs.origin).map(|it| Caveat::Note(it.to_owned())));
         let inputs = self.whole_inputs_left_by(&pins);
 
