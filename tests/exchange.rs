@@ -235,3 +235,51 @@ fn a_large_report_draws_the_nodes_that_differ() {
     );
     assert!(!shown.iter().any(|text| text == "On7"));
 }
+
+#[test]
+fn a_model_that_is_converted_in_place_keeps_its_byte_order_mark() {
+    let folder = Folder::with("\u{feff}targets, functions\nA, !A\n");
+    assert_eq!(folder.run("convert model.bnet -o model.bnet").status, 0);
+    assert_eq!(
+        folder.read("model.bnet"),
+        "\u{feff}targets, factors\nA, !A\n"
+    );
+    assert_eq!(folder.run("convert model.bnet -o copy.bnet").status, 0);
+    assert_eq!(folder.read("copy.bnet"), "targets, factors\nA, !A\n");
+}
+
+#[test]
+fn maboss_gets_two_files_and_never_loses_a_configuration_of_its_own() {
+    let folder = Folder::with(
+        "targets, factors\nA, A\nB, A\n#@ initial A=1\n--- theirs.cfg\n$precious = 1;\n",
+    );
+    for _ in 0..2 {
+        let answer = folder.json("convert model.bnet -o ours.bnd");
+        assert_eq!(answer["config"], "ours.cfg");
+    }
+    let back = folder.run("convert ours.bnd").stdout;
+    assert!(
+        back.ends_with("#@ outputs B\n#@ initial A=1, B=0.5\n"),
+        "{back}"
+    );
+
+    for refused in ["model.bnet -o theirs.bnd", "ours.bnd -o ours.bnd"] {
+        assert_eq!(folder.run(&format!("convert {refused}")).status, 2);
+    }
+    assert_eq!(folder.read("theirs.cfg"), "$precious = 1;\n");
+    assert!(!folder.path("theirs.bnd").exists());
+    let printed = folder.run("convert model.bnet --to maboss");
+    assert!(printed.stderr.contains("belong in a .cfg file"));
+}
+
+#[test]
+fn a_sign_that_the_rule_contradicts_is_a_warning_at_that_rule() {
+    let folder = Folder::with("targets, factors\nA, A\nB, A\n");
+    folder.json("convert model.bnet -o model.sbml");
+    let sbml = folder.read("model.sbml").replace("positive", "negative");
+    let line = 1 + sbml.lines().position(|line| line.contains("tr_B")).unwrap();
+    folder.write("model.sbml", sbml);
+    let said = folder.run("check model.sbml --format concise").stdout;
+    let expected = format!("model.sbml:{line}:7: warning[wrong-sign]");
+    assert!(said.starts_with(&expected), "{said}");
+}
