@@ -90,7 +90,10 @@ impl Console {
                 delayed.enable_steady_tick(Duration::from_millis(100));
             }
         });
-        budget.with_listener(move |message| spinner.set_message(message.to_owned()))
+        let bar = spinner.clone();
+        budget
+            .with_listener(move |message| spinner.set_message(message.to_owned()))
+            .with_share_listener(move |share| show_bar(&bar, share))
     }
 
     fn clear_spinner(&mut self) {
@@ -216,6 +219,17 @@ impl Console {
         }
         errors.status
     }
+}
+
+/// Turns the spinner into a bar, filled to this share.
+fn show_bar(spinner: &ProgressBar, share: f64) {
+    const STEPS: u64 = 1000;
+    if spinner.length().is_none() {
+        let template = "{spinner} {prefix} ({elapsed}) [{bar:24}] {wide_msg}";
+        spinner.set_style(ProgressStyle::with_template(template).expect("a valid template"));
+        spinner.set_length(STEPS);
+    }
+    spinner.set_position((share * STEPS as f64) as u64);
 }
 
 impl Write for Console {

@@ -21,6 +21,7 @@ pub struct Budget {
     deadline: Option<Instant>,
     work: Option<Arc<WorkCounter>>,
     listener: Option<Listener>,
+    share_listener: Option<ShareListener>,
     if_slow: Option<Arc<IfSlow>>,
 }
 
@@ -32,6 +33,7 @@ struct IfSlow {
 }
 
 type Listener = Arc<dyn Fn(&str) + Send + Sync>;
+type ShareListener = Arc<dyn Fn(f64) + Send + Sync>;
 
 /// A budget is cancelled when its own flag is raised, or that of an ancestor.
 #[derive(Default)]
@@ -158,6 +160,23 @@ impl Budget {
         }
     }
 
+    /// The listener hears what share of the work is done, from jobs that know it.
+    pub fn with_share_listener(self, listener: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        Self {
+            share_listener: Some(Arc::new(listener)),
+            ..self
+        }
+    }
+
+    /// The same budget for a step whose own reports would drown those of the whole job.
+    pub fn silent(&self) -> Self {
+        Self {
+            listener: None,
+            share_listener: None,
+            ..self.clone()
+        }
+    }
+
     /// Runs `action` once, if the work is still going on after `delay`. This has no effect on the
     /// answer. It spares a quick command the cost of preparing for a slow one.
     pub fn if_slow(self, delay: Duration, action: fn()) -> Self {
@@ -252,6 +271,14 @@ impl Budget {
     pub fn report(&self, message: impl FnOnce() -> String) {
         if let Some(listener) = &self.listener {
             listener(&message());
+        }
+    }
+
+    /// Reports a message such as `12 of 80 sets tried`, with that share.
+    pub fn report_count(&self, done: u64, total: u64, what: &str) {
+        self.report(|| format!("{done} of {total} {what}"));
+        if let Some(listener) = &self.share_listener {
+            listener(done as f64 / total as f64);
         }
     }
 

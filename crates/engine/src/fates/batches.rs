@@ -42,7 +42,7 @@ pub fn in_batches(
     let mut first = 0;
     while first < batches && completeness.is_complete() {
         if first > 0 {
-            budget.report(|| format!("{} of {} runs", first * RUNS_PER_BATCH, sampling.runs));
+            budget.report_count(first * RUNS_PER_BATCH, sampling.runs, "runs");
         }
         let end = batches.min(first + BATCHES_PER_ROUND);
         // A single batch needs no threads to be started.

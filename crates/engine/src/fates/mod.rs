@@ -27,10 +27,11 @@ mod timed;
 
 pub use batches::Sampling;
 pub use process::Process;
+pub use region::Regions;
 pub use simulate::{Horizon, fates, time_course};
 pub use tally::{Estimate, Fates, Pattern};
 
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

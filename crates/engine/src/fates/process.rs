@@ -1,6 +1,8 @@
 //! What is simulated, and the part of it that can affect the outputs.
 
-use crate::long_run::{Subnetwork, closure_of_space};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::long_run::{RulesKey, Subnetwork, closure_of_space};
 use crate::network::{Network, NodeId, PartialState, Pins, Rate, Rates};
 
 /// Rates are kept between the inverse of this and this, so that their sums and ratios are finite.
@@ -26,14 +28,31 @@ pub(super) struct Part {
     pub outputs: Vec<Output>,
 }
 
+/// Equal for the parts of one network whose runs are the same. The nodes decide the rates.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct PartKey {
+    pub nodes: Vec<NodeId>,
+    rules: RulesKey,
+}
+
 /// Where the value of an output comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Output {
     Constant(bool),
     Node(NodeId),
 }
 
 impl Process<'_> {
+    /// Equal for two sets of pins under which the outputs behave alike at every time, because the
+    /// pins that differ cannot reach them or change nothing. Otherwise it differs, but for a chance
+    /// of one in 2^64.
+    pub fn fingerprint(&self, outputs: &[NodeId]) -> u64 {
+        let part = self.part_for(outputs);
+        let mut hasher = DefaultHasher::new();
+        (part.key(), part.outputs).hash(&mut hasher);
+        hasher.finish()
+    }
+
     /// A node is left out as constant only if it surely starts at the value that it keeps. One that
     /// the pins force in the end may do something on its way there.
     pub(super) fn part_for(&self, outputs: &[NodeId]) -> Part {
@@ -68,6 +87,29 @@ impl Process<'_> {
 }
 
 impl Part {
+    pub fn key(&self) -> PartKey {
+        PartKey {
+            nodes: self.whole_nodes.clone(),
+            rules: RulesKey::of(&self.network),
+        }
+    }
+
+    /// For the long run alone: an output that constants force needs no runs.
+    pub fn without_forced_outputs(mut self) -> Part {
+        let forced = self.network.percolate(&Pins::new(), usize::MAX).values;
+        if self.output_nodes().all(|node| forced[node.index()].is_none()) {
+            return self;
+        }
+        for output in &mut self.outputs {
+            if let Output::Node(node) = output
+                && let Some(value) = forced[node.index()]
+            {
+                *output = Output::Constant(value);
+            }
+        }
+        self.within(vec![None; forced.len()])
+    }
+
     /// What still matters to the outputs inside a trap space.
     pub fn within(&self, trap_space: PartialState) -> Part {
         let free = Subnetwork::within(&self.network, trap_space);

@@ -8,14 +8,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::batches::Random;
 use super::cycle::Cycle;
-use super::process::{Output, Part};
+use super::process::{Output, Part, PartKey};
 use super::tally::{Pattern, Tally};
 use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::long_run::{
-    Attractor, AttractorOptions, ExplicitOutcome, ListedStates, RulesKey, StateCounts, attractors,
+    Attractor, AttractorOptions, ExplicitOutcome, ListedStates, StateCounts, attractors,
     closure, search_explicitly,
 };
-use crate::network::{NodeId, Pins, State};
+use crate::network::{Pins, State};
 
 const WORK_PER_PROOF: u64 = WORK_PER_SECOND / 10;
 /// A trap space with more attractors has smaller ones inside, where runs will be seen again.
@@ -46,26 +46,16 @@ pub enum End {
 /// threads changes no count.
 #[derive(Default)]
 pub struct Regions {
-    known: Mutex<FxHashMap<RegionKey, Slot>>,
+    known: Mutex<FxHashMap<PartKey, Slot>>,
     nodes: AtomicUsize,
 }
 
 /// The first thread that needs a region fills it, with `None` if the budget ends meanwhile.
 type Slot = Arc<OnceLock<Option<Arc<Region>>>>;
 
-/// The nodes decide the rates.
-#[derive(PartialEq, Eq, Hash)]
-struct RegionKey {
-    nodes: Vec<NodeId>,
-    rules: RulesKey,
-}
-
 impl Regions {
-    pub fn region(&self, inside: &Part, budget: &Budget) -> Result<Arc<Region>, Interrupted> {
-        let key = RegionKey {
-            nodes: inside.whole_nodes.clone(),
-            rules: RulesKey::of(&inside.network),
-        };
+    pub(super) fn region(&self, inside: &Part, budget: &Budget) -> Result<Arc<Region>, Interrupted> {
+        let key = inside.key();
         let fingerprint = FxBuildHasher.hash_one(&key);
         let slot = self.slot(key);
         let region = slot.get_or_init(|| {
@@ -76,7 +66,7 @@ impl Regions {
         region.clone().ok_or(Interrupted)
     }
 
-    fn slot(&self, key: RegionKey) -> Slot {
+    fn slot(&self, key: PartKey) -> Slot {
         let mut known = self.known.lock().expect("no thread panics with the lock");
         if let Some(slot) = known.get(&key) {
             return slot.clone();
@@ -91,9 +81,7 @@ impl Regions {
 
 impl Region {
     fn prove(inside: &Part, fingerprint: u64, budget: &Budget) -> Self {
-        let budget = budget
-            .with_separate_work_limit(WORK_PER_PROOF)
-            .with_listener(|_| {});
+        let budget = budget.silent().with_separate_work_limit(WORK_PER_PROOF);
         let network = &inside.network;
         let options = AttractorOptions {
             limit: MOST_ATTRACTORS,

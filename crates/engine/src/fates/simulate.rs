@@ -1,7 +1,7 @@
 //! The fates at a time, at several times, or in the long run.
 
 use super::batches::{Sampling, in_batches};
-use super::process::{Part, Process};
+use super::process::Process;
 use super::region::Regions;
 use super::settle::Settling;
 use super::tables::Tables;
@@ -29,16 +29,7 @@ pub fn fates(
     sampling: Sampling,
     budget: &Budget,
 ) -> Result<Fates, Interrupted> {
-    let part = process.part_for(outputs);
-    let start = process.start_of(&part);
-    fates_of_part(
-        &part,
-        &start,
-        horizon,
-        sampling,
-        &Regions::default(),
-        budget,
-    )
+    Regions::default().fates(process, outputs, horizon, sampling, budget)
 }
 
 /// The fates of the same runs at each of some increasing times.
@@ -50,41 +41,35 @@ pub fn time_course(
     budget: &Budget,
 ) -> Result<Vec<Fates>, Interrupted> {
     let part = process.part_for(outputs);
-    fates_at_times(&part, &process.start_of(&part), times, sampling, budget)
-}
-
-/// `regions` may be shared by processes that differ only in their pins.
-pub(super) fn fates_of_part(
-    part: &Part,
-    start: &[f64],
-    horizon: Horizon,
-    sampling: Sampling,
-    regions: &Regions,
-    budget: &Budget,
-) -> Result<Fates, Interrupted> {
-    if let Horizon::At(time) = horizon {
-        return Ok(fates_at_times(part, start, &[time], sampling, budget)?.remove(0));
-    }
-    let settling = Settling {
-        part,
-        tables: &Tables::new(&part.network, &part.rates),
-        start,
-        regions,
-        budget,
-    };
-    let run_batch = |runs, random: &mut _| Ok(vec![settling.run_batch(runs, random)?]);
-    Ok(in_batches(sampling, budget, run_batch)?.remove(0))
-}
-
-fn fates_at_times(
-    part: &Part,
-    start: &[f64],
-    times: &[f64],
-    sampling: Sampling,
-    budget: &Budget,
-) -> Result<Vec<Fates>, Interrupted> {
-    let timed = Timed::new(part, start, times);
+    let start = process.start_of(&part);
+    let timed = Timed::new(&part, &start, times);
     in_batches(sampling, budget, |runs, random| {
         timed.run_batch(runs, random, budget)
     })
+}
+
+impl Regions {
+    /// The same as [`fates`], but sooner after a call that differs only in pins, outputs or runs.
+    pub fn fates(
+        &self,
+        process: &Process,
+        outputs: &[NodeId],
+        horizon: Horizon,
+        sampling: Sampling,
+        budget: &Budget,
+    ) -> Result<Fates, Interrupted> {
+        if let Horizon::At(time) = horizon {
+            return Ok(time_course(process, outputs, &[time], sampling, budget)?.remove(0));
+        }
+        let part = process.part_for(outputs).without_forced_outputs();
+        let settling = Settling {
+            part: &part,
+            tables: &Tables::new(&part.network, &part.rates),
+            start: &process.start_of(&part),
+            regions: self,
+            budget,
+        };
+        let run_batch = |runs, random: &mut _| Ok(vec![settling.run_batch(runs, random)?]);
+        Ok(in_batches(sampling, budget, run_batch)?.remove(0))
+    }
 }

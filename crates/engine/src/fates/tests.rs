@@ -14,7 +14,7 @@ const SAMPLING: Sampling = Sampling {
     seed: 1,
 };
 
-pub(super) struct Case {
+pub struct Case {
     pub network: Network,
     pub rates: Rates,
     pub start: Vec<f64>,

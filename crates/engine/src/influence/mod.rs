@@ -8,7 +8,7 @@
 //! The modules build on one another in this order. `program` holds all rules in one flat list,
 //! `run` steps it, and `mean_field` turns runs into an estimate. `replay` repeats a run with other
 //! pins in each of many `lanes`, and `screen` uses that to try many sets of pins, for `rank` and
-//! for the greedy search in `drivers`.
+//! for the greedy search in `drivers`. `rank_by_runs` ranks the same sets by simulation.
 
 mod comparison;
 mod drivers;
@@ -17,8 +17,10 @@ mod generate;
 mod lanes;
 mod mean_field;
 mod pin;
+mod pin_sets;
 mod program;
 mod rank;
+mod rank_by_runs;
 mod replay;
 mod run;
 mod screen;
@@ -35,4 +37,5 @@ pub use generate::{Family, FamilyError};
 pub use mean_field::{Estimate, ForcedValue, MeanField, MeanFieldError};
 pub use pin::Pin;
 pub use rank::{RankOptions, Ranked, Ranking, rank};
+pub use rank_by_runs::{MeasuredSet, Measurement, Order, RunScreen, Screened, Spending};
 pub use screen::FinalEstimate;

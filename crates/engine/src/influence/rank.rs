@@ -3,10 +3,9 @@
 //! With `n` candidates there are about `n^size / size!` sets, so triples suit only small models or
 //! a short list of candidates. Memory does not grow with the number of sets.
 
-use smallvec::SmallVec;
-
 use super::mean_field::{MeanField, MeanFieldError};
 use super::pin::Pin;
+use super::pin_sets::{SmallPinSet, sets_of_up_to};
 use super::screen::{FinalEstimate, Screen, TIE};
 use crate::budget::Budget;
 use crate::completeness::Completeness;
@@ -14,8 +13,6 @@ use crate::network::{Network, NodeId, Pins, Target};
 
 /// The number of sets that are tried, and held in memory, at once.
 const SETS_PER_ROUND: usize = 1 << 14;
-
-type SmallPinSet = SmallVec<[Pin; 3]>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RankOptions {
@@ -97,7 +94,7 @@ pub fn rank(
 
     let mut candidates = options.candidates.clone();
     candidates.retain(|(node, _)| !pins.contains_key(node));
-    let mut untried = (1..=options.size).flat_map(|size| Combinations::new(&candidates, size));
+    let mut untried = sets_of_up_to(options.size, &candidates);
     let mut best: Vec<TriedSet> = Vec::new();
     let mut tried = 0;
     let mut completeness = Completeness::Complete;
@@ -156,58 +153,4 @@ fn effect(before: &FinalEstimate, after: &FinalEstimate, readouts: &Target) -> f
         total_rise += if is_wanted_on { change } else { -change };
     }
     total_rise / readouts.len() as f64
-}
-
-/// The sets of some size whose candidates are on distinct nodes, in lexicographic order.
-struct Combinations<'a> {
-    candidates: &'a [Pin],
-    /// The places of the next set's pins among the candidates, in increasing order.
-    places: Vec<usize>,
-    is_finished: bool,
-}
-
-impl<'a> Combinations<'a> {
-    fn new(candidates: &'a [Pin], size: usize) -> Self {
-        Self {
-            candidates,
-            places: (0..size).collect(),
-            is_finished: size > candidates.len(),
-        }
-    }
-
-    /// Moves on the last place that has room, and puts the later ones right behind it.
-    fn advance(&mut self) {
-        let size = self.places.len();
-        for moving in (0..size).rev() {
-            if self.places[moving] + (size - moving) < self.candidates.len() {
-                self.places[moving] += 1;
-                for later in moving + 1..size {
-                    self.places[later] = self.places[later - 1] + 1;
-                }
-                return;
-            }
-        }
-        self.is_finished = true;
-    }
-}
-
-impl Iterator for Combinations<'_> {
-    type Item = SmallPinSet;
-
-    fn next(&mut self) -> Option<SmallPinSet> {
-        while !self.is_finished {
-            let mut set = SmallPinSet::new();
-            for &place in &self.places {
-                let (node, value) = self.candidates[place];
-                if set.iter().all(|&(earlier, _)| earlier != node) {
-                    set.push((node, value));
-                }
-            }
-            self.advance();
-            if set.len() == self.places.len() {
-                return Some(set);
-            }
-        }
-        None
-    }
 }

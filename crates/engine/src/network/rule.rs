@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use smallvec::SmallVec;
 
 use super::node::NodeId;
-use crate::logic::{Function, TRUE};
+use crate::logic::{Builder, FALSE, Function, TRUE};
 
 /// A function of some nodes: a node's update rule, or the expression in a check.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +40,21 @@ impl Rule {
 
     pub fn negation_of(node: NodeId) -> Self {
         Self::new([node], Function::from_table(1, |row| row == 0))
+    }
+
+    /// The rule that is true where all the values hold. Their nodes must be distinct.
+    pub fn conjunction(values: &[(NodeId, bool)]) -> Self {
+        let mut builder = Builder::unlimited();
+        let mut root = TRUE;
+        for (variable, &(_, value)) in values.iter().enumerate().rev() {
+            root = if value {
+                builder.vertex(variable as u32, FALSE, root)
+            } else {
+                builder.vertex(variable as u32, root, FALSE)
+            };
+        }
+        let nodes = values.iter().map(|&(node, _)| node);
+        Self::new(nodes, builder.finish(root, values.len()))
     }
 
     /// Whether the rule equals `node`, even if it names other regulators that have no effect.

@@ -20,7 +20,6 @@ use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::checks::{Among, Check, Claim, Judge, Update, Verdict};
 use crate::influence::pin::{NodeValue, Pin, entries};
 use crate::limits;
-use crate::logic::{Builder, FALSE, TRUE};
 use crate::long_run::{Attractor, Subnetwork, Walk, WalkStyle, closure};
 use crate::network::{NodeId, PartialState, Pins, Rule, State, Target};
 
@@ -173,7 +172,7 @@ impl AsynchronousRefuter<'_> {
         // A target may be a whole state, which can have more nodes than one rule may read.
         for values in wanted.chunks(limits::REGULATORS) {
             let check = Check {
-                claim: Claim::All(conjunction(values)),
+                claim: Claim::All(Rule::conjunction(values)),
                 among: Among::Attractors,
                 when: held.clone(),
                 update: Update::Asynchronous,
@@ -196,21 +195,6 @@ impl AsynchronousRefuter<'_> {
         }
         Ok(None)
     }
-}
-
-/// The rule that is true where all the values hold.
-fn conjunction(values: &[NodeValue]) -> Rule {
-    let mut builder = Builder::unlimited();
-    let mut root = TRUE;
-    for (variable, &(_, value)) in values.iter().enumerate().rev() {
-        root = if value {
-            builder.vertex(variable as u32, FALSE, root)
-        } else {
-            builder.vertex(variable as u32, root, FALSE)
-        };
-    }
-    let nodes = values.iter().map(|&(node, _)| node);
-    Rule::new(nodes, builder.finish(root, values.len()))
 }
 
 /// Collects the nodes on which the behaviour of the `blamed` ones rests in a counterexample. Under

@@ -1,0 +1,132 @@
+//! Pins, pairs or triples in the order of their effect on some readouts, a score or the entropy.
+
+mod measure;
+mod objective;
+mod question;
+mod ranking;
+mod screen;
+
+use bnet_engine::budget::Budget;
+use bnet_engine::completeness::Completeness;
+use bnet_engine::influence::{self, FinalEstimate, Order, Pin, RankOptions};
+use bnet_engine::network::{Pins, Target};
+use bnet_model::text::plural;
+use indexmap::IndexMap;
+
+use crate::answer::Answer;
+use crate::caveat::Caveat;
+use crate::error::Error;
+use crate::model::Model;
+use crate::values::Values;
+use objective::Objective;
+pub use question::RankQuestion;
+use ranking::{Figures, Wording};
+pub use ranking::{RankMethod, RankedSet, Ranking};
+use screen::Screen;
+
+impl Model {
+    pub fn rank(&self, question: &RankQuestion, budget: &Budget) -> Result<Answer<Ranking>, Error> {
+        let method = question.checked_method()?;
+        let mut setup = self.setup(&question.pin)?;
+        let start = self.start(&question.mean_field.start, &setup.pins)?;
+        let objective = self.objective(&question.readout, question.score.as_deref())?;
+        let candidates = self.candidates(question, &setup.pins, objective.as_ref())?;
+
+        let (ranking, completeness) = match &objective {
+            Some(objective) => {
+                setup.caveats.extend(self.start_caveats(&start, &objective.nodes));
+                let screen = Screen {
+                    model: self,
+                    question,
+                    pins: &setup.pins,
+                    start: &start,
+                    objective,
+                    method,
+                };
+                screen.rank(&candidates, &mut setup.caveats, budget)?
+            }
+            None => {
+                setup.caveats.extend(start.caveats);
+                self.rank_by_entropy(question, &setup.pins, candidates, budget)?
+            }
+        };
+        if !completeness.is_complete() {
+            setup.caveats.push(Caveat::Note(format!(
+                "Time ran out, so these are the best found among the first {}.",
+                plural(ranking.tried, "set")
+            )));
+        }
+        Ok(Answer::so_far(ranking, completeness, setup.caveats))
+    }
+
+    fn candidates(
+        &self,
+        question: &RankQuestion,
+        pins: &Pins,
+        objective: Option<&Objective>,
+    ) -> Result<Vec<Pin>, Error> {
+        let mut allowed = self.allowed_nodes(&question.pinnable)?;
+        // Pinning a readout would top every ranking, so that must be asked for by name.
+        if let Some(objective) = objective
+            && question.pinnable.among.is_empty()
+        {
+            for node in &objective.nodes {
+                allowed[node.index()] = false;
+            }
+        }
+        let mut candidates = RankOptions::best_pin(self.network(), pins).candidates;
+        candidates.retain(|(node, value)| allowed[node.index()] && question.value != Some(!value));
+        if candidates.is_empty() {
+            return Err(Error::no_answer(
+                "There is nothing to rank: each node is pinned already or left out.",
+            ));
+        }
+        Ok(candidates)
+    }
+
+    fn rank_by_entropy(
+        &self,
+        question: &RankQuestion,
+        pins: &Pins,
+        candidates: Vec<Pin>,
+        budget: &Budget,
+    ) -> Result<(Ranking, Completeness), Error> {
+        let settings = self.mean_field(&question.mean_field)?;
+        let options = RankOptions {
+            candidates,
+            size: question.size,
+            readouts: Target::new(),
+            limit: question.limit,
+        };
+        let found = influence::rank(self.network(), pins, &settings, &options, budget)?;
+        let figures = |estimate: &FinalEstimate| Figures {
+            entropy: estimate.entropy,
+            readouts: IndexMap::new(),
+            score: None,
+        };
+        let mut sets = Vec::new();
+        for set in &found.sets {
+            sets.push(RankedSet {
+                pins: Values::new(self.network(), &set.pins),
+                effect: set.effect,
+                figures: figures(&set.estimate),
+                synergy: None,
+                evidence: None,
+            });
+        }
+        let ranking = Ranking {
+            baseline: figures(&found.baseline),
+            sets,
+            tried: found.tried,
+            method: RankMethod::MeanField,
+            wording: Wording {
+                measure: "the drop in entropy".to_owned(),
+                when: format!("at step {}", settings.steps),
+                method: format!("The figures are the mean field's estimate for the {} update.", settings.scheme),
+                wanted: None,
+                order: Order::Effect,
+            },
+        };
+        Ok((ranking, found.completeness))
+    }
+}

@@ -1,0 +1,224 @@
+//! Ranks sets of pins by readouts or a score, and proves what it can of the best.
+
+use bnet_engine::budget::{Budget, WORK_PER_SECOND};
+use bnet_engine::checks::{Among, Check, Claim, Judge, Update, Verdict};
+use bnet_engine::completeness::Completeness;
+use bnet_engine::fates::{Horizon, Process, Regions};
+use bnet_engine::influence::{
+    MeanField, MeasuredSet, Measurement, Pin, RunScreen, Screened, Spending,
+};
+use bnet_engine::network::{Pins, Rule};
+
+use super::measure::Measure;
+use super::objective::Objective;
+use super::question::RankQuestion;
+use super::ranking::{Evidence, Figures, RankMethod, RankedSet, Ranking, Wording};
+use crate::caveat::Caveat;
+use crate::error::Error;
+use crate::fates::{RunOptions, percentage};
+use crate::initial::Start;
+use crate::model::Model;
+use crate::values::Values;
+
+/// A screen of more sets would take hours and gigabytes.
+const MAX_SETS: f64 = 2e6;
+/// A row whose proof needs more stays unproven.
+const WORK_PER_PROOF: u64 = WORK_PER_SECOND / 4;
+/// The share of a timeout that the runs may take. The rest is for the proofs.
+const TIME_FOR_RUNS: f64 = 0.9;
+
+pub(super) struct Screen<'a> {
+    pub model: &'a Model,
+    pub question: &'a RankQuestion,
+    /// Those in force.
+    pub pins: &'a Pins,
+    pub start: &'a Start,
+    pub objective: &'a Objective,
+    pub method: RankMethod,
+}
+
+impl Screen<'_> {
+    pub fn rank(
+        &self,
+        candidates: &[Pin],
+        caveats: &mut Vec<Caveat>,
+        budget: &Budget,
+    ) -> Result<(Ranking, Completeness), Error> {
+        let Self { model, question, objective, .. } = *self;
+        refuse_too_many_sets(candidates.len(), question.size)?;
+        let mean_field = model.mean_field(&question.mean_field)?;
+        let baseline_entropy = mean_field.estimate(model.network(), self.pins, budget)?.entropy();
+        let settings = model.run_settings(&RunOptions {
+            time: question.time,
+            runs: question.runs,
+            seed: question.mean_field.update.seed,
+        })?;
+        let update = &question.mean_field.update;
+        let measure = if self.method == RankMethod::MeanField {
+            Measure::MeanField(mean_field.clone())
+        } else if update.steps.is_some() || update.scheme.is_some() {
+            let update = model.update_settings(update);
+            let schedule = model.schedule(&update)?;
+            Measure::Steps(update, schedule)
+        } else {
+            Measure::ContinuousTime(settings, Regions::default())
+        };
+
+        let process = model.process(self.start, self.pins);
+        let is_adaptive = question.runs.is_none() && self.method == RankMethod::Runs;
+        let screen = RunScreen {
+            process,
+            outputs: &objective.nodes,
+            bounds: objective.bounds(),
+            measure: &|pins, runs, budget| measure.of(objective, &Process { pins, ..process }, runs, budget),
+            candidates,
+            size: question.size,
+            limit: question.limit,
+            order: question.sort,
+            runs: settings.sampling.runs,
+            spending: if is_adaptive { Spending::FewerOnSetsThatAreOut } else { Spending::AllRunsOnEverySet },
+        };
+        let found = screen.rank(&budget.fraction(TIME_FOR_RUNS))?;
+        caveats.extend(unsettled_caveat(&measure, &found));
+
+        let is_long_run = matches!(measure, Measure::ContinuousTime(..)) && settings.horizon == Horizon::LongRun;
+        let mut judge = Judge::new(model.network());
+        let mut sets = Vec::new();
+        for set in &found.sets {
+            let mut pins = self.pins.clone();
+            pins.extend(&set.pins);
+            let mut evidence = None;
+            if self.method == RankMethod::Runs {
+                let mut known = unproven(set);
+                if let Some(claim) = self.claim_of(&set.measurement, is_long_run) {
+                    self.prove(&mut judge, claim, &pins, &mut known, budget);
+                }
+                evidence = Some(known);
+            }
+            sets.push(RankedSet {
+                pins: Values::new(model.network(), &set.pins),
+                effect: set.effect.mean,
+                figures: self.figures(&set.measurement, self.entropy(&mean_field, &pins, budget)),
+                synergy: set.synergy.map(|synergy| synergy.mean),
+                evidence,
+            });
+        }
+        let mut completeness = found.completeness;
+        if budget.check().is_err() {
+            completeness = completeness.and(budget.cause_of_cut());
+        }
+
+        let fewest_runs = found.sets.iter().map(|set| set.measurement.runs).min();
+        let ranking = Ranking {
+            baseline: self.figures(&found.baseline, baseline_entropy),
+            sets,
+            tried: found.tried,
+            method: self.method,
+            wording: Wording {
+                measure: objective.measure.clone(),
+                when: measure.when(),
+                method: measure.describe(fewest_runs.unwrap_or(found.baseline.runs)),
+                wanted: objective.wanted.as_ref().map(|(_, words)| words.clone()),
+                order: question.sort,
+            },
+        };
+        Ok((ranking, completeness))
+    }
+
+    /// Not a number, which is `null` in JSON, if time has run out.
+    fn entropy(&self, mean_field: &MeanField, pins: &Pins, budget: &Budget) -> f64 {
+        let estimate = mean_field.estimate(self.model.network(), pins, budget);
+        estimate.map_or(f64::NAN, |estimate| estimate.entropy())
+    }
+
+    fn figures(&self, measurement: &Measurement, entropy: f64) -> Figures {
+        let names = self.model.names_of(self.objective.nodes.iter().copied());
+        let is_score = self.objective.wanted.is_none();
+        Figures {
+            entropy,
+            readouts: names.into_iter().zip(measurement.chances.iter().copied()).collect(),
+            score: is_score.then_some(measurement.value.mean),
+        }
+    }
+
+    /// What must hold in every attractor for a row to be proven. `None` if the runs show that it
+    /// does not, or give a score no single value.
+    fn claim_of(&self, measurement: &Measurement, is_long_run: bool) -> Option<Claim> {
+        let mut in_all_runs = Vec::new();
+        for (&node, &chance) in self.objective.nodes.iter().zip(&measurement.chances) {
+            if chance == 0.0 || chance == 1.0 {
+                in_all_runs.push((node, chance == 1.0));
+            }
+        }
+        let Some((wanted, _)) = &self.objective.wanted else {
+            let runs_agree = in_all_runs.len() == self.objective.nodes.len();
+            return runs_agree.then(|| Claim::All(Rule::conjunction(&in_all_runs)));
+        };
+        let wanted: Vec<Pin> = wanted.clone().into_iter().collect();
+        let is_refuted = is_long_run && measurement.unsettled == 0.0 && in_all_runs != wanted;
+        (!is_refuted).then(|| Claim::All(Rule::conjunction(&wanted)))
+    }
+
+    fn prove(&self, judge: &mut Judge, claim: Claim, pins: &Pins, evidence: &mut Evidence, budget: &Budget) {
+        let mut holds_among = |among: Among| {
+            let check = Check {
+                claim: claim.clone(),
+                among,
+                when: pins.clone(),
+                update: Update::Asynchronous,
+            };
+            let limited = budget.silent().with_work_limit(WORK_PER_PROOF);
+            judge.prove(&check, &limited) == Ok(Verdict::Holds)
+        };
+        evidence.always = holds_among(Among::Attractors);
+        let start = &self.start.possible;
+        let is_any_start = start.keys().all(|node| pins.contains_key(node));
+        evidence.always_from_start =
+            evidence.always || !is_any_start && holds_among(Among::ReachedFrom(start.clone()));
+    }
+}
+
+fn unproven(set: &MeasuredSet) -> Evidence {
+    Evidence {
+        error: set.effect.error,
+        synergy_error: set.synergy.map(|synergy| synergy.error),
+        always: false,
+        always_from_start: false,
+        idle: set.is_idle,
+        ranks: [*set.ranks.start(), *set.ranks.end()],
+        runs: set.measurement.runs,
+        unsettled: set.measurement.unsettled,
+    }
+}
+
+fn refuse_too_many_sets(candidates: usize, size: usize) -> Result<(), Error> {
+    let mut sets = 1.0;
+    for taken in 0..size.min(candidates) {
+        sets *= (candidates - taken) as f64 / (taken + 1) as f64;
+    }
+    if sets <= MAX_SETS {
+        return Ok(());
+    }
+    Err(Error::usage(format!(
+        "That makes about {:.0} million sets, and a screen takes {} million; choose nodes with --among.",
+        sets / 1e6,
+        MAX_SETS / 1e6
+    )))
+}
+
+fn unsettled_caveat(measure: &Measure, found: &Screened) -> Option<Caveat> {
+    if found.most_unsettled == 0.0 {
+        return None;
+    }
+    let most = percentage(found.most_unsettled);
+    let baseline = percentage(found.baseline.unsettled);
+    let shares = format!("{baseline} of the runs without a set, and at most {most} with one,");
+    Some(match measure {
+        Measure::ContinuousTime(settings, _) if settings.horizon == Horizon::LongRun => {
+            Caveat::Warning(format!(
+                "{shares} had not settled when they were given up. They count as they were then."
+            ))
+        }
+        _ => Caveat::Note(format!("{shares} had not settled {}.", measure.when())),
+    })
+}
