@@ -11,3 +11,4 @@ pub use answer::{Chance, Fate, Fates, FatesOfModel};
 pub use chances::{ChancesQuestion, NodeChances};
 pub use question::FatesQuestion;
 pub use runs::RunOptions;
+pub(crate) use runs::{RunSettings, percentage};

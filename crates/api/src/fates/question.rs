@@ -3,9 +3,8 @@
 use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
 use bnet_engine::fates::{self, Pattern};
-use bnet_engine::network::{NodeId, Pins};
-use bnet_model::project::OutputsOrigin;
-use indexmap::{IndexMap, IndexSet};
+use bnet_engine::network::Pins;
+use indexmap::IndexMap;
 
 use super::answer::{Chance, Fates, FatesOfModel, ShownOutputs};
 use super::course::course_times;
@@ -15,6 +14,7 @@ use crate::caveat::Caveat;
 use crate::error::Error;
 use crate::initial::StartOptions;
 use crate::model::Model;
+use crate::outputs::describe_origin;
 use crate::values::Values;
 
 /// The fates of an answer hold no more values of outputs than this, which take some 100 MB.
@@ -46,7 +46,8 @@ impl Model {
     pub fn fates(&self, question: &FatesQuestion, budget: &Budget) -> Result<Answer<Fates>, Error> {
         let mut setup = self.setup(&question.pin)?;
         let settings = self.run_settings(&question.runs)?;
-        let outputs = self.shown_outputs(&question.outputs)?;
+        let chosen = self.chosen_outputs(&question.outputs)?;
+        let outputs = ShownOutputs::new(self, chosen.nodes, describe_origin(chosen.origin));
         let start = self.start(&question.start, &setup.pins)?;
         let caveats = &mut setup.caveats;
         caveats.extend(self.start_caveats(&start, &outputs.nodes));
@@ -132,24 +133,6 @@ impl Model {
             outputs,
         };
         Ok(Answer::so_far(fates, completeness, setup.caveats))
-    }
-
-    fn shown_outputs(&self, given: &[String]) -> Result<ShownOutputs, Error> {
-        let given: IndexSet<NodeId> = self.nodes(given, "--outputs")?.into_iter().collect();
-        if !given.is_empty() {
-            return Ok(ShownOutputs::new(self, given.into_iter().collect(), None));
-        }
-        let outputs = self.project().outputs();
-        let remark = match outputs.origin {
-            OutputsOrigin::Written => None,
-            OutputsOrigin::Unread => Some(
-                "The outputs are the nodes that no other rule reads; an `#@ outputs` line names others.",
-            ),
-            OutputsOrigin::AllNodes => {
-                Some("Every node counts as an output; an `#@ outputs` line names fewer.")
-            }
-        };
-        Ok(ShownOutputs::new(self, outputs.nodes, remark))
     }
 
     /// The fates that occur only on the way come after those at the end.

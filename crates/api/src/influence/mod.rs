@@ -16,7 +16,7 @@ mod rank;
 mod refusals;
 mod set_comparison;
 
-pub use bnet_engine::influence::{Family, Guarantee};
+pub use bnet_engine::influence::{Family, Guarantee, Order};
 pub use driver_set::DriverSet;
 pub use drivers::{Drivers, DriversQuestion, SearchMethod};
 pub use entropy::{Entropy, EntropyQuestion};
@@ -27,5 +27,5 @@ pub use node_hints::NodeHints;
 pub use pinnable::Pinnable;
 pub use pinning::PinChange;
 pub use probabilities::Probabilities;
-pub use rank::{RankQuestion, Ranking};
+pub use rank::{RankMethod, RankQuestion, RankedSet, Ranking};
 pub(crate) use set_comparison::SetComparison;

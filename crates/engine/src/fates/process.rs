@@ -97,7 +97,10 @@ impl Part {
     /// For the long run alone: an output that constants force needs no runs.
     pub fn without_forced_outputs(mut self) -> Part {
         let forced = self.network.percolate(&Pins::new(), usize::MAX).values;
-        if self.output_nodes().all(|node| forced[node.index()].is_none()) {
+        if self
+            .output_nodes()
+            .all(|node| forced[node.index()].is_none())
+        {
             return self;
         }
         for output in &mut self.outputs {

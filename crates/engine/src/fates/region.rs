@@ -12,8 +12,8 @@ use super::process::{Output, Part, PartKey};
 use super::tally::{Pattern, Tally};
 use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::long_run::{
-    Attractor, AttractorOptions, ExplicitOutcome, ListedStates, StateCounts, attractors,
-    closure, search_explicitly,
+    Attractor, AttractorOptions, ExplicitOutcome, ListedStates, StateCounts, attractors, closure,
+    search_explicitly,
 };
 use crate::network::{Pins, State};
 
@@ -54,7 +54,11 @@ pub struct Regions {
 type Slot = Arc<OnceLock<Option<Arc<Region>>>>;
 
 impl Regions {
-    pub(super) fn region(&self, inside: &Part, budget: &Budget) -> Result<Arc<Region>, Interrupted> {
+    pub(super) fn region(
+        &self,
+        inside: &Part,
+        budget: &Budget,
+    ) -> Result<Arc<Region>, Interrupted> {
         let key = inside.key();
         let fingerprint = FxBuildHasher.hash_one(&key);
         let slot = self.slot(key);

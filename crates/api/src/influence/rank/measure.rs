@@ -33,7 +33,10 @@ impl Measure {
         let mut chances = Vec::new();
         match self {
             Self::ContinuousTime(settings, regions) => {
-                let sampling = Sampling { runs, ..settings.sampling };
+                let sampling = Sampling {
+                    runs,
+                    ..settings.sampling
+                };
                 let found = regions.fates(process, nodes, settings.horizon, sampling, budget)?;
                 if !found.completeness.is_complete() {
                     return Err(Interrupted);
@@ -85,7 +88,8 @@ impl Measure {
     pub fn when(&self) -> String {
         match self {
             Self::ContinuousTime(settings, _) => settings.when(),
-            Self::Steps(UpdateSettings { steps, .. }, _) | Self::MeanField(MeanField { steps, .. }) => {
+            Self::Steps(UpdateSettings { steps, .. }, _)
+            | Self::MeanField(MeanField { steps, .. }) => {
                 format!("at step {steps}")
             }
         }

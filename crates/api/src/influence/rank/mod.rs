@@ -34,7 +34,9 @@ impl Model {
 
         let (ranking, completeness) = match &objective {
             Some(objective) => {
-                setup.caveats.extend(self.start_caveats(&start, &objective.nodes));
+                setup
+                    .caveats
+                    .extend(self.start_caveats(&start, &objective.nodes));
                 let screen = Screen {
                     model: self,
                     question,
@@ -122,7 +124,10 @@ impl Model {
             wording: Wording {
                 measure: "the drop in entropy".to_owned(),
                 when: format!("at step {}", settings.steps),
-                method: format!("The figures are the mean field's estimate for the {} update.", settings.scheme),
+                method: format!(
+                    "The figures are the mean field's estimate for the {} update.",
+                    settings.scheme
+                ),
                 wanted: None,
                 order: Order::Effect,
             },

@@ -38,7 +38,11 @@ impl Objective {
 }
 
 impl Model {
-    pub(super) fn objective(&self, readout: &[String], score: Option<&str>) -> Result<Option<Objective>, Error> {
+    pub(super) fn objective(
+        &self,
+        readout: &[String],
+        score: Option<&str>,
+    ) -> Result<Option<Objective>, Error> {
         if let Some(name) = score {
             return self.score_objective(name.trim()).map(Some);
         }
@@ -54,7 +58,9 @@ impl Model {
 
     fn score_objective(&self, name: &str) -> Result<Objective, Error> {
         let Some(score) = self.project().score(name) else {
-            let problem = self.project().describe_unknown_label(LabelKind::Score, name);
+            let problem = self
+                .project()
+                .describe_unknown_label(LabelKind::Score, name);
             return Err(Error::usage(format!("--score: {problem}")));
         };
         Ok(Objective {
@@ -73,7 +79,11 @@ impl Model {
         let mut constant = 0.0;
         let mut readouts = Vec::new();
         for (&node, &value) in &wanted {
-            let (mut name, mut parts, mut level) = (self.network().name(node).to_owned(), vec![node], usize::from(value));
+            let (mut name, mut parts, mut level) = (
+                self.network().name(node).to_owned(),
+                vec![node],
+                usize::from(value),
+            );
             if let Some(whole) = self.project().whole_of(node)
                 && let Some(wanted_level) = whole.level(|part| wanted.get(&part).copied())
             {

@@ -57,7 +57,11 @@ impl RankQuestion {
     /// Refuses options that would have no effect, since the user expects one.
     pub(super) fn checked_method(&self) -> Result<RankMethod, Error> {
         let has_objective = self.score.is_some() || !self.readout.is_empty();
-        let usual = if has_objective { RankMethod::Runs } else { RankMethod::MeanField };
+        let usual = if has_objective {
+            RankMethod::Runs
+        } else {
+            RankMethod::MeanField
+        };
         let method = self.method.unwrap_or(usual);
         let has_run_options = self.time.is_some() || self.runs.is_some();
         let update = &self.mean_field.update;
@@ -80,4 +84,3 @@ impl RankQuestion {
         Err(Error::usage(mistake))
     }
 }
-

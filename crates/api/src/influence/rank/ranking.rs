@@ -135,12 +135,19 @@ impl Ranking {
         let mut row = vec![set.pins.to_string(), rise(set.effect, error)];
         if self.has_synergy() {
             let error = evidence.and_then(|evidence| evidence.synergy_error);
-            row.push(set.synergy.map_or(String::new(), |synergy| rise(synergy, error)));
+            row.push(
+                set.synergy
+                    .map_or(String::new(), |synergy| rise(synergy, error)),
+            );
         }
         row.extend(self.columns(&set.figures).into_iter().map(|(_, cell)| cell));
         if let Some(evidence) = evidence {
             let [first, last] = evidence.ranks;
-            let rank = if first == last { first.to_string() } else { format!("{first}-{last}") };
+            let rank = if first == last {
+                first.to_string()
+            } else {
+                format!("{first}-{last}")
+            };
             row.insert(0, rank);
             row.push(evidence.proven().to_owned());
         }
@@ -167,7 +174,9 @@ impl Ranking {
         let all: Vec<&Evidence> = self.sets.iter().flat_map(|set| &set.evidence).collect();
         let mut lines = Vec::new();
         if self.has_synergy() {
-            lines.push("The synergy is the effect less that of the best part of the set.".to_owned());
+            lines.push(
+                "The synergy is the effect less that of the best part of the set.".to_owned(),
+            );
         }
         if all.is_empty() {
             return lines;
@@ -176,7 +185,10 @@ impl Ranking {
         if table.rows.iter().flatten().any(|cell| cell.ends_with('?')) {
             errors += " A figure marked ? may be chance.";
         }
-        if all.iter().any(|evidence| evidence.ranks[0] < evidence.ranks[1]) {
+        if all
+            .iter()
+            .any(|evidence| evidence.ranks[0] < evidence.ranks[1])
+        {
             errors += " Sets whose ranks overlap cannot be told apart.";
         }
         lines.push(errors);
@@ -184,8 +196,13 @@ impl Ranking {
         if all.iter().any(|evidence| evidence.always) {
             lines.push(format!("always: {claim} in every attractor."));
         }
-        if all.iter().any(|evidence| evidence.always_from_start && !evidence.always) {
-            lines.push(format!("from this start: {claim} in every attractor that the start can reach."));
+        if all
+            .iter()
+            .any(|evidence| evidence.always_from_start && !evidence.always)
+        {
+            lines.push(format!(
+                "from this start: {claim} in every attractor that the start can reach."
+            ));
         }
         lines
     }
@@ -237,7 +254,10 @@ impl Ranking {
             add("synergy_error", evidence.and_then(|it| it.synergy_error));
         }
         add("always", evidence.map(|it| it.always.into()));
-        add("always_from_start", evidence.map(|it| it.always_from_start.into()));
+        add(
+            "always_from_start",
+            evidence.map(|it| it.always_from_start.into()),
+        );
         add("first_rank", evidence.map(|it| it.ranks[0] as f64));
         add("last_rank", evidence.map(|it| it.ranks[1] as f64));
         add("runs", evidence.map(|it| it.runs as f64));
@@ -280,7 +300,12 @@ fn rise(mean: f64, error: Option<f64>) -> String {
 impl Answer<Ranking> {
     pub fn page(&self) -> Page {
         let ranking = &self.value;
-        let Wording { measure, when, method, .. } = &ranking.wording;
+        let Wording {
+            measure,
+            when,
+            method,
+            ..
+        } = &ranking.wording;
         let mut page = Page::new();
         let tried = plural(ranking.tried, "set");
         page.paragraph(format!("{tried} tried. The effect is {measure} {when}."));
@@ -316,7 +341,12 @@ impl Answer<Ranking> {
 
     /// A bar for each set, as SVG.
     pub fn picture(&self) -> String {
-        let Wording { measure, when, order, .. } = &self.value.wording;
+        let Wording {
+            measure,
+            when,
+            order,
+            ..
+        } = &self.value.wording;
         let mut bars = Vec::new();
         for set in &self.value.sets {
             match (order, set.synergy) {
@@ -325,7 +355,11 @@ impl Answer<Ranking> {
                 (Order::Synergy, None) => {}
             }
         }
-        let subject = if self.is_complete() { "Most influential pins" } else { "Best pins found in time" };
+        let subject = if self.is_complete() {
+            "Most influential pins"
+        } else {
+            "Best pins found in time"
+        };
         let method = match self.value.method {
             RankMethod::Runs => "simulated",
             RankMethod::MeanField => "mean-field estimate",

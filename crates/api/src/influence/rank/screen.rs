@@ -44,10 +44,17 @@ impl Screen<'_> {
         caveats: &mut Vec<Caveat>,
         budget: &Budget,
     ) -> Result<(Ranking, Completeness), Error> {
-        let Self { model, question, objective, .. } = *self;
+        let Self {
+            model,
+            question,
+            objective,
+            ..
+        } = *self;
         refuse_too_many_sets(candidates.len(), question.size)?;
         let mean_field = model.mean_field(&question.mean_field)?;
-        let baseline_entropy = mean_field.estimate(model.network(), self.pins, budget)?.entropy();
+        let baseline_entropy = mean_field
+            .estimate(model.network(), self.pins, budget)?
+            .entropy();
         let settings = model.run_settings(&RunOptions {
             time: question.time,
             runs: question.runs,
@@ -70,18 +77,25 @@ impl Screen<'_> {
             process,
             outputs: &objective.nodes,
             bounds: objective.bounds(),
-            measure: &|pins, runs, budget| measure.of(objective, &Process { pins, ..process }, runs, budget),
+            measure: &|pins, runs, budget| {
+                measure.of(objective, &Process { pins, ..process }, runs, budget)
+            },
             candidates,
             size: question.size,
             limit: question.limit,
             order: question.sort,
             runs: settings.sampling.runs,
-            spending: if is_adaptive { Spending::FewerOnSetsThatAreOut } else { Spending::AllRunsOnEverySet },
+            spending: if is_adaptive {
+                Spending::FewerOnSetsThatAreOut
+            } else {
+                Spending::AllRunsOnEverySet
+            },
         };
         let found = screen.rank(&budget.fraction(TIME_FOR_RUNS))?;
         caveats.extend(unsettled_caveat(&measure, &found));
 
-        let is_long_run = matches!(measure, Measure::ContinuousTime(..)) && settings.horizon == Horizon::LongRun;
+        let is_long_run =
+            matches!(measure, Measure::ContinuousTime(..)) && settings.horizon == Horizon::LongRun;
         let mut judge = Judge::new(model.network());
         let mut sets = Vec::new();
         for set in &found.sets {
@@ -136,7 +150,10 @@ impl Screen<'_> {
         let is_score = self.objective.wanted.is_none();
         Figures {
             entropy,
-            readouts: names.into_iter().zip(measurement.chances.iter().copied()).collect(),
+            readouts: names
+                .into_iter()
+                .zip(measurement.chances.iter().copied())
+                .collect(),
             score: is_score.then_some(measurement.value.mean),
         }
     }
@@ -159,7 +176,14 @@ impl Screen<'_> {
         (!is_refuted).then(|| Claim::All(Rule::conjunction(&wanted)))
     }
 
-    fn prove(&self, judge: &mut Judge, claim: Claim, pins: &Pins, evidence: &mut Evidence, budget: &Budget) {
+    fn prove(
+        &self,
+        judge: &mut Judge,
+        claim: Claim,
+        pins: &Pins,
+        evidence: &mut Evidence,
+        budget: &Budget,
+    ) {
         let mut holds_among = |among: Among| {
             let check = Check {
                 claim: claim.clone(),

@@ -144,11 +144,18 @@ impl RunScreen<'_> {
         let baseline = self.process.fingerprint(self.outputs);
         let fingerprint_of = |set: &SmallPinSet| {
             budget.check()?;
-            if set.iter().all(|&(node, _)| feeding.inner_node(node).is_none()) {
+            if set
+                .iter()
+                .all(|&(node, _)| feeding.inner_node(node).is_none())
+            {
                 return Ok(baseline);
             }
             let pins = &self.all_pins(set);
-            Ok(Process { pins, ..self.process }.fingerprint(self.outputs))
+            Ok(Process {
+                pins,
+                ..self.process
+            }
+            .fingerprint(self.outputs))
         };
 
         let mut mutant_by_fingerprint = FxHashMap::from_iter([(baseline, BASELINE)]);
@@ -174,7 +181,11 @@ impl RunScreen<'_> {
                     mutant_by_part.insert(pins.clone(), mutant);
                 }
                 let parts = parts_of(&pins).map(|part| mutant_by_part[&part]).collect();
-                sets.push(Set { pins, mutant, parts });
+                sets.push(Set {
+                    pins,
+                    mutant,
+                    parts,
+                });
             }
             let (tried, share) = (standings.sets.len(), sets.len());
             let measurements = self.measure_each(&new_mutants, budget, |done| {

@@ -18,7 +18,11 @@ struct Interval {
 }
 
 impl RunScreen<'_> {
-    pub(super) fn refine(&self, standings: &mut Standings, budget: &Budget) -> Result<(), Interrupted> {
+    pub(super) fn refine(
+        &self,
+        standings: &mut Standings,
+        budget: &Budget,
+    ) -> Result<(), Interrupted> {
         loop {
             let mutants = self.needing_more_runs(standings);
             if mutants.is_empty() {
@@ -77,14 +81,24 @@ impl RunScreen<'_> {
             return own;
         }
         if set.parts.is_empty() {
-            return Interval { low: f64::NEG_INFINITY, high: f64::NEG_INFINITY };
+            return Interval {
+                low: f64::NEG_INFINITY,
+                high: f64::NEG_INFINITY,
+            };
         }
-        let mut synergy = Interval { low: f64::INFINITY, high: f64::INFINITY };
+        let mut synergy = Interval {
+            low: f64::INFINITY,
+            high: f64::INFINITY,
+        };
         for &mutant in &set.parts {
             let part = self.interval(standings, mutant);
             let is_alike = mutant == set.mutant;
-            synergy.low = synergy.low.min(if is_alike { 0.0 } else { own.low - part.high });
-            synergy.high = synergy.high.min(if is_alike { 0.0 } else { own.high - part.low });
+            synergy.low = synergy
+                .low
+                .min(if is_alike { 0.0 } else { own.low - part.high });
+            synergy.high = synergy
+                .high
+                .min(if is_alike { 0.0 } else { own.high - part.low });
         }
         synergy
     }

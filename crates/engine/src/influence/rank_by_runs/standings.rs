@@ -110,7 +110,11 @@ impl Standings {
         let (after, before) = (self.value(mutant), self.value(over));
         Estimate {
             mean: after.mean - before.mean,
-            error: if mutant == over { 0.0 } else { after.error.hypot(before.error) },
+            error: if mutant == over {
+                0.0
+            } else {
+                after.error.hypot(before.error)
+            },
         }
     }
 }

@@ -16,9 +16,19 @@ fn readout() -> [NodeId; 1] {
 }
 
 fn measured(case: &Case, pins: &Pins, runs: u64) -> Measurement {
-    let process = Process { pins, ..case.process() };
+    let process = Process {
+        pins,
+        ..case.process()
+    };
     let sampling = Sampling { runs, seed: 0 };
-    let found = fates(&process, &readout(), Horizon::At(1.5), sampling, &Budget::unlimited()).unwrap();
+    let found = fates(
+        &process,
+        &readout(),
+        Horizon::At(1.5),
+        sampling,
+        &Budget::unlimited(),
+    )
+    .unwrap();
     Measurement {
         value: found.chance_of(0),
         chances: vec![found.chance_of(0).mean],
@@ -63,9 +73,17 @@ fn each_set_has_the_figures_of_its_own_runs() {
     let mut idle_sets = 0;
     for _ in 0..12 {
         let case = Case::random(&mut rng);
-        let (all, _) = screened(&case, Order::Effect, Spending::AllRunsOnEverySet, usize::MAX);
+        let (all, _) = screened(
+            &case,
+            Order::Effect,
+            Spending::AllRunsOnEverySet,
+            usize::MAX,
+        );
         let exact = |pins: &Pins| -> f64 {
-            let process = Process { pins, ..case.process() };
+            let process = Process {
+                pins,
+                ..case.process()
+            };
             let probabilities = exact_probabilities(&process, Horizon::At(1.5));
             probabilities.iter().skip(1).step_by(2).sum()
         };
@@ -107,7 +125,10 @@ fn fewer_runs_find_sets_as_good() {
             assert_eq!(few.sets.len(), all.sets.len());
             for (found, known) in few.sets.iter().zip(&all.sets) {
                 assert_eq!(found.measurement.runs, RUNS);
-                assert!((key(found) - key(known)).abs() < 0.015, "{found:?}, not {known:?}");
+                assert!(
+                    (key(found) - key(known)).abs() < 0.015,
+                    "{found:?}, not {known:?}"
+                );
             }
         }
     }
