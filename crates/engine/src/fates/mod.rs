@@ -9,8 +9,8 @@
 //! and not on the number of threads.
 //!
 //! `cell` makes one run, with the `tables` and the `queue`. `timed` stops runs at given times, and
-//! `settle` follows them into the long run, with `region` to prove where they are and `cycle` to
-//! sample a cyclic attractor.
+//! uses `state_table` for small networks. `settle` follows runs into the long run, with `region` to
+//! prove where they are and `cycle` to sample a cyclic attractor.
 
 mod batches;
 mod block;
@@ -21,6 +21,7 @@ mod queue;
 mod region;
 mod settle;
 mod simulate;
+mod state_table;
 mod tables;
 mod tally;
 mod timed;

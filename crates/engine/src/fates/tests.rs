@@ -187,6 +187,34 @@ fn a_rule_too_wide_for_a_table_is_followed_too() {
 }
 
 #[test]
+fn chains_on_both_sides_of_the_size_of_a_state_table_take_their_time() {
+    for length in [9, 16, 17, 70] {
+        // A signal passes down a chain, after a number of flips that has a Poisson distribution.
+        let mut rules = vec![Rule::constant(true)];
+        rules.extend((1..length).map(|node| Rule::copy_of(NodeId::new(node - 1))));
+        let time = length as f64;
+        let (mut too_few, mut term) = (0.0, (-time).exp());
+        for flips in 1..=length {
+            too_few += term;
+            term *= time / flips as f64;
+        }
+        let found = Case::from_all_off(rules).fates(&nodes([length - 1]), Horizon::At(time));
+        let found = found.chance_of(0);
+        assert!((found.mean + too_few - 1.0).abs() < 4.0 * found.error, "{length}: {found:?}");
+    }
+}
+
+#[test]
+fn nodes_in_both_bytes_of_a_state_flip_alike() {
+    let case = Case::from_all_off(vec![Rule::constant(true); 16]);
+    let found = case.fates(&case.network.nodes().collect::<Vec<_>>(), Horizon::At(2f64.ln()));
+    for node in 0..16 {
+        let found = found.chance_of(node);
+        assert!((found.mean - 0.5).abs() < 4.0 * found.error, "{node}: {found:?}");
+    }
+}
+
+#[test]
 fn a_run_has_not_settled_while_its_outputs_can_change() {
     let case = Case::from_all_off([Rule::constant(true), Rule::negation_of(NodeId::new(1))]);
     let found = case.fates(&nodes([0]), Horizon::At(1.0));

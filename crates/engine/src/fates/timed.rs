@@ -4,6 +4,7 @@ use super::batches::{Random, TURNS_PER_UNIT};
 use super::block::{Block, lanes_in};
 use super::cell::Cell;
 use super::process::Part;
+use super::state_table::StateTable;
 use super::tables::Tables;
 use super::tally::Tally;
 use crate::budget::{Budget, Interrupted};
@@ -14,16 +15,25 @@ pub struct Timed<'a> {
     part: &'a Part,
     start: &'a [f64],
     times: &'a [f64],
-    tables: Tables,
+    method: Method,
+}
+
+enum Method {
+    Cells(Tables),
+    StateTable(Box<StateTable>),
 }
 
 impl<'a> Timed<'a> {
     pub fn new(part: &'a Part, start: &'a [f64], times: &'a [f64]) -> Self {
+        let method = match StateTable::new(part) {
+            Some(table) => Method::StateTable(Box::new(table)),
+            None => Method::Cells(Tables::new(&part.network, &part.rates)),
+        };
         Self {
             part,
             start,
             times,
-            tables: Tables::new(&part.network, &part.rates),
+            method,
         }
     }
 
@@ -38,7 +48,10 @@ impl<'a> Timed<'a> {
         let mut tallies = Vec::new();
         let mut now = 0.0;
         for &time in self.times {
-            self.pass_time(&mut blocks, time - now, random, budget)?;
+            match &self.method {
+                Method::Cells(tables) => pass_time_in_cells(tables, &mut blocks, time - now, random, budget)?,
+                Method::StateTable(table) => table.pass_time(&mut blocks, time - now, random, budget)?,
+            }
             now = time;
             let mut tally = Tally::default();
             for block in &blocks {
@@ -50,32 +63,32 @@ impl<'a> Timed<'a> {
         }
         Ok(tallies)
     }
+}
 
-    fn pass_time(
-        &self,
-        blocks: &mut [Block],
-        time: f64,
-        random: &mut Random,
-        budget: &Budget,
-    ) -> Result<(), Interrupted> {
-        let size = self.part.network.len();
-        let mut cell = Cell::new(&self.tables);
-        for block in blocks {
-            let mut later = Block::empty(size);
-            for lane in lanes_in(block.used) {
-                cell.start_at(|node| block.is_on(node, lane));
-                let mut time_left = time;
-                while let Some(rest) =
-                    cell.pass_time(time_left, TURNS_BETWEEN_BUDGET_CHECKS, random)
-                {
-                    time_left = rest;
-                    budget.spend(std::mem::take(&mut cell.turns) / TURNS_PER_UNIT)?;
-                }
-                later.insert(lane, cell.values());
+fn pass_time_in_cells(
+    tables: &Tables,
+    blocks: &mut [Block],
+    time: f64,
+    random: &mut Random,
+    budget: &Budget,
+) -> Result<(), Interrupted> {
+    let size = tables.nodes.len();
+    let mut cell = Cell::new(tables);
+    for block in blocks {
+        let mut later = Block::empty(size);
+        for lane in lanes_in(block.used) {
+            cell.start_at(|node| block.is_on(node, lane));
+            let mut time_left = time;
+            while let Some(rest) =
+                cell.pass_time(time_left, TURNS_BETWEEN_BUDGET_CHECKS, random)
+            {
+                time_left = rest;
+                budget.spend(std::mem::take(&mut cell.turns) / TURNS_PER_UNIT)?;
             }
-            *block = later;
-            budget.spend(std::mem::take(&mut cell.turns) / TURNS_PER_UNIT + size as u64)?;
+            later.insert(lane, cell.values());
         }
-        Ok(())
+        *block = later;
+        budget.spend(std::mem::take(&mut cell.turns) / TURNS_PER_UNIT + size as u64)?;
     }
+    Ok(())
 }

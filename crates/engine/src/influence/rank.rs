@@ -9,7 +9,7 @@ use super::pin_sets::{SmallPinSet, sets_of_up_to};
 use super::screen::{FinalEstimate, Screen, TIE};
 use crate::budget::Budget;
 use crate::completeness::Completeness;
-use crate::network::{Network, NodeId, Pins, Target};
+use crate::network::{Network, NodeId, Pins};
 
 /// The number of sets that are tried, and held in memory, at once.
 const SETS_PER_ROUND: usize = 1 << 14;
@@ -21,8 +21,9 @@ pub struct RankOptions {
     pub candidates: Vec<Pin>,
     /// Sets have from one to this many pins.
     pub size: usize,
-    /// The values wanted. With none, sets are ranked by entropy.
-    pub readouts: Target,
+    /// Sets are ranked by the sum of these nodes' probabilities, each times its weight. With none,
+    /// they are ranked by entropy.
+    pub readouts: Vec<(NodeId, f64)>,
     /// How many of the best sets to keep.
     pub limit: usize,
 }
@@ -39,7 +40,7 @@ impl RankOptions {
         Self {
             candidates,
             size: 1,
-            readouts: Target::new(),
+            readouts: Vec::new(),
             limit: 1,
         }
     }
@@ -60,8 +61,7 @@ pub struct Ranking {
 pub struct Ranked {
     pub pins: Pins,
     pub estimate: FinalEstimate,
-    /// The drop in entropy or, with readouts, the mean rise in the probability of their wanted
-    /// values.
+    /// The drop in entropy or, with readouts, the rise in their weighted sum.
     pub effect: f64,
 }
 
@@ -83,7 +83,7 @@ pub fn rank(
     let screen = Screen::new(network, settings)?;
     let pinned_screen = screen.with_pins(pins);
     let recorded = pinned_screen.entropy_baseline(budget)?;
-    let readout_nodes: Vec<NodeId> = options.readouts.keys().copied().collect();
+    let readout_nodes: Vec<NodeId> = options.readouts.iter().map(|&(node, _)| node).collect();
     let baseline = FinalEstimate {
         entropy: recorded.entropy,
         readouts: readout_nodes
@@ -143,14 +143,13 @@ pub fn rank(
 }
 
 /// See [`Ranked::effect`].
-fn effect(before: &FinalEstimate, after: &FinalEstimate, readouts: &Target) -> f64 {
+fn effect(before: &FinalEstimate, after: &FinalEstimate, readouts: &[(NodeId, f64)]) -> f64 {
     if readouts.is_empty() {
         return before.entropy - after.entropy;
     }
-    let mut total_rise = 0.0;
-    for (index, &is_wanted_on) in readouts.values().enumerate() {
-        let change = after.readouts[index] - before.readouts[index];
-        total_rise += if is_wanted_on { change } else { -change };
+    let mut rise = 0.0;
+    for (index, (_, weight)) in readouts.iter().enumerate() {
+        rise += weight * (after.readouts[index] - before.readouts[index]);
     }
-    total_rise / readouts.len() as f64
+    rise
 }

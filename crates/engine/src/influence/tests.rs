@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::dynamics::Scheme;
 use crate::logic::Function;
 use crate::network::testing::{all_states, random_network, random_pins};
-use crate::network::{Names, Network, NodeId, Pins, Rule, Target};
+use crate::network::{Names, Network, NodeId, Pins, Rule};
 
 const NO_PINS: &Pins = &Pins::new();
 
@@ -184,7 +184,7 @@ fn the_first_step_has_only_sampling_error() {
 }
 
 /// Checks a ranking of all sets of up to three pins. `score` is what the effect is the rise of.
-fn check_ranking(readouts: Target, score: impl Fn(&Estimate) -> f64) {
+fn check_ranking(readouts: Vec<(NodeId, f64)>, score: impl Fn(&Estimate) -> f64) {
     let network = random_network(&mut Rng::with_seed(3), 6, 3);
     let mut options = RankOptions {
         size: 3,
@@ -214,14 +214,14 @@ fn check_ranking(readouts: Target, score: impl Fn(&Estimate) -> f64) {
 
 #[test]
 fn a_ranking_by_entropy_holds_every_set_once_and_in_order() {
-    check_ranking(Target::new(), |estimate| -estimate.entropy());
+    check_ranking(Vec::new(), |estimate| -estimate.entropy());
 }
 
 #[test]
 fn a_ranking_by_readouts_holds_every_set_once_and_in_order() {
     let wanted_on = NodeId::new(0);
     let wanted_off = NodeId::new(1);
-    let readouts = Target::from([(wanted_on, true), (wanted_off, false)]);
+    let readouts = vec![(wanted_on, 0.5), (wanted_off, -0.5)];
     check_ranking(readouts, |estimate| {
         (estimate.probability(wanted_on) - estimate.probability(wanted_off)) / 2.0
     });

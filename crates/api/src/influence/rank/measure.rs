@@ -1,9 +1,9 @@
-//! The three ways to get the value of an objective under some pins.
+//! The two ways to simulate the value of an objective under some pins.
 
 use bnet_engine::budget::{Budget, Interrupted};
 use bnet_engine::dynamics::{Schedule, Simulation};
 use bnet_engine::fates::{Estimate, Process, Regions, Sampling};
-use bnet_engine::influence::{MeanField, Measurement};
+use bnet_engine::influence::Measurement;
 use bnet_model::text::plural;
 
 use super::objective::Objective;
@@ -15,8 +15,6 @@ pub(super) enum Measure {
     ContinuousTime(RunSettings, Regions),
     /// The runs of `simulate`.
     Steps(UpdateSettings, Schedule),
-    /// Its settings must have given an estimate before, so that only the budget can stop it.
-    MeanField(MeanField),
 }
 
 impl Measure {
@@ -69,11 +67,6 @@ impl Measure {
                 }
                 unsettled = 1.0 - f64::from(counts.stable_runs.unwrap_or(0)) / runs as f64;
             }
-            Self::MeanField(settings) => {
-                let estimate = settings.estimate(process.network, process.pins, budget);
-                let estimate = estimate.map_err(|_| Interrupted)?;
-                chances.extend(nodes.iter().map(|&node| estimate.probability(node)));
-            }
         }
         let mean = objective.value(|position| chances[position]);
         Ok(Measurement {
@@ -88,10 +81,7 @@ impl Measure {
     pub fn when(&self) -> String {
         match self {
             Self::ContinuousTime(settings, _) => settings.when(),
-            Self::Steps(UpdateSettings { steps, .. }, _)
-            | Self::MeanField(MeanField { steps, .. }) => {
-                format!("at step {steps}")
-            }
+            Self::Steps(settings, _) => format!("at step {}", settings.steps),
         }
     }
 
@@ -105,10 +95,6 @@ impl Measure {
             Self::Steps(settings, _) => {
                 format!("Each row is from {runs} of the {} update.", settings.scheme)
             }
-            Self::MeanField(settings) => format!(
-                "The figures are the mean field's estimate for the {} update, and can be far from simulated ones.",
-                settings.scheme
-            ),
         }
     }
 }

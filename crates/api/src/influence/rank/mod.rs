@@ -9,7 +9,7 @@ mod screen;
 use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
 use bnet_engine::influence::{self, FinalEstimate, Order, Pin, RankOptions};
-use bnet_engine::network::{Pins, Target};
+use bnet_engine::network::Pins;
 use bnet_model::text::plural;
 use indexmap::IndexMap;
 
@@ -33,7 +33,7 @@ impl Model {
         let candidates = self.candidates(question, &setup.pins, objective.as_ref())?;
 
         let (ranking, completeness) = match &objective {
-            Some(objective) => {
+            Some(objective) if method == RankMethod::Runs => {
                 setup
                     .caveats
                     .extend(self.start_caveats(&start, &objective.nodes));
@@ -43,13 +43,13 @@ impl Model {
                     pins: &setup.pins,
                     start: &start,
                     objective,
-                    method,
                 };
                 screen.rank(&candidates, &mut setup.caveats, budget)?
             }
-            None => {
+            _ => {
                 setup.caveats.extend(start.caveats);
-                self.rank_by_entropy(question, &setup.pins, candidates, budget)?
+                let objective = objective.as_ref();
+ self.rank_by_mean_field(question, &setup.pins, objective, candidates, budget)?
             }
         };
         if !completeness.is_complete() {
@@ -86,25 +86,35 @@ impl Model {
         Ok(candidates)
     }
 
-    fn rank_by_entropy(
+    fn rank_by_mean_field(
         &self,
         question: &RankQuestion,
         pins: &Pins,
+        objective: Option<&Objective>,
         candidates: Vec<Pin>,
         budget: &Budget,
     ) -> Result<(Ranking, Completeness), Error> {
         let settings = self.mean_field(&question.mean_field)?;
+        let mut readouts = Vec::new();
+        let mut measure = "the drop in entropy".to_owned();
+        if let Some(objective) = objective {
+            readouts.extend(objective.nodes.iter().copied().zip(objective.weights.clone()));
+            measure.clone_from(&objective.measure);
+        }
         let options = RankOptions {
             candidates,
             size: question.size,
-            readouts: Target::new(),
+            readouts,
             limit: question.limit,
         };
         let found = influence::rank(self.network(), pins, &settings, &options, budget)?;
-        let figures = |estimate: &FinalEstimate| Figures {
-            entropy: estimate.entropy,
-            readouts: IndexMap::new(),
-            score: None,
+        let figures = |estimate: &FinalEstimate| match objective {
+            Some(objective) => objective.figures(self, &estimate.readouts, estimate.entropy),
+            None => Figures {
+                entropy: estimate.entropy,
+                readouts: IndexMap::new(),
+                score: None,
+            },
         };
         let mut sets = Vec::new();
         for set in &found.sets {
@@ -122,7 +132,7 @@ impl Model {
             tried: found.tried,
             method: RankMethod::MeanField,
             wording: Wording {
-                measure: "the drop in entropy".to_owned(),
+                measure,
                 when: format!("at step {}", settings.steps),
                 method: format!(
                     "The figures are the mean field's estimate for the {} update.",

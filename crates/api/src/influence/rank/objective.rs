@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use bnet_engine::network::{NodeId, NodeValues};
 use bnet_model::syntax::LabelKind;
 
+use super::ranking::Figures;
 use crate::error::Error;
 use crate::model::Model;
 
@@ -29,6 +30,17 @@ impl Objective {
             sum += weight * chance_of(position);
         }
         sum
+    }
+
+    /// Given each node's probability of being on.
+    pub fn figures(&self, model: &Model, chances: &[f64], entropy: f64) -> Figures {
+        let names = model.names_of(self.nodes.iter().copied());
+        let is_score = self.wanted.is_none();
+        Figures {
+            entropy,
+            readouts: names.into_iter().zip(chances.iter().copied()).collect(),
+            score: is_score.then(|| self.value(|position| chances[position])),
+        }
     }
 
     pub fn bounds(&self) -> RangeInclusive<f64> {

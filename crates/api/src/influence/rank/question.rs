@@ -70,8 +70,8 @@ impl RankQuestion {
             "Give --readout or --score, not both."
         } else if !has_objective && (method == RankMethod::Runs || has_run_options) {
             "Runs need --readout or --score; the entropy comes from the mean field."
-        } else if !has_objective && self.sort == Order::Synergy {
-            "--sort synergy needs --readout or --score."
+        } else if method == RankMethod::MeanField && self.sort == Order::Synergy {
+            "--sort synergy needs runs, and so --readout or --score."
         } else if method == RankMethod::MeanField && has_run_options {
             "--time and --runs do not apply to the mean field, which takes --steps."
         } else if self.time.is_some() && (update.steps.is_some() || update.scheme.is_some()) {

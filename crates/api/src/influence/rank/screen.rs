@@ -12,7 +12,7 @@ use bnet_engine::network::{Pins, Rule};
 use super::measure::Measure;
 use super::objective::Objective;
 use super::question::RankQuestion;
-use super::ranking::{Evidence, Figures, RankMethod, RankedSet, Ranking, Wording};
+use super::ranking::{Evidence, RankMethod, RankedSet, Ranking, Wording};
 use crate::caveat::Caveat;
 use crate::error::Error;
 use crate::fates::{RunOptions, percentage};
@@ -34,7 +34,6 @@ pub(super) struct Screen<'a> {
     pub pins: &'a Pins,
     pub start: &'a Start,
     pub objective: &'a Objective,
-    pub method: RankMethod,
 }
 
 impl Screen<'_> {
@@ -61,9 +60,7 @@ impl Screen<'_> {
             seed: question.mean_field.update.seed,
         })?;
         let update = &question.mean_field.update;
-        let measure = if self.method == RankMethod::MeanField {
-            Measure::MeanField(mean_field.clone())
-        } else if update.steps.is_some() || update.scheme.is_some() {
+        let measure = if update.steps.is_some() || update.scheme.is_some() {
             let update = model.update_settings(update);
             let schedule = model.schedule(&update)?;
             Measure::Steps(update, schedule)
@@ -72,7 +69,7 @@ impl Screen<'_> {
         };
 
         let process = model.process(self.start, self.pins);
-        let is_adaptive = question.runs.is_none() && self.method == RankMethod::Runs;
+        let is_adaptive = question.runs.is_none();
         let screen = RunScreen {
             process,
             outputs: &objective.nodes,
@@ -101,20 +98,17 @@ impl Screen<'_> {
         for set in &found.sets {
             let mut pins = self.pins.clone();
             pins.extend(&set.pins);
-            let mut evidence = None;
-            if self.method == RankMethod::Runs {
-                let mut known = unproven(set);
-                if let Some(claim) = self.claim_of(&set.measurement, is_long_run) {
-                    self.prove(&mut judge, claim, &pins, &mut known, budget);
-                }
-                evidence = Some(known);
+            let mut evidence = unproven(set);
+            if let Some(claim) = self.claim_of(&set.measurement, is_long_run) {
+                self.prove(&mut judge, claim, &pins, &mut evidence, budget);
             }
+            let entropy = self.entropy(&mean_field, &pins, budget);
             sets.push(RankedSet {
                 pins: Values::new(model.network(), &set.pins),
                 effect: set.effect.mean,
-                figures: self.figures(&set.measurement, self.entropy(&mean_field, &pins, budget)),
+                figures: objective.figures(model, &set.measurement.chances, entropy),
                 synergy: set.synergy.map(|synergy| synergy.mean),
-                evidence,
+                evidence: Some(evidence),
             });
         }
         let mut completeness = found.completeness;
@@ -124,10 +118,10 @@ impl Screen<'_> {
 
         let fewest_runs = found.sets.iter().map(|set| set.measurement.runs).min();
         let ranking = Ranking {
-            baseline: self.figures(&found.baseline, baseline_entropy),
+            baseline: objective.figures(model, &found.baseline.chances, baseline_entropy),
             sets,
             tried: found.tried,
-            method: self.method,
+            method: RankMethod::Runs,
             wording: Wording {
                 measure: objective.measure.clone(),
                 when: measure.when(),
@@ -143,19 +137,6 @@ impl Screen<'_> {
     fn entropy(&self, mean_field: &MeanField, pins: &Pins, budget: &Budget) -> f64 {
         let estimate = mean_field.estimate(self.model.network(), pins, budget);
         estimate.map_or(f64::NAN, |estimate| estimate.entropy())
-    }
-
-    fn figures(&self, measurement: &Measurement, entropy: f64) -> Figures {
-        let names = self.model.names_of(self.objective.nodes.iter().copied());
-        let is_score = self.objective.wanted.is_none();
-        Figures {
-            entropy,
-            readouts: names
-                .into_iter()
-                .zip(measurement.chances.iter().copied())
-                .collect(),
-            score: is_score.then_some(measurement.value.mean),
-        }
     }
 
     /// What must hold in every attractor for a row to be proven. `None` if the runs show that it
