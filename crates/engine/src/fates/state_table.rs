@@ -111,7 +111,9 @@ impl StateTable {
         for index in 0..running.len() {
             let mut run = running[index];
             states[run.position as usize] = run.state;
-            let bytes = self.unstable[usize::from(run.state)].to_le_bytes().map(usize::from);
+            let bytes = self.unstable[usize::from(run.state)]
+                .to_le_bytes()
+                .map(usize::from);
             let [in_low, in_high] = bytes.map(|byte| usize::from(self.bit_counts[byte]));
             // In a fixed point the wait is infinite, which ends the run.
             run.time_left -= random.sample::<f64, _>(Exp1) * self.waits[in_low + in_high];
@@ -144,7 +146,8 @@ fn unstable_nodes(part: &Part) -> Vec<Bits> {
             if first == row * row_length {
                 for state in first..first + row_length {
                     values[state] = if state & read == state {
-                        let is_on = |variable: usize| (state >> rule.regulators[variable].index()) & 1 == 1;
+                        let is_on =
+                            |variable: usize| (state >> rule.regulators[variable].index()) & 1 == 1;
                         Bits::from(rule.function.evaluate(is_on)) << node.index()
                     } else {
                         values[state & read]

@@ -200,17 +200,26 @@ fn chains_on_both_sides_of_the_size_of_a_state_table_take_their_time() {
         }
         let found = Case::from_all_off(rules).fates(&nodes([length - 1]), Horizon::At(time));
         let found = found.chance_of(0);
-        assert!((found.mean + too_few - 1.0).abs() < 4.0 * found.error, "{length}: {found:?}");
+        assert!(
+            (found.mean + too_few - 1.0).abs() < 4.0 * found.error,
+            "{length}: {found:?}"
+        );
     }
 }
 
 #[test]
 fn nodes_in_both_bytes_of_a_state_flip_alike() {
     let case = Case::from_all_off(vec![Rule::constant(true); 16]);
-    let found = case.fates(&case.network.nodes().collect::<Vec<_>>(), Horizon::At(2f64.ln()));
+    let found = case.fates(
+        &case.network.nodes().collect::<Vec<_>>(),
+        Horizon::At(2f64.ln()),
+    );
     for node in 0..16 {
         let found = found.chance_of(node);
-        assert!((found.mean - 0.5).abs() < 4.0 * found.error, "{node}: {found:?}");
+        assert!(
+            (found.mean - 0.5).abs() < 4.0 * found.error,
+            "{node}: {found:?}"
+        );
     }
 }
 

@@ -49,8 +49,12 @@ impl<'a> Timed<'a> {
         let mut now = 0.0;
         for &time in self.times {
             match &self.method {
-                Method::Cells(tables) => pass_time_in_cells(tables, &mut blocks, time - now, random, budget)?,
-                Method::StateTable(table) => table.pass_time(&mut blocks, time - now, random, budget)?,
+                Method::Cells(tables) => {
+                    pass_time_in_cells(tables, &mut blocks, time - now, random, budget)?
+                }
+                Method::StateTable(table) => {
+                    table.pass_time(&mut blocks, time - now, random, budget)?
+                }
             }
             now = time;
             let mut tally = Tally::default();
@@ -79,9 +83,7 @@ fn pass_time_in_cells(
         for lane in lanes_in(block.used) {
             cell.start_at(|node| block.is_on(node, lane));
             let mut time_left = time;
-            while let Some(rest) =
-                cell.pass_time(time_left, TURNS_BETWEEN_BUDGET_CHECKS, random)
-            {
+            while let Some(rest) = cell.pass_time(time_left, TURNS_BETWEEN_BUDGET_CHECKS, random) {
                 time_left = rest;
                 budget.spend(std::mem::take(&mut cell.turns) / TURNS_PER_UNIT)?;
             }

@@ -27,7 +27,7 @@ impl Measure {
     ) -> Result<Measurement, Interrupted> {
         let nodes = &objective.nodes;
         let mut error = 0.0;
-        let mut unsettled = 0.0;
+        let unsettled;
         let mut chances = Vec::new();
         match self {
             Self::ContinuousTime(settings, regions) => {

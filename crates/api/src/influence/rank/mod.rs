@@ -49,7 +49,7 @@ impl Model {
             _ => {
                 setup.caveats.extend(start.caveats);
                 let objective = objective.as_ref();
- self.rank_by_mean_field(question, &setup.pins, objective, candidates, budget)?
+                self.rank_by_mean_field(question, &setup.pins, objective, candidates, budget)?
             }
         };
         if !completeness.is_complete() {
@@ -98,7 +98,13 @@ impl Model {
         let mut readouts = Vec::new();
         let mut measure = "the drop in entropy".to_owned();
         if let Some(objective) = objective {
-            readouts.extend(objective.nodes.iter().copied().zip(objective.weights.clone()));
+            readouts.extend(
+                objective
+                    .nodes
+                    .iter()
+                    .copied()
+                    .zip(objective.weights.clone()),
+            );
             measure.clone_from(&objective.measure);
         }
         let options = RankOptions {
