@@ -1,7 +1,7 @@
 // Follows ../bnet.ebnf, but leaves reserved names and the values of numbers to the language server.
 
 const list = (item) => seq(item, repeat(seq(",", item)));
-const KEYWORDS = ["network", "data", "pin", "outputs", "condition", "initial", "fixed", "expect", "set", "allow"];
+const KEYWORDS = "network data pin outputs condition initial rate score keep fixed expect set allow".split(" ");
 
 module.exports = grammar({
   name: "bnet",
@@ -27,7 +27,7 @@ module.exports = grammar({
     directive: ($) =>
       seq(
         token(prec(1, "#@")),
-        choice($.edge, $.network, $.data, $.pin, $.outputs, $.condition, $.initial, $.fixed, $.expect, $.set, $.allow),
+        choice($.edge, ...KEYWORDS.map((keyword) => $[keyword])),
       ),
     edge: ($) =>
       seq(field("source", choice($.name, alias(choice(...KEYWORDS), $.name))), $.arrow, field("target", $.name)),
@@ -43,6 +43,11 @@ module.exports = grammar({
         list(choice($.assignment, $.others)),
       ),
     others: ($) => seq("others", "=", $.number),
+    rate: ($) => seq("rate", $.name, ":", list(seq(choice("up", "down"), "=", $.number))),
+    score: ($) => seq("score", $.label, ":", optional($._sign), $.term, repeat(seq($._sign, $.term))),
+    term: ($) => choice($.name, seq($.number, optional(seq("*", $.name)))),
+    _sign: () => choice("+", "-"),
+    keep: ($) => seq("keep", list(seq($.name, optional(seq($.arrow, $.name))))),
     fixed: ($) => seq("fixed", $.label, ":", list($.assignment), optional($.when)),
     expect: ($) =>
       seq(
@@ -50,10 +55,13 @@ module.exports = grammar({
         choice(
           seq(choice("all", "some", "no", "oscillating", "reachable", "unreachable"), $._expression),
           seq($.number, choice($._fixed_points, "attractor", "attractors")),
+          seq("phenotypes", $.phenotype, repeat(seq("or", $.phenotype))),
+          seq("P", $.group, choice(">", "<"), $.number),
         ),
         optional($.scope),
         optional($.when),
       ),
+    phenotype: ($) => seq("(", list(choice($.assignment, seq($.name, "=", "~"))), ")"),
     scope: ($) => choice(seq("in", $._fixed_points), seq("from", $.label)),
     _fixed_points: () => seq("fixed", choice("point", "points")),
     when: ($) => seq("when", list($._pin)),

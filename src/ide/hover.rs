@@ -7,7 +7,8 @@ use bnet_api::{Budget, Model};
 use bnet_model::catalogue;
 use bnet_model::project::{Document, Project, SETTINGS};
 use bnet_model::syntax::keywords::{
-    ATTRACTORS, FIXED_POINTS, FROM, IN_FIXED_POINTS, OTHERS_MEANING, QUANTIFIERS, WHEN,
+    ATTRACTORS, DOWN, FIXED_POINTS, FROM, IN_FIXED_POINTS, KINDS_OF_CHECK, OR, OTHERS_MEANING, UP,
+    WHEN,
 };
 use bnet_model::syntax::{KEYWORDS, Kind, OTHERS, tokens};
 use bnet_model::text::Span;
@@ -76,6 +77,7 @@ fn directive_word(project: &Project, offset: usize) -> Option<(Span, String)> {
         "set" => SETTINGS.iter().find(|known| known.name == word)?.meaning,
         "allow" => catalogue::find(word)?.explanation,
         "expect" | "fixed" => check_word_meaning(&words, span, &project.source.text)?,
+        "rate" => [UP, DOWN].iter().find(|known| known.text == word)?.meaning,
         "initial" if word == OTHERS => OTHERS_MEANING,
         _ => return None,
     };
@@ -89,7 +91,12 @@ fn check_word_meaning(words: &[Span], span: Span, text: &str) -> Option<&'static
         return None;
     }
     if span == words[1] {
-        return Some(QUANTIFIERS.iter().find(|known| known.text == word)?.meaning);
+        return Some(
+            KINDS_OF_CHECK
+                .iter()
+                .find(|known| known.text == word)?
+                .meaning,
+        );
     }
     let is_count = words[1]
         .of(text)
@@ -98,6 +105,7 @@ fn check_word_meaning(words: &[Span], span: Span, text: &str) -> Option<&'static
         "attractor" | "attractors" => ATTRACTORS,
         "fixed" | "point" | "points" if is_count => FIXED_POINTS,
         "in" | "fixed" | "point" | "points" => IN_FIXED_POINTS,
+        "or" => OR,
         "from" => FROM,
         "when" => WHEN,
         _ => return None,

@@ -1,5 +1,5 @@
-//! The names of conditions and starts. Unlike a node's, such a name means nothing outside its
-//! model.
+//! The names of conditions, starts and scores. Unlike a node's, such a name means nothing outside
+//! its model.
 
 use bnet_model::project::{Document, Project};
 use bnet_model::syntax::{Kind, Label, LabelKind, tokens};
@@ -7,7 +7,7 @@ use bnet_model::text::{Edit, Span, quoted};
 
 use super::rename::FileEdits;
 
-/// The name of a condition or a start at a cursor.
+/// The name of a condition, a start or a score at a cursor.
 pub struct LabelAtCursor<'a> {
     project: &'a Project,
     kind: LabelKind,
@@ -106,6 +106,14 @@ mod tests {
         assert_eq!(
             renamed(&format!("{lines}#@ expect no A from $0A when A\n"), "rest").unwrap(),
             "A, A\n#@ condition A: A=1\n#@ initial rest: A=0\n#@ expect no A from rest when A\n"
+        );
+    }
+
+    #[test]
+    fn a_score_is_renamed_apart_from_its_nodes() {
+        assert_eq!(
+            renamed("A, B\n#@ score A$0: A-B\n", "net").unwrap(),
+            "A, B\n#@ score net: A-B\n"
         );
     }
 

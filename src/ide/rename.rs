@@ -242,6 +242,21 @@ mod tests {
     }
 
     #[test]
+    fn rates_scores_kept_edges_and_checks_follow_a_node_called_like_a_keyword() {
+        let model = |name: &str| {
+            format!(
+                "{name}, A\n#@ rate {name}: up=2\n#@ score P: A-{name}\n#@ keep A -> {name}\n\
+                 #@ expect P({name}) > 0.5\n#@ expect phenotypes ({name}=~)\n"
+            )
+        };
+        for old in ["P", "up", "phenotypes"] {
+            let text = model(old);
+            let files = RelatedDocuments::of(&document(&text), &[]).rename(old, "New");
+            assert_eq!(apply_edits(&text, &files.unwrap()[0].edits), model("New"));
+        }
+    }
+
+    #[test]
     fn names_that_are_illegal_taken_or_special_are_refused() {
         for (old, new, reason) in [
             ("X", "2x", "cannot be a name"),

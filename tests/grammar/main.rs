@@ -44,7 +44,7 @@ fn mark_of_token(text: &str, token: Token) -> char {
     let precedes_bracket = text[token.span.end()..].trim_start().starts_with('(');
     match token.kind {
         Kind::Word if is_constant => 'd',
-        Kind::Word if precedes_bracket && !is_quantifier => 'f',
+        Kind::Word if precedes_bracket && !is_quantifier && word != "or" => 'f',
         Kind::Word | Kind::Marker => 'k',
         Kind::Not | Kind::And | Kind::Or | Kind::Arrow => 'o',
         Kind::Quoted => 's',

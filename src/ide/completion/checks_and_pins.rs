@@ -2,7 +2,8 @@
 
 use bnet_model::project::Project;
 use bnet_model::syntax::keywords::{
-    ATTRACTORS, CheckWord, FIXED_POINTS, FROM, IN_FIXED_POINTS, WHEN,
+    ATTRACTORS, DirectiveWord, FIXED_POINTS, FROM, IN_FIXED_POINTS, OR, PHENOTYPES, PROBABILITY,
+    WHEN,
 };
 use bnet_model::syntax::{LabelKind, Quantifier, end_of_expression};
 
@@ -40,10 +41,17 @@ pub(super) fn rest_of_expect_line<'a>(
         Quantifier::from_word(kind),
         Some(Quantifier::All | Quantifier::Some | Quantifier::No)
     );
-    let offered: &[CheckWord] = match (claim_words, clause_words) {
+    let offered: &[DirectiveWord] = match (claim_words, clause_words) {
         ([], []) if is_count => &[ATTRACTORS, FIXED_POINTS],
         (["fixed"], []) if is_count => return vec![Item::new(ItemKind::Keyword, "points", "")],
         (["fixed", _], []) if is_count => &[WHEN],
+        ([.., "(" | ","], []) if kind == PHENOTYPES.text => return whole_nodes(project, cursor),
+        ([.., ")"], []) if kind == PHENOTYPES.text => &[OR, WHEN, FROM, IN_FIXED_POINTS],
+        ([.., ">" | "<", _], []) if kind == PROBABILITY.text => &[WHEN, FROM],
+        ([.., "(" | "," | "!" | "&" | "|"], []) if kind == PROBABILITY.text => {
+            return nodes(project, cursor);
+        }
+        (_, []) if kind == PHENOTYPES.text || kind == PROBABILITY.text => &[],
         (_, []) if claim.is_empty() || !cursor.follows_operand() => return nodes(project, cursor),
         (_, []) if takes_fixed_points => &[WHEN, FROM, IN_FIXED_POINTS],
         (_, []) => &[WHEN, FROM],

@@ -12,7 +12,7 @@ mod tests;
 use bnet_engine::network::NodeId;
 use bnet_model::catalogue;
 use bnet_model::project::{Project, SETTINGS};
-use bnet_model::syntax::keywords::{CheckWord, OTHERS_MEANING, QUANTIFIERS};
+use bnet_model::syntax::keywords::{DOWN, DirectiveWord, KINDS_OF_CHECK, OTHERS_MEANING, UP};
 use bnet_model::syntax::{HEADER, KEYWORDS, Kind, OTHERS, Token, tokens};
 use bnet_model::text::{Severity, Span};
 
@@ -60,8 +60,8 @@ impl<'a> Item<'a> {
     }
 }
 
-impl From<&CheckWord> for Item<'_> {
-    fn from(word: &CheckWord) -> Self {
+impl From<&DirectiveWord> for Item<'_> {
+    fn from(word: &DirectiveWord) -> Self {
         Self::new(ItemKind::Keyword, word.text, word.meaning)
     }
 }
@@ -176,10 +176,17 @@ fn words<'a>(project: &'a Project, cursor: &Cursor) -> Vec<Item<'a>> {
         ["#@", "data" | "network", ..] => Vec::new(),
         // An edge may start at a node that is called like a keyword.
         ["#@", _, "->" | "-|" | "-?"] => nodes(project, cursor),
+        ["#@", "rate"] => whole_nodes(project, cursor),
+        ["#@", "rate", .., ":" | ","] => vec![Item::from(&UP), Item::from(&DOWN)],
+        ["#@", "score", _, ":", ..] | ["#@", "keep", _, ..] if !cursor.follows_operand() => {
+            whole_nodes(project, cursor)
+        }
+        ["#@", "keep"] => whole_nodes(project, cursor),
+        ["#@", "rate" | "score" | "keep", ..] => Vec::new(),
         ["#@", .., name, "="] => levels(project, name),
         ["#@", "fixed"] => check_names(project, cursor),
         ["#@", "fixed", ..] => rest_of_fixed_line(project, cursor),
-        ["#@", "expect"] => QUANTIFIERS.iter().map(Item::from).collect(),
+        ["#@", "expect"] => KINDS_OF_CHECK.iter().map(Item::from).collect(),
         ["#@", "expect", kind, ..] => rest_of_expect_line(project, cursor, kind),
         ["#@", "pin" | "outputs" | "condition" | "initial", _, ..] if cursor.follows_operand() => {
             Vec::new()

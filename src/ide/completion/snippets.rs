@@ -67,6 +67,16 @@ const DIRECTIVE_SNIPPETS: &[Snippet] = &[
         text: "#@ expect ${1|reachable,unreachable|} ${2:A} from ${3:start}",
     },
     Snippet {
+        label: "probability",
+        meaning: "Check how likely a fate is",
+        text: "#@ expect P(${1:A}) ${2|>,<|} ${3:0.5}",
+    },
+    Snippet {
+        label: "phenotypes",
+        meaning: "Check what some nodes do in the attractors",
+        text: "#@ expect phenotypes (${1:A}=${2:1}) or ($1=${3:0})",
+    },
+    Snippet {
         label: "outputs",
         meaning: "The nodes of a phenotype",
         text: "#@ outputs ${1:A}, ${2:B}",
@@ -80,6 +90,21 @@ const DIRECTIVE_SNIPPETS: &[Snippet] = &[
         label: "initial",
         meaning: "Say how cells start",
         text: "#@ initial ${1:name}: ${2:A}=${3:1}, others=${4:0}",
+    },
+    Snippet {
+        label: "rate",
+        meaning: "Say how quickly a node switches",
+        text: "#@ rate ${1:A}: up=${2:1}, down=${3:1}",
+    },
+    Snippet {
+        label: "score",
+        meaning: "A number to rank by",
+        text: "#@ score ${1:name}: ${2:A} - ${3:B}",
+    },
+    Snippet {
+        label: "keep",
+        meaning: "Protect an edge from calibration and repair",
+        text: "#@ keep ${1:A} -> ${2:B}",
     },
     Snippet {
         label: "network",

@@ -42,6 +42,7 @@ fn each_place_gets_what_fits_there() {
 fn conditions_starts_and_levels_are_offered_where_they_may_stand() {
     let lines = "P_b1, 1\nP_b2, 1\n#@ condition drug: Ras=0\n#@ initial fed: EGF=1\n#@";
     let pins = "drug Ras P P_b1 P_b2 EGF";
+    let wholes = "Ras P P_b1 P_b2 EGF";
     for (typed, expected) in [
         ("pin", pins),
         ("pin P=", "0 1 2"),
@@ -60,6 +61,21 @@ fn conditions_starts_and_levels_are_offered_where_they_may_stand() {
         ("expect no Ras from fed", "when"),
         ("expect no Ras in fixed points when EGF=1,", pins),
         ("expect no Ras when drug", ""),
+        ("rate", wholes),
+        ("rate Ras:", "up down"),
+        ("rate Ras: up=", ""),
+        ("score", ""),
+        ("score s: Ras - 2*", wholes),
+        ("score s: Ras", ""),
+        ("keep EGF ->", wholes),
+        ("keep EGF", ""),
+        ("expect P(Ras &", "Ras P_b1 P_b2 EGF"),
+        ("expect P(Ras) >", ""),
+        ("expect P(Ras) > 0.5", "when from"),
+        ("expect P(Ras) > 0.5 from", "fed"),
+        ("expect phenotypes (Ras=~,", wholes),
+        ("expect phenotypes (Ras=~)", "or when from in fixed points"),
+        ("expect phenotypes (Ras=1) when", pins),
     ] {
         let items = offered(&format!("{lines} {typed} $0"));
         assert_eq!(items.join(" "), expected, "{typed}");
@@ -82,6 +98,8 @@ fn the_first_choice_changes_nothing_at_any_key() {
         "#@ expect 2 fixed points",
         "#@ expect no Ra in fixed points when dru, E=1",
         "#@ initial Ra: E=0.25, other=0",
+        "#@ score gro: Ra-2*E",
+        "#@ expect P(Ra) > 0.5",
         "#@ set steps=2, binarise=0.5, weights=level",
     ];
     for line in lines {

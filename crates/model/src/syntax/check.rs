@@ -7,7 +7,7 @@ use chumsky::prelude::*;
 
 use super::codes::BAD_DIRECTIVE;
 use super::expression;
-use super::keywords::{PHENOTYPES, PROBABILITY, QUANTIFIERS};
+use super::keywords::{KINDS_OF_CHECK, PHENOTYPES, PROBABILITY};
 use super::lexer::{Kind, Token, is_decimal, is_number, kind_at};
 use super::line_builder::LineBuilder;
 use super::token_parsers::{Arguments, Errors, token, token_where, word};
@@ -52,8 +52,7 @@ pub(super) fn parse_expect(
         if word == PHENOTYPES.text {
             return parse_phenotype_check(arguments).map(Some);
         }
-        let kinds = QUANTIFIERS.iter().chain([&PHENOTYPES, &PROBABILITY]);
-        if let Some(meant) = names::closest(word, kinds.map(|known| known.text)) {
+        if let Some(meant) = names::closest(word, KINDS_OF_CHECK.map(|known| known.text)) {
             let message = format!(
                 "{} is no kind of check. Did you mean `{meant}`?",
                 quoted(word)

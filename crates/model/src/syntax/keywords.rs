@@ -36,7 +36,7 @@ pub const KEYWORDS: [Keyword; 13] = [
         word: "condition",
         example: "#@ condition NAME: A=1, B=0",
         meaning: "Names a set of pins, such as a medium, a mutant or a drug. The name may stand \
-            after `when`, `pin` and `--pin`.",
+            wherever a pin may, as after `when` and `pin`.",
     },
     Keyword {
         word: "initial",
@@ -85,79 +85,91 @@ pub const KEYWORDS: [Keyword; 13] = [
     },
 ];
 
-/// A word of an `expect` line, other than a name.
-pub struct CheckWord {
+/// A word of an `expect` or `rate` line, other than a name.
+pub struct DirectiveWord {
     /// It may be several words, such as `in fixed points`.
     pub text: &'static str,
     pub meaning: &'static str,
 }
 
-/// What may stand between `expect` and an expression.
-pub const QUANTIFIERS: [CheckWord; 6] = [
-    CheckWord {
+/// The words that may follow `expect`.
+pub const KINDS_OF_CHECK: [DirectiveWord; 8] = [
+    DirectiveWord {
         text: "all",
         meaning: "True in every state of every attractor",
     },
-    CheckWord {
+    DirectiveWord {
         text: "some",
         meaning: "True throughout at least one attractor",
     },
-    CheckWord {
+    DirectiveWord {
         text: "no",
         meaning: "True in no state of any attractor",
     },
-    CheckWord {
+    DirectiveWord {
         text: "oscillating",
         meaning: "In every attractor, true in some states and false in others",
     },
-    CheckWord {
+    DirectiveWord {
         text: "reachable",
         meaning: "Some possible start can reach a state where it is true",
     },
-    CheckWord {
+    DirectiveWord {
         text: "unreachable",
         meaning: "No possible start can reach a state where it is true",
     },
+    PHENOTYPES,
+    PROBABILITY,
 ];
 
-pub const PHENOTYPES: CheckWord = CheckWord {
+pub const PHENOTYPES: DirectiveWord = DirectiveWord {
     text: "phenotypes",
     meaning: "These are exactly what the nodes do in the attractors; `~` oscillates",
 };
 
-pub const PROBABILITY: CheckWord = CheckWord {
+pub const PROBABILITY: DirectiveWord = DirectiveWord {
     text: "P",
     meaning: "The probability in the long run, from random runs, at 99.9% confidence",
 };
 
-pub const OR: CheckWord = CheckWord {
+pub const OR: DirectiveWord = DirectiveWord {
     text: "or",
     meaning: "Add another phenotype",
 };
 
-pub const ATTRACTORS: CheckWord = CheckWord {
+pub const ATTRACTORS: DirectiveWord = DirectiveWord {
     text: "attractors",
     meaning: "Count the stable states and the cycles",
 };
 
-pub const FIXED_POINTS: CheckWord = CheckWord {
+pub const FIXED_POINTS: DirectiveWord = DirectiveWord {
     text: "fixed points",
     meaning: "Count the stable states alone",
 };
 
-pub const IN_FIXED_POINTS: CheckWord = CheckWord {
+pub const IN_FIXED_POINTS: DirectiveWord = DirectiveWord {
     text: "in fixed points",
     meaning: "Judge the stable states alone, and ignore cycles",
 };
 
-pub const FROM: CheckWord = CheckWord {
+pub const FROM: DirectiveWord = DirectiveWord {
     text: "from",
     meaning: "Judge only what the `initial` line of this name can reach",
 };
 
-pub const WHEN: CheckWord = CheckWord {
+pub const WHEN: DirectiveWord = DirectiveWord {
     text: "when",
     meaning: "Judge the check with some nodes pinned",
+};
+
+pub const UP: DirectiveWord = DirectiveWord {
+    text: "up",
+    meaning: "How quickly the node switches on; 1 unless given",
+};
+
+pub const DOWN: DirectiveWord = DirectiveWord {
+    text: "down",
+    meaning: "How quickly the node switches off; 1 unless given",
 };
 
 /// What `others` means on an `initial` line.

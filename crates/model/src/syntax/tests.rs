@@ -164,6 +164,10 @@ fn broken_lines_keep_their_names() {
         ("#@ expect no A & B from x when y, C=on", ["A", "B", "C"]),
         ("#@ initial x: A=1, B, C=0, others=", ["A", "B", "C"]),
         ("#@ outputs A B C", ["A", "B", "C"]),
+        ("#@ score s: A-2*B C", ["A", "B", "C"]),
+        ("#@ keep A -> B C", ["A", "B", "C"]),
+        ("#@ expect P(A & B) >= 0.5 from x when C=1", ["A", "B", "C"]),
+        ("#@ expect phenotypes (A=1, B=~) (C=0)", ["A", "B", "C"]),
     ] {
         let line = line(text);
         let mentioned: Vec<&str> = line.mentions.iter().map(|span| span.of(text)).collect();
@@ -281,5 +285,29 @@ fn a_missing_bracket_is_offered_wherever_it_would_matter() {
             offered.push(apply_edits(text, &fix.edits));
         }
         assert_eq!(offered, expected);
+    }
+}
+
+#[test]
+fn sums_rates_and_brackets_of_checks_are_formatted() {
+    for (untidy, tidy) in [
+        (
+            "#@score a-b :- A-2 * B+1e-3#why",
+            "#@ score a-b: -A - 2*B + 1e-3  #why",
+        ),
+        ("#@ rate A :up = 2,down=1", "#@ rate A: up=2, down=1"),
+        ("#@ keep A->B,C-|D", "#@ keep A -> B, C -| D"),
+        (
+            "#@ expect P ( maj (A,B) )>0.6",
+            "#@ expect P(maj(A, B)) > 0.6",
+        ),
+        (
+            "#@ expect phenotypes(A= ~ ,B=1)or(A=0,B=~ )",
+            "#@ expect phenotypes (A=~, B=1) or (A=0, B=~)",
+        ),
+    ] {
+        let source = Source::new("model.bnet", untidy);
+        let edits = format(&source, &parse(&source, None));
+        assert_eq!(apply_edits(untidy, &edits).trim_end(), tidy);
     }
 }
