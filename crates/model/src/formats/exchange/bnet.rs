@@ -90,7 +90,7 @@ impl ExchangeModel {
             }
         }
         if let Some(rule) = &node.rule {
-            text.push_str(&format!("{name}, {}\n", self.rule_text(rule)));
+            text.extend([name, ", ", &self.rule_text(rule), "\n"]);
         } else if node.is_input() {
             text.push_str(&format!("{name}, {name}\n"));
         }

@@ -10,23 +10,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::codes::BAD_FOREIGN_LINE;
 use super::model::{ExchangeModel, ExchangeNode};
 use super::rules::{self, push_literal};
+use super::truth_table::{MAX_VARIABLES, TruthTable};
 use crate::text::{Diagnostic, Source, Span, listed, names, plural, quoted};
 use bnet_engine::logic::{Formula, Op};
 
+/// A rule of up to this many regulators is factored, so that it reads well. That takes too long for
+/// larger ones, of which a file can have many that differ.
+const MAX_FACTORED_REGULATORS: usize = 3;
+
 /// The table of one node.
-struct Table {
+struct Table<'a> {
     /// The `.n` line.
     span: Span,
     node: usize,
     regulators: Vec<usize>,
-    /// By result, the steps of each row's condition, one row after another.
-    rows: [Rows; 2],
-}
-
-#[derive(Default)]
-struct Rows {
-    steps: Vec<Op>,
-    count: u32,
+    /// The regulators' values in each row that gives 1.
+    rows_on: Vec<&'a [u8]>,
+    rows_off: Vec<&'a [u8]>,
 }
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ struct TableReader<'a> {
     declaration: Option<(Span, usize)>,
     /// By node, the name in a comment such as `# 1 = CycD`.
     labels: FxHashMap<usize, &'a str>,
-    tables: Vec<Table>,
+    tables: Vec<Table<'a>>,
     /// Whether the last `.v` or `.n` line had an error, so that the rows after it cannot be judged.
     skips_rows: bool,
 }
@@ -121,7 +121,7 @@ impl<'a> TableReader<'a> {
     }
 
     /// Reads `.n NODE COUNT REGULATOR...`.
-    fn read_heading(&self, line: &str, node_count: usize) -> Result<Table, Diagnostic> {
+    fn read_heading(&self, line: &str, node_count: usize) -> Result<Table<'a>, Diagnostic> {
         let words: Vec<&str> = line.split_ascii_whitespace().skip(1).collect();
         let is_complete = words.len() >= 2 && words[1].parse() == Ok(words.len() - 2);
         if !is_complete {
@@ -137,7 +137,8 @@ impl<'a> TableReader<'a> {
             span: Span::within(self.text, line),
             node: self.read_node(words[0], node_count)?,
             regulators,
-            rows: Default::default(),
+            rows_on: Vec::new(),
+            rows_off: Vec::new(),
         })
     }
 
@@ -152,7 +153,7 @@ impl<'a> TableReader<'a> {
         }
     }
 
-    fn read_row(&mut self, line: &str) -> Result<(), Diagnostic> {
+    fn read_row(&mut self, line: &'a str) -> Result<(), Diagnostic> {
         let span = Span::within(self.text, line);
         let Some(table) = self.tables.last_mut() else {
             let message = format!("Expected a `.n` line, but found {}.", quoted(line));
@@ -171,16 +172,11 @@ impl<'a> TableReader<'a> {
             );
             return Err(BAD_FOREIGN_LINE.at(span, message));
         }
-        let rows = &mut table.rows[usize::from(result == "1")];
-        let mut literal_count = 0;
-        for (&value, &regulator) in values.iter().zip(&table.regulators) {
-            if value != b'-' {
-                push_literal(&mut rows.steps, regulator, value == b'1');
-                literal_count += 1;
-            }
+        if result == "1" {
+            table.rows_on.push(values);
+        } else {
+            table.rows_off.push(values);
         }
-        rows.steps.push(Op::And(literal_count));
-        rows.count += 1;
         Ok(())
     }
 
@@ -211,14 +207,16 @@ impl<'a> TableReader<'a> {
         }
 
         model.nodes = self.named_nodes();
+        let mut factored = FxHashMap::default();
         let mut without_rows = Vec::new();
         for (node, table) in model.nodes.iter_mut().zip(self.tables) {
             node.span = Some(table.span);
-            if table.regulators.is_empty() && table.rows.iter().all(|rows| rows.count == 0) {
+            if table.regulators.is_empty() && table.rows_on.is_empty() && table.rows_off.is_empty()
+            {
                 without_rows.push(node.name.clone());
                 continue;
             }
-            match table.into_rule(&node.name) {
+            match table.rule(&node.name, &mut factored) {
                 Ok(rule) => node.rule = Some(rule),
                 Err(error) => errors.push(error),
             }
@@ -249,26 +247,74 @@ impl<'a> TableReader<'a> {
     }
 }
 
-impl Table {
-    fn into_rule(self, name: &str) -> Result<Formula, Diagnostic> {
-        let [off, on] = self.rows.map(Rows::into_formula);
-        let too_large = |_| rules::too_large(self.span, name);
-        let both = Formula([&off.0[..], &on.0, &[Op::And(2)]].concat());
-        if rules::shortened(&both).map_err(too_large)?.0 != [Op::Const(false)] {
-            let message = format!(
-                "The rows of {} give both 0 and 1 for the same values.",
-                quoted(name)
-            );
-            return Err(BAD_FOREIGN_LINE.at(self.span, message));
+impl Table<'_> {
+    /// `factored` keeps the formulas of small tables, which come again and again.
+    fn rule(
+        &self,
+        name: &str,
+        factored: &mut FxHashMap<TruthTable, Formula>,
+    ) -> Result<Formula, Diagnostic> {
+        if self.regulators.len() > MAX_VARIABLES {
+            return self.rule_of_many_regulators(name);
         }
-        Ok(rules::shortened(&on).unwrap_or(on))
+        let on = self.truth_table(&self.rows_on);
+        if on.overlaps(&self.truth_table(&self.rows_off)) {
+            return Err(self.contradiction(name));
+        }
+        let to_nodes = |rule: &Formula| rules::renumbered(rule, |place| self.regulators[place]);
+        if self.regulators.len() > MAX_FACTORED_REGULATORS {
+            return Ok(to_nodes(&on.sum_of_products()));
+        }
+        Ok(to_nodes(factored.entry(on).or_insert_with_key(|on| {
+            let sum = on.sum_of_products();
+            rules::shortened(&sum).unwrap_or(sum)
+        })))
+    }
+
+    fn truth_table(&self, rows: &[&[u8]]) -> TruthTable {
+        let mut table = TruthTable::new(self.regulators.len());
+        for row in rows {
+            table.add_row(row.iter().map(|&value| parse_value(value)));
+        }
+        table
+    }
+
+    fn rule_of_many_regulators(&self, name: &str) -> Result<Formula, Diagnostic> {
+        let (on, off) = (self.formula(&self.rows_on), self.formula(&self.rows_off));
+        let both = Formula([&on.0[..], &off.0, &[Op::And(2)]].concat());
+        let (function, _) =
+            rules::compiled(&both).map_err(|_| rules::too_large(self.span, name))?;
+        if function.as_constant() != Some(false) {
+            return Err(self.contradiction(name));
+        }
+        Ok(on)
+    }
+
+    /// When one of the rows applies.
+    fn formula(&self, rows: &[&[u8]]) -> Formula {
+        let mut steps = Vec::new();
+        for row in rows {
+            let mut literal_count = 0;
+            for (&value, &regulator) in row.iter().zip(&self.regulators) {
+                if let Some(value) = parse_value(value) {
+                    push_literal(&mut steps, regulator, value);
+                    literal_count += 1;
+                }
+            }
+            steps.push(Op::And(literal_count));
+        }
+        steps.push(Op::Or(rows.len() as u32));
+        rules::without_constants(&Formula(steps))
+    }
+
+    fn contradiction(&self, name: &str) -> Diagnostic {
+        let name = quoted(name);
+        let message = format!("The rows of {name} give both 0 and 1 for the same values.");
+        BAD_FOREIGN_LINE.at(self.span, message)
     }
 }
 
-impl Rows {
-    /// When some row applies.
-    fn into_formula(mut self) -> Formula {
-        self.steps.push(Op::Or(self.count));
-        rules::without_constants(&Formula(self.steps))
-    }
+/// `None` for `-`.
+fn parse_value(character: u8) -> Option<bool> {
+    (character != b'-').then_some(character == b'1')
 }

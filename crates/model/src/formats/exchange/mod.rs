@@ -22,6 +22,7 @@ mod sif;
 mod signs;
 #[cfg(test)]
 mod tests;
+mod truth_table;
 mod xml;
 
 use std::path::{Path, PathBuf};

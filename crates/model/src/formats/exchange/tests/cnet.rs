@@ -11,7 +11,7 @@ fn rows_become_short_rules_and_comments_give_names() {
         "Cue, Cue",
         "# Full name: NF-kB",
         "NF_kB, Cue & !x3",
-        "x3, !NF_kB | x4",
+        "x3, x4 | !NF_kB",
         "x4, 1",
     ];
     assert_eq!(bnet_lines(Format::Cnet, SWITCH), expected);
@@ -34,4 +34,40 @@ fn each_bad_line_is_an_error_and_has_no_others_in_its_wake() {
     assert_eq!(lines(".v 99999999999\n.n 1 0\n"), [1]);
     assert_eq!(lines(".v 1\n.n 1 0\n.n 1 0\n"), [3]);
     assert_eq!(lines(".v 1\n.n 1 1 1\n- 1\n0 0\n"), [2]);
+}
+
+#[test]
+fn a_rule_is_true_exactly_where_some_row_applies() {
+    let mut rng = Rng::with_seed(12);
+    for round in 0..140 {
+        let count = 1 + round % 14;
+        let mut rows: Vec<String> = Vec::new();
+        for _ in 0..rng.usize(1..20) {
+            let row = (0..count).map(|_| ['0', '1', '-', '-'][rng.usize(..4)]);
+            rows.push(row.collect());
+        }
+        let mut text = format!(".v {count}\n.n 1 {count}");
+        for node in 1..=count {
+            text += &format!(" {node}");
+        }
+        text += &format!("\n{} 1\n", rows.join(" 1\n"));
+        let mut inputs = String::new();
+        for node in 2..=count {
+            inputs += &format!(".n {node} 0\n");
+        }
+
+        let model = read(Format::Cnet, &format!("{text}{inputs}"));
+        let rule = model.nodes[0].rule.as_ref().unwrap();
+        for _ in 0..300 {
+            let state: Vec<bool> = (0..count).map(|_| rng.bool()).collect();
+            let applies = |row: &String| {
+                let mut pairs = row.chars().zip(&state);
+                pairs.all(|(value, &is_on)| value == '-' || (value == '1') == is_on)
+            };
+            let expected = rows.iter().any(applies);
+            assert_eq!(rule.evaluate(|node| state[node]), expected, "{text}");
+        }
+        let contradictory = format!("{text}{} 0\n{inputs}", rows[0]);
+        assert_eq!(errors(Format::Cnet, &contradictory).len(), 1);
+    }
 }
