@@ -124,6 +124,30 @@ fn listings_have_inputs_and_outputs_first_and_name_levels() {
     ));
 }
 
+#[test]
+fn driver_sets_and_scores_come_as_csv() {
+    let folder = Folder::with(MODELS);
+    folder.write(
+        "relay.bnet",
+        "targets, factors\n#@ A -> Out\n#@ B -> Out\n#@ data \"fit.csv\"\n",
+    );
+    let header = "TR:A,TR:B,DA:ALL,DV:Out\n";
+    folder.write(
+        "fit.csv",
+        format!("{header}0,0,0,0\n0,0,5,0\n1,1,0,0\n1,1,5,1\n"),
+    );
+    folder.write("test.csv", format!("{header}1,0,0,0\n1,0,5,1\n"));
+    insta::assert_snapshot!(transcript(
+        &folder,
+        &[
+            "drivers model.bnet --to Arrest=2 --except Arrest --pin Noise=0 --solutions 5 --csv",
+            "predict relay.bnet --test test.csv --csv",
+            "predict relay.bnet --cross-validate --folds 2 --start free --weights equal --csv",
+            "suggest relay.bnet --csv",
+        ]
+    ));
+}
+
 /// Twelve inputs, and an output that reads them as `rule` does.
 fn with_many_inputs(rule: &str) -> String {
     let mut text = "targets, factors\n".to_owned();

@@ -39,6 +39,7 @@ pub mod start;
 pub mod tidy;
 pub mod wiring;
 
+mod csv_tables;
 pub mod report;
 
 pub use answer::{Answer, is_complete};

@@ -7,6 +7,7 @@ use bnet_api::{Error, Model, defaults};
 
 use super::inputs::{Inputs, read_tables};
 use crate::cli::console::Console;
+use crate::cli::dynamics::flags::{Form, FormFlag};
 use crate::cli::exchange::plot::Plot;
 use crate::cli::failure::CommandResult;
 
@@ -33,6 +34,8 @@ pub struct Predict {
     keep_rules: bool,
     #[command(flatten)]
     plot: Plot,
+    #[command(flatten)]
+    form: FormFlag,
 }
 
 impl Predict {
@@ -48,6 +51,7 @@ impl Predict {
     }
 
     fn score_tests(&self, model: &Model, fit: FitOptions, console: &mut Console) -> CommandResult {
+        let form = self.form.form(console)?;
         let test = read_tables(&self.test, console)?;
         let repeats = if self.replicates {
             Repeats::Independent
@@ -57,10 +61,17 @@ impl Predict {
         let question = PredictionQuestion { fit, test, repeats };
         let answer = model.predict(&question, &self.inputs.budget(console, "Fitting"))?;
         self.plot.save(console, || answer.picture());
+        if form == Form::Csv {
+            if !answer.value.proof.is_complete() {
+                console.note("note: The fit to the training data is the best found, not proven.");
+            }
+            return console.csv(&answer, &answer.value.csv());
+        }
         console.answer(&answer, || answer.page())
     }
 
     fn score_folds(&self, model: &Model, fit: FitOptions, console: &mut Console) -> CommandResult {
+        let form = self.form.form(console)?;
         if self.plot.plot.is_some() {
             let reason =
                 "--plot draws the conditions of --test, so it does not go with --cross-validate.";
@@ -78,6 +89,9 @@ impl Predict {
         };
         let budget = self.inputs.budget(console, "Cross-validating");
         let answer = model.cross_validate(&question, &budget)?;
+        if form == Form::Csv {
+            return console.csv(&answer, &answer.value.csv());
+        }
         console.answer(&answer, || answer.page())
     }
 }

@@ -7,6 +7,7 @@ use bnet_api::fitting::SuggestionQuestion;
 
 use super::inputs::Inputs;
 use crate::cli::console::Console;
+use crate::cli::dynamics::flags::{Form, FormFlag};
 use crate::cli::failure::CommandResult;
 
 /// Name the untried conditions on which the optimal networks disagree most
@@ -20,10 +21,13 @@ pub struct Suggest {
     /// Show at most this many conditions
     #[arg(long, value_name = "N", default_value_t = defaults::SUGGESTIONS)]
     limit: NonZeroUsize,
+    #[command(flatten)]
+    form: FormFlag,
 }
 
 impl Suggest {
     pub fn run(self, console: &mut Console) -> CommandResult {
+        let form = self.form.form(console)?;
         let model = self.inputs.open(console)?;
         let question = SuggestionQuestion {
             fit: self.inputs.options(console)?,
@@ -34,6 +38,11 @@ impl Suggest {
             .inputs
             .budget(console, "Comparing the optimal networks");
         let answer = model.suggest(&question, &budget)?;
+        if form == Form::Csv {
+            console.csv(&answer, &answer.value.csv())?;
+            console.note_shortfall(&answer);
+            return Ok(());
+        }
         console.answer(&answer, || answer.page())
     }
 }

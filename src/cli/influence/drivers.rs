@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use super::flags::{MeanFieldFlags, PinnableFlags, between, positive};
 use crate::cli::console::{Console, Timeout};
+use crate::cli::dynamics::flags::{Form, FormFlag};
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
@@ -42,6 +43,8 @@ pub struct Drivers {
     timeout: Timeout,
     #[command(flatten)]
     mean_field: MeanFieldFlags,
+    #[command(flatten)]
+    form: FormFlag,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -66,6 +69,7 @@ enum Guarantee {
 
 impl Drivers {
     pub fn run(self, console: &mut Console) -> CommandResult {
+        let form = self.form.form(console)?;
         let model = self.model.open(console)?;
         let question = DriversQuestion {
             pin: self.model.pin,
@@ -86,6 +90,11 @@ impl Drivers {
             mean_field: self.mean_field.into(),
         };
         let answer = model.drivers(&question, &console.budget(self.timeout, "Searching"))?;
+        if form == Form::Csv {
+            console.csv(&answer, &answer.value.csv(&model))?;
+            console.note_shortfall(&answer);
+            return Ok(());
+        }
         let detail = if self.explain {
             Detail::Full
         } else {

@@ -29,6 +29,15 @@ impl DriverSet {
         }
     }
 
+    /// As `--guarantee` takes it.
+    pub(crate) fn guarantee_name(&self) -> &'static str {
+        match self.found.guarantee {
+            Guarantee::Forcing => "any",
+            Guarantee::Synchronous => "sync",
+            Guarantee::Asynchronous => "asynchronous",
+        }
+    }
+
     /// Every value that the network is sure to end with.
     pub fn state(&self) -> Values {
         self.named(&self.found.state)
@@ -254,7 +263,6 @@ impl Serialize for DriverSet {
         struct Object<'a> {
             pins: Values,
             state: Values,
-            /// As `--guarantee` takes it.
             guarantee: &'static str,
             minimum: bool,
             lower_bound: usize,
@@ -305,11 +313,7 @@ impl Serialize for DriverSet {
         let object = Object {
             pins: self.named(&set.pins),
             state: self.state(),
-            guarantee: match set.guarantee {
-                Guarantee::Forcing => "any",
-                Guarantee::Synchronous => "sync",
-                Guarantee::Asynchronous => "asynchronous",
-            },
+            guarantee: self.guarantee_name(),
             minimum: set.minimum,
             lower_bound: set.lower_bound,
             out_of_time: set.completeness == Completeness::Time,

@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use super::cells::OutputColumn;
 use super::merge::InputCell;
 use super::table::Phenotypes;
+use crate::csv_tables::text_cell;
 use crate::values::Values;
 
 /// Serialises as `{"A": 1, "B": null}`.
@@ -148,16 +149,4 @@ impl<'a, W: Write> PhenotypeCsv<'a, W> {
     pub fn finish(mut self) -> io::Result<()> {
         self.out.flush()
     }
-}
-
-/// The name of a condition as a cell that no spreadsheet takes for a formula, or for several.
-fn text_cell(text: &str) -> String {
-    let mut cell = text.to_owned();
-    if cell.starts_with(['=', '+', '-', '@']) {
-        cell.insert(0, '\'');
-    }
-    if cell.contains([',', ';', '"']) {
-        cell = format!("\"{}\"", cell.replace('"', "\"\""));
-    }
-    cell
 }
