@@ -46,7 +46,8 @@ impl UnreadFormat {
                  SBML-qual."
             }
             Self::Sbgn => {
-                "This is an SBGN-ML map, which has no rules. CaSQ converts it to SBML-qual."
+                "This is an SBGN-ML map, which has no rules. Save it in CellDesigner's format, which \
+                 CaSQ converts to SBML-qual."
             }
             Self::GraphMl => {
                 "This is GraphML, which bnet writes but does not read. Export its edges as SIF, as \
