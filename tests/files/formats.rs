@@ -9,12 +9,15 @@ const BOOLEANNET: &str = "--- rules.txt\nCue = True\n1: Gene* = Cue\n2: Ca2+c* =
 #[test]
 fn every_command_tells_once_what_an_import_loses() {
     let folder = Folder::with(BOOLEANNET);
+    folder.run("convert rules.txt -o same.bnet");
     for command in [
         "info",
         "fixed-points",
         "simulate",
         "graph",
         "convert",
+        "phenotypes",
+        "diff same.bnet",
         "check",
     ] {
         let run = folder.run(&format!("{command} rules.txt"));
@@ -112,4 +115,20 @@ fn a_table_in_capitals_is_fitted_like_any_other() {
     let run = folder.run("calibrate model.bnet -o fitted.bnet");
     assert_eq!(run.status, 0, "{}", run.stderr);
     assert!(folder.read("fitted.bnet").contains("\nErk, Mek\n"));
+}
+
+#[test]
+fn a_maboss_model_takes_its_own_settings_or_those_given() {
+    let folder = Folder::with(
+        "--- CELL.BND\nnode A { logic = $on; }\n\
+         --- CELL.CFG\n$on = 1;\n\
+         --- mutant.cfg\n$on = 0;\n",
+    );
+    let states =
+        |flags: &str| folder.json(&format!("fixed-points CELL.BND {flags}"))["states"].clone();
+    assert_eq!(states(""), json!([{"A": 1}]));
+    assert_eq!(states("--config mutant.cfg"), json!([{"A": 0}]));
+    assert_eq!(folder.run("check .").status, 0);
+    folder.write("model.bnet", "A, A\n");
+    assert_eq!(folder.run("info model.bnet --config mutant.cfg").status, 2);
 }

@@ -73,6 +73,10 @@ pub fn content_of(source: &Source) -> Content {
     if text.starts_with('{') {
         return json_content(text);
     }
+    // An archive holds the names of its members as plain text.
+    if source.archive.is_some() && text.contains("regulatoryGraph.ginml") {
+        return Content::Clearly(Format::Ginml);
+    }
     if source.not_text().is_some() {
         return Content::Unknown;
     }

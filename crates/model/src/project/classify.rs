@@ -209,6 +209,14 @@ mod tests {
     }
 
     #[test]
+    fn an_archive_is_ginsim_s_only_with_its_graph_inside() {
+        let of = |bytes: &[u8]| FileType::recognise(&Source::decode("download", bytes));
+        let ginsim = of(b"PK\x03\x04\0\0GINsim-data/regulatoryGraph.ginml");
+        assert_eq!(ginsim, Some(FileType::Network(Format::Ginml)));
+        assert_eq!(of(b"PK\x03\x04\0\0xl/workbook.xml"), None);
+    }
+
+    #[test]
     fn unrelated_files_are_not_recognised() {
         for text in [
             "",

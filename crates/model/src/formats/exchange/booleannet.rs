@@ -3,6 +3,7 @@
 //! `A = B = True` gives initial values, and `2: A* = B and not C` is a rule of rank 2. Rules of a
 //! lower rank update first.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
@@ -105,7 +106,10 @@ fn read_rule(builder: &mut ModelBuilder, rule: &RuleParts) -> Result<(), Diagnos
     let body = rule.body;
     // Here `+` and `-` are letters, as in `Ca2+c`. Our parser sees `_` for them, which keeps every
     // offset, so that the real names can be read from `body`.
-    let masked = body.replace(['+', '-'], "_");
+    let mut masked = Cow::Borrowed(body);
+    if body.contains(['+', '-']) {
+        masked = body.replace(['+', '-'], "_").into();
+    }
     let body_start = builder.span(body).start();
     let (formula, name_spans) =
         syntax::parse_foreign_expression(&masked).map_err(|error| error.shifted(body_start))?;

@@ -1,7 +1,6 @@
 //! Builds a model line by line, for the readers of AEON and BooleanNet.
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::codes::BAD_FOREIGN_LINE;
 use super::model::{ExchangeModel, ExchangeNode};
@@ -18,8 +17,7 @@ pub(super) struct ModelBuilder<'a> {
     pub errors: Vec<Diagnostic>,
     /// The comments since the last rule, which go to the next.
     unassigned_comments: Vec<String>,
-    /// The legal name of each node.
-    names: IndexSet<String, FxBuildHasher>,
+    nodes_by_spelling: FxHashMap<&'a str, usize>,
     spellings: Spellings,
     /// For each node with a rule, where that rule names it.
     rule_targets: FxHashMap<usize, Span>,
@@ -45,7 +43,7 @@ impl<'a> ModelBuilder<'a> {
     /// `text` is what follows the `#`. Comments before the first node are about the whole model.
     pub fn add_comment(&mut self, text: &str) {
         let note = text.strip_prefix(' ').unwrap_or(text).trim_end().to_owned();
-        if self.names.is_empty() {
+        if self.model.nodes.is_empty() {
             self.model.notes.push(note);
         } else {
             self.unassigned_comments.push(note);
@@ -54,16 +52,18 @@ impl<'a> ModelBuilder<'a> {
 
     /// The node of this spelling, which is added if it is new.
     pub fn add_node(&mut self, spelling: &str) -> usize {
-        let span = self.span(spelling);
-        let name = self.spellings.legal_name(spelling, span, &mut self.errors);
-        let (node, is_new) = self.names.insert_full(name);
-        if is_new {
-            let name = self.names[node].clone();
-            self.model.nodes.push(ExchangeNode {
-                span: Some(span),
-                ..ExchangeNode::named(name, spelling)
-            });
+        if let Some(&node) = self.nodes_by_spelling.get(spelling) {
+            return node;
         }
+        let span = self.span(spelling);
+        // If another spelling has this name already, the error keeps the model from being used.
+        let name = self.spellings.legal_name(spelling, span, &mut self.errors);
+        let node = self.model.nodes.len();
+        self.nodes_by_spelling.insert(span.of(self.text), node);
+        self.model.nodes.push(ExchangeNode {
+            span: Some(span),
+            ..ExchangeNode::named(name, spelling)
+        });
         node
     }
 
@@ -83,10 +83,11 @@ impl<'a> ModelBuilder<'a> {
                 .with_related(earlier, "another rule"));
         }
         let sources: Vec<usize> = names.iter().map(|name| self.add_node(name)).collect();
-        let rule = rules::plain(formula).map_err(|_| rules::too_large(span, target))?;
+        let mut rule = rules::plain(formula).map_err(|_| rules::too_large(span, target))?;
+        rules::renumber(&mut rule, |variable| sources[variable]);
         let node = &mut self.model.nodes[node];
         node.span = Some(span);
-        node.rule = Some(rules::renumbered(&rule, |variable| sources[variable]));
+        node.rule = Some(rule);
         node.notes.append(&mut self.unassigned_comments);
         Ok(())
     }
@@ -109,14 +110,16 @@ impl<'a> ModelBuilder<'a> {
             new_indices[old_index] = new_index;
         }
 
+        model.nodes.reserve(order.len());
         for old_index in order {
             let mut node = std::mem::take(&mut old_nodes[old_index]);
             node.is_only_mentioned = node.is_input() && node.initial.is_none();
-            if let Some(rule) = node.rule.take() {
+            if let Some(mut rule) = node.rule.take() {
                 // A node that only copies itself is an input, and an input has no rule.
                 let is_input = rule.0 == [Op::Var(old_index as u32)] && node.regulators.is_empty();
                 if !is_input {
-                    node.rule = Some(rules::renumbered(&rule, |source| new_indices[source]));
+                    rules::renumber(&mut rule, |source| new_indices[source]);
+                    node.rule = Some(rule);
                 }
             }
             for regulator in &mut node.regulators {

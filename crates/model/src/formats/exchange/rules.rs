@@ -50,12 +50,16 @@ pub(super) fn compiled(formula: &Formula) -> Result<(Function, Vec<usize>), TooL
 
 pub fn renumbered(formula: &Formula, new_number: impl Fn(usize) -> usize) -> Formula {
     let mut result = formula.clone();
-    for step in &mut result.0 {
+    renumber(&mut result, new_number);
+    result
+}
+
+pub(super) fn renumber(formula: &mut Formula, new_number: impl Fn(usize) -> usize) {
+    for step in &mut formula.0 {
         if let Op::Var(variable) = step {
             *variable = new_number(*variable as usize) as u32;
         }
     }
-    result
 }
 
 /// Removes constants, double negations and needless brackets.
