@@ -1,9 +1,13 @@
 //! Divides the runs among the cores, so that the counts do not depend on how many there are.
 
+use std::hash::BuildHasher;
+
 use rand::SeedableRng;
+use rustc_hash::FxBuildHasher;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use super::process::Part;
 use super::tally::{Fates, Tally};
 use crate::budget::{Budget, Interrupted};
 use crate::completeness::Completeness;
@@ -21,6 +25,17 @@ pub struct Sampling {
     /// At least 1.
     pub runs: u64,
     pub seed: u64,
+}
+
+impl Sampling {
+    /// Gives each part its own random numbers. With shared ones, the errors of two mutants could
+    /// add up, and their difference would be less certain than it is said to be.
+    pub(super) fn for_part(self, part: &Part) -> Self {
+        Self {
+            seed: self.seed ^ FxBuildHasher.hash_one(part.key()),
+            ..self
+        }
+    }
 }
 
 /// `run_batch` makes so many runs, and gives the same number of tallies each time. If the user's

@@ -43,7 +43,7 @@ pub fn time_course(
     let part = process.part_for(outputs);
     let start = process.start_of(&part);
     let timed = Timed::new(&part, &start, times);
-    in_batches(sampling, budget, |runs, random| {
+    in_batches(sampling.for_part(&part), budget, |runs, random| {
         timed.run_batch(runs, random, budget)
     })
 }
@@ -70,6 +70,6 @@ impl Regions {
             budget,
         };
         let run_batch = |runs, random: &mut _| Ok(vec![settling.run_batch(runs, random)?]);
-        Ok(in_batches(sampling, budget, run_batch)?.remove(0))
+        Ok(in_batches(sampling.for_part(&part), budget, run_batch)?.remove(0))
     }
 }

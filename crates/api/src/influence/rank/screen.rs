@@ -217,13 +217,13 @@ fn unsettled_caveat(measure: &Measure, found: &Screened) -> Option<Caveat> {
     }
     let most = percentage(found.most_unsettled);
     let baseline = percentage(found.baseline.unsettled);
-    let shares = format!("{baseline} of the runs without a set, and at most {most} with one,");
+    let shares = format!("{baseline} in the first row, and at most {most} under any set");
     Some(match measure {
         Measure::ContinuousTime(settings, _) if settings.horizon == Horizon::LongRun => {
             Caveat::Warning(format!(
-                "{shares} had not settled when they were given up. They count as they were then."
+                "Runs that were given up before they had settled, and count as they were then: {shares}."
             ))
         }
-        _ => Caveat::Note(format!("{shares} had not settled {}.", measure.when())),
+        _ => Caveat::Note(format!("Runs that had not settled {}: {shares}.", measure.when())),
     })
 }
