@@ -3,9 +3,9 @@
 use std::hash::BuildHasher;
 
 use rand::SeedableRng;
-use rustc_hash::FxBuildHasher;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::process::Part;
 use super::tally::{Fates, Tally};

@@ -3,7 +3,6 @@
 use rand::Rng;
 
 use super::batches::Random;
-use crate::network::Network;
 
 pub const LANES: usize = u64::BITS as usize;
 
@@ -47,40 +46,6 @@ impl Block {
             *word |= u64::from(is_on) << lane;
         }
         self.used |= 1 << lane;
-    }
-
-    /// For each node, the lanes in which it is free in the smallest trap space around the state.
-    /// In any other lane it will never flip again.
-    pub fn free_nodes(&self, network: &Network) -> Vec<u64> {
-        let mut free = vec![0; network.len()];
-        let mut is_pending = vec![true; network.len()];
-        while is_pending.contains(&true) {
-            for node in network.nodes() {
-                if !is_pending[node.index()] {
-                    continue;
-                }
-                is_pending[node.index()] = false;
-                let held = self.used & !free[node.index()];
-                if held == 0 {
-                    continue;
-                }
-                let rule = network.rule(node);
-                // For each vertex, the lanes in which it can differ from the node's own value.
-                let own = self.words[node.index()];
-                let differs = rule.function.fold([own, !own], |variable, low, high| {
-                    let regulator = rule.regulators[variable].index();
-                    let (value, is_free) = (self.words[regulator], free[regulator]);
-                    ((value | is_free) & high) | ((!value | is_free) & low)
-                });
-                if differs & held != 0 {
-                    free[node.index()] |= differs & held;
-                    for target in network.targets(node) {
-                        is_pending[target.index()] = true;
-                    }
-                }
-            }
-        }
-        free
     }
 }
 

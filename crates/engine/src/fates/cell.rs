@@ -51,10 +51,20 @@ impl<'a> Cell<'a> {
     /// Takes the state in which `is_on` holds for the nodes with those indices.
     #[inline]
     pub fn start_at(&mut self, is_on: impl Fn(usize) -> bool) {
+        self.start_holding(is_on, |_| false);
+    }
+
+    /// Likewise, but some nodes keep their values: they pass for queued, and never get a turn.
+    #[inline]
+    pub fn start_holding(
+        &mut self,
+        is_on: impl Fn(usize) -> bool,
+        is_held: impl Fn(usize) -> bool,
+    ) {
         let tables = self.tables;
         let places = &mut self.places[..tables.nodes.len()];
         for (node, (place, first)) in places.iter_mut().zip(&tables.first_places).enumerate() {
-            *place = first + ON * u32::from(is_on(node));
+            *place = first + ON * u32::from(is_on(node)) + QUEUED * u32::from(is_held(node));
         }
         for &(regulator, target) in &tables.edges {
             places[target.node as usize] ^= target.bit * u32::from(is_on(regulator as usize));

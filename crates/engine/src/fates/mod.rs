@@ -9,13 +9,14 @@
 //! and not on the number of threads.
 //!
 //! `cell` makes one run, with the `tables` and the `queue`. `timed` stops runs at given times, and
-//! uses `state_table` for small networks. `settle` follows runs into the long run, with `region` to
-//! prove where they are and `cycle` to sample a cyclic attractor.
+//! uses `state_table` for small networks. `settle` follows runs into the long run, with `outlook` and
+//! `region` to prove where they are and `cycle` to sample a cyclic attractor.
 
 mod batches;
 mod block;
 mod cell;
 mod cycle;
+mod outlook;
 mod process;
 mod queue;
 mod region;

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::outlook::Possible;
 use crate::long_run::{RulesKey, Subnetwork, closure_of_space};
 use crate::network::{Network, NodeId, PartialState, Pins, Rate, Rates};
 
@@ -139,17 +140,16 @@ impl Part {
         }
     }
 
-    /// Given the lanes in which each node is free.
-    pub fn lanes_with_free_output(&self, free: &[u64]) -> u64 {
+    pub fn lanes_with_free_output(&self, values: &[Possible]) -> u64 {
         let mut lanes = 0;
         for node in self.output_nodes() {
-            lanes |= free[node.index()];
+            lanes |= values[node.index()].free();
         }
         lanes
     }
 
     /// The outputs that are not constant.
-    fn output_nodes(&self) -> impl Iterator<Item = NodeId> {
+    pub fn output_nodes(&self) -> impl Iterator<Item = NodeId> {
         self.outputs.iter().filter_map(|output| match output {
             Output::Constant(_) => None,
             Output::Node(node) => Some(*node),

@@ -1,9 +1,9 @@
 //! Follows runs until it is proven what their outputs do in the long run.
 //!
-//! Every so many turns, each run gets the smallest trap space around its state. If that holds the
-//! outputs constant, the run is settled. If runs linger in a trap space, its attractors are worked
-//! out, and where there is only one, all runs there are settled. A failed proof only makes the runs
-//! go on.
+//! Every so many turns, each run gets the smallest trap space around its state. If that forces the
+//! outputs, the run is settled. Otherwise the nodes that no longer matter to them are held still.
+//! If runs linger in a trap space, its attractors are worked out, and where there is only one, all
+//! runs there are settled. A failed proof only makes the runs go on.
 
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 use super::batches::{Random, TURNS_PER_UNIT};
 use super::block::{Block, LANES, lanes_in};
 use super::cell::Cell;
+use super::outlook::{Possible, final_values, relevant_nodes, trap_spaces};
 use super::process::Part;
 use super::region::{Region, Regions};
 use super::tables::Tables;
@@ -38,7 +39,7 @@ pub struct Settling<'a> {
     pub budget: &'a Budget,
 }
 
-/// Two bits for each node: 0 or 1 for a value, 2 for free.
+/// Two bits for each node: 0 or 1 for a value, 2 for free, and 3 where it does not matter.
 type SpaceKey = SmallVec<[u64; 4]>;
 
 /// A trap space that some run of the batch has been seen in.
@@ -55,6 +56,13 @@ struct ProvenSpace {
     region: Arc<Region>,
     /// For each of the region's ends, the runs that have arrived there.
     arrivals: Vec<u64>,
+}
+
+/// Runs that have not settled.
+struct Running {
+    block: Block,
+    /// For each node, the lanes in which it may matter to the outputs.
+    relevant: Vec<u64>,
 }
 
 /// What one batch has found out so far.
@@ -79,18 +87,20 @@ impl Settling<'_> {
         let mut blocks = Block::random_starts(runs, self.start, random);
         let mut turns = 0;
         loop {
-            for block in &mut blocks {
-                self.remove_settled(block, turns, &mut batch)?;
+            let mut running = Vec::new();
+            let mut count = 0;
+            for block in blocks {
+                running.push(self.without_settled(block, turns, &mut batch)?);
+                count += u64::from(running[running.len() - 1].block.used.count_ones());
             }
-            let running: u32 = blocks.iter().map(|block| block.used.count_ones()).sum();
             // Looking at a run costs about a turn for each node, so slow runs get longer stretches.
             turns = (size + 16).max(turns + turns / 2);
-            if running == 0 || u64::from(running) * turns > batch.turns_left {
+            if count == 0 || count * turns > batch.turns_left {
+                self.give_up(&running, &mut batch.tally, random)?;
                 break;
             }
-            blocks = self.take_turns(&blocks, turns, &mut batch, random)?;
+            blocks = self.take_turns(&running, turns, &mut batch, random)?;
         }
-        self.give_up(&blocks, &mut batch.tally, random)?;
         for space in batch.spaces.values() {
             let Some(proven) = &space.proven else {
                 continue;
@@ -106,7 +116,7 @@ impl Settling<'_> {
     /// Moves each run on. Those that stop are counted, and the others are packed into new blocks.
     fn take_turns(
         &self,
-        blocks: &[Block],
+        all_runs: &[Running],
         turns: u64,
         batch: &mut Batch,
         random: &mut Random,
@@ -115,9 +125,9 @@ impl Settling<'_> {
         let mut cell = Cell::new(self.tables);
         let mut later: Vec<Block> = Vec::new();
         let mut running = 0;
-        for block in blocks {
-            for lane in lanes_in(block.used) {
-                cell.start_at(|node| block.is_on(node, lane));
+        for runs in all_runs {
+            for lane in lanes_in(runs.block.used) {
+                runs.load(lane, &mut cell);
                 cell.take_turns(turns, random);
                 if cell.has_stopped() {
                     let pattern = Pattern::of(&self.part.outputs, |node| cell.is_on(node));
@@ -138,31 +148,52 @@ impl Settling<'_> {
     }
 
     /// `turns` is how many each run has taken since it was last looked at.
-    fn remove_settled(
+    fn without_settled(
         &self,
-        block: &mut Block,
+        mut block: Block,
+        turns: u64,
+        batch: &mut Batch,
+    ) -> Result<Running, Interrupted> {
+        let network = &self.part.network;
+        let spaces = trap_spaces(network, &block);
+        let finals = final_values(network, &spaces);
+        let open = self.part.lanes_with_free_output(&finals);
+        let settled = Block {
+            words: finals.iter().map(|value| value.on).collect(),
+            used: block.used & !open,
+        };
+        batch
+            .tally
+            .add_lanes(&self.part.outputs, &settled, settled.used);
+        block.used = open;
+
+        let relevant = relevant_nodes(network, &spaces, self.part.output_nodes(), open);
+        let mut runs = Running { block, relevant };
+        // Few runs are near their end after their first stretch.
+        if turns >= 2 * network.len() as u64 {
+            self.remove_proven(&mut runs, &spaces, turns, batch)?;
+        }
+        Ok(runs)
+    }
+
+    fn remove_proven(
+        &self,
+        runs: &mut Running,
+        spaces: &[Possible],
         turns: u64,
         batch: &mut Batch,
     ) -> Result<(), Interrupted> {
-        let free = block.free_nodes(&self.part.network);
-        let open = self.part.lanes_with_free_output(&free);
-        let outputs = &self.part.outputs;
-        batch.tally.add_lanes(outputs, block, block.used & !open);
-        block.used = open;
-        // Few runs are near their end after their first stretch.
-        if turns < 2 * free.len() as u64 {
-            return Ok(());
-        }
-
-        let turns_before_proof = TURNS_PER_NODE_BEFORE_PROOF * free.len() as u64;
-        for lane in lanes_in(open) {
-            let space = batch.spaces.entry(key_of(block, &free, lane)).or_default();
+        let block = &mut runs.block;
+        let turns_before_proof = TURNS_PER_NODE_BEFORE_PROOF * spaces.len() as u64;
+        for lane in lanes_in(block.used) {
+            let key = key_of(spaces, &runs.relevant, lane);
+            let space = batch.spaces.entry(key).or_default();
             space.turns_spent += turns;
             if space.proven.is_none()
                 && space.turns_spent >= turns_before_proof
                 && batch.turns_left > 0
             {
-                let proven = self.prove(space_of(block, &free, lane))?;
+                let proven = self.prove(space_of(spaces, lane))?;
                 let mut cost = turns_before_proof;
                 if batch.paid_regions.insert(proven.region.fingerprint) {
                     cost += proven.region.work * TURNS_PER_UNIT;
@@ -202,15 +233,15 @@ impl Settling<'_> {
     /// which flips are frequent, and one after so much time does not.
     fn give_up(
         &self,
-        blocks: &[Block],
+        all_runs: &[Running],
         tally: &mut Tally,
         random: &mut Random,
     ) -> Result<(), Interrupted> {
         let turns = TURNS_PER_RUN / 16;
         let mut cell = Cell::new(self.tables);
-        for block in blocks {
-            for lane in lanes_in(block.used) {
-                cell.start_at(|node| block.is_on(node, lane));
+        for runs in all_runs {
+            for lane in lanes_in(runs.block.used) {
+                runs.load(lane, &mut cell);
                 let mut time = 0.0;
                 for _ in 0..turns {
                     if !cell.has_stopped() {
@@ -228,25 +259,33 @@ impl Settling<'_> {
     }
 }
 
-fn key_of(block: &Block, free: &[u64], lane: u32) -> SpaceKey {
+impl Running {
+    fn load(&self, lane: u32, cell: &mut Cell) {
+        let is_idle = |node: usize| (self.relevant[node] >> lane) & 1 == 0;
+        cell.start_holding(|node| self.block.is_on(node, lane), is_idle);
+    }
+}
+
+/// Equal for two trap spaces in which the same rules are left for the nodes that matter.
+fn key_of(spaces: &[Possible], relevant: &[u64], lane: u32) -> SpaceKey {
     let mut key = SpaceKey::new();
-    for (words, free) in block.words.chunks(32).zip(free.chunks(32)) {
+    for (spaces, relevant) in spaces.chunks(32).zip(relevant.chunks(32)) {
         let mut part = 0;
-        for (word, free) in words.iter().zip(free) {
-            let value = ((word & !free) >> lane) & 1;
-            let is_free = (free >> lane) & 1;
-            part = (part << 2) | (is_free << 1) | value;
+        for (space, relevant) in spaces.iter().zip(relevant) {
+            let low = ((!space.off | !relevant) >> lane) & 1;
+            let high = ((space.free() | !relevant) >> lane) & 1;
+            part = (part << 2) | (high << 1) | low;
         }
         key.push(part);
     }
     key
 }
 
-fn space_of(block: &Block, free: &[u64], lane: u32) -> PartialState {
+fn space_of(spaces: &[Possible], lane: u32) -> PartialState {
     let mut space = Vec::new();
-    for (node, free) in free.iter().enumerate() {
-        let is_held = (free >> lane) & 1 == 0;
-        space.push(is_held.then(|| block.is_on(node, lane)));
+    for values in spaces {
+        let is_held = (values.free() >> lane) & 1 == 0;
+        space.push(is_held.then_some((values.on >> lane) & 1 == 1));
     }
     space
 }

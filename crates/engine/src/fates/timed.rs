@@ -3,6 +3,7 @@
 use super::batches::{Random, TURNS_PER_UNIT};
 use super::block::{Block, lanes_in};
 use super::cell::Cell;
+use super::outlook::trap_spaces;
 use super::process::Part;
 use super::state_table::StateTable;
 use super::tables::Tables;
@@ -60,8 +61,9 @@ impl<'a> Timed<'a> {
             let mut tally = Tally::default();
             for block in &blocks {
                 tally.add_lanes(&self.part.outputs, block, block.used);
-                let free = block.free_nodes(&self.part.network);
-                tally.unsettled += u64::from(self.part.lanes_with_free_output(&free).count_ones());
+                let spaces = trap_spaces(&self.part.network, block);
+                tally.unsettled +=
+                    u64::from(self.part.lanes_with_free_output(&spaces).count_ones());
             }
             tallies.push(tally);
         }

@@ -224,6 +224,9 @@ fn unsettled_caveat(measure: &Measure, found: &Screened) -> Option<Caveat> {
                 "Runs that were given up before they had settled, and count as they were then: {shares}."
             ))
         }
-        _ => Caveat::Note(format!("Runs that had not settled {}: {shares}.", measure.when())),
+        _ => Caveat::Note(format!(
+            "Runs that had not settled {}: {shares}.",
+            measure.when()
+        )),
     })
 }
