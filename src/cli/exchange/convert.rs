@@ -19,7 +19,8 @@ use crate::cli::load;
 pub struct Convert {
     /// A model or a network in any format that bnet reads; `-` reads standard input
     input: PathBuf,
-    /// A .bnet, .sbml, .xml, .aeon, .bnd, .booleannet, .sif or .graphml file [default: standard output]
+    /// A .bnet, .sbml, .xml, .aeon, .bnd, .booleannet, .sif or .graphml file
+    /// [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The input's format [default: by its extension, or else its content]

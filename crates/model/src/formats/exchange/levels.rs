@@ -31,8 +31,8 @@ const STEPS_PER_BYTE: usize = 4;
 const MAX_VERTICES: usize = 1 << 18;
 const MAX_CUBES: usize = 1 << 12;
 
-/// The level that a species moves towards: that of the first term whose condition holds, or else the
-/// default.
+/// The level that a species moves towards: that of the first term whose condition holds, or else
+/// the default.
 pub struct TargetLevel {
     pub terms: Vec<FunctionTerm>,
     pub default: usize,
@@ -129,7 +129,7 @@ impl Levels {
         self.species_of_node[node].clone()
     }
 
-    fn has_levels(&self, node: usize) -> bool {
+    pub fn has_levels(&self, node: usize) -> bool {
         self.species_of_node[node].len() > 1
     }
 
@@ -239,8 +239,9 @@ impl Levels {
         Ok(self.simplified(formula)?.0 != [Op::Const(false)])
     }
 
-    /// A short formula that agrees with `formula` on every state without a gap. "Level 1 or level 2"
-    /// thus becomes one node, rather than an expression in which the second node seems to inhibit.
+    /// A short formula that agrees with `formula` on every state without a gap. "Level 1 or
+    /// level 2" thus becomes one node, rather than an expression in which the second node seems to
+    /// inhibit.
     fn simplified(&self, formula: &Formula) -> Result<Formula, TooLarge> {
         // The variables of the diagram are all the nodes of the species in the formula.
         let mut nodes: IndexSet<usize, FxBuildHasher> = IndexSet::default();

@@ -56,6 +56,9 @@ pub fn read(source: &Source, archive: Option<&Archive>) -> Result<ExchangeModel,
             listed(without_rule, 8)
         ));
     }
+    if !model.warnings.is_empty() {
+        model.add_loss("Parts of this file can be read in two ways; `bnet check` shows where.");
+    }
     components.levels.finish(&mut model);
     if let Some(archive) = archive {
         experiments::add(&mut model, &components, archive);
@@ -106,8 +109,12 @@ fn add_rules(
         let mut rule = levels
             .rule(node, Some(&target))
             .map_err(|_| reader.too_large())?;
-        // Parameters list whole states, which nobody wants to read.
-        if has_parameters && let Ok(shorter) = rules::shortened(&rule) {
+        // Parameters list whole states, which nobody wants to read. A rule about levels has been
+        // simplified already.
+        if has_parameters
+            && !rule.variables().any(|source| levels.has_levels(source))
+            && let Ok(shorter) = rules::shortened(&rule)
+        {
             rule = shorter;
         }
         model.nodes[node].regulators = levels.edges_in_doubt(node, &rule, &declared);

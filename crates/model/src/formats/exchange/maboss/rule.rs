@@ -68,9 +68,14 @@ impl<'a> Scope<'a> {
     pub fn behaviour(self, node: usize) -> Result<Behaviour, Refusal<'a>> {
         // Nearly every node has rates that follow its `logic`, whatever that is. It is then the
         // rule as the modeller wrote it, and needs no diagram of its own.
-        if let Some(logic) = self.declarations.by_name[node].attributes.get("logic")
+        let attributes = &self.declarations.by_name[node].attributes;
+        if let Some(logic) = attributes.get("logic")
             && let Some(rule) = self.as_formula(logic)
         {
+            if attributes.len() == 1 {
+                let rate = Rate::default();
+                return Ok(Behaviour { rule, rate });
+            }
             let mut evaluator = Evaluator::new(self, node);
             if let Ok(logic) = evaluator.hide_logic()
                 && let Ok((diagram, rate)) = evaluator.rule_and_rate()

@@ -161,7 +161,10 @@ fn overlapping_expressions_and_ignored_limits_get_warnings() {
              <value val='2'><exp str='{second}'/></value></node>\
              <edge from='A' to='X' maxvalue='{limit}'/></graph></gxl>"
         );
-        read(Format::Ginml, &text).warnings.len()
+        let model = read(Format::Ginml, &text);
+        let is_mentioned = model.losses.iter().any(|loss| loss.contains("two ways"));
+        assert_eq!(is_mentioned, !model.warnings.is_empty());
+        model.warnings.len()
     };
     assert_eq!(warnings("!A", "2"), 0);
     assert_eq!(warnings("A#1", "max"), 1);
