@@ -3,6 +3,8 @@
 mod common;
 #[path = "calibration/repair.rs"]
 mod repair;
+#[path = "calibration/steady.rs"]
+mod steady;
 
 use std::collections::HashSet;
 

@@ -20,7 +20,7 @@ fn a_stimulus_that_is_not_given_follows_its_rule_and_is_measured() {
     let answer = Folder::with(RELAY).json("calibrate model.bnet");
     assert_eq!(answer["networks"][0]["Out"], "Relay");
     assert_eq!(answer["cost"], json!([0, 0, 0, 0]));
-    assert_eq!(answer["measurements"], 10);
+    assert_eq!(answer["measurements"], 5);
     assert_eq!(answer["settings"]["stimuli"], "rule");
 }
 
@@ -29,10 +29,10 @@ fn clamped_stimuli_are_held_at_0_and_the_output_remembers_that() {
     let folder = Folder::with(RELAY);
     let answer = folder.json("calibrate model.bnet --stimuli clamp -o fit.bnet");
     assert_eq!(answer["cost"][0], 1);
-    assert_eq!(answer["measurements"], 6);
+    assert_eq!(answer["measurements"], 3);
     let again = folder.json("calibrate fit.bnet --all");
     assert_eq!(again["settings"]["stimuli"], "clamp");
-    assert_eq!(again["measurements"], 6);
+    assert_eq!(again["measurements"], 3);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_cell_line_leaves_out_the_rows_and_tables_of_no_line() {
         "{ONE_EDGE}--- mixed.csv\n{LINE_A}0,0,9,1\n0,1,9,0
 --- plain.csv\nTR:S,DA:ALL,DV:X\n0,9,1\n1,9,0\n"
     ));
-    let command = "calibrate model.bnet --data mixed.csv --data plain.csv";
+    let command = "calibrate model.bnet --data mixed.csv --data plain.csv --fit time-course";
     let answer = folder.json(&format!("{command} --cell-line A"));
     assert_eq!(answer["networks"][0]["X"], "S");
     assert_eq!(answer["measurements"], 4);
@@ -99,8 +99,9 @@ fn a_control_of_no_line_gives_a_cell_line_neither_its_threshold_nor_its_start() 
     let folder = Folder::with(&format!(
         "{ONE_EDGE}--- raw.csv\nTR:A:CellLine,TR:S,DA:ALL,DV:X\n1,0,9,1\n1,1,9,10\n0,0,0,1000\n"
     ));
-    let answer =
-        folder.json("calibrate model.bnet --data raw.csv --cell-line A --binarise half-max");
+    let answer = folder.json(
+        "calibrate model.bnet --data raw.csv --cell-line A --binarise half-max --fit time-course",
+    );
     assert_eq!(answer["networks"][0]["X"], "S");
     assert_eq!(answer["measurements"], 2);
 }
@@ -115,7 +116,7 @@ fn a_regulator_that_a_saved_rule_drops_is_open_to_later_fits() {
     folder.json("calibrate model.bnet --all -o fit.bnet");
     let saved = folder.read("fit.bnet");
     assert!(saved.contains("Out, A\n"), "{saved}");
-    assert!(saved.ends_with("#@ B -? Out\n"), "{saved}");
+    assert!(saved.contains("#@ B -? Out\n"), "{saved}");
     let check = folder.json("check fit.bnet").to_string();
     assert!(!check.contains("\"severity\":\"warning\""), "{check}");
 

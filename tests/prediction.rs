@@ -139,7 +139,7 @@ fn each_fold_chooses_its_own_start_and_period() {
         "targets, factors\nS, S\nX, S & !Y\nY, X\n#@ data \"data.csv\"
 --- data.csv\nTR:S,TR:Other,DA:ALL,DV:X\n1,0,0,1\n1,0,9,0\n0,0,0,0\n0,0,9,0\n0,1,0,0\n0,1,9,0\n",
     );
-    let answer = folder.json("predict model.bnet --cross-validate --keep-rules");
+    let answer = folder.json("predict model.bnet --cross-validate --keep-rules --fit time-course");
     assert_eq!(
         answer["in_force"]["start_by_fold"],
         json!(["inhibitors", "free", "free"])

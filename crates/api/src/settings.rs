@@ -1,6 +1,6 @@
 //! A question's options over the model's `#@ set` lines, over the defaults.
 
-use bnet_engine::calibration::{Condition, Options, Start};
+use bnet_engine::calibration::{Condition, FitTo, Options, Start};
 use bnet_engine::dynamics::{Schedule, Scheme};
 use bnet_model::project::Settings;
 use bnet_model::text::quoted;
@@ -47,6 +47,7 @@ impl Model {
 /// and `None` leaves it to the model.
 #[derive(Clone, Debug, Default)]
 pub struct FitSettingOptions {
+    pub fit: Option<String>,
     pub max_steps: Option<String>,
     pub max_period: Option<String>,
     pub max_degree: Option<String>,
@@ -62,6 +63,7 @@ impl FitSettingOptions {
     /// The name and the value of each setting that is given.
     pub(crate) fn given(&self) -> Vec<(&'static str, &str)> {
         let all = [
+            ("fit", self.fit.as_deref()),
             ("max-steps", self.max_steps.as_deref()),
             ("max-period", self.max_period.as_deref()),
             ("max-degree", self.max_degree.as_deref()),
@@ -80,6 +82,12 @@ impl FitSettingOptions {
         }
         given
     }
+
+    /// The name of a setting that is given, and that only a fit to time courses has.
+    fn given_for_time_courses(&self) -> Option<&'static str> {
+        let mut names = self.given().into_iter().map(|(name, _)| name);
+        names.find(|name| ["max-steps", "max-period", "start", "weights"].contains(name))
+    }
 }
 
 impl Model {
@@ -95,13 +103,29 @@ impl Model {
                 )));
             }
         }
+        if let Some(name) = options.given_for_time_courses() {
+            if options.fit.is_some() && settings.fit == Some(FitTo::SteadyState) {
+                return Err(Error::usage(format!(
+                    "--{name} is for time courses, so it cannot go with --fit steady-state."
+                )));
+            }
+            settings.fit = Some(FitTo::TimeCourse);
+        }
         Ok(settings)
     }
 }
 
 /// Settings over the defaults, for a fit to these conditions.
-pub(crate) fn fit_options(settings: &Settings, conditions: &[Condition]) -> Options {
+pub(crate) fn fit_options(settings: &Settings, fit_to: FitTo, conditions: &[Condition]) -> Options {
     let usual = defaults::FIT_OPTIONS;
+    if fit_to == FitTo::SteadyState {
+        return Options {
+            fit_to,
+            max_period: 0,
+            max_degree: settings.max_degree,
+            ..usual
+        };
+    }
     Options {
         max_steps: settings.max_steps.unwrap_or(usual.max_steps),
         max_period: settings.max_period.unwrap_or(usual.max_period),

@@ -18,7 +18,7 @@ use crate::cli::failure::CommandResult;
 use crate::cli::interrupt;
 use crate::cli::outputs::make_folder;
 
-/// Fit rules to time courses and checks (gives up after 60 s unless --timeout says otherwise)
+/// Fit rules to perturbation data and checks (gives up after 60 s unless --timeout says otherwise)
 #[derive(clap::Args)]
 pub struct Calibrate {
     #[command(flatten)]

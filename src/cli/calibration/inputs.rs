@@ -27,6 +27,13 @@ pub struct Inputs {
     /// Fit the data alone, whatever that does to the model's checks
     #[arg(long)]
     ignore_checks: bool,
+    /// What each condition is compared with [default: steady-state if the tables have at most two times after time 0, and none of --max-steps, --max-period, --start and --weights is set]
+    #[arg(
+        long,
+        value_name = "steady-state|time-course",
+        help_heading = "Settings"
+    )]
+    fit: Option<String>,
     /// Most updates between two time points [default: 2]
     #[arg(long, value_name = "N", help_heading = "Settings")]
     max_steps: Option<String>,
@@ -90,6 +97,7 @@ impl Inputs {
             rules,
             checks,
             settings: FitSettingOptions {
+                fit: self.fit.clone(),
                 max_steps: self.max_steps.clone(),
                 max_period: self.max_period.clone(),
                 max_degree: self.max_degree.clone(),

@@ -127,6 +127,9 @@ fn repairs_are_offered_with_the_edges_that_they_remove() {
 fn the_fit_page_names_the_model_the_table_and_the_times() {
     let page = run(&model("Out, A & !B", GATE), CalibrationTask::ShowFit).unwrap_err();
     assert!(page.contains("`model.bnet` against `d.csv`"), "{page}");
+    assert!(page.contains("| `A` | 5 | `1` | `1` | 0 |"), "{page}");
+    let as_runs = model("Out, A & !B\n#@ set fit=time-course", GATE);
+    let page = run(&as_runs, CalibrationTask::ShowFit).unwrap_err();
     assert!(page.contains("| `A` | 0, 5 | `01` | `01` | 0 |"), "{page}");
 }
 
@@ -343,7 +346,7 @@ fn calibrating_one_node_claims_only_the_checks_that_the_written_model_passes() {
         .remove(0);
         message.split(" No other").next().unwrap().to_owned()
     };
-    let start = "with 1 uncalibrated node fitted too, the model matches all 8 measurements. \
+    let start = "with 1 uncalibrated node fitted too, the model matches all 4 measurements. \
         Fitted `Out`. No rule is written for `Mid`";
     let failing = told("#@ expect all Out when A=1, B=0");
     let expected = format!("Optimal fit, with 1 check still failing: {start}, so the model fails");

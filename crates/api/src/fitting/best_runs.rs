@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use bnet_engine::calibration::{Fit, Unknown};
+use bnet_engine::calibration::{Fit, FitTo, Unknown};
 use bnet_engine::completeness::Completeness;
 use bnet_engine::network::NodeId;
 use bnet_model::text::{listed, plural};
@@ -41,6 +41,11 @@ pub struct BestRuns {
     uncalibrated: Vec<Unknown>,
     #[serde(skip)]
     lifted_period: Option<String>,
+    /// What a reader must know before trusting the comparison.
+    #[serde(skip)]
+    warning: Option<String>,
+    #[serde(skip)]
+    fit_to: FitTo,
 }
 
 /// One node under one condition, with a character for each time point.
@@ -61,7 +66,13 @@ impl BestRuns {
         proof: Completeness,
         blame: Completeness,
     ) -> Self {
+        let mut warning = plan.oscillation(&fit, &plan.data.conditions);
+        if fit.cost.mismatches() > 0 {
+            warning = warning.or_else(|| plan.too_short());
+        }
         Self {
+            warning,
+            fit_to: plan.problem().options.fit_to,
             measurements: plan.data.size(),
             missed: fit.cost.mismatches(),
             settings: plan.settings(),
@@ -70,7 +81,7 @@ impl BestRuns {
             model: model.clone(),
             fit,
             uncalibrated: plan.problem().unknowns.clone(),
-            lifted_period: plan.lifted_period(),
+            lifted_period: plan.lifted_demand(),
             data: plan.data,
         }
     }
@@ -89,7 +100,15 @@ impl BestRuns {
     pub fn caption(&self) -> String {
         let settings = code(&self.settings.to_string());
         let lifted = self.lifted_period.as_deref().unwrap_or_default();
-        format!("These are the model's best runs, with {settings}. {lifted}")
+        let shown = match self.fit_to {
+            FitTo::TimeCourse => "best runs",
+            FitTo::SteadyState => "steady states",
+        };
+        let caption = format!("These are the model's {shown}, with {settings}. {lifted}");
+        match &self.warning {
+            Some(warning) => format!("{warning} {caption}"),
+            None => caption,
+        }
     }
 
     /// The name of each uncalibrated node, and the rule that it got for this comparison.
@@ -112,6 +131,9 @@ impl BestRuns {
     pub fn page(&self) -> Page {
         let fit = self.data.describe_fit(&self.fit);
         let mut page = Page::titled(format!("The model {fit}{}", self.doubt()));
+        if let Some(warning) = &self.warning {
+            page.paragraph(warning);
+        }
         page.paragraph(self.data.describe_comparison(&self.model.project().source));
         let settings = code(&self.settings.to_string());
         let lifted = self.lifted_period.as_deref().unwrap_or_default();
@@ -183,6 +205,12 @@ impl BestRuns {
             let names = listed(self.model.names_of(nodes), NAMES_IN_LENS);
             remarks.push(format!("{names} fitted"));
         }
+        if self.warning.is_some() {
+            remarks.push(match self.fit_to {
+                FitTo::TimeCourse => "time courses too short".to_owned(),
+                FitTo::SteadyState => "some nodes oscillate".to_owned(),
+            });
+        }
         if self.lifted_period.is_some() {
             remarks.push("max-period lifted".to_owned());
         }
@@ -194,17 +222,24 @@ impl BestRuns {
 
     /// The conditions that measure a node, the worst matched first.
     fn rows(&self, node: NodeId) -> Vec<ConditionRow<'_>> {
+        // A steady state is not compared with time 0.
+        let first_time = usize::from(self.fit_to == FitTo::SteadyState);
         let mut rows = Vec::new();
         for (index, condition) in self.data.conditions.iter().enumerate() {
             let mut row = ConditionRow {
                 label: &self.data.origins[index].label,
-                times: &condition.times,
+                times: &condition.times[first_time..],
                 measured: String::new(),
                 fitted: String::new(),
                 measurements: 0,
                 missed: 0,
             };
-            for (sample, state) in condition.samples.iter().zip(&self.fit.runs[index]) {
+            for (sample, state) in condition
+                .samples
+                .iter()
+                .zip(&self.fit.runs[index])
+                .skip(first_time)
+            {
                 let fitted = state[node.index()];
                 row.fitted.push(digit(fitted));
                 let Some(&measured) = sample.get(&node) else {

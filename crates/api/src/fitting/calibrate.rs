@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{self, Calibration, Decision, Fit, Solutions};
 use bnet_engine::completeness::Completeness;
+use bnet_engine::network::NodeValues;
 use bnet_model::text::plural;
 use serde::Serialize;
 
@@ -105,11 +106,13 @@ impl Model {
                 .training(&question.fit, caveats)?
                 .plan(self.project())?;
             let mut fitted = plan.calibrate(&budget)?;
+            let oscillation = plan.oscillation(&fitted.calibration.fit, &plan.data.conditions);
+            caveats.extend(oscillation.map(Caveat::Warning));
             let calibrated = self.study_fit(question, &plan, &mut fitted, &budget)?;
             if question.solver_memory == SolverMemory::Leaked {
                 std::mem::forget(fitted);
             }
-            if let Some(sentence) = plan.lifted_period() {
+            if let Some(sentence) = plan.lifted_demand() {
                 caveats.push(Caveat::Note(sentence));
             }
             Ok(calibrated)
@@ -163,6 +166,7 @@ impl Model {
 
         let calibration = &fitted.calibration;
         let rules = fitted_rules(plan, &calibration.fit, &solutions, &decisions)?;
+        let inputs = inputs_of_networks(plan, &calibration.fit, &solutions)?;
         let mut repairs = Vec::new();
         if plan.rules.is_repair() {
             repairs = plan.repairs(&solutions, budget)?;
@@ -196,8 +200,11 @@ impl Model {
             cost_before_completeness: fitted.before_completeness,
             saved_checks: fitted.saved_checks.clone(),
             settings: plan.settings(),
-            is_period_lifted: plan.lifted_period().is_some(),
+            is_period_lifted: plan.is_period_lifted(),
             rules,
+            inputs,
+            fit_to: plan.problem().options.fit_to,
+            emptiness: fitted.emptiness.clone(),
             repairs,
             polynomials: question.polynomials,
             networks: solutions.networks.into_iter().collect(),
@@ -207,6 +214,23 @@ impl Model {
             summary,
         })
     }
+}
+
+/// For each network, the values of the fitted inputs.
+fn inputs_of_networks(
+    plan: &FitPlan,
+    fit: &Fit,
+    solutions: &Solutions,
+) -> Result<Vec<NodeValues>, Refusal> {
+    let mut inputs = vec![plan.fitted_inputs(fit)];
+    if inputs[0].is_empty() {
+        return Ok(vec![NodeValues::new(); solutions.networks.len()]);
+    }
+    for choices in solutions.networks.iter().skip(1) {
+        let network = plan.problem().network_with(solutions.functions_of(choices));
+        inputs.push(plan.fitted_inputs_for(&network, fit)?);
+    }
+    Ok(inputs)
 }
 
 /// One entry for each unknown.
@@ -279,8 +303,19 @@ fn decide_rules(
 fn summary(plan: &FitPlan, fitted: &Fitted, repair: Option<&Repair>) -> Vec<String> {
     let calibration = &fitted.calibration;
     let mut lines = vec![plan.verdict(fitted, repair)];
-    if plan.data.size() > 0 {
-        let cost = calibration.fit.cost;
+    let cost = calibration.fit.cost;
+    if let Some(penalty) = cost.penalty {
+        lines.push(format!(
+            "Cost: a penalty of {penalty}, at a mean squared error of {:.4}; {}",
+            plan.data.squared_error(&calibration.fit),
+            plural(cost.constant_rules, "constant rule")
+        ));
+        let inputs = plan.fitted_inputs(&calibration.fit);
+        if !inputs.is_empty() {
+            let values = plan.project.network.describe(&inputs);
+            lines.push(format!("Fitted inputs: {values}"));
+        }
+    } else if plan.data.size() > 0 {
         lines.push(format!(
             "Cost: {} at the last time point, {} at the first, {} between; {}",
             cost.last,
@@ -293,6 +328,7 @@ fn summary(plan: &FitPlan, fitted: &Fitted, repair: Option<&Repair>) -> Vec<Stri
         let levels: Vec<String> = calibration.bound.iter().map(usize::to_string).collect();
         let bound = levels.join(", ");
         let unit = match plan.problem().options.weights {
+            _ if plan.is_steady() => "",
             calibration::Weights::Equal => " mismatches in all",
             calibration::Weights::Levels => "",
         };

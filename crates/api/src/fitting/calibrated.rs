@@ -1,8 +1,8 @@
 //! The answer of `calibrate`, as a page, a picture and JSON.
 
-use bnet_engine::calibration::{Cost, Fit};
+use bnet_engine::calibration::{Cost, Fit, FitTo};
 use bnet_engine::completeness::Completeness;
-use bnet_engine::network::NodeId;
+use bnet_engine::network::{NodeId, NodeValues};
 use serde::{Serialize, Serializer};
 
 use super::data::Data;
@@ -28,7 +28,12 @@ pub struct Calibrated {
     pub(super) saved_checks: SavedChecks,
     pub(super) settings: SettingsInForce,
     pub(super) is_period_lifted: bool,
+    pub(super) fit_to: FitTo,
+    /// Why the fit is of no use, if it is not.
+    pub(super) emptiness: Option<String>,
     pub(super) rules: Vec<FittedRule>,
+    /// For each network, the values of the inputs that were fitted with it.
+    pub(super) inputs: Vec<NodeValues>,
     /// What each network changes. It is empty unless a repair was asked for.
     pub(super) repairs: Vec<Repair>,
     pub(super) polynomials: Polynomials,
@@ -161,6 +166,10 @@ impl Calibrated {
                 differences.push(format!("{}, {expression}", self.name(rule)));
             }
         }
+        if self.inputs[network] != self.inputs[0] {
+            let values = self.model.network().describe(&self.inputs[network]);
+            differences.push(format!("the inputs {values}"));
+        }
         let number = network + 1;
         format!("Network {number} has instead: {}", differences.join(";  "))
     }
@@ -189,6 +198,9 @@ impl Answer<Calibrated> {
     pub fn page(&self) -> Page {
         let calibrated = &self.value;
         let mut page = Page::new();
+        if let Some(emptiness) = &calibrated.emptiness {
+            page.paragraph(emptiness);
+        }
         let mut tables = Vec::new();
         let mut lines = Vec::new();
         if calibrated.repairs.is_empty() {
@@ -222,14 +234,20 @@ impl Answer<Calibrated> {
             settings,
             ..
         } = &self.value;
-        let title = format!("Data against the fitted run ({settings})");
+        let title = match self.value.fit_to {
+            FitTo::TimeCourse => format!("Data against the fitted run ({settings})"),
+            FitTo::SteadyState => format!("Data against the fitted steady states ({settings})"),
+        };
         data.picture(&title, &fit.network, &fit.runs)
     }
 }
 
 #[derive(Serialize)]
 struct CalibratedJson<'a> {
+    empty_fit: Option<&'a str>,
     cost: [usize; 4],
+    #[serde(flatten)]
+    steady: Option<SteadyJson>,
     optimal: bool,
     bound: &'a [usize],
     cost_before: Option<[usize; 4]>,
@@ -246,6 +264,16 @@ struct CalibratedJson<'a> {
     complete: bool,
     networks: Vec<NetworkJson<'a>>,
     starts: Vec<StartJson<'a>>,
+}
+
+/// The keys that only a fit to steady states has.
+#[derive(Serialize)]
+struct SteadyJson {
+    penalty: usize,
+    penalty_before: Option<usize>,
+    squared_error: f64,
+    /// One for each network.
+    inputs: Vec<Values>,
 }
 
 /// An object with a key for each rule that is shown.
@@ -299,14 +327,28 @@ impl Serialize for Calibrated {
             });
         }
         let mut starts = Vec::new();
-        for (origin, run) in self.data.origins.iter().zip(&self.fit.runs) {
-            starts.push(StartJson {
-                condition: &origin.label,
-                state: Values::of_state(network, &run[0]),
-            });
+        if self.fit_to == FitTo::TimeCourse {
+            for (origin, run) in self.data.origins.iter().zip(&self.fit.runs) {
+                starts.push(StartJson {
+                    condition: &origin.label,
+                    state: Values::of_state(network, &run[0]),
+                });
+            }
         }
+        let steady = self.fit.cost.penalty.map(|penalty| SteadyJson {
+            penalty,
+            penalty_before: self.cost_before.and_then(|cost| cost.penalty),
+            squared_error: self.data.squared_error(&self.fit),
+            inputs: self
+                .inputs
+                .iter()
+                .map(|it| Values::new(network, it))
+                .collect(),
+        });
         let object = CalibratedJson {
+            empty_fit: self.emptiness.as_deref(),
             cost: self.fit.cost.levels(),
+            steady,
             optimal: self.optimal,
             bound: &self.bound,
             cost_before: self.cost_before.map(Cost::levels),

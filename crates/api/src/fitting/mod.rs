@@ -11,6 +11,7 @@ mod options;
 mod plan;
 mod refusal;
 mod settings_in_force;
+mod steady;
 
 // How well the model fits as it is written.
 mod best_runs;
@@ -21,6 +22,7 @@ mod model_fit;
 mod calibrate;
 mod calibrated;
 mod earlier_fit;
+mod emptiness;
 mod formulas;
 mod proposals;
 mod repair;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{
-    self, Failure, Fit, MAX_REGULATORS, Options, Problem, Score, Unknown,
+    self, Failure, Feedback, Fit, FitTo, MAX_REGULATORS, Options, Problem, Score, Unknown,
 };
 use bnet_engine::logic::{Builder, Sign};
 use bnet_engine::network::NodeId;
@@ -14,6 +14,7 @@ use super::conflict;
 use super::data::{Data, DataTable};
 use super::refusal::Refusal;
 use super::settings_in_force::SettingsInForce;
+use super::steady::written_start;
 use crate::settings::fit_options;
 
 /// Uncalibrated nodes are fitted in any case, and inputs never.
@@ -69,7 +70,8 @@ pub struct FitPlan<'a> {
     pub rules: RulesToFit,
     settings: Settings,
     asked: Problem,
-    /// The problem without a default `max-period` that could not be met.
+    /// The problem without a default demand that could not be met: `max-period`, or that a fit to
+    /// steady states adds no feedback.
     lifted: OnceLock<Problem>,
 }
 
@@ -82,7 +84,7 @@ impl<'a> FitPlan<'a> {
 
     pub fn new(
         project: &'a Project,
-        data: Data,
+        mut data: Data,
         settings: Settings,
         rules: RulesToFit,
     ) -> Result<Self, Refusal> {
@@ -102,10 +104,17 @@ impl<'a> FitPlan<'a> {
             }
         }
 
-        let mut options = fit_options(&settings, &data.conditions);
+        let fit_to = data.fit_to(&settings);
+        if fit_to == FitTo::SteadyState {
+            data.forget_time_zero();
+        }
+        let mut options = fit_options(&settings, fit_to, &data.conditions);
         if rules.is_repair() {
             // A repair must not change further rules only to meet a demand that nobody made.
-            options.max_period = settings.max_period.unwrap_or(0);
+            options.feedback = Feedback::Any;
+            if settings.max_period.is_none() {
+                options.max_period = 0;
+            }
             // It may also keep a rule that is already past the bound on the degree.
             if let Some(bound) = options.max_degree {
                 options.max_degree = Some(bound.max(highest_written_degree(project, &unknowns)));
@@ -122,6 +131,7 @@ impl<'a> FitPlan<'a> {
             network: network.clone(),
             unknowns,
             conditions: data.conditions.clone(),
+            initial: written_start(project),
             checks,
             options,
         };
@@ -148,6 +158,14 @@ impl<'a> FitPlan<'a> {
             let regulators = &mut unknown.regulators;
             regulators.sort_by_key(|&(node, _)| network.name(node));
         }
+    }
+
+    /// The values of inputs on the `initial` line may come from an earlier fit too.
+    pub fn forget_written_inputs(&mut self) {
+        let project = self.project;
+        self.asked
+            .initial
+            .retain(|&node, _| !project.is_input(node));
     }
 
     /// The problem that was solved, or else the one to be tried first.
@@ -195,21 +213,24 @@ impl<'a> FitPlan<'a> {
         fit.cost.objective(self.asked.options.weights)
     }
 
-    /// Does some work on the problem, and again without the default `max-period` if that cannot
-    /// be met.
+    /// Does some work on the problem, and again without a default demand that cannot be met.
     pub fn attempt<'s, T>(
         &'s self,
         budget: &Budget,
         work: impl Fn(&'s Problem) -> Result<T, Failure>,
     ) -> Result<T, Refusal> {
-        let may_lift = self.settings.max_period.is_none()
-            && self.problem().options.max_period > 0
-            && !self.asked.conditions.is_empty();
+        let options = self.problem().options;
+        let has_default_demand = match options.fit_to {
+            FitTo::TimeCourse => self.settings.max_period.is_none() && options.max_period > 0,
+            FitTo::SteadyState => options.feedback == Feedback::Written,
+        };
+        let may_lift = has_default_demand && !self.asked.conditions.is_empty();
         let mut outcome = work(self.problem());
         if may_lift && matches!(outcome, Err(Failure::Infeasible)) {
             let lifted = self.lifted.get_or_init(|| Problem {
                 options: Options {
                     max_period: 0,
+                    feedback: Feedback::Any,
                     ..self.asked.options
                 },
                 ..self.asked.clone()
@@ -242,9 +263,19 @@ impl<'a> FitPlan<'a> {
         SettingsInForce::new(self.problem().options, &self.settings, &self.data)
     }
 
-    /// A sentence, if the default `max-period` had to be given up.
-    pub fn lifted_period(&self) -> Option<String> {
+    /// Whether the default `max-period` had to be given up.
+    pub fn is_period_lifted(&self) -> bool {
+        self.lifted.get().is_some() && !self.is_steady()
+    }
+
+    /// A sentence, if a default demand had to be given up.
+    pub fn lifted_demand(&self) -> Option<String> {
         self.lifted.get()?;
+        if self.is_steady() {
+            let sentence = "The checks cannot be met without new feedback, so it was allowed. \
+                Each steady state is where the run from the `initial` line ends.";
+            return Some(sentence.to_owned());
+        }
         let period = self.asked.options.max_period;
         Some(format!(
             "The rules that are kept cannot end every run within the default \

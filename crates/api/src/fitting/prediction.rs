@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use bnet_engine::budget::Budget;
-use bnet_engine::calibration::{Matches, Predictor, Score, Start};
+use bnet_engine::calibration::{FitTo, Matches, Predictor, Score, Start};
 use bnet_engine::completeness::Completeness;
 use bnet_engine::network::{NodeId, State};
 use bnet_model::project::Project;
@@ -65,7 +65,7 @@ pub struct ConditionScore {
     #[serde(flatten)]
     pub accuracy: Accuracy,
     pub condition: String,
-    /// The number of updates from the start to each time point.
+    /// The number of updates from the start to each time point. A steady state has none.
     pub updates: Vec<usize>,
 }
 
@@ -112,7 +112,14 @@ impl Model {
 
         let mut settings = training.settings.clone();
         let is_trained = split.training.size() > 0;
-        if !is_trained {
+        let deciding_data = if is_trained {
+            &split.training
+        } else {
+            &split.held_out
+        };
+        let fit_to = deciding_data.fit_to(&settings);
+        settings.fit = Some(fit_to);
+        if !is_trained && fit_to == FitTo::TimeCourse {
             if settings.start.is_some_and(|start| start != Start::Free) {
                 let note = "Without training data there is no fitted start, so start=free is used.";
                 caveats.push(Caveat::Note(note.to_owned()));
@@ -124,12 +131,15 @@ impl Model {
             plan.ensure_work()?;
         }
         let score = fit_for_prediction(&plan, budget)?;
+        caveats.extend(plan.emptiness(&score.fit).map(Caveat::Warning));
+        let oscillation = plan.oscillation(&score.fit, &split.held_out.conditions);
+        caveats.extend(oscillation.map(Caveat::Warning));
         if plan.rules != RulesToFit::AsWritten {
             let fitted = plan.problem().unknowns.iter().map(|unknown| unknown.node);
             let names = quoted_names(project, fitted);
             caveats.push(Caveat::Note(format!("Fitted first: {names}.")));
         }
-        if let Some(sentence) = plan.lifted_period() {
+        if let Some(sentence) = plan.lifted_demand() {
             caveats.push(Caveat::Note(sentence));
         }
 

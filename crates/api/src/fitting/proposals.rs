@@ -1,9 +1,9 @@
 //! A calibration as edits to choose from, for the actions of an editor.
 
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
-use bnet_engine::calibration::{Decision, Unknown};
+use bnet_engine::calibration::{Decision, Fit, Unknown};
 use bnet_engine::logic::Function;
-use bnet_engine::network::Network;
+use bnet_engine::network::{Network, NodeId};
 use bnet_model::text::{Edit, plural};
 
 use super::formulas::{expression, open_combinations};
@@ -11,7 +11,7 @@ use super::options::RuleSelection;
 use super::plan::FitPlan;
 use super::refusal::Refusal;
 use super::repair::Repair;
-use super::rule_edits::write_fitted_rules;
+use super::rule_edits::{write_fitted_inputs, write_fitted_rules};
 use super::search::Fitted;
 use crate::{Error, Model};
 
@@ -78,9 +78,10 @@ impl Model {
             let choices = alternatives(&plan, &mut fitted, index, budget)?;
             return Ok(ProposedRules::Choices(choices));
         }
+        let fit = &fitted.calibration.fit;
         Ok(ProposedRules::Choices(vec![RuleChoice {
             title: format!("Write {}", plural(changes.len(), "rule")),
-            edits: write_fitted_rules(plan.project, changes),
+            edits: edits(&plan, changes, &fit.network, fit)?,
             message: message(&plan, &fitted, None),
         }]))
     }
@@ -95,6 +96,7 @@ fn repairs(
     let listing = budget.with_work_limit(ALTERNATIVES_WORK);
     let solutions = plan.list_solutions(&mut fitted.calibration, OFFERED_ALTERNATIVES, &listing)?;
     let repairs = plan.repairs(&solutions, budget)?;
+    let first_fit = fitted.calibration.fit.clone();
     let mut choices = Vec::new();
     for (repair, network) in repairs.iter().zip(&solutions.networks) {
         // The verdict names the rules that the fit changes. All repairs cost the same.
@@ -102,19 +104,43 @@ fn repairs(
         fitted.calibration.fit.network = plan.problem().network_with(functions);
         choices.push(RuleChoice {
             title: repair.title(),
-            edits: write_fitted_rules(plan.project, repair.rules()),
+            edits: edits(
+                plan,
+                repair.rules(),
+                &fitted.calibration.fit.network,
+                &first_fit,
+            )?,
             message: message(plan, fitted, Some(repair)),
         });
     }
     Ok(choices)
 }
 
+/// Writes rules, and the values of the inputs that suit their network, which is as good as that of
+/// `fit`. While some nodes stay uncalibrated, those values would only bind a later fit.
+fn edits(
+    plan: &FitPlan,
+    rules: Vec<(NodeId, String)>,
+    network: &Network,
+    fit: &Fit,
+) -> Result<Vec<Edit>, Refusal> {
+    let mut edits = write_fitted_rules(plan.project, rules);
+    if plan.left_uncalibrated().is_empty() {
+        let inputs = plan.fitted_inputs_for(network, fit)?;
+        edits.extend(write_fitted_inputs(plan.project, &inputs));
+    }
+    Ok(edits)
+}
+
 fn message(plan: &FitPlan, fitted: &Fitted, repair: Option<&Repair>) -> String {
-    let mut sentences = vec![plan.verdict(fitted, repair)];
+    let mut sentences = Vec::new();
+    sentences.extend(fitted.emptiness.clone());
+    sentences.push(plan.verdict(fitted, repair));
+    sentences.extend(plan.oscillation(&fitted.calibration.fit, &plan.data.conditions));
     if let Some(repair) = repair {
         sentences.extend(repair.sentences(plan.project));
     }
-    if let Some(sentence) = plan.lifted_period() {
+    if let Some(sentence) = plan.lifted_demand() {
         sentences.push(sentence);
     }
     sentences.push(format!("{}.", plan.settings().line()));
@@ -156,7 +182,12 @@ fn alternatives(
         fitted.saved_checks = plan.judge_saved_model(&with_rule, budget);
         choices.push(RuleChoice {
             title: format!("{}, {text}", network.name(unknown.node)),
-            edits: write_fitted_rules(plan.project, vec![(unknown.node, text)]),
+            edits: edits(
+                plan,
+                vec![(unknown.node, text)],
+                &with_rule,
+                &fitted.calibration.fit,
+            )?,
             message: message(plan, fitted, None) + &remark,
         });
     }

@@ -1,7 +1,8 @@
 //! The edits that write fitted rules into a model.
 
+use bnet_engine::checks::Claim;
 use bnet_engine::logic::Sign;
-use bnet_engine::network::NodeId;
+use bnet_engine::network::{NodeId, NodeValues, Pins};
 use bnet_model::project::Project;
 use bnet_model::syntax::tokens;
 use bnet_model::text::Edit;
@@ -42,4 +43,33 @@ fn dropped_regulators(project: &Project, node: NodeId, expression: &str) -> Vec<
         }
     }
     dropped
+}
+
+/// Gives fitted inputs their values on the `initial` line without a name, which must not name them
+/// yet. `None` if there are no such inputs, or if their values could change the verdict of a check.
+pub fn write_fitted_inputs(project: &Project, inputs: &NodeValues) -> Option<Edit> {
+    if inputs.is_empty() || has_check_from_default_start(project) {
+        return None;
+    }
+    let values = project.network.describe(inputs);
+    let Some(initial) = project.initial(None) else {
+        return Some(project.append([format!("#@ initial {values}")]));
+    };
+    let end = project.code_span(initial.line).range().end;
+    Some(Edit::insert(end, format!(", {values}")))
+}
+
+/// Whether a check on a probability starts as the `initial` line without a name says.
+fn has_check_from_default_start(project: &Project) -> bool {
+    let values = project
+        .initial(None)
+        .map(|line| line.values.clone())
+        .unwrap_or_default();
+    let node_count = project.network.len();
+    project.checks.iter().any(|line| {
+        let Claim::Probability(claim) = &line.check.claim else {
+            return false;
+        };
+        claim.start == values.probabilities(node_count, &Pins::new())
+    })
 }

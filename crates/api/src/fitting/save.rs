@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use bnet_engine::calibration::FitTo;
 use bnet_engine::network::NodeId;
 use bnet_model::formats::exchange::Format;
 use bnet_model::output::is_stream;
@@ -11,7 +12,7 @@ use bnet_model::text::{Edit, apply_edits};
 
 use super::calibrated::Calibrated;
 use super::options::FitOptions;
-use super::rule_edits::write_fitted_rules;
+use super::rule_edits::{write_fitted_inputs, write_fitted_rules};
 use crate::files::{EncodedText, not_rewritable};
 use crate::{Error, Model};
 
@@ -25,6 +26,8 @@ const PIPED_TABLE: &str =
 pub struct ModelTemplate {
     model: Model,
     edits: Vec<Edit>,
+    /// The options of the fit may name `fit`, which `edits` leave to [`Self::text`].
+    names_fit: bool,
     /// The inputs of a SIF, which other tools want to see a rule for.
     input_rules: Vec<(NodeId, String)>,
 }
@@ -66,6 +69,9 @@ impl Model {
             }
         }
         for (name, value) in options.settings.given() {
+            if name == "fit" {
+                continue;
+            }
             let edit = project.write_setting(name, value);
             let is_new_line = edit.span.range().is_empty();
             if is_new_line {
@@ -90,6 +96,7 @@ impl Model {
         Ok(ModelTemplate {
             model: self.clone(),
             edits,
+            names_fit: options.settings.fit.is_some(),
             input_rules,
         })
     }
@@ -103,6 +110,17 @@ impl ModelTemplate {
         rules.extend(calibrated.rules_to_write(network));
         let mut edits = write_fitted_rules(project, rules);
         edits.extend_from_slice(&self.edits);
+        // Steady states stay the choice, whatever tables the model is later given.
+        let fit_to = calibrated.fit_to;
+        let is_worth_saying =
+            fit_to == FitTo::SteadyState || self.names_fit || project.settings.fit.is_some();
+        if is_worth_saying && project.settings.fit != Some(fit_to) {
+            edits.push(project.write_setting("fit", &fit_to.to_string()));
+        }
+        // Inputs that suit rules which are not written would only bind a later fit.
+        if calibrated.rules.iter().all(|rule| rule.is_wanted) {
+            edits.extend(write_fitted_inputs(project, &calibrated.inputs[network]));
+        }
         apply_edits(&project.source.text, &edits)
     }
 

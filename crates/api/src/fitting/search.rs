@@ -23,6 +23,8 @@ pub struct Fitted<'a> {
     /// After a cut, `before` is missing or may overstate what the written rules cost.
     pub before_completeness: Completeness,
     pub saved_checks: SavedChecks,
+    /// Why the fit is of no use, if it is not.
+    pub emptiness: Option<String>,
 }
 
 /// The checks that may not hold once the wanted rules are written, because other uncalibrated nodes
@@ -49,6 +51,7 @@ impl FitPlan<'_> {
         }
         Ok(Fitted {
             saved_checks: self.judge_saved_model(&calibration.fit.network, budget),
+            emptiness: self.emptiness(&calibration.fit),
             calibration,
             before: earlier.fit,
             before_completeness: earlier.completeness,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bnet_engine::calibration::Options;
+use bnet_engine::calibration::{FitTo, Options};
 use bnet_model::project::Settings;
 use serde::{Serialize, Serializer};
 
@@ -26,12 +26,15 @@ impl SettingsInForce {
     pub(super) fn new(options: Options, settings: &Settings, data: &Data) -> Self {
         use SettingValue::{Count, Switch, Threshold, Word};
 
-        let mut list = vec![
-            ("start", Word(options.start.to_string())),
-            ("weights", Word(options.weights.to_string())),
-            ("max-steps", Count(options.max_steps)),
-            ("max-period", Count(options.max_period)),
-        ];
+        let mut list = match options.fit_to {
+            FitTo::SteadyState => vec![("fit", Word(options.fit_to.to_string()))],
+            FitTo::TimeCourse => vec![
+                ("start", Word(options.start.to_string())),
+                ("weights", Word(options.weights.to_string())),
+                ("max-steps", Count(options.max_steps)),
+                ("max-period", Count(options.max_period)),
+            ],
+        };
         if let Some(degree) = options.max_degree {
             list.push(("max-degree", Count(degree)));
         }

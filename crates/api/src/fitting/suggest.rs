@@ -152,17 +152,21 @@ fn draw_committee(
     budget: &Budget,
     caveats: &mut Vec<Caveat>,
 ) -> Result<Committee, Error> {
-    let calibration = plan.calibrate(budget)?.calibration;
+    let fitted = plan.calibrate(budget)?;
+    caveats.extend(fitted.emptiness.map(Caveat::Warning));
+    let calibration = fitted.calibration;
     if calibration.has_skipped_networks {
         return Err(Refusal::Undecided.into());
     }
     let Some(mut optima) = calibration.optima else {
-        let note = "the optimum was not proven in time; \
-            `--weights levels` is usually proven far sooner";
-        caveats.push(Caveat::Note(note.to_owned()));
+        let mut note = "the optimum was not proven in time".to_owned();
+        if !plan.is_steady() {
+            note += "; `--weights levels` is usually proven far sooner";
+        }
+        caveats.push(Caveat::Note(note));
         return Err(Error::out_of_time());
     };
-    if let Some(sentence) = plan.lifted_period() {
+    if let Some(sentence) = plan.lifted_demand() {
         caveats.push(Caveat::Note(sentence));
     }
     let drawing = budget.with_work_limit(COMMITTEE_WORK);

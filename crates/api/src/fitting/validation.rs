@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use bnet_engine::budget::Budget;
-use bnet_engine::calibration::{Matches, Options, Predictor, Start, Weights};
+use bnet_engine::calibration::{FitTo, Matches, Options, Predictor, Start, Weights};
 use bnet_engine::completeness::Completeness;
 use bnet_engine::network::NodeId;
 use bnet_model::project::{Project, Settings};
@@ -26,7 +26,8 @@ use crate::{Answer, Caveat, Error, Model, defaults};
 
 #[derive(Clone, Debug)]
 pub struct ValidationQuestion {
-    /// Each value of `start` and of `weights` is tried, unless these options give one.
+    /// For time courses each value of `start` and of `weights` is tried, unless these options give
+    /// one.
     pub fit: FitOptions,
     pub folds: u16,
     pub kept_rules: KeptRules,
@@ -67,9 +68,11 @@ pub struct Validation {
 pub struct ScoreInForce {
     #[serde(flatten)]
     pub accuracy: Accuracy,
-    /// The default `start` depends on the training data of the fold.
+    pub fit: String,
+    /// The default `start` depends on the training data of the fold. Steady states have neither it
+    /// nor `weights`.
     pub start_by_fold: Vec<String>,
-    pub weights: String,
+    pub weights: Option<String>,
 }
 
 /// The score of one combination of settings over all folds.
@@ -119,9 +122,11 @@ impl Model {
         caveats: &mut Vec<Caveat>,
     ) -> Result<Validation, Error> {
         let project = self.project();
-        let training = self.training_for_prediction(&question.fit, caveats)?;
+        let mut training = self.training_for_prediction(&question.fit, caveats)?;
         let data = Data::read(project, &training.tables, &training.settings)?;
         data.ensure_measurements()?;
+        let fit_to = data.fit_to(&training.settings);
+        training.settings.fit = Some(fit_to);
         let folds = split_into_folds(project, &data, &training.settings, question.folds.into())?;
         let whole = training.plan_for(project, data, training.settings.clone())?;
         if question.kept_rules == KeptRules::MayBeFitted {
@@ -132,7 +137,14 @@ impl Model {
         let mut variants = Vec::new();
         for (done, settings) in compared.iter().enumerate() {
             let share = budget.share(compared.len() - done);
-            variants.push(score_variant(project, &training, settings, &folds, &share)?);
+            variants.push(score_variant(
+                project,
+                &training,
+                settings,
+                question.kept_rules,
+                &folds,
+                &share,
+            )?);
         }
 
         let weights = whole.problem().options.weights;
@@ -147,16 +159,20 @@ impl Model {
                 .find(|it| it.options.start == start && it.options.weights == weights)
                 .expect("the settings in force are among those compared");
             matches += variant.matches_by_fold[index];
-            start_by_fold.push(start.to_string());
+            if fit_to == FitTo::TimeCourse {
+                start_by_fold.push(start.to_string());
+            }
         }
+        caveats.extend(whole.too_short().map(Caveat::Warning));
         caveats.extend(notes(&whole, &folds).into_iter().map(Caveat::Note));
         Ok(Validation {
             folds: folds.len(),
             variants,
             in_force: ScoreInForce {
                 accuracy: Accuracy::of(matches),
+                fit: fit_to.to_string(),
                 start_by_fold,
-                weights: weights.to_string(),
+                weights: (fit_to == FitTo::TimeCourse).then(|| weights.to_string()),
             },
         })
     }
@@ -177,7 +193,10 @@ impl Validation {
     }
 
     fn table(&self) -> Table {
-        let mut header = vec!["start", "weights", "max-period"];
+        let mut header = match self.variants[0].options.fit_to {
+            FitTo::TimeCourse => vec!["start", "weights", "max-period"],
+            FitTo::SteadyState => vec!["fit"],
+        };
         header.extend(Accuracy::COLUMNS);
         header.push("fits proven");
         let mut table = Table::new(header);
@@ -188,11 +207,14 @@ impl Validation {
             if (1..folds).contains(&variant.lifted_folds) {
                 period += &format!(" (0 in {} of {folds})", variant.lifted_folds);
             }
-            let mut row = vec![
-                options.start.to_string(),
-                options.weights.to_string(),
-                period,
-            ];
+            let mut row = match options.fit_to {
+                FitTo::TimeCourse => vec![
+                    options.start.to_string(),
+                    options.weights.to_string(),
+                    period,
+                ],
+                FitTo::SteadyState => vec![options.fit_to.to_string()],
+            };
             row.extend(variant.accuracy.cells());
             row.push(format!("{} of {folds}", variant.proven_folds));
             table.row(row);
@@ -213,11 +235,11 @@ impl Answer<Validation> {
         }
         let mut page = Page::new();
         page.table(self.value.table());
-        page.paragraph(format!(
-            "Settings in force: start={}, weights={}",
-            starts.join(" or "),
-            in_force.weights
-        ));
+        let settings = match &in_force.weights {
+            Some(weights) => format!("start={}, weights={weights}", starts.join(" or ")),
+            None => format!("fit={}", in_force.fit),
+        };
+        page.paragraph(format!("Settings in force: {settings}"));
         page.line(in_force.accuracy.conclusion());
         if let Some(highest) = self.value.highest() {
             page.line(format!(
@@ -232,6 +254,9 @@ impl Answer<Validation> {
 
 /// Each combination of `start` and `weights` that the options leave open.
 fn settings_to_compare(options: &FitOptions, in_force: &Settings) -> Vec<Settings> {
+    if in_force.fit == Some(FitTo::SteadyState) {
+        return vec![in_force.clone()];
+    }
     let mut compared = Vec::new();
     // `levels` comes first, as it is usually proven early and leaves its time to the rest.
     for weights in Weights::ALL {
@@ -315,6 +340,7 @@ fn score_variant(
     project: &Project,
     training: &Training,
     settings: &Settings,
+    kept_rules: KeptRules,
     folds: &[DataSplit],
     budget: &Budget,
 ) -> Result<Variant, Refusal> {
@@ -325,6 +351,9 @@ fn score_variant(
     for (index, fold) in folds.iter().enumerate() {
         let mut plan = training.plan_for(project, fold.training.clone(), settings.clone())?;
         plan.forget_written_rules();
+        if kept_rules == KeptRules::MayBeFitted {
+            plan.forget_written_inputs();
+        }
         let score = fit_for_prediction(&plan, &budget.share(folds.len() - index))?;
         if score.optimal {
             proven_folds += 1;
@@ -338,11 +367,8 @@ fn score_variant(
         matches_by_fold.push(matches);
         plans.push(plan);
     }
-    let lifted_folds = plans
-        .iter()
-        .filter(|plan| plan.lifted_period().is_some())
-        .count();
-    let unlifted = plans.iter().find(|plan| plan.lifted_period().is_none());
+    let lifted_folds = plans.iter().filter(|plan| plan.is_period_lifted()).count();
+    let unlifted = plans.iter().find(|plan| !plan.is_period_lifted());
     let shown = unlifted.unwrap_or(&plans[0]);
     Ok(Variant {
         options: shown.problem().options,

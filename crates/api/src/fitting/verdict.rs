@@ -1,6 +1,6 @@
 //! What a calibration changed and what that did to the fit, in a few sentences.
 
-use bnet_engine::calibration::{Calibration, Fit, Weights};
+use bnet_engine::calibration::Calibration;
 use bnet_engine::completeness::Completeness;
 use bnet_engine::network::NodeId;
 use bnet_model::text::{listed, plural, quoted};
@@ -49,12 +49,6 @@ impl FitPlan<'_> {
         }
         if !self.left_uncalibrated().is_empty() {
             sentences.push(self.describe_saved_model(&fitted.saved_checks));
-        }
-        if self.problem().options.weights == Weights::Equal
-            && self.is_mostly_constant(&calibration.fit)
-        {
-            let advice = "Most rules are constant; `weights=levels` counts that against a fit.";
-            sentences.push(advice.to_owned());
         }
         sentences.join(" ")
     }
@@ -126,17 +120,6 @@ impl FitPlan<'_> {
         text
     }
 
-    fn is_mostly_constant(&self, fit: &Fit) -> bool {
-        let mut constant = 0;
-        for (_, unknown) in self.wanted() {
-            let function = &fit.network.rule(unknown.node).function;
-            if function.as_constant().is_some() {
-                constant += 1;
-            }
-        }
-        constant > 1 && 2 * constant > self.wanted().count()
-    }
-
     fn short_list(&self, nodes: &[NodeId]) -> String {
         let network = &self.project.network;
         let names = nodes.iter().map(|&node| quoted(network.name(node)));
@@ -153,6 +136,9 @@ fn headline(fitted: &Fitted, repair: Option<&Repair>) -> String {
         Some(_) if is_proven => "Smallest repair",
         Some(_) => "Best repair found, not proven smallest",
     });
+    if fitted.emptiness.is_some() {
+        headline += ", but of little use";
+    }
     let removed = repair.map_or(0, Repair::removed_edges);
     if removed > 0 {
         headline += &format!(", which removes {}", plural(removed, "edge"));

@@ -1,20 +1,25 @@
 //! Whether rules that did not come from the solver meet the constraints of a problem.
 
+use super::options::FitTo;
 use super::partial::{MAX_REGULATORS, Shape};
 use super::problem::{Problem, Unknown};
+use super::steady::Wiring;
 use crate::budget::{Budget, Interrupted};
 use crate::checks::{Judge, Verdict};
 use crate::logic::Function;
 use crate::network::Network;
 
 impl Problem {
-    /// Whether the network's rules obey the signs and `max_degree`, use their kept regulators, and
-    /// pass every check.
+    /// Whether the network's rules obey the signs and `max_degree`, use their kept regulators, close
+    /// no loop that is forbidden, and pass every check.
     pub fn allows(&self, network: &Network, budget: &Budget) -> Result<bool, Interrupted> {
         for unknown in &self.unknowns {
             if !self.allows_rule(unknown, &network.rule(unknown.node).function) {
                 return Ok(false);
             }
+        }
+        if self.options.fit_to == FitTo::SteadyState && Wiring::of(self).has_new_loop(network) {
+            return Ok(false);
         }
         self.passes_checks(network, budget)
     }

@@ -7,7 +7,6 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::encoding::Encoding;
-use super::options::Weights;
 use super::partial::{Partial, Point, Shape};
 use crate::logic::Function;
 use crate::sat::{Assignment, Lit, Solver};
@@ -27,9 +26,11 @@ pub(super) struct Family {
 }
 
 /// Whether the unknown at `index` may change wherever no run reads it. Checks without clauses of
-/// their own and a bound on the degree depend on the other rows too.
+/// their own, loops and a bound on the degree depend on the other rows too.
 pub(super) fn unread_rows_are_free(encoding: &Encoding, index: usize) -> bool {
-    !encoding.can_affect_lazy_check(index) && encoding.problem.options.max_degree.is_none()
+    !encoding.can_affect_lazy_check(index)
+        && !encoding.can_affect_loops(index)
+        && encoding.problem.options.max_degree.is_none()
 }
 
 impl Family {
@@ -83,7 +84,7 @@ impl Family {
 
 /// Whether constant rules add to the cost.
 fn counts_constants(encoding: &Encoding) -> bool {
-    encoding.problem.options.weights == Weights::Levels
+    encoding.problem.options.counts_constant_rules()
 }
 
 fn is_constant(function: &Function) -> bool {

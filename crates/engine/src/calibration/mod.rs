@@ -7,6 +7,8 @@
 //! `A -> C`, `B -| C` and data in which `C` comes on only when `A` is given without `B`, the answer
 //! is `C, A & !B`.
 //!
+//! Data with few time points are fitted to steady states instead, which [`steady`] describes.
+//!
 //! Start reading at [`calibrate`]. Every inner limit counts work, so a calibration that ends before
 //! the user's timeout gives the same rules on every machine.
 
@@ -27,6 +29,7 @@ mod proof;
 mod repairs;
 mod score;
 mod search;
+mod steady;
 mod suggestion;
 mod tie_break;
 mod toy;
@@ -35,7 +38,7 @@ mod wcnf;
 
 pub use conflict::{Conflict, Remedy, explain};
 pub use optima::{Committee, Decision, Optima, Solutions};
-pub use options::{Options, Start, Weights};
+pub use options::{Feedback, FitTo, Options, Start, Weights};
 pub use partial::MAX_REGULATORS;
 pub use prediction::{Matches, Prediction, Predictor, Tally};
 pub use problem::{Condition, Cost, Failure, Fit, Problem, Unknown};
@@ -43,6 +46,7 @@ pub use proof::Calibration;
 pub use repairs::Repairs;
 pub use score::{Score, score};
 pub use search::{calibrate, repair};
+pub use steady::FULL_PENALTY;
 pub use suggestion::{Suggestion, Suggestions, suggest};
 pub use toy::{Recipe, Toy};
 pub use wcnf::{Wcnf, wcnf};

@@ -9,6 +9,10 @@ use crate::budget::WORK_PER_SECOND;
 /// How runs are made, which rules are allowed, and what a mismatch costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
+    /// A fit to steady states reads none of `max_steps`, `max_period`, `start` and `weights`.
+    pub fit_to: FitTo,
+    /// A fit to time courses does not read this.
+    pub feedback: Feedback,
     /// The network makes between 1 and this many updates from one time point to the next.
     pub max_steps: usize,
     /// The last time point lies on a cycle no longer than this; 0 demands nothing.
@@ -28,6 +32,8 @@ pub struct Options {
 impl Options {
     /// The problem as Deman and others pose it.
     pub const PUBLISHED: Options = Options {
+        fit_to: FitTo::TimeCourse,
+        feedback: Feedback::Written,
         max_steps: 2,
         max_period: 2,
         max_degree: None,
@@ -37,11 +43,35 @@ impl Options {
         judging_work: 5 * WORK_PER_SECOND,
     };
 
+    /// Whether the number of constant rules is part of the cost.
+    pub(super) fn counts_constant_rules(&self) -> bool {
+        self.fit_to == FitTo::TimeCourse && self.weights == Weights::Levels
+    }
+
     /// The numbers of updates of which one must lead from the last state back to itself. The upper
     /// half of the periods is enough, since each shorter period divides one of those.
     pub(super) fn periods(&self) -> RangeInclusive<usize> {
         self.max_period / 2 + 1..=self.max_period
     }
+}
+
+/// What the measurements of a condition are compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FitTo {
+    /// A run, which has a state for each time point.
+    TimeCourse,
+    /// The one state in which the network comes to rest. Every sample is compared with it, so one
+    /// that was taken before the treatments must be left empty.
+    SteadyState,
+}
+
+/// The loops that a network which is fitted to steady states may have upstream of a measured node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feedback {
+    /// Those of which every edge is in a written rule, or is kept.
+    Written,
+    /// Any. That is far slower, and is for checks that need new feedback.
+    Any,
 }
 
 /// Which conditions begin in the same state, clamped nodes aside.
@@ -70,6 +100,27 @@ impl Start {
 
 impl Weights {
     pub const ALL: [Weights; 2] = [Weights::Levels, Weights::Equal];
+}
+
+impl fmt::Display for FitTo {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            FitTo::TimeCourse => "time-course",
+            FitTo::SteadyState => "steady-state",
+        })
+    }
+}
+
+impl FromStr for FitTo {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "time-course" => Ok(FitTo::TimeCourse),
+            "steady-state" => Ok(FitTo::SteadyState),
+            _ => Err("expected `steady-state` or `time-course`"),
+        }
+    }
 }
 
 impl fmt::Display for Start {

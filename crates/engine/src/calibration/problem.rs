@@ -8,7 +8,7 @@ use super::options::{Options, Start, Weights};
 use crate::budget::Interrupted;
 use crate::checks::Check;
 use crate::logic::{Builder, FALSE, Function, Sign, TRUE, TooLarge};
-use crate::network::{Network, NodeId, Pins, Rule, Sample, State};
+use crate::network::{Network, NodeId, NodeValues, Pins, Rule, Sample, State};
 
 /// A network with some unknown rules, and the evidence that they must explain.
 #[derive(Clone, Debug)]
@@ -17,6 +17,9 @@ pub struct Problem {
     pub network: Network,
     pub unknowns: Vec<Unknown>,
     pub conditions: Vec<Condition>,
+    /// How the conditions of a fit to steady states start. An input that has no value here is
+    /// fitted, and any other node starts off.
+    pub initial: NodeValues,
     /// What must be true of the fitted network.
     pub checks: Vec<Check>,
     pub options: Options,
@@ -74,6 +77,9 @@ pub struct Cost {
     /// Mismatches at all other time points.
     pub between: usize,
     pub constant_rules: usize,
+    /// In a fit to steady states, the sum of the penalties of the mismatches. That alone is then
+    /// minimised.
+    pub penalty: Option<usize>,
 }
 
 /// Where a time point lies in its time course, which decides where a mismatch counts in a [`Cost`].
@@ -133,6 +139,7 @@ impl Problem {
             network,
             unknowns: Vec::new(),
             conditions: self.conditions.clone(),
+            initial: self.initial.clone(),
             checks: Vec::new(),
             options: self.options,
         }
@@ -301,6 +308,9 @@ impl Cost {
 
     /// What is minimised, most important first.
     pub fn objective(self, weights: Weights) -> Vec<usize> {
+        if let Some(penalty) = self.penalty {
+            return vec![penalty];
+        }
         match weights {
             Weights::Levels => self.levels().to_vec(),
             Weights::Equal => vec![self.mismatches()],

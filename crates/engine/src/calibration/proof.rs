@@ -3,6 +3,7 @@
 use super::encoding::{Encoding, Mode};
 use super::levels::{Levels, Restriction};
 use super::optima::Optima;
+use super::options::FitTo;
 use super::problem::{Cost, Failure, Fit, Goal, Problem};
 use super::repairs::Repairs;
 use super::tie_break::{preferred_solution, simplified_fit};
@@ -52,7 +53,10 @@ pub(super) fn prove<'a>(
     let (mut encoding, perfect_fit) = match encode(problem, goal, budget) {
         Ok(encoded) => encoded,
         Err(Failure::Interrupted) => {
-            let mut bound = Cost::default().objective(problem.options.weights);
+            let mut bound = match problem.options.fit_to {
+                FitTo::TimeCourse => Cost::default().objective(problem.options.weights),
+                FitTo::SteadyState => vec![0],
+            };
             if goal == Goal::FewestChanges {
                 bound.insert(0, 0);
             }
@@ -112,6 +116,7 @@ fn encode<'a>(
     budget: &Budget,
 ) -> Result<(Encoding<'a>, Option<Assignment>), Failure> {
     if goal == Goal::BestFit
+        && problem.options.fit_to == FitTo::TimeCourse
         && let Some((encoding, solution)) = try_perfect_fit(problem, budget)?
     {
         return Ok((encoding, Some(solution)));

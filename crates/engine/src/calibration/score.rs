@@ -1,10 +1,12 @@
 //! How well one given network fits the data.
 
+use super::options::FitTo;
 use super::problem::{Failure, Fit, Goal, Problem};
 use super::proof::{Proof, prove};
+use super::steady::Wiring;
 use super::turns::Turns;
 use crate::budget::{Budget, WORK_PER_SECOND};
-use crate::network::Network;
+use crate::network::{Network, NodeValues};
 
 /// The work of the first round, in which all groups of conditions should get some runs.
 const FIRST_ROUND_WORK: u64 = WORK_PER_SECOND;
@@ -26,6 +28,9 @@ struct Group {
 
 /// The best runs of one network, under the problem's data and options but not its checks.
 pub fn score(problem: &Problem, network: &Network, budget: &Budget) -> Result<Score, Failure> {
+    if problem.options.fit_to == FitTo::SteadyState {
+        return score_steady_states(&problem.runs_of(network.clone()), budget);
+    }
     let mut groups = groups(problem);
     let first_round = FIRST_ROUND_WORK.min(budget.work_left().unwrap_or(u64::MAX));
     let first_turn = first_round / groups.len().max(1) as u64;
@@ -48,6 +53,25 @@ pub fn score(problem: &Problem, network: &Network, budget: &Budget) -> Result<Sc
     }
     let fit = problem.fit(network.clone(), runs);
     Ok(Score { fit, optimal })
+}
+
+/// All conditions share the fitted inputs, so they cannot be solved apart.
+fn score_steady_states(problem: &Problem, budget: &Budget) -> Result<Score, Failure> {
+    let without_search = || problem.steady_fit(problem.network.clone(), &NodeValues::new());
+    if Wiring::of(problem).open_inputs.is_empty() {
+        let fit = without_search();
+        return Ok(Score { fit, optimal: true });
+    }
+    Ok(match prove(problem, Goal::BestFit, budget)? {
+        Proof::Finished(calibration) => Score {
+            fit: calibration.fit,
+            optimal: true,
+        },
+        Proof::Unfinished { best, .. } => Score {
+            fit: best.unwrap_or_else(without_search),
+            optimal: false,
+        },
+    })
 }
 
 fn groups(problem: &Problem) -> Vec<Group> {
@@ -82,6 +106,7 @@ impl Group {
             network: network.clone(),
             unknowns: Vec::new(),
             conditions,
+            initial: problem.initial.clone(),
             checks: Vec::new(),
             options: problem.options,
         };

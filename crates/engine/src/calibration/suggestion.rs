@@ -6,11 +6,13 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use indexmap::IndexSet;
 
+use super::options::FitTo;
 use super::prediction::simulation::{fitted_start, simulate};
 use super::problem::{Condition, Fit, Problem};
+use super::steady::Settling;
 use crate::budget::{Budget, Interrupted};
 use crate::completeness::Completeness;
-use crate::network::{NodeId, Pins};
+use crate::network::{NodeId, Pins, State};
 
 /// With more combinations of treatments than this, a seeded sample of them is compared.
 const MAX_CANDIDATES: usize = 1024;
@@ -36,7 +38,7 @@ pub struct Suggestions {
 
 /// Compares any combination of the data's stimuli, with no inhibitor, or one of the data's or of
 /// `inhibitable`. Each network runs from its own fitted start, with `max_steps` updates from one
-/// time point to the next.
+/// time point to the next, or else to its steady state.
 pub fn suggest(
     problem: &Problem,
     committee: &[Fit],
@@ -79,6 +81,8 @@ struct Comparison<'a> {
     measured: BTreeSet<NodeId>,
     /// The number of time points after the first.
     later_times: usize,
+    /// In a fit to steady states, how each network comes to rest, and from which start.
+    resting: Vec<(Settling<'a>, State)>,
 }
 
 impl<'a> Comparison<'a> {
@@ -91,8 +95,17 @@ impl<'a> Comparison<'a> {
             }
             later_times = later_times.max(condition.samples.len() - 1);
         }
+        let mut resting = Vec::new();
+        if problem.options.fit_to == FitTo::SteadyState {
+            later_times = 1;
+            for fit in committee {
+                let settling = Settling::new(&fit.network, measured.iter().copied());
+                resting.push((settling, problem.resting_state(&problem.fitted_inputs(fit))));
+            }
+        }
         Self {
             problem,
+            resting,
             committee,
             measured,
             later_times,
@@ -108,24 +121,37 @@ impl<'a> Comparison<'a> {
         (self.committee.len() * self.updates() * self.problem.network.len()) as u64
     }
 
-    /// How the networks disagree under a condition, if they do.
-    fn under(&self, condition: Condition) -> Option<Suggestion> {
+    /// For each network, its state at each time point after the first.
+    fn later_states(&self, condition: &Condition) -> Vec<Vec<State>> {
         let clamps = condition.clamps();
         let mut runs = Vec::new();
+        if self.problem.options.fit_to == FitTo::SteadyState {
+            for (settling, start) in &self.resting {
+                runs.push(vec![settling.settle(start, &clamps).state]);
+            }
+            return runs;
+        }
         for fit in self.committee {
             let all_off = vec![false; fit.network.len()];
-            let start = fitted_start(self.problem, fit, &condition, all_off);
-            runs.push(simulate(&fit.network, start, &clamps, self.updates()));
+            let start = fitted_start(self.problem, fit, condition, all_off);
+            let states = simulate(&fit.network, start, &clamps, self.updates());
+            let at_time_points = states.into_iter().step_by(self.problem.options.max_steps);
+            runs.push(at_time_points.skip(1).collect());
         }
+        runs
+    }
+
+    /// How the networks disagree under a condition, if they do.
+    fn under(&self, condition: Condition) -> Option<Suggestion> {
+        let runs = self.later_states(&condition);
 
         // A dispute is a pair of networks that differ in one measurement.
         let mut disputes_by_node = Vec::new();
         let mut all_disputes = 0;
         for &node in &self.measured {
             let mut disputes = 0;
-            for time in 1..=self.later_times {
-                let step = time * self.problem.options.max_steps;
-                let on = runs.iter().filter(|run| run[step][node.index()]).count();
+            for time in 0..self.later_times {
+                let on = runs.iter().filter(|run| run[time][node.index()]).count();
                 disputes += on * (runs.len() - on);
             }
             if disputes > 0 {

@@ -3,8 +3,8 @@
 
 use super::encoding::{Encoding, RuleVariables};
 use super::levels::{Levels, Restriction};
-use super::options::Weights;
-use super::partial::{Partial, Point};
+use super::options::FitTo;
+use super::partial::{Mask, Partial, Point};
 use super::problem::{Failure, Fit, Goal, Problem};
 use crate::budget::{Interrupted, WORK_PER_SECOND};
 use crate::completeness::Completeness;
@@ -16,6 +16,8 @@ const TIE_BREAK_WORK: u64 = 3 * WORK_PER_SECOND;
 /// For up to this many wanted rules, the fewest regulators are sought over all optimal runs. For
 /// more, they are sought only for the runs of one solution.
 const FEW_RULES: usize = 5;
+/// The same for steady states, which take far fewer clauses.
+const FEW_STEADY_RULES: usize = 200;
 
 /// The optimal solution that best meets the [`preferences`], and whether that search was finished.
 /// The encoding must by now allow only optimal solutions, such as `optimum`.
@@ -55,12 +57,17 @@ pub(super) fn preferences(encoding: &mut Encoding, goal: Goal) -> Option<Vec<Vec
     if encoding.rules.is_empty() {
         return None;
     }
-    let constants_are_free = encoding.problem.options.weights == Weights::Equal;
+    let constants_are_free = !encoding.problem.options.counts_constant_rules();
+    let few_rules = match encoding.problem.options.fit_to {
+        FitTo::TimeCourse => FEW_RULES,
+        FitTo::SteadyState => FEW_STEADY_RULES,
+    };
+    let inputs_off = encoding.fitted_inputs_off();
     let in_stable_states = encoding.in_stable_states.clone();
     let solver = &mut encoding.solver;
     let mut wanted: Vec<&mut RuleVariables> = encoding.rules.iter_mut().collect();
     wanted.retain(|rule| rule.unknown.wanted);
-    let are_few = wanted.len() <= FEW_RULES;
+    let are_few = wanted.len() <= few_rules;
     let any_is_preferred = wanted.iter().any(|rule| rule.preferred.is_some());
     if !are_few && !any_is_preferred && !constants_are_free && in_stable_states.is_empty() {
         return None;
@@ -119,6 +126,9 @@ pub(super) fn preferences(encoding: &mut Encoding, goal: Goal) -> Option<Vec<Vec
         levels.extend([default_edges, default_rules, default_rows]);
     }
     levels.push(ignored_regulators);
+    if !inputs_off.is_empty() {
+        levels.push(inputs_off);
+    }
     Some(levels)
 }
 
@@ -131,11 +141,23 @@ pub(super) fn simplified_fit(
     let (problem, budget) = (encoding.problem, &encoding.budget);
     let functions = encoding.functions(solution)?;
     let mut simple_functions = Vec::new();
-    for (rule, function) in encoding.rules.iter().zip(&functions) {
-        let simple = simplest_function(problem, rule, solution);
+    for (index, (rule, function)) in encoding.rules.iter().zip(&functions).enumerate() {
+        // A regulator that the solution does not use might close a loop.
+        let mut usable = rule.shape.all();
+        if encoding.can_affect_loops(index) {
+            usable = function.support().into_iter().map(|bit| 1 << bit).sum();
+        }
+        let simple = simplest_function(problem, rule, solution, usable);
         simple_functions.push(simple.unwrap_or_else(|| function.clone()));
     }
     let simple_fit = encoding.fit(solution, simple_functions);
+    if encoding.has_looped_readouts() {
+        // Where a loop comes to rest can depend on rows that no state of the solution reads.
+        let plain_fit = encoding.fit(solution, functions.clone());
+        if plain_fit.cost.penalty < simple_fit.cost.penalty {
+            return Ok((plain_fit, Completeness::Complete));
+        }
+    }
     if !encoding.has_lazy_checks() {
         return Ok((simple_fit, Completeness::Complete));
     }
@@ -146,12 +168,13 @@ pub(super) fn simplified_fit(
     })
 }
 
-/// A simple function that has the solution's value wherever the runs read the rule. `None` for a
+/// A simple function of the `usable` regulators that has the solution's value wherever the runs read the rule. `None` for a
 /// rule that should stay near to a preferred one, and for a hub, which is simple already.
 fn simplest_function(
     problem: &Problem,
     rule: &RuleVariables,
     solution: &Assignment,
+    usable: Mask,
 ) -> Option<Function> {
     if rule.preferred.is_some() {
         return None;
@@ -171,6 +194,9 @@ fn simplest_function(
     {
         required.push((row as Point, false));
     }
+    let required = required
+        .into_iter()
+        .map(|(row, value)| (row & usable, value));
     let simple = Partial::new(required).simplest(rule.shape).ok()?;
     problem.allows_degree(&simple).then_some(simple)
 }

@@ -61,6 +61,7 @@ pub use state_sets::{Direction, StateSet, StateSets};
 pub use stopped::Stopped;
 pub(crate) use subnetwork::RulesKey;
 pub use subnetwork::Subnetwork;
+pub(crate) use variable_order::finishing_order;
 pub use walk::{Walk, WalkEnd, WalkStyle};
 
 #[cfg(any(test, feature = "testing"))]

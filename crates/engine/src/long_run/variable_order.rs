@@ -12,7 +12,7 @@ pub(super) fn along_the_wiring(network: &Network) -> Vec<NodeId> {
 }
 
 /// The order in which a depth-first search from each of the `roots` finishes with the nodes.
-pub(super) fn finishing_order<'a>(
+pub(crate) fn finishing_order<'a>(
     network: &Network,
     roots: impl IntoIterator<Item = NodeId>,
     neighbours: impl Fn(NodeId) -> &'a [NodeId],

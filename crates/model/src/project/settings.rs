@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::formats::midas::Binarise;
-use bnet_engine::calibration::{Start, Weights};
+use bnet_engine::calibration::{FitTo, Start, Weights};
 use bnet_engine::dynamics::Scheme;
 use bnet_engine::network::Network;
 
@@ -60,6 +60,8 @@ settings! {
         "The order in which nodes update. Blocks are written `block:A+B/C`.";
     seed: u64 = whole(0..=u64::MAX), "seed", ["1"],
         "The seed of every random choice.";
+    fit: FitTo = parsed, "fit", ["steady-state", "time-course"],
+        "Whether calibration compares each condition with one steady state or with a run. Tables with at most two times after time 0 are steady states, unless `max-steps`, `max-period`, `start` or `weights` is set.";
     max_steps: usize = whole(1..=100), "max-steps", ["1", "2"],
         "Most updates between two time points in calibration.";
     max_period: usize = whole(0..=100), "max-period", ["0", "1", "2"],

@@ -4,13 +4,14 @@
 mod energy;
 mod histories;
 mod runs;
+mod steady;
 mod sums;
 
 use std::cmp::Ordering;
 
 use fastrand::Rng;
 
-use super::options::Weights;
+use super::options::{FitTo, Weights};
 use super::partial::{MAX_REGULATORS, Shape};
 use super::problem::{Fit, Problem, Unknown};
 use crate::budget::Budget;
@@ -34,6 +35,9 @@ const MOVES_PER_START_CHANGE: u8 = 5;
 /// The best fit found in so many coolings or before the budget ends, if any meets the constraints.
 pub(super) fn anneal(problem: &Problem, coolings: usize, budget: &Budget) -> Option<Fit> {
     budget.check().ok()?;
+    if problem.options.fit_to == FitTo::SteadyState {
+        return steady::anneal_steady_states(problem, coolings, budget);
+    }
     let mut search = Annealing::new(problem)?;
     let objective = |fit: &Fit| fit.cost.objective(problem.options.weights);
     let mut best: Option<Fit> = None;

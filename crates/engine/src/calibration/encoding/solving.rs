@@ -3,6 +3,7 @@
 use super::unknown::RuleVariables;
 use super::variables::{Constraint, Encoding, Mode};
 use crate::budget::Budget;
+use crate::calibration::options::FitTo;
 use crate::calibration::problem::{Failure, Problem, Unknown};
 use crate::logic::Function;
 use crate::network::Pins;
@@ -18,21 +19,30 @@ impl<'a> Encoding<'a> {
         for (unknown, default_rule) in problem.unknowns.iter().zip(problem.default_rules()) {
             encoding.add_rule(unknown, default_rule)?;
         }
-        let mut starts: Vec<Vec<Lit>> = Vec::new();
-        let groups = problem.options.start.groups(&problem.conditions);
-        for (condition, group) in groups.into_iter().enumerate() {
-            if group == starts.len() {
-                starts.push(encoding.fresh_state(&Pins::new()));
-            }
-            encoding.add_run(condition, &starts[group])?;
-            if mode == Mode::Exact && encoding.solver.refutes_quickly(&[], 0, 0)? {
-                return Err(Failure::Infeasible);
-            }
+        match problem.options.fit_to {
+            FitTo::TimeCourse => encoding.add_runs()?,
+            FitTo::SteadyState => encoding.add_resting_states()?,
         }
         for check in 0..problem.checks.len() {
             encoding.add_check(check)?;
         }
         Ok(encoding)
+    }
+
+    fn add_runs(&mut self) -> Result<(), Failure> {
+        let problem = self.problem;
+        let mut starts: Vec<Vec<Lit>> = Vec::new();
+        let groups = problem.options.start.groups(&problem.conditions);
+        for (condition, group) in groups.into_iter().enumerate() {
+            if group == starts.len() {
+                starts.push(self.fresh_state(&Pins::new()));
+            }
+            self.add_run(condition, &starts[group])?;
+            if self.mode == Mode::Exact && self.solver.refutes_quickly(&[], 0, 0)? {
+                return Err(Failure::Infeasible);
+            }
+        }
+        Ok(())
     }
 
     fn add_rule(
@@ -57,7 +67,9 @@ impl<'a> Encoding<'a> {
 
     /// Whether every solution of the clauses so far is a solution of the problem.
     pub fn is_complete(&self) -> bool {
-        self.rules.iter().all(RuleVariables::is_complete) && !self.has_lazy_checks()
+        self.rules.iter().all(RuleVariables::is_complete)
+            && !self.has_lazy_checks()
+            && !self.has_looped_readouts()
     }
 
     /// A solution of the whole problem under these assumptions, or `None` if it is proven that
@@ -143,7 +155,10 @@ impl<'a> Encoding<'a> {
             has_refined |= rule.refine(&mut self.solver, solution)?;
         }
         // The checks can be judged only once every rule is a function.
-        if has_refined {
+        if has_refined
+            || self.refute_hub_edges(solution)?
+            || self.refute_looped_readouts(solution)?
+        {
             return Ok(true);
         }
         self.refute_checks(solution)

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::resting::RestingStates;
 use super::unknown::RuleVariables;
 use crate::budget::Budget;
-use crate::calibration::options::Weights;
+use crate::calibration::options::{FitTo, Weights};
 use crate::calibration::problem::{Failure, Fit, Problem};
 use crate::completeness::Completeness;
 use crate::logic::Function;
@@ -78,6 +79,8 @@ pub struct Encoding<'a> {
     /// The value of each node, by condition, time point and node.
     pub(super) runs: Vec<Vec<Vec<Lit>>>,
     pub(super) matches: MatchLiterals,
+    /// In a fit to steady states this takes the place of `runs` and `matches`.
+    pub(super) resting: RestingStates,
     /// By node, whether its rule can affect a check that is enforced only by refuting solutions.
     pub(super) affects_lazy_check: Vec<bool>,
     /// The most work on judging one check of one network.
@@ -129,6 +132,7 @@ impl<'a> Encoding<'a> {
             rule_of_node: vec![None; problem.network.len()],
             runs: Vec::new(),
             matches: MatchLiterals::default(),
+            resting: RestingStates::default(),
             affects_lazy_check: vec![false; problem.network.len()],
             judging_work: problem.options.judging_work,
             last_passed: None,
@@ -151,6 +155,9 @@ impl<'a> Encoding<'a> {
 
     /// For each level of the cost, most important first, the literals that cost 1 when false.
     pub fn objective(&self) -> Vec<Vec<Lit>> {
+        if self.problem.options.fit_to == FitTo::SteadyState {
+            return vec![self.resting.matches.clone()];
+        }
         let MatchLiterals {
             last,
             first,
@@ -180,6 +187,12 @@ impl<'a> Encoding<'a> {
 
     /// The solution's runs, under functions that agree with it wherever the runs use them.
     pub fn fit(&self, solution: &Assignment, functions: Vec<Function>) -> Fit {
+        if self.problem.options.fit_to == FitTo::SteadyState {
+            let network = self.problem.network_with(functions);
+            return self
+                .problem
+                .steady_fit(network, &self.resting.input_values(solution));
+        }
         let mut runs = Vec::with_capacity(self.runs.len());
         for run in &self.runs {
             runs.push(run.iter().map(|state| solution.values(state)).collect());

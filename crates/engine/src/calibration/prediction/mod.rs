@@ -10,8 +10,9 @@ mod trivial;
 
 use std::collections::BTreeSet;
 
-use super::options::Start;
+use super::options::{FitTo, Start};
 use super::problem::{Condition, Fit, Problem};
+use super::steady::Settling;
 use crate::network::{NodeId, State};
 use schedule::{Schedules, align};
 use simulation::{count_mismatches, fitted_start, simulate};
@@ -23,7 +24,7 @@ pub use matches::{Matches, Tally};
 pub struct Prediction {
     /// The state at each time point.
     pub run: Vec<State>,
-    /// The number of updates from the start to each time point.
+    /// The number of updates from the start to each time point. A steady state has none.
     pub updates: Vec<usize>,
     pub matches: Matches,
 }
@@ -32,23 +33,59 @@ pub struct Prediction {
 pub struct Predictor<'a> {
     training: &'a Problem,
     fit: &'a Fit,
-    schedules: Schedules,
+    learnt: Learnt,
+}
+
+/// What the training conditions say besides the rules.
+enum Learnt {
+    /// How many updates a time course makes between its time points.
+    Schedules(Schedules),
+    /// The state from which every condition comes to rest.
+    RestingState(State),
 }
 
 impl<'a> Predictor<'a> {
     /// `fit` has a run for each condition of `training`.
     pub fn new(training: &'a Problem, fit: &'a Fit) -> Self {
+        let learnt = match training.options.fit_to {
+            FitTo::TimeCourse => Learnt::Schedules(Schedules::learn(training, fit)),
+            FitTo::SteadyState => {
+                Learnt::RestingState(training.resting_state(&training.fitted_inputs(fit)))
+            }
+        };
         Self {
             training,
             fit,
-            schedules: Schedules::learn(training, fit),
+            learnt,
         }
     }
 
     pub fn predict(&self, test: &Condition) -> Prediction {
+        match &self.learnt {
+            Learnt::Schedules(schedules) => self.predict_time_course(test, schedules),
+            Learnt::RestingState(start) => self.predict_steady_state(test, start),
+        }
+    }
+
+    fn predict_steady_state(&self, test: &Condition, start: &State) -> Prediction {
+        let measured = test.measured_nodes();
+        let settling = Settling::new(&self.fit.network, measured.iter().copied());
+        let state = settling.settle(start, &test.clamps()).state;
+        let predicted = |_, node: NodeId| f64::from(state[node.index()]);
+        let mut matches = Matches::of(&self.training.conditions, test, predicted);
+        let mismatches = matches.values - matches.network.right;
+        matches.aligned_distance = mismatches as f64 / measured.len().max(1) as f64;
+        Prediction {
+            run: vec![state; test.samples.len()],
+            updates: Vec::new(),
+            matches,
+        }
+    }
+
+    fn predict_time_course(&self, test: &Condition, schedules: &Schedules) -> Prediction {
         let given = test.without_later_values();
         let start = self.start(&given);
-        let (run, updates) = self.run(&given, start.clone());
+        let (run, updates) = self.run(&given, start.clone(), schedules);
 
         let predicted = |time: usize, node: NodeId| f64::from(run[time][node.index()]);
         let matches = Matches {
@@ -76,9 +113,14 @@ impl<'a> Predictor<'a> {
     }
 
     /// The state at each time point, and the number of updates that lead to it.
-    fn run(&self, given: &Condition, start: State) -> (Vec<State>, Vec<usize>) {
+    fn run(
+        &self,
+        given: &Condition,
+        start: State,
+        schedules: &Schedules,
+    ) -> (Vec<State>, Vec<usize>) {
         let options = self.training.options;
-        let mut updates = self.schedules.updates(&given.sample_times());
+        let mut updates = schedules.updates(&given.sample_times());
         let last = updates.len() - 1;
         let latest = updates[last].max(last * options.max_steps);
         let length = latest + options.max_period;

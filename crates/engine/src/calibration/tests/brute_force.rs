@@ -1,7 +1,8 @@
 //! The problem solved by trying every network, start and number of updates.
 
 use super::naive_judge::holds;
-use crate::calibration::{Condition, Cost, Fit, Problem, Unknown};
+use super::naive_steady;
+use crate::calibration::{Condition, Cost, Fit, FitTo, Problem, Unknown};
 use crate::logic::{Function, Sign};
 use crate::network::testing::all_states;
 use crate::network::{Network, State};
@@ -95,6 +96,9 @@ fn passes_checks(problem: &Problem, network: &Network) -> bool {
 
 /// The cost of a network's best runs, if it has any.
 pub fn cost(problem: &Problem, network: &Network) -> Option<Cost> {
+    if problem.options.fit_to == FitTo::SteadyState {
+        return naive_steady::cost(problem, network);
+    }
     let mut total = Cost::default();
     for rule in network.rules() {
         if rule.function.as_constant().is_some() {
@@ -182,6 +186,7 @@ fn sum(left: Cost, right: Cost) -> Cost {
         first: left.first + right.first,
         between: left.between + right.between,
         constant_rules: left.constant_rules + right.constant_rules,
+        penalty: None,
     }
 }
 
@@ -206,6 +211,10 @@ pub fn verify(problem: &Problem, fit: &Fit) {
     for unknown in &problem.unknowns {
         assert!(candidates(problem, unknown).contains(&fit.network.rule(unknown.node).function));
     }
+    assert!(passes_checks(problem, &fit.network));
+    if problem.options.fit_to == FitTo::SteadyState {
+        return naive_steady::verify(problem, fit);
+    }
     for (condition, run) in problem.conditions.iter().zip(&fit.runs) {
         let clamps = condition.clamps();
         let network = fit.network.pinned(&clamps);
@@ -229,5 +238,4 @@ pub fn verify(problem: &Problem, fit: &Fit) {
             assert!(starts.iter().all(|&value| value == starts[0]));
         }
     }
-    assert!(passes_checks(problem, &fit.network));
 }

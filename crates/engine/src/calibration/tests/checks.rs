@@ -87,6 +87,7 @@ fn proliferation_problem() -> Problem {
     let (prolif, growth) = (NodeId::new(0), NodeId::new(1));
     let written = Function::from_table(2, |row| row != 0);
     Problem {
+        initial: Default::default(),
         network: network_of([
             Rule::new([prolif, growth], written.clone()),
             Rule::copy_of(growth),

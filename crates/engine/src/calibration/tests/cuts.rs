@@ -46,6 +46,7 @@ fn hard_problem() -> Problem {
         }
     }
     Problem {
+        initial: Default::default(),
         network: toy.truth,
         unknowns,
         conditions: toy.training,

@@ -13,6 +13,7 @@ use crate::network::{Names, Network, NodeId, Pins, Rule, Sample};
 
 fn problem_of(network: &Network, conditions: Vec<Condition>, options: Options) -> Problem {
     Problem {
+        initial: Default::default(),
         network: network.clone(),
         unknowns: Vec::new(),
         conditions,

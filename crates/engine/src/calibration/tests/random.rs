@@ -45,6 +45,7 @@ pub fn random_problem(rng: &mut Rng) -> Problem {
         ..Options::PUBLISHED
     };
     Problem {
+        initial: Default::default(),
         network,
         unknowns,
         conditions,
