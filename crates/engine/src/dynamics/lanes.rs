@@ -16,6 +16,26 @@ pub fn state_in_lane(words: &[u64], lane: usize) -> State {
     words.iter().map(|word| (word >> lane) & 1 == 1).collect()
 }
 
+/// Each bit is 1 with the given probability. Every lane compares a random number with it, digit by
+/// binary digit, and half of the undecided lanes are decided at each.
+pub fn random_word(mut probability: f64, mut random_bits: impl FnMut() -> u64) -> u64 {
+    if probability >= 1.0 {
+        return u64::MAX;
+    }
+    let mut word = 0;
+    let mut undecided = u64::MAX;
+    while undecided != 0 && probability > 0.0 {
+        let differs = undecided & random_bits();
+        probability *= 2.0;
+        if probability >= 1.0 {
+            probability -= 1.0;
+            word |= differs;
+        }
+        undecided &= !differs;
+    }
+    word
+}
+
 impl Rule {
     /// The rule's value in each of 64 states, given a word for each node.
     pub fn evaluate_lanes(&self, words: &[u64]) -> u64 {

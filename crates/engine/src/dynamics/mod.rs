@@ -13,7 +13,7 @@ pub mod comparison;
 mod count;
 mod encoding;
 mod fixed_points;
-mod lanes;
+pub(crate) mod lanes;
 mod scheme;
 mod search;
 mod simulation;

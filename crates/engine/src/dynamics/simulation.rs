@@ -9,7 +9,7 @@
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::lanes::{LANES, in_all_lanes};
+use super::lanes::{LANES, in_all_lanes, random_word};
 use super::scheme::Schedule;
 use crate::budget::{Budget, Interrupted};
 use crate::network::{Network, NodeId, Pins};
@@ -107,7 +107,7 @@ impl<'a> Runs<'a> {
             let mut words: Vec<u64> = simulation
                 .initial
                 .iter()
-                .map(|&probability| random_word(&mut rng, probability))
+                .map(|&probability| random_word(probability, || rng.u64(..)))
                 .collect();
             for (node, &value) in simulation.pins {
                 words[node.index()] = in_all_lanes(value);
@@ -256,19 +256,4 @@ impl<'a> Updater<'a> {
         }
         self.changes.clear();
     }
-}
-
-/// A word in which each bit is 1 with the given probability.
-fn random_word(rng: &mut Rng, probability: f64) -> u64 {
-    if probability == 0.0 || probability == 1.0 {
-        return in_all_lanes(probability == 1.0);
-    }
-    if probability == 0.5 {
-        return rng.u64(..);
-    }
-    let mut word = 0;
-    for _ in 0..LANES {
-        word = (word << 1) | u64::from(rng.f64() < probability);
-    }
-    word
 }

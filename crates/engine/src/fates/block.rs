@@ -3,8 +3,7 @@
 use rand::Rng;
 
 use super::batches::Random;
-
-pub const LANES: usize = u64::BITS as usize;
+use crate::dynamics::lanes::{LANES, random_word};
 
 #[derive(Clone)]
 pub struct Block {
@@ -25,7 +24,9 @@ impl Block {
     pub fn random_starts(runs: usize, start: &[f64], random: &mut Random) -> Vec<Self> {
         let mut blocks = Vec::new();
         for first in (0..runs).step_by(LANES) {
-            let words = start.iter().map(|&chance| random_word(chance, random));
+            let words = start
+                .iter()
+                .map(|&chance| random_word(chance, || random.next_u64()));
             blocks.push(Self {
                 words: words.collect(),
                 used: u64::MAX >> (LANES - (runs - first).min(LANES)),
@@ -56,24 +57,4 @@ pub fn lanes_in(mut word: u64) -> impl Iterator<Item = u32> {
         word &= word.checked_sub(1)?;
         Some(lane)
     })
-}
-
-/// Each bit is 1 with the given probability. Every lane compares a random number with it, digit by
-/// binary digit, and half of the undecided lanes are decided at each.
-fn random_word(mut probability: f64, random: &mut Random) -> u64 {
-    if probability >= 1.0 {
-        return u64::MAX;
-    }
-    let mut word = 0;
-    let mut undecided = u64::MAX;
-    while undecided != 0 && probability > 0.0 {
-        let differs = undecided & random.next_u64();
-        probability *= 2.0;
-        if probability >= 1.0 {
-            probability -= 1.0;
-            word |= differs;
-        }
-        undecided &= !differs;
-    }
-    word
 }

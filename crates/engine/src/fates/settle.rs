@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::batches::{Random, TURNS_PER_UNIT};
-use super::block::{Block, LANES, lanes_in};
+use super::block::{Block, lanes_in};
 use super::cell::Cell;
 use super::outlook::{Possible, final_values, relevant_nodes, trap_spaces};
 use super::process::Part;
@@ -20,6 +20,7 @@ use super::region::{Region, Regions};
 use super::tables::Tables;
 use super::tally::{Pattern, Tally};
 use crate::budget::{Budget, Interrupted};
+use crate::dynamics::lanes::LANES;
 use crate::network::{NodeId, PartialState, State};
 
 /// A proof takes about as long as this many turns for each node, so it waits until runs have spent

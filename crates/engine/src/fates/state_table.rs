@@ -7,10 +7,11 @@ use rand::RngExt;
 use rand_distr::Exp1;
 
 use super::batches::{Random, TURNS_PER_UNIT};
-use super::block::{Block, LANES, lanes_in};
+use super::block::{Block, lanes_in};
 use super::process::Part;
 use super::queue::{below, common_rate};
 use crate::budget::{Budget, Interrupted};
+use crate::dynamics::lanes::LANES;
 
 /// A state, or a set of nodes, with a bit for each node.
 type Bits = u16;

@@ -21,6 +21,8 @@ const RULE_IS_UNKNOWN: Row = [1, 0, 1, 0];
 /// A rule with more regulators gets no table. Its node is queued whenever a regulator flips, and
 /// the rule is evaluated only when the node's turn comes.
 const MAX_TABLE_REGULATORS: usize = 12;
+/// Nor does any rule once the tables have so many rows, which take 16 MB.
+const MAX_ROWS: usize = 1 << 22;
 /// Targets come in groups of this size, since a loop of varying length is mispredicted.
 pub const GROUP: usize = 4;
 
@@ -56,11 +58,13 @@ impl Tables {
         // The padding nodes share the first row, which never queues them.
         let mut rows: Vec<Row> = vec![[0; 4]];
         let mut first_places = vec![0; size + GROUP];
+        let mut have_tables = Vec::with_capacity(size);
         let mut targets: Vec<Vec<Target>> = vec![Vec::new(); size];
         for node in network.nodes() {
             let rule = network.rule(node);
             let arity = rule.regulators.len();
-            let has_table = arity <= MAX_TABLE_REGULATORS;
+            let has_table = arity <= MAX_TABLE_REGULATORS && rows.len() < MAX_ROWS;
+            have_tables.push(has_table);
             let row_count = if has_table { 1 << arity } else { 1 };
             // A table starts at a multiple of its length, so that bits can be flipped in a place.
             let first_row = rows.len().next_multiple_of(row_count);
@@ -94,13 +98,13 @@ impl Tables {
             rules: network.rules().to_vec(),
             rates: rates.to_vec(),
         };
-        for targets in targets {
-            tables.add_node(targets);
+        for (targets, has_table) in targets.into_iter().zip(have_tables) {
+            tables.add_node(targets, has_table);
         }
         tables
     }
 
-    fn add_node(&mut self, mut targets: Vec<Target>) {
+    fn add_node(&mut self, mut targets: Vec<Target>, has_table: bool) {
         let regulator = self.nodes.len();
         for &target in &targets {
             self.edges.push((regulator as u32, target));
@@ -115,7 +119,7 @@ impl Tables {
         self.nodes.push(Node {
             targets: groups[0],
             more_targets: first..self.more_targets.len() as u32,
-            has_table: self.rules[regulator].regulators.len() <= MAX_TABLE_REGULATORS,
+            has_table,
         });
     }
 }
