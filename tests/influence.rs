@@ -72,6 +72,19 @@ fn comparing_shows_where_the_estimate_is_wrong() {
 }
 
 #[test]
+fn the_estimate_comes_with_simulated_runs_unasked() {
+    let folder = Folder::with("A, In\nB, !In\nC, A & B\nD, 1\n");
+    let csv = folder.run("entropy model.bnet --csv").stdout;
+    let lines: Vec<&str> = csv.lines().collect();
+    assert_eq!(lines[0], "node,estimate,entropy,simulated,forced");
+    assert!(
+        lines[3].starts_with("C,0.25,0.81") && lines[3].ends_with(",0,"),
+        "{csv}"
+    );
+    assert_eq!(lines[4], "D,1,0,1,1");
+}
+
+#[test]
 fn a_probability_that_only_rounds_to_one_is_not_shown_as_one() {
     let folder = Folder::with("A, A | B\nB, A | B\n");
     let text = folder.run("entropy model.bnet").stdout;

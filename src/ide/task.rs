@@ -79,6 +79,7 @@ pub enum InfluenceTask {
     ShowInfluence,
     /// From the `initial` line of this name, or else from the default start.
     Fates(Option<String>),
+    ScreenKnockOuts(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ mod client;
 mod common;
 mod editing;
 mod exchange;
+mod fates;
 mod fixtures;
 mod linked_files;
 mod pages;

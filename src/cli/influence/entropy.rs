@@ -6,6 +6,7 @@ use bnet_api::influence::EntropyQuestion;
 
 use super::flags::{MeanFieldFlags, between};
 use crate::cli::console::{Console, Timeout};
+use crate::cli::dynamics::flags::{Form, FormFlag};
 use crate::cli::exchange::plot::{Plot, svg_path};
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
@@ -30,10 +31,13 @@ pub struct Entropy {
     timeout: Timeout,
     #[command(flatten)]
     mean_field: MeanFieldFlags,
+    #[command(flatten)]
+    form: FormFlag,
 }
 
 impl Entropy {
     pub fn run(self, console: &mut Console) -> CommandResult {
+        let form = self.form.form(console)?;
         self.plot.plan(console)?;
         console.plan_output(self.heat_map.as_deref())?;
         let model = self.model.open(console)?;
@@ -47,6 +51,9 @@ impl Entropy {
         self.plot.save(console, || answer.value.picture());
         if let Some(path) = &self.heat_map {
             console.save(path, answer.value.heat_map());
+        }
+        if form == Form::Csv {
+            return console.csv(&answer, &answer.value.csv());
         }
         console.answer(&answer, || answer.value.page())
     }

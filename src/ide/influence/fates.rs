@@ -8,7 +8,7 @@ use bnet_model::project::Project;
 
 use crate::ide::insight::{Hint, Insight, Lens};
 use crate::ide::page::EditorPage;
-use crate::ide::task::{InfluenceTask, Outcome, Task};
+use crate::ide::task::{InfluenceTask, Outcome, RowOfPage, Task};
 
 /// Each node's forced value or simulated probability, after its rule and in its hover.
 pub fn probabilities(project: &Arc<Project>, budget: &Budget) -> Insight {
@@ -60,5 +60,25 @@ pub(super) fn fates_page(
     page.lines(answer.caveats.iter().map(Caveat::sentence).collect());
     let mut page = EditorPage::from(page);
     page.picture("Fates", answer.value.bars());
+    Ok(page.into())
+}
+
+/// The knock-outs that change a node, each with a button that pins it.
+pub(super) fn screen_page(model: &Model, name: &str, budget: &Budget) -> Result<Outcome, Error> {
+    let screen = model.screen_knock_outs(name, budget)?;
+    let mut page = EditorPage::from(screen.page);
+    if !model.project().pins.is_empty() {
+        page.button("Unpin all", Task::Influence(InfluenceTask::UnpinAll));
+    }
+    for (table, nodes) in screen.rows.into_iter().enumerate() {
+        for (index, node) in nodes.into_iter().enumerate() {
+            // The first row is the baseline.
+            let row = RowOfPage {
+                table,
+                row: index + 1,
+            };
+            page.row_button(row, "Pin", Task::Influence(InfluenceTask::Pin(node, false)));
+        }
+    }
     Ok(page.into())
 }

@@ -7,7 +7,7 @@ use bnet_api::{Budget, Error, Model};
 use bnet_model::project::Project;
 use bnet_model::syntax::Directive;
 
-use super::fates::fates_page;
+use super::fates::{fates_page, screen_page};
 use crate::ide::task::{Choice, Cursor, InfluenceTask, Offer, Outcome, Task};
 
 pub fn offers(cursor: &Cursor) -> Vec<Offer> {
@@ -57,6 +57,9 @@ pub fn offers(cursor: &Cursor) -> Vec<Offer> {
         }
         if pinned.is_some() {
             offer(&format!("Unpin {name}"), InfluenceTask::Unpin(name.into()));
+        } else if !project.network.is_input(node) {
+            let screen = InfluenceTask::ScreenKnockOuts(name.into());
+            offer(&format!("Screen knock-outs for {name}"), screen);
         }
     }
 
@@ -114,6 +117,7 @@ impl InfluenceTask {
                 return Ok(answer.explanation(name).into());
             }
             Self::Fates(start) => return fates_page(model, start.as_deref(), budget),
+            Self::ScreenKnockOuts(name) => return screen_page(model, name, budget),
             Self::ShowInfluence => {
                 let answer = model.rank(&RankQuestion::default(), budget)?;
                 return Ok(answer.entropy_page().into());

@@ -64,7 +64,7 @@ fn hints_give_forced_values_or_the_simulated_long_run() {
     assert_eq!(
         hints("A, A\nC, B\n#@ A -> B\n#@ initial others=1\n"),
         [
-            "p >0.99 (async long run)",
+            "stays as it starts, p 1",
             "p >0.99 (async long run; B uncalibrated)"
         ]
     );
@@ -81,7 +81,7 @@ fn hints_follow_the_start_and_the_rates() {
 #[test]
 fn without_time_for_runs_only_forced_nodes_have_hints() {
     let spent = Budget::unlimited().within(std::time::Duration::ZERO);
-    let hints = probabilities(&project("A, 1\nB, B\n"), &spent).hints;
+    let hints = probabilities(&project("A, 1\nB, !B\n"), &spent).hints;
     assert!(matches!(&hints[..], [only] if only.label == "forced to 1"));
 }
 
@@ -103,6 +103,33 @@ fn each_start_has_a_lens_with_its_fates() {
     assert_eq!((lenses[0].line, lenses[1].line), (6, 7));
     assert_eq!(lenses[0].title, "Fates: A 100% (async long run; 1024 runs)");
     assert!(lenses[1].title.ends_with("% (async long run; ±1.6%)"));
+}
+
+#[test]
+fn each_button_of_a_screen_pins_the_knock_out_of_its_row() {
+    let model = "Up, Up\nDown, Down\nIdle, Idle\nX, Up & !Down\n";
+    let Outcome::Page {
+        markdown, buttons, ..
+    } = outcome(model, 3, "X", "Screen knock-outs for X")
+    else {
+        panic!("no page")
+    };
+    let tables: Vec<&str> = markdown
+        .split("\n\n")
+        .filter(|block| block.starts_with('|'))
+        .collect();
+    let mut pinned = Vec::new();
+    for button in buttons {
+        let Task::Influence(InfluenceTask::Pin(node, false)) = button.task else {
+            panic!("no knock-out")
+        };
+        let place = button.row.unwrap();
+        // A table starts with its header and a rule.
+        let row = tables[place.table].lines().nth(place.row + 2).unwrap();
+        assert!(row.contains(&format!("| {node}=0 |")), "{row}");
+        pinned.push((place.table, node));
+    }
+    assert_eq!(pinned, [(0, "Down".to_owned()), (1, "Up".to_owned())]);
 }
 
 #[test]

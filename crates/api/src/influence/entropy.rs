@@ -64,6 +64,24 @@ impl Entropy {
         page
     }
 
+    /// A row for each node, at the last step. `forced` is empty for a node that is not.
+    pub fn csv(&self) -> String {
+        let (network, estimate) = (self.estimated.model.network(), &self.estimated.estimate);
+        let mut csv = String::from("node,estimate,entropy,simulated,forced\n");
+        for node in network.nodes() {
+            let forced = estimate.forced[node.index()];
+            csv += &format!(
+                "{},{},{},{},{}\n",
+                network.name(node),
+                estimate.probability(node),
+                estimate.node_entropy(node),
+                last_share(&self.runs, node),
+                forced.map_or(String::new(), |forced| u8::from(forced.value).to_string())
+            );
+        }
+        csv
+    }
+
     /// The network's entropy over time, as SVG.
     pub fn picture(&self) -> String {
         let mut lines = vec![("entropy (bits)", &*self.estimated.estimate.trajectory)];

@@ -1,6 +1,9 @@
 //! Each node's probability of being on, as hints, colours and the report show it.
 //!
-//! It is exact for a node that is pinned or forced, and simulated in continuous time for any other.
+//! It is exact for a node that is pinned or forced and for an input, and simulated in continuous
+//! time for any other.
+
+use std::collections::HashMap;
 
 use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
@@ -27,6 +30,8 @@ pub struct Probabilities {
     pub pins: Pins,
     /// The pins, and in the long run the values that they and the rules force.
     certain: PartialState,
+    /// An input keeps its start, and so its probability of starting on.
+    inputs: HashMap<NodeId, f64>,
     /// `None` if time ran out before any run was done.
     simulated: Option<NodeChances>,
 }
@@ -46,7 +51,15 @@ impl Model {
             Some(_) => 0,
             None => usize::MAX,
         };
+        let start = self.start(&question.start, &setup.pins)?;
+        let mut inputs = HashMap::new();
+        for node in self.network().nodes() {
+            if self.network().is_input(node) {
+                inputs.insert(node, start.probabilities[node.index()]);
+            }
+        }
         let mut probabilities = Probabilities {
+            inputs,
             certain: self.network().percolate(&setup.pins, rounds).values,
             pins: setup.pins,
             simulated: None,
@@ -80,12 +93,17 @@ impl Probabilities {
         if let Some(value) = self.certain[node.index()] {
             return Some(f64::from(value));
         }
+        if let Some(&probability) = self.inputs.get(&node) {
+            return Some(probability);
+        }
         Some(self.simulated.as_ref()?.chances[node.index()].mean)
     }
 
-    /// `pinned to 1` or `forced to 0`.
+    /// What is known without runs: `pinned to 1`, `forced to 0` or `stays as it starts, p 0.5`.
     pub(crate) fn certainty(&self, node: NodeId) -> Option<String> {
-        let value = u8::from(self.certain[node.index()]?);
+        let Some(value) = self.certain[node.index()].map(u8::from) else {
+            return Some(format!("stays as it starts, p {}", self.inputs.get(&node)?));
+        };
         if self.pins.contains_key(&node) {
             return Some(format!("pinned to {value}"));
         }
