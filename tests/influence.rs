@@ -208,7 +208,8 @@ fn out_of_time_gives_a_working_set_that_is_not_called_minimum() {
 #[test]
 fn rankings_respect_values_sizes_and_readouts() {
     let folder = Folder::with(GATE);
-    let knock_outs = folder.json("rank model.bnet --value 0 --readout Out=1 --plot rank.svg");
+    let knock_outs = folder
+        .json("rank model.bnet --value 0 --readout Out=1 --method mean-field --plot rank.svg");
     assert_eq!(
         (&knock_outs["tried"], &knock_outs["sets"][0]["pins"]),
         (&json!(4), &json!({"Drug": 0}))

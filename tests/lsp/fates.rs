@@ -44,7 +44,7 @@ fn the_lens_of_a_start_opens_its_fates() {
         text.starts_with("# Fates in the long run, from `bare`"),
         "{text}"
     );
-    assert!(text.contains("| Death | 1.0000"), "{text}");
+    assert!(text.contains("| Death | 1 |"), "{text}");
     assert_eq!(items(&page["pictures"]).len(), 1);
 }
 

@@ -31,7 +31,7 @@ t.test('the lens of a start shows its fates, and opens their table', function()
   t.eventually(lenses, 'Fates: all off 100%%')
   vim.fn.cursor(5, 1)
   vim.lsp.codelens.run()
-  t.eventually(current_text, '^# Fates in the long run.*all off +| 1%.0000')
+  t.eventually(current_text, '^# Fates in the long run.*all off +| 1 ')
   vim.cmd.close()
 end)
 
