@@ -151,7 +151,7 @@ pub(super) fn simplified_fit(
         simple_functions.push(simple.unwrap_or_else(|| function.clone()));
     }
     let simple_fit = encoding.fit(solution, simple_functions);
-    if encoding.has_looped_readouts() {
+    if encoding.may_have_loops() {
         // Where a loop comes to rest can depend on rows that no state of the solution reads.
         let plain_fit = encoding.fit(solution, functions.clone());
         if plain_fit.cost.penalty < simple_fit.cost.penalty {

@@ -142,6 +142,11 @@ impl Encoding<'_> {
         self.resting.looped_readouts = readouts;
     }
 
+    /// Whether a network that is fitted to steady states may have a loop upstream of a readout.
+    pub fn may_have_loops(&self) -> bool {
+        self.resting.may_have_loops
+    }
+
     /// Whether some readouts are tied to the rules only as solutions get them wrong.
     pub fn has_looped_readouts(&self) -> bool {
         !self.resting.looped_readouts.is_empty()

@@ -11,6 +11,7 @@ mod candidate;
 mod checks;
 mod feedback;
 mod fixed_point_checks;
+mod listed_penalties;
 mod long_run_checks;
 mod pairs;
 mod paths;

@@ -25,7 +25,9 @@ pub(super) struct RestingStates {
     pub matches: Vec<Lit>,
     /// By node, whether rows of its rule that no state reads can still matter, through a loop.
     pub affects_loops: Vec<bool>,
-    /// The readouts that loops can feed.
+    /// Whether a fitted network may have a loop upstream of a readout.
+    pub may_have_loops: bool,
+    /// The readouts that loops can feed, unless all penalties are listed.
     pub looped_readouts: Vec<NodeId>,
     /// Those, and all nodes upstream of them.
     pub looped_region: Vec<NodeId>,
@@ -95,6 +97,11 @@ impl Encoding<'_> {
             if wiring.possible.is_loop(component) {
                 self.forbid_new_loops(component, &wiring)?;
             }
+        }
+
+        self.resting.may_have_loops = is_looped.contains(&true);
+        if self.resting.may_have_loops && self.add_listed_penalties(&wiring)? {
+            return Ok(());
         }
 
         let all_clamps: Vec<Pins> = problem.conditions.iter().map(|it| it.clamps()).collect();
