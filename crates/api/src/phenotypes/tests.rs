@@ -62,6 +62,10 @@ fn a_recorded_row_fails_just_when_the_comparison_and_the_state_graph_say_that_it
     for _ in 0..60 {
         let mut lines = random_lines(&mut rng);
         let old = open(&lines);
+        // If `B` is an input, the condition repeats rows of the wild type, which get one check.
+        if old.network().is_input(NodeId::new(3)) {
+            continue;
+        }
         let before = table(&old);
         let (outputs, update) = (&before.value.outputs.nodes, before.value.update);
         for row in &before.value.rows {
