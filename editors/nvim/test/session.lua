@@ -313,6 +313,54 @@ t.test('a rename in a remote buffer leaves the local files alone', function()
   assert(not vim.inspect(answer.result):find('file://'), vim.inspect(answer))
 end)
 
+---@type string[]
+local notices = {}
+
+---@return string
+local function told()
+  return table.concat(notices, '\n')
+end
+
+t.test(':Bnet starts a model from a file that is not open, and tells the loss', function()
+  vim.lsp.handlers['window/showMessage'] = function(_, params)
+    table.insert(notices, params.message)
+  end
+  vim.fn.writefile({ '1: A *= A', '2: B *= not A' }, 'ranked rules.txt')
+  vim.cmd('Bnet start ranked rules.txt')
+  t.eventually(text, '\nB, !A\n')
+  t.eventually(told, 'Wrote ranked rules.bnet. [^\n]*ranks')
+end)
+
+t.test("another tool's model has diagnostics, and an action that starts a model", function()
+  vim.fn.writefile({ 'A -> A', '$A: (A' }, 'other.aeon')
+  vim.cmd('silent edit other.aeon')
+  t.eventually(diagnostics, '^ERROR')
+  go_to('(')
+  press('x')
+  answers = { '^Start a model' }
+  press('gra')
+  t.eventually(text, 'targets, factors\nA, A')
+end)
+
+t.test(':Bnet exports the model and opens its report', function()
+  t.eventually(lenses, '2 stable states')
+  answers = { '^sbml' }
+  vim.cmd('Bnet export')
+  t.eventually(told, 'Wrote other.sbml')
+  vim.cmd('Bnet export graphml')
+  t.eventually(told, 'Wrote other.graphml')
+  local opened = ''
+  ---@diagnostic disable-next-line: duplicate-set-field
+  vim.ui.open = function(path)
+    opened = path
+  end
+  vim.cmd('Bnet report')
+  t.eventually(function()
+    return opened
+  end, 'other%.html$')
+  t.equal(vim.fn.getcompletion('Bnet rep', 'cmdline'), { 'repair', 'report' })
+end)
+
 t.test('a buffer without a name is left alone', function()
   vim.cmd('enew | setfiletype bnet')
   assert(not vim.wait(300, function()
