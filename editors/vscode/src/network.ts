@@ -64,10 +64,10 @@ export class NetworkView implements vscode.Disposable {
     this.timer = setTimeout(() => void this.draw(), DELAY_MS);
   }
 
+  /** The panel stays open, so that VS Code restores it with the window. */
   dispose(): void {
     clearTimeout(this.timer);
     this.subscriptions.dispose();
-    this.panel?.dispose();
   }
 
   private follow(editor: vscode.TextEditor | undefined): void {

@@ -19,6 +19,8 @@ const SETTINGS = {
   "workbench.layoutControl.enabled": false,
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
   "window.commandCenter": false,
+  // The address names a file to open, which would otherwise take the place of the restored editors.
+  "window.restoreWindows": "preserve",
   "chat.disableAIFeatures": true,
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
