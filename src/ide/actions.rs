@@ -7,7 +7,7 @@ use bnet_model::text::Diagnostic;
 
 use super::errors::first_error;
 use super::navigation::name_at;
-use super::task::{Cursor, Offer, Outcome, Task};
+use super::task::{Cursor, DynamicsTask, Offer, Outcome, Task};
 use super::{calibration, dynamics, exchange, influence, simplify};
 
 /// What can be done at an offset, given the diagnostics on its line. This must be quick: clients
@@ -51,6 +51,11 @@ pub fn cursor_at<'a>(
 }
 
 impl Task {
+    /// Whether it reads the model's saved file or its last commit.
+    pub fn reads_earlier_version(&self) -> bool {
+        matches!(self, Task::Dynamics(DynamicsTask::CompareBehaviour(_)))
+    }
+
     /// When the budget ends, the outcome is the best so far, or a refusal.
     pub fn run(&self, document: &Document, budget: &Budget) -> Outcome {
         if let (Task::Exchange(task), Document::Sif(..)) = (self, document) {

@@ -1,5 +1,6 @@
 //! An earlier version of an open model, to compare it with.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -44,6 +45,18 @@ impl Earlier {
         }
         Ok(Model::new(earlier.into()))
     }
+}
+
+/// A number that changes when a model is saved or committed with another text.
+pub fn fingerprint(model: &Path) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for source in [Disk.read(model), CommittedFiles.read(model)]
+        .into_iter()
+        .flatten()
+    {
+        source.text.hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 /// Files as the last commit of their git repository has them.

@@ -3,6 +3,7 @@
 use bnet_model::formats::exchange::Format;
 use serde::{Deserialize, Serialize};
 
+use super::earlier::Earlier;
 use super::task::{CalibrationTask, Cursor, DynamicsTask, ExchangeTask, Task};
 
 /// Clients send these names, which `docs/editors.md` lists.
@@ -10,6 +11,10 @@ use super::task::{CalibrationTask, Cursor, DynamicsTask, ExchangeTask, Task};
 #[serde(rename_all = "kebab-case")]
 pub enum NamedAction {
     Attractors,
+    Phenotypes,
+    RecordPhenotypes,
+    Compare,
+    CompareSaved,
     Calibrate,
     Repair,
     Export,
@@ -35,6 +40,16 @@ impl NamedAction {
                 "Show stable states and cycles",
                 Task::Dynamics(DynamicsTask::ShowAttractors),
             ),
+            Self::Phenotypes => only(
+                "Show phenotypes",
+                Task::Dynamics(DynamicsTask::ShowPhenotypes),
+            ),
+            Self::RecordPhenotypes => only(
+                "Record phenotypes",
+                Task::Dynamics(DynamicsTask::RecordPhenotypes),
+            ),
+            Self::Compare => comparison(None),
+            Self::CompareSaved => comparison(Some(Earlier::SavedFile)),
             Self::Calibrate => only(
                 "Calibrate all",
                 Task::Calibration(CalibrationTask::Uncalibrated),
@@ -52,6 +67,13 @@ fn only(title: &'static str, task: Task) -> Menu {
         title,
         entries: vec![Entry { name, task }],
     }
+}
+
+fn comparison(earlier: Option<Earlier>) -> Menu {
+    only(
+        "Compare behaviour",
+        Task::Dynamics(DynamicsTask::CompareBehaviour(earlier)),
+    )
 }
 
 fn export_menu() -> Menu {

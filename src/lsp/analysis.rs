@@ -163,6 +163,7 @@ impl Server {
             if revisions.iter().any(|revision| revision.names_files()) {
                 self.follow_files().await;
             }
+            self.follow_earlier_versions().await;
         }
     }
 }

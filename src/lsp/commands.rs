@@ -20,6 +20,8 @@ use crate::ide::task::{Choice, Outcome};
 const OFFER_OUT_OF_DATE: &str = "This is out of date: the model has changed since.";
 const CHANGED_MEANWHILE: &str =
     "The model changed in the meantime, so nothing was applied. Run the action again.";
+const NOTHING_TO_COMPARE: &str =
+    "This model is no file on this machine, so it has no earlier version.";
 const APPLY_AFTER_CANCEL: &str = "Cancelled. Apply the best found so far?";
 
 impl Server {
@@ -66,6 +68,15 @@ impl Server {
             self.refuse_old_offer(&run.uri).await;
             return Ok(());
         };
+        let mut earlier_versions = None;
+        if run.task.reads_earlier_version() {
+            // The path of a remote buffer may also be that of some file on this machine.
+            if revision.file.is_none() {
+                self.warn(NOTHING_TO_COMPARE).await;
+                return Ok(());
+            }
+            earlier_versions = self.fingerprint_of_earlier(&revision).await;
+        }
         let budget = revision.budget.within(self.time_limits().action());
         let _guard = CancelOnDrop(budget.clone());
         let reporting = self.with_progress(budget.clone(), &run.title, token);
@@ -102,7 +113,8 @@ impl Server {
                 pictures,
             } => {
                 let content = page_content(&revision, markdown, buttons, pictures);
-                self.show_page(&run.uri, run.task, title, content).await;
+                self.show_page(&run.uri, run.task, title, content, earlier_versions)
+                    .await;
             }
             Outcome::NewFile { .. } if budget.is_cancelled() => {}
             Outcome::NewFile { .. } if revision.file.is_none() => self.warn(SAVE_FIRST).await,

@@ -20,6 +20,8 @@ pub struct Page {
     pub content: PageContent,
     /// The reason that the client now shows in the banner, if the page is out of date.
     pub out_of_date: Option<String>,
+    /// For a comparison, the fingerprint of the earlier versions that it was made from.
+    pub earlier_versions: Option<u64>,
     /// The budget of the latest update, which is cancelled if the page is closed.
     pub update: Budget,
 }

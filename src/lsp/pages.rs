@@ -10,6 +10,7 @@ use super::open_pages::Page;
 use super::protocol::{PageButton, PageClosed, PageContent, RunTask, ShowPage, UpdatePage};
 use super::revision::Revision;
 use super::server::Server;
+use crate::ide::earlier::fingerprint;
 use crate::ide::task::{Button, Outcome, Picture, Task};
 use bnet_engine::budget::Budget;
 
@@ -23,7 +24,14 @@ const MODEL_CLOSED: &str = "The model was closed. Open it to bring this page up 
 
 impl Server {
     /// Opens the page that `task` has made from the current revision of `document`.
-    pub async fn show_page(&self, document: &Uri, task: Task, title: String, content: PageContent) {
+    pub async fn show_page(
+        &self,
+        document: &Uri,
+        task: Task,
+        title: String,
+        content: PageContent,
+        earlier_versions: Option<u64>,
+    ) {
         if !self.abilities().shows_pages {
             return self.inform(&title).await;
         }
@@ -32,6 +40,7 @@ impl Server {
             task,
             content: content.clone(),
             out_of_date: None,
+            earlier_versions,
             update: Budget::unlimited(),
         };
         let mut shown = ShowPage {
@@ -59,13 +68,45 @@ impl Server {
             if page.document != revision.uri {
                 continue;
             }
-            page.update = revision.budget.child();
-            tokio::spawn(self.clone().update_page(
-                id.clone(),
-                page.task.clone(),
-                revision.clone(),
-                page.update.clone(),
-            ));
+            self.start_update(id, page, revision.clone());
+        }
+    }
+
+    fn start_update(&self, id: &str, page: &mut Page, revision: Arc<Revision>) {
+        page.update.cancel();
+        page.update = revision.budget.child();
+        tokio::spawn(self.clone().update_page(
+            id.to_owned(),
+            page.task.clone(),
+            revision,
+            page.update.clone(),
+        ));
+    }
+
+    pub async fn fingerprint_of_earlier(&self, revision: &Revision) -> Option<u64> {
+        let path = revision.source.path.clone();
+        self.off_thread(move |_| fingerprint(&path)).await.ok()
+    }
+
+    /// Updates the comparisons whose model has been saved or committed. No client tells of a commit.
+    pub async fn follow_earlier_versions(&self) {
+        let mut comparisons = Vec::new();
+        for (id, page) in self.pages.lock().iter() {
+            if page.earlier_versions.is_some()
+                && let Some(revision) = self.workspace.revision(&page.document)
+            {
+                comparisons.push((id.clone(), revision));
+            }
+        }
+        for (id, revision) in comparisons {
+            let now = self.fingerprint_of_earlier(&revision).await;
+            if let Some(page) = self.pages.lock().get_mut(&id)
+                && page.earlier_versions != now
+                && !revision.is_replaced()
+            {
+                page.earlier_versions = now;
+                self.start_update(&id, page, revision);
+            }
         }
     }
 

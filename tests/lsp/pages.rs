@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, items};
+use crate::client::{Client, items, usual_capabilities};
 use crate::common::Folder;
 
 const FITTED: &str = "targets, factors\nS, S\nX, S\n#@ data \"d.csv\"\n\
@@ -72,4 +72,60 @@ fn a_page_that_cannot_be_updated_says_that_it_is_a_snapshot() {
     let page = open_fit_page(&mut client, &model);
     let text = page["markdown"].as_str().unwrap();
     assert!(text.starts_with("> **Snapshot.**"), "{text}");
+}
+
+const GATE: &str = "targets, factors\nA, A\nB, A\n#@ outputs B\n";
+
+fn client_with_pages(folder: &Folder) -> Client {
+    let mut capabilities = usual_capabilities();
+    capabilities["experimental"] = json!({"bnet": {"show": true, "page": true}});
+    Client::start_with(&folder.path(""), capabilities)
+}
+
+fn ask(client: &mut Client, model: &str, action: &str) {
+    let ask = json!({"uri": model, "action": action});
+    client.run(&json!({"command": "bnet.ask", "arguments": [ask]}));
+}
+
+#[test]
+fn a_button_works_only_on_the_text_that_its_page_was_made_from() {
+    let folder = Folder::with(GATE);
+    let mut client = client_with_pages(&folder);
+    let model = client.open_file("model.bnet");
+    ask(&mut client, &model, "phenotypes");
+    let old_page = client.next("bnet/show");
+
+    client.replace(&model, "B, A", "B, !A");
+    assert_eq!(
+        client.next("bnet/page")["buttons"][0]["command"],
+        Value::Null
+    );
+    client.run(&old_page["buttons"][0]);
+    assert!(client.next_shown().contains("out of date"));
+    assert!(!client.text(&model).contains("expect"));
+
+    let new_page = client.next("bnet/page");
+    client.run(&new_page["buttons"][0]);
+    assert!(
+        client
+            .text(&model)
+            .contains("#@ expect phenotypes (B=1) when A=0")
+    );
+}
+
+#[test]
+fn a_comparison_follows_the_saved_file_of_a_local_model() {
+    let folder = Folder::with(GATE);
+    let mut client = client_with_pages(&folder);
+    let model = client.open_file("model.bnet");
+    ask(&mut client, &model, "compare-saved");
+    let page = client.next("bnet/show");
+    folder.write("model.bnet", GATE.replace("B, A", "B, !A"));
+    assert!(next_text(&mut client, &page).contains("Updating"));
+    assert_ne!(next_text(&mut client, &page), page["markdown"]);
+
+    let remote = model.replacen("file://", "scp://elsewhere", 1);
+    client.open(&remote, GATE);
+    ask(&mut client, &remote, "compare-saved");
+    assert!(client.next_shown().contains("no earlier version"));
 }
