@@ -1,5 +1,6 @@
 //! Files in and out: starting a model from another file, exporting one, and its report.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bnet_api::convert::ConvertQuestion;
@@ -47,6 +48,7 @@ fn model_file(answer: Answer<NewModel>) -> NewFile {
     NewFile {
         path: answer.value.path,
         text: answer.value.text,
+        companion: None,
         purpose: Purpose::Model,
         losses: answer.value.losses,
     }
@@ -56,7 +58,17 @@ fn export(model: &Model, format: &str) -> Result<NewFile, Error> {
     let Some(format) = Format::named(format) else {
         return Err(Error::usage(format!("There is no format `{format}`.")));
     };
-    let path = model.project().source.path.with_extension(format.name());
+    let mut path = model
+        .project()
+        .source
+        .path
+        .with_extension(format.extension());
+    // A format with two files replaces neither, since users edit the second one.
+    if format.companion(&path).is_some() {
+        path = first_free_path(&path, |path| {
+            !path.exists() && !format.companion(path).is_some_and(|second| second.exists())
+        });
+    }
     let question = ConvertQuestion {
         to: Some(format),
         output: Some(path.clone()),
@@ -65,9 +77,23 @@ fn export(model: &Model, format: &str) -> Result<NewFile, Error> {
     Ok(NewFile {
         path,
         text: conversion.text,
+        companion: conversion.companion,
         purpose: Purpose::Export,
         losses: conversion.losses,
     })
+}
+
+/// The first of `model.bnet`, `model-2.bnet`, `model-3.bnet` and so on that is free.
+pub fn first_free_path(wanted: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
+    let stem = wanted.file_stem().unwrap_or_default().display();
+    let extension = wanted.extension().unwrap_or_default().display();
+    let mut path = wanted.to_owned();
+    let mut number = 1;
+    while !is_free(&path) {
+        number += 1;
+        path.set_file_name(format!("{stem}-{number}.{extension}"));
+    }
+    path
 }
 
 fn report(model: &Model, budget: &Budget) -> Result<NewFile, Error> {
@@ -75,6 +101,7 @@ fn report(model: &Model, budget: &Budget) -> Result<NewFile, Error> {
     Ok(NewFile {
         path: model.project().source.path.with_extension("html"),
         text: answer.value.html,
+        companion: None,
         purpose: Purpose::Report,
         losses: Vec::new(),
     })
@@ -147,7 +174,7 @@ mod tests {
 
     #[test]
     fn default_rules_are_the_second_choice() {
-        assert!(started(1).ends_with("# Full name: NF-kB\nNF_kB, Akt & !PTEN\n"));
+        assert!(started(1).ends_with("# Full name: NF-kB\nNF_kB, Akt | !PTEN\n"));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use bnet_model::formats::exchange::Format;
 use serde::{Deserialize, Serialize};
 
 use super::earlier::Earlier;
-use super::task::{CalibrationTask, Cursor, DynamicsTask, ExchangeTask, Task};
+use super::task::{CalibrationTask, Cursor, DynamicsTask, ExchangeTask, InfluenceTask, Task};
 
 /// Clients send these names, which `docs/editors.md` lists.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +13,7 @@ pub enum NamedAction {
     Attractors,
     Phenotypes,
     RecordPhenotypes,
+    Fates,
     Compare,
     CompareSaved,
     Calibrate,
@@ -34,7 +35,7 @@ pub struct Entry {
 }
 
 impl NamedAction {
-    pub fn menu(self, _cursor: &Cursor) -> Menu {
+    pub fn menu(self, cursor: &Cursor) -> Menu {
         match self {
             Self::Attractors => only(
                 "Show stable states and cycles",
@@ -48,6 +49,7 @@ impl NamedAction {
                 "Record phenotypes",
                 Task::Dynamics(DynamicsTask::RecordPhenotypes),
             ),
+            Self::Fates => fates_menu(cursor),
             Self::Compare => comparison(None),
             Self::CompareSaved => comparison(Some(Earlier::SavedFile)),
             Self::Calibrate => only(
@@ -74,6 +76,23 @@ fn comparison(earlier: Option<Earlier>) -> Menu {
         "Compare behaviour",
         Task::Dynamics(DynamicsTask::CompareBehaviour(earlier)),
     )
+}
+
+fn fates_menu(cursor: &Cursor) -> Menu {
+    let mut entries = vec![Entry {
+        name: "the default start".to_owned(),
+        task: Task::Influence(InfluenceTask::Fates(None)),
+    }];
+    for start in &cursor.project.starts {
+        if let Some(name) = start.name.clone() {
+            let task = Task::Influence(InfluenceTask::Fates(Some(name.clone())));
+            entries.push(Entry { name, task });
+        }
+    }
+    Menu {
+        title: "Show fates",
+        entries,
+    }
 }
 
 fn export_menu() -> Menu {

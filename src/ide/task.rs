@@ -3,6 +3,7 @@
 
 use std::path::PathBuf;
 
+use bnet_api::convert::Companion;
 use bnet_api::{Error, Problem};
 use bnet_engine::network::NodeId;
 use bnet_model::project::Project;
@@ -128,6 +129,7 @@ pub struct Choice {
 pub struct NewFile {
     pub path: PathBuf,
     pub text: String,
+    pub companion: Option<Companion>,
     pub purpose: Purpose,
     /// A sentence for each thing that the file does not carry.
     pub losses: Vec<String>,

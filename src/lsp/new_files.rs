@@ -6,9 +6,10 @@ use tower_lsp_server::ls_types::{ShowDocumentParams, Uri};
 
 use super::paths::file_name;
 use super::server::Server;
+use crate::ide::exchange::first_free_path;
 use crate::ide::task::{NewFile, Purpose};
 use bnet_api::report::is_report;
-use bnet_model::output::{Outputs, is_same_file};
+use bnet_model::output::{OutputError, Outputs, is_same_file};
 use bnet_model::project::{Disk, Files};
 
 pub const SAVE_FIRST: &str =
@@ -23,15 +24,10 @@ impl Server {
         let Some(path) = self.choose_path(&new, inputs).await else {
             return;
         };
-        let mut outputs = Outputs::default();
-        let written = outputs
-            .plan(&path)
-            .and_then(|()| outputs.write(&path, new.text.as_bytes()));
-        if let Err(error) = written {
-            return self.warn(&error.to_string()).await;
-        }
-
-        let wrote = format!("Wrote {}.", file_name(&path));
+        let wrote = match write(&path, &new) {
+            Ok(names) => format!("Wrote {}.", names.join(" and ")),
+            Err(error) => return self.warn(&error.to_string()).await,
+        };
         if new.losses.is_empty() {
             self.inform(&wrote).await;
         } else {
@@ -65,25 +61,11 @@ impl Server {
         if replaces {
             return Some(new.path.clone());
         }
-        Some(self.free_path_like(&new.path))
+        Some(first_free_path(&new.path, |path| self.is_free(path)))
     }
 
     fn is_free(&self, path: &Path) -> bool {
         path.symlink_metadata().is_err() && !self.workspace.is_open(path)
-    }
-
-    /// The first of `model-2.bnet`, `model-3.bnet` and so on that is free.
-    fn free_path_like(&self, path: &Path) -> PathBuf {
-        let stem = path.file_stem().unwrap_or_default().display();
-        let extension = path.extension().unwrap_or_default().display();
-        let mut number = 2;
-        loop {
-            let numbered = path.with_file_name(format!("{stem}-{number}.{extension}"));
-            if self.is_free(&numbered) {
-                return numbered;
-            }
-            number += 1;
-        }
     }
 
     /// A model opens in the editor, and a report in a browser.
@@ -101,4 +83,19 @@ impl Server {
             self.client.show_document(params).await.ok();
         }
     }
+}
+
+/// Returns the names of the files.
+fn write(path: &Path, new: &NewFile) -> Result<Vec<String>, OutputError> {
+    let mut outputs = Outputs::default();
+    outputs.plan(path)?;
+    outputs.write(path, new.text.as_bytes())?;
+    let mut names = vec![file_name(path)];
+    if let Some(companion) = &new.companion {
+        // It must have the name that the first file got. Being unplanned, it replaces nothing.
+        let second = path.with_extension(companion.path.extension().unwrap_or_default());
+        outputs.write(&second, companion.text.as_bytes())?;
+        names.push(file_name(&second));
+    }
+    Ok(names)
 }

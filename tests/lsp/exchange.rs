@@ -167,3 +167,34 @@ fn a_node_that_only_the_sif_names_leads_into_the_sif() {
         json!({"line": 1, "character": 0})
     );
 }
+
+#[test]
+fn every_format_on_offer_is_written_and_maboss_keeps_its_two_files_together() {
+    let folder = Folder::with("targets, factors\nA, A\nB, !A\n#@ initial A=1\n");
+    folder.write("model.cfg", "mine");
+    let mut client = Client::start(&folder.path(""));
+    let model = client.open_file("model.bnet");
+    let notice = ask(&mut client, &model, "export", Some("maboss"));
+    assert!(
+        notice.starts_with("Wrote model-2.bnd and model-2.cfg."),
+        "{notice}"
+    );
+    assert_eq!(folder.read("model.cfg"), "mine");
+    start_from(&mut client, &folder, "model-2.bnd");
+    assert!(folder.read("model-2.bnet").contains("#@ initial A=1"));
+
+    let question = "window/showMessageRequest";
+    execute(
+        &mut client,
+        "bnet.ask",
+        json!({"uri": model, "action": "export"}),
+    );
+    let offered = client.next(question);
+    client
+        .answers
+        .insert(question, json!({"title": "Keep both"}));
+    for format in items(&offered["actions"]) {
+        let notice = ask(&mut client, &model, "export", format["title"].as_str());
+        assert!(notice.starts_with("Wrote model"), "{notice}");
+    }
+}

@@ -35,7 +35,7 @@ pub struct Conversion {
 }
 
 /// A second file that belongs beside the output: MaBoSS's `.cfg`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Companion {
     pub path: PathBuf,
     pub text: String,
