@@ -14,6 +14,7 @@ pub enum NamedAction {
     Phenotypes,
     RecordPhenotypes,
     Fates,
+    Screen,
     Compare,
     CompareSaved,
     Calibrate,
@@ -26,6 +27,8 @@ pub enum NamedAction {
 pub struct Menu {
     pub title: &'static str,
     pub entries: Vec<Entry>,
+    /// The name of the entry that the cursor means, which saves the user the choice.
+    pub at_cursor: Option<String>,
 }
 
 pub struct Entry {
@@ -50,6 +53,7 @@ impl NamedAction {
                 Task::Dynamics(DynamicsTask::RecordPhenotypes),
             ),
             Self::Fates => fates_menu(cursor),
+            Self::Screen => screen_menu(cursor),
             Self::Compare => comparison(None),
             Self::CompareSaved => comparison(Some(Earlier::SavedFile)),
             Self::Calibrate => only(
@@ -68,6 +72,7 @@ fn only(title: &'static str, task: Task) -> Menu {
     Menu {
         title,
         entries: vec![Entry { name, task }],
+        at_cursor: None,
     }
 }
 
@@ -92,6 +97,28 @@ fn fates_menu(cursor: &Cursor) -> Menu {
     Menu {
         title: "Show fates",
         entries,
+        at_cursor: None,
+    }
+}
+
+/// Every node, with the outputs first.
+fn screen_menu(cursor: &Cursor) -> Menu {
+    let project = cursor.project;
+    let outputs = project.outputs().nodes;
+    let mut nodes: Vec<_> = project.network.nodes().collect();
+    nodes.sort_by_key(|node| !outputs.contains(node));
+    let mut entries = Vec::new();
+    for node in nodes {
+        let name = project.network.name(node).to_owned();
+        let task = Task::Influence(InfluenceTask::ScreenKnockOuts(name.clone()));
+        entries.push(Entry { name, task });
+    }
+    Menu {
+        title: "Screen knock-outs",
+        entries,
+        at_cursor: cursor
+            .node
+            .map(|node| project.network.name(node).to_owned()),
     }
 }
 
@@ -108,5 +135,6 @@ fn export_menu() -> Menu {
     Menu {
         title: "Export the model",
         entries,
+        at_cursor: None,
     }
 }

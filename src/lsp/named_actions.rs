@@ -42,7 +42,7 @@ impl Server {
 
     async fn choose_entry<'a>(&self, menu: &'a Menu, wanted: Option<&str>) -> Option<&'a Entry> {
         let names: Vec<&str> = menu.entries.iter().map(|entry| &*entry.name).collect();
-        let name = match wanted {
+        let name = match wanted.or(menu.at_cursor.as_deref()) {
             Some(wanted) => wanted,
             None if names.len() == 1 => names[0],
             None if self.abilities().picks => {

@@ -1,6 +1,7 @@
 //! The server, tested over the protocol.
 
 mod actions;
+mod advice;
 mod client;
 #[path = "../common/mod.rs"]
 mod common;

@@ -62,9 +62,9 @@ step("a comparison names the changed rule, and follows a commit", async () => {
   await page.locator("table").first().waitFor(GONE);
 });
 
-step("the lens of a start opens its fates, with their bars", async () => {
+step("the fates come with their bars", async () => {
   await editor.open("growth.bnet");
-  await editor.lens(/^Fates(?!.*date)/).click();
+  await editor.command("bnet: Show Fates");
   await (await editor.webview("figure")).getByRole("img", { name: "Fates" }).waitFor();
 });
 
