@@ -39,4 +39,3 @@ export function step(name: string, body: () => Promise<void>): void {
 export function network(): Promise<FrameLocator> {
   return editor.webview("#pane svg");
 }
-
