@@ -106,6 +106,20 @@ fn each_start_has_a_lens_with_its_fates() {
 }
 
 #[test]
+fn a_lens_counts_fates_whose_names_are_too_long_for_it() {
+    let mut model = "#@ initial In=1\n".to_owned();
+    for index in 0..8 {
+        model += &format!("Output{index}, In\n");
+    }
+    let lenses = fates(&project(&model), &Budget::unlimited()).lenses;
+    assert!(
+        lenses[0]
+            .title
+            .starts_with("Fates: 1 fate, the likeliest 100% (")
+    );
+}
+
+#[test]
 fn each_button_of_a_screen_pins_the_knock_out_of_its_row() {
     let model = "Up, Up\nDown, Down\nIdle, Idle\nX, Up & !Down\n";
     let Outcome::Page {

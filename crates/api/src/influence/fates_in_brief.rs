@@ -1,7 +1,7 @@
 //! The fates from one start in a line, for a lens or the overview of the report.
 
 use bnet_engine::budget::Budget;
-use bnet_model::text::{listed, plural};
+use bnet_model::text::plural;
 
 use super::probabilities::unsettled_text;
 use crate::answer::Answer;
@@ -11,8 +11,8 @@ use crate::fates::{Fate, Fates, FatesQuestion};
 use crate::model::Model;
 
 const FATES_IN_LINE: usize = 3;
-/// The most outputs in the name of a fate.
-const OUTPUTS_IN_NAME: usize = 3;
+/// Longer names would fill the line, and could not be told apart if they were cut.
+const LONGEST_NAME: usize = 48;
 
 impl FatesQuestion {
     /// The long run from the `initial` line of this name, or else from the default start.
@@ -40,13 +40,6 @@ impl Answer<Fates> {
     /// `Apoptosis 62%, Proliferation 38% (async long run; ±1.5%)`, with the largest standard error.
     pub fn in_brief(&self) -> String {
         let model = &self.value.wild_type;
-        let mut parts = Vec::new();
-        for fate in model.fates.iter().take(FATES_IN_LINE) {
-            parts.push(format!("{} {}", short_name(fate), whole_percentage(fate)));
-        }
-        if model.fates.len() > FATES_IN_LINE {
-            parts.push(plural(model.fates.len() - FATES_IN_LINE, "other fate"));
-        }
         let mut remarks = vec![match self.value.time {
             Some(time) => format!("async, time {time}"),
             None => "async long run".to_owned(),
@@ -60,12 +53,24 @@ impl Answer<Fates> {
         }
         remarks.extend(unsettled_text(model.unsettled));
         remarks.extend(self.caveats.iter().filter_map(Caveat::brief));
-        format!("{} ({})", parts.join(", "), remarks.join("; "))
+        format!("{} ({})", likeliest(&model.fates), remarks.join("; "))
     }
 }
 
-fn short_name(fate: &Fate) -> String {
-    listed(fate.name.split(" + "), OUTPUTS_IN_NAME).replace(", ", " + ")
+fn likeliest(fates: &[Fate]) -> String {
+    let shown = &fates[..fates.len().min(FATES_IN_LINE)];
+    if shown.iter().any(|fate| fate.name.len() > LONGEST_NAME) {
+        let count = plural(fates.len(), "fate");
+        return format!("{count}, the likeliest {}", whole_percentage(&shown[0]));
+    }
+    let mut parts = Vec::new();
+    for fate in shown {
+        parts.push(format!("{} {}", fate.name, whole_percentage(fate)));
+    }
+    if shown.len() < fates.len() {
+        parts.push(plural(fates.len() - shown.len(), "other fate"));
+    }
+    parts.join(", ")
 }
 
 /// Only a fate of every run reads `100%`, and none that occurred reads `0%`.

@@ -38,6 +38,15 @@ impl Model {
         }
         let raising = self.knock_outs_for(format!("{name}=1"), &budget.share(2))?;
         let lowering = self.knock_outs_for(format!("{name}=0"), budget)?;
+        // A knock-out without effect from this start may have one from another.
+        let start = match self.project().initial(None) {
+            Some(_) => "as the `initial` line without a name says",
+            None => "at random",
+        };
+        screen.page.paragraph(format!(
+            "Cells start {start}. In the long run `{name}` is then on with probability {:.2}.",
+            raising.value.baseline.readouts[name]
+        ));
         screen.add(&format!("Raising `{name}`"), &raising);
         screen.add(&format!("Lowering `{name}`"), &lowering);
 
