@@ -30,7 +30,10 @@ export class NetworkView implements vscode.Disposable {
     vscode.window.onDidChangeVisibleTextEditors(() => this.followVisible()),
     vscode.window.tabGroups.onDidChangeTabs(() => this.refresh()),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      deserializeWebviewPanel: (panel, saved?: SavedView) => Promise.resolve(this.restore(panel, saved)),
+      deserializeWebviewPanel: (panel, saved?: SavedView) => {
+        this.restore(panel, saved);
+        return Promise.resolve();
+      },
     }),
     vscode.workspace.onDidCloseTextDocument(() => this.refresh()),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
@@ -54,6 +57,7 @@ export class NetworkView implements vscode.Disposable {
     } else {
       // "Beside" would cover the model when something else has the focus, as the walkthrough has.
       const viewColumn = (this.editor.viewColumn ?? vscode.ViewColumn.One) + 1;
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Columns are numbered from 1.
       this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Network", { viewColumn, preserveFocus: true }));
     }
   }

@@ -11,13 +11,7 @@ import {
   ShowMessageNotification,
   State,
 } from "vscode-languageclient/node";
-import type {
-  ClientCapabilities,
-  Command,
-  ShowDocumentResult,
-  ShowMessageParams,
-  StaticFeature,
-} from "vscode-languageclient/node";
+import type { ClientCapabilities, Command, ShowMessageParams, StaticFeature } from "vscode-languageclient/node";
 import { LinkedFiles } from "./links.ts";
 import { Progress } from "./progress.ts";
 import {
@@ -151,7 +145,7 @@ export class Server {
           window: {
             showDocument: async (params, token, next) => {
               if (!params.external) {
-                return (await next(params, token)) as ShowDocumentResult;
+                return next(params, token);
               }
               await this.listener.showReport(vscode.Uri.parse(params.uri));
               return { success: true };

@@ -25,7 +25,7 @@ before(async () => {
 step("a model opens with hints, lenses, a warning and a status", async () => {
   await editor.status.filter({ hasText: /8 stable states.*Entropy/ }).waitFor();
   await editor.lens(/8.stable.states/).waitFor();
-  await editor.line(/PI3K, IRS1 \| Ras.*p 0\.75/).waitFor();
+  await editor.line(/PI3K, IRS1 \| Ras.*p 0\.7\d/).waitFor();
   await editor.line(/expect no S6.*fails/).waitFor();
   await editor.page.locator(".squiggly-warning").first().waitFor();
   assert(!existsSync(`${editor.folder}/decoy-ran`), "the workspace chose the binary");

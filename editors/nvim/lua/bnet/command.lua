@@ -18,12 +18,14 @@ local ACTIONS = {
 }
 
 ---@param message string
+---@return nil
 local function fail(message)
   vim.notify('bnet: ' .. message, vim.log.levels.ERROR)
 end
 
 --- Starts a model from a file, which need not be open. The server may not be running yet.
 ---@param file string
+---@return nil
 local function start_model(file)
   local path = vim.fn.fnamemodify(vim.fs.normalize(file, { expand_env = false }), ':p')
   local command = { command = 'bnet.start', arguments = { { uri = vim.uri_from_fname(path) } } }
@@ -52,6 +54,7 @@ end
 
 ---@param action string
 ---@param argument? string
+---@return nil
 local function ask(action, argument)
   local window = model_window()
   local buffer = window and vim.api.nvim_win_get_buf(window)
