@@ -24,6 +24,9 @@ pub struct Options {
     /// A rule with more regulators than this is a hub, and is fitted without a truth table. That
     /// changes the speed, but not the optimum.
     pub table_regulators: usize,
+    /// The nodes that feed no measurement get no clauses at first, if there are at least this many.
+    /// That too changes only the speed.
+    pub least_left_out: usize,
     /// The most work on judging one check of one network. It doubles each time that it is too
     /// little.
     pub judging_work: u64,
@@ -40,6 +43,7 @@ impl Options {
         start: Start::Free,
         weights: Weights::Levels,
         table_regulators: 10,
+        least_left_out: 32,
         judging_work: 5 * WORK_PER_SECOND,
     };
 

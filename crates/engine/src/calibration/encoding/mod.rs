@@ -9,6 +9,7 @@
 mod attractor_states;
 mod candidate;
 mod checks;
+mod completion;
 mod feedback;
 mod fixed_point_checks;
 mod listed_penalties;
@@ -18,6 +19,7 @@ mod paths;
 mod polynomial;
 mod resting;
 mod runs;
+mod scope;
 mod solving;
 mod steady_states;
 mod symmetry;

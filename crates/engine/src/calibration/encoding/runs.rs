@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::scope::UnrolledRun;
 use super::variables::{Constraint, Encoding, Mode};
 use crate::calibration::problem::{Condition, Failure, Stage};
 use crate::network::{NodeId, Pins, Sample};
@@ -27,8 +28,29 @@ impl Required<'_> {
 }
 
 impl Encoding<'_> {
+    /// Adds the run of every condition.
+    pub(super) fn add_runs(&mut self) -> Result<(), Failure> {
+        self.choose_scope();
+        let mut starts: Vec<Vec<Lit>> = Vec::new();
+        let groups = self.problem.options.start.groups(&self.problem.conditions);
+        for (condition, group) in groups.into_iter().enumerate() {
+            if group == starts.len() {
+                starts.push(self.fresh_start());
+            }
+            self.add_run(condition, &starts[group])?;
+            if self.mode == Mode::Exact && self.solver.refutes_quickly(&[], 0, 0)? {
+                return Err(Failure::Infeasible);
+            }
+        }
+        self.prefer_quiet_runs();
+        Ok(())
+    }
+
     /// Adds the run of the condition with this number, from a start that others may share.
-    pub(super) fn add_run(&mut self, index: usize, start: &[Lit]) -> Result<(), Failure> {
+    fn add_run(&mut self, index: usize, start: &[Lit]) -> Result<(), Failure> {
+        if !self.scope.is_whole() {
+            self.scope.runs.push(UnrolledRun::default());
+        }
         let condition = &self.problem.conditions[index];
         let options = self.problem.options;
         let clamps = condition.clamps();
@@ -47,10 +69,16 @@ impl Encoding<'_> {
             }
             self.add_measurements(condition, time, &mut state);
             run.push(state.clone());
+            if let Some(unrolled) = self.scope.runs.last_mut() {
+                unrolled.sampled.push(unrolled.states.len());
+            }
         }
         self.runs.push(run);
         if options.max_period > 0 {
-            self.require_short_cycle(index, &state, &clamps)?;
+            state = self.require_short_cycle(index, &state, &clamps)?;
+        }
+        if let Some(unrolled) = self.scope.runs.last_mut() {
+            unrolled.states.push(state);
         }
         Ok(())
     }
@@ -78,13 +106,14 @@ impl Encoding<'_> {
         }
     }
 
-    /// Makes the last state of a condition's run come back within `max_period` updates.
+    /// Makes the last state of a condition's run come back within `max_period` updates. Returns the
+    /// state after those.
     fn require_short_cycle(
         &mut self,
         condition: usize,
         last: &[Lit],
         clamps: &Pins,
-    ) -> Result<(), Failure> {
+    ) -> Result<Vec<Lit>, Failure> {
         let guard = self.guard(Constraint::Settles(condition));
         let required = if guard == Solver::TRUE {
             Required::State(last)
@@ -94,7 +123,7 @@ impl Encoding<'_> {
         let periods = self.problem.options.periods();
         let later = self.advance(last.to_vec(), clamps, periods, required)?;
         self.require_equal(guard, last, &later);
-        Ok(())
+        Ok(later)
     }
 
     /// Makes two states the same while `guard` is true.
@@ -117,19 +146,29 @@ impl Encoding<'_> {
     ) -> Result<Vec<Lit>, Failure> {
         let mut is_made = Solver::TRUE;
         for update in 1..*updates.end() {
-            let next = self.step(&state, clamps, Required::Nothing)?;
+            let next = self.step_in_scope(&state, clamps, Required::Nothing)?;
             if update >= *updates.start() {
                 is_made = self.solver.implying([is_made]);
             }
+            self.record_update(&state, is_made);
             for (value, next) in state.iter_mut().zip(next) {
                 *value = self.updated_if(is_made, next, *value);
             }
         }
-        self.step(&state, clamps, required)
+        self.record_update(&state, Solver::TRUE);
+        self.step_in_scope(&state, clamps, required)
+    }
+
+    /// Keeps what is needed to add further nodes to the latest run, if any are left out.
+    fn record_update(&mut self, before: &[Lit], is_made: Lit) {
+        if let Some(unrolled) = self.scope.runs.last_mut() {
+            unrolled.states.push(before.to_vec());
+            unrolled.is_made.push(is_made);
+        }
     }
 
     /// A literal that is `next` if the update is made, and `now` if not.
-    fn updated_if(&mut self, is_made: Lit, next: Lit, now: Lit) -> Lit {
+    pub(super) fn updated_if(&mut self, is_made: Lit, next: Lit, now: Lit) -> Lit {
         let value = self.solver.choose(is_made, next, now);
         // These two clauses follow from the others. They let the solver see that the value is known
         // once both sides agree, before it has decided whether the update is made.
@@ -149,9 +188,29 @@ impl Encoding<'_> {
         clamps: &Pins,
         required: Required,
     ) -> Result<Vec<Lit>, Failure> {
+        self.update(self.problem.network.nodes(), state, clamps, required)
+    }
+
+    /// As [`Self::step`], but the nodes outside the scope keep their values too.
+    fn step_in_scope(
+        &mut self,
+        state: &[Lit],
+        clamps: &Pins,
+        required: Required,
+    ) -> Result<Vec<Lit>, Failure> {
+        self.update(self.scope.nodes.clone(), state, clamps, required)
+    }
+
+    fn update(
+        &mut self,
+        nodes: impl IntoIterator<Item = NodeId>,
+        state: &[Lit],
+        clamps: &Pins,
+        required: Required,
+    ) -> Result<Vec<Lit>, Failure> {
         self.check_limits()?;
         let mut next = state.to_vec();
-        for node in self.problem.network.nodes() {
+        for node in nodes {
             if !clamps.contains_key(&node) {
                 let value = self.apply_rule(node, state, required.value_of(node));
                 next[node.index()] = self.guard_kept_rule(node, value);

@@ -6,7 +6,6 @@ use crate::budget::Budget;
 use crate::calibration::options::FitTo;
 use crate::calibration::problem::{Failure, Problem, Unknown};
 use crate::logic::Function;
-use crate::network::Pins;
 use crate::sat::{Assignment, Lit};
 
 /// The conflict limit for each try to find a more promising solution than the one at hand.
@@ -27,22 +26,6 @@ impl<'a> Encoding<'a> {
             encoding.add_check(check)?;
         }
         Ok(encoding)
-    }
-
-    fn add_runs(&mut self) -> Result<(), Failure> {
-        let problem = self.problem;
-        let mut starts: Vec<Vec<Lit>> = Vec::new();
-        let groups = problem.options.start.groups(&problem.conditions);
-        for (condition, group) in groups.into_iter().enumerate() {
-            if group == starts.len() {
-                starts.push(self.fresh_state(&Pins::new()));
-            }
-            self.add_run(condition, &starts[group])?;
-            if self.mode == Mode::Exact && self.solver.refutes_quickly(&[], 0, 0)? {
-                return Err(Failure::Infeasible);
-            }
-        }
-        Ok(())
     }
 
     fn add_rule(
@@ -70,6 +53,7 @@ impl<'a> Encoding<'a> {
         self.rules.iter().all(RuleVariables::is_complete)
             && !self.has_lazy_checks()
             && !self.has_looped_readouts()
+            && !self.has_unsettled_rest()
     }
 
     /// A solution of the whole problem under these assumptions, or `None` if it is proven that
@@ -158,6 +142,7 @@ impl<'a> Encoding<'a> {
         if has_refined
             || self.refute_hub_edges(solution)?
             || self.refute_looped_readouts(solution)?
+            || self.refute_unsettled_rest(solution)?
         {
             return Ok(true);
         }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::resting::RestingStates;
+use super::scope::Scope;
 use super::unknown::RuleVariables;
 use crate::budget::Budget;
 use crate::calibration::options::{FitTo, Weights};
@@ -76,7 +77,8 @@ pub struct Encoding<'a> {
     pub(super) mode: Mode,
     /// By node, its place in `rules`. It is `None` for a node whose rule is kept.
     pub(super) rule_of_node: Vec<Option<usize>>,
-    /// The value of each node, by condition, time point and node.
+    pub(super) scope: Scope,
+    /// The value of each node of the first scope, by condition, time point and node.
     pub(super) runs: Vec<Vec<Vec<Lit>>>,
     pub(super) matches: MatchLiterals,
     /// In a fit to steady states this takes the place of `runs` and `matches`.
@@ -130,6 +132,7 @@ impl<'a> Encoding<'a> {
             skipped: Completeness::Complete,
             mode,
             rule_of_node: vec![None; problem.network.len()],
+            scope: Scope::default(),
             runs: Vec::new(),
             matches: MatchLiterals::default(),
             resting: RestingStates::default(),
@@ -193,10 +196,7 @@ impl<'a> Encoding<'a> {
                 .problem
                 .steady_fit(network, &self.resting.input_values(solution));
         }
-        let mut runs = Vec::with_capacity(self.runs.len());
-        for run in &self.runs {
-            runs.push(run.iter().map(|state| solution.values(state)).collect());
-        }
+        let runs = self.whole_runs(solution);
         self.problem.fit(self.problem.network_with(functions), runs)
     }
 

@@ -9,6 +9,7 @@ mod optimum;
 mod paper;
 mod prediction;
 mod random;
+mod scope;
 mod steady;
 mod steering;
 mod wcnf_file;

@@ -15,7 +15,7 @@ use crate::logic::{Function, Sign};
 use crate::network::NodeId;
 
 /// Networks, each as one function for each unknown.
-type Networks = HashSet<Vec<Function>>;
+pub type Networks = HashSet<Vec<Function>>;
 
 fn objective(problem: &Problem, cost: Cost) -> Vec<usize> {
     cost.objective(problem.options.weights)
@@ -33,7 +33,7 @@ pub fn value_in_row(function: &Function, row: usize) -> bool {
     function.evaluate(|bit| (row >> bit) & 1 == 1)
 }
 
-fn all_optimal_networks(calibration: &mut Calibration) -> Networks {
+pub fn all_optimal_networks(calibration: &mut Calibration) -> Networks {
     let optima = calibration.optima.as_mut().unwrap();
     let solutions = optima
         .enumerate(&calibration.fit, usize::MAX, &Budget::unlimited())

@@ -1,0 +1,124 @@
+//! Completing the runs of a part of a network by simulating the nodes that it does not read.
+//!
+//! Those nodes may start anywhere, and must end on the cycle that the part ends on. The guess here
+//! is that they start where they would rest under that cycle. If they then fail to settle, another
+//! start may still do: only the solver can tell.
+
+use crate::budget::Budget;
+use crate::calibration::problem::Problem;
+use crate::network::{Network, NodeId, Pins, State};
+
+/// The most passes over the nodes in the search for their resting values. Without feedback, one
+/// pass finds them.
+const MOST_PASSES: usize = 16;
+
+/// A run in which only the nodes of the part have their values yet.
+#[derive(Default)]
+pub(super) struct PartialRun {
+    /// The start, and the state after each update. Those after the last time point go once around
+    /// its cycle.
+    pub states: Vec<State>,
+    /// For each time point, its place in `states`.
+    pub sampled: Vec<usize>,
+}
+
+pub(super) struct Completion {
+    /// For each condition, the state at each time point.
+    pub runs: Vec<Vec<State>>,
+    /// The nodes that are not back at their last value after some condition's cycle, upstream first.
+    pub unsettled: Vec<NodeId>,
+}
+
+impl Completion {
+    /// `others` are the nodes outside the part, upstream first. `partial_runs` has one run for each
+    /// condition.
+    pub fn new(
+        problem: &Problem,
+        others: &[NodeId],
+        partial_runs: Vec<PartialRun>,
+        budget: &Budget,
+    ) -> Self {
+        let network = &problem.network;
+        let groups = problem.options.start.groups(&problem.conditions);
+        let mut starts: Vec<State> = Vec::new();
+        let mut is_unsettled = vec![false; network.len()];
+        let mut runs = Vec::new();
+        for (index, mut run) in partial_runs.into_iter().enumerate() {
+            let clamps = problem.conditions[index].clamps();
+            let free = run.hold(others, &clamps);
+            if groups[index] == starts.len() {
+                starts.push(run.resting_start(network, &free, budget));
+            }
+            run.simulate(network, &free, &starts[groups[index]]);
+            budget.count_work((free.len() * run.states.len()) as u64);
+
+            let (last, after_cycle) = (&run.states[run.last()], &run.states[run.states.len() - 1]);
+            for node in free.iter().map(|node| node.index()) {
+                is_unsettled[node] |= last[node] != after_cycle[node];
+            }
+            let sampled = run.sampled.iter();
+            runs.push(sampled.map(|&place| run.states[place].clone()).collect());
+        }
+        let mut unsettled = others.to_vec();
+        unsettled.retain(|node| is_unsettled[node.index()]);
+        Self { runs, unsettled }
+    }
+}
+
+impl PartialRun {
+    /// The place of the last time point.
+    fn last(&self) -> usize {
+        self.sampled[self.sampled.len() - 1]
+    }
+
+    /// Gives the clamped nodes their values throughout, and returns the rest of `nodes`.
+    fn hold(&mut self, nodes: &[NodeId], clamps: &Pins) -> Vec<NodeId> {
+        let mut is_clamped = vec![false; self.states[0].len()];
+        for (node, &value) in clamps {
+            is_clamped[node.index()] = true;
+            for state in &mut self.states {
+                state[node.index()] = value;
+            }
+        }
+        let free = nodes.iter().filter(|node| !is_clamped[node.index()]);
+        free.copied().collect()
+    }
+
+    /// A state in which the `free` nodes would be at first if the part had always been on its cycle.
+    fn resting_start(&self, network: &Network, free: &[NodeId], budget: &Budget) -> State {
+        let mut cycle = self.states[self.last() + 1..].to_vec();
+        let period = cycle.len();
+        if period == 0 {
+            return self.states[0].clone();
+        }
+        for _ in 0..MOST_PASSES {
+            let mut has_changed = false;
+            for &node in free {
+                for phase in 0..period {
+                    let value = network.rule(node).evaluate(&cycle[phase]);
+                    let next = &mut cycle[(phase + 1) % period][node.index()];
+                    has_changed |= *next != value;
+                    *next = value;
+                }
+            }
+            budget.count_work((free.len() * period) as u64);
+            if !has_changed {
+                break;
+            }
+        }
+        // The last time point has the last phase, and the start lies that many updates before it.
+        cycle.swap_remove(period - 1 - self.last() % period)
+    }
+
+    fn simulate(&mut self, network: &Network, free: &[NodeId], start: &State) {
+        for node in free {
+            self.states[0][node.index()] = start[node.index()];
+        }
+        for update in 1..self.states.len() {
+            for &node in free {
+                self.states[update][node.index()] =
+                    network.rule(node).evaluate(&self.states[update - 1]);
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Leaving out the nodes that feed no measurement changes no result.
+
+use fastrand::Rng;
+
+use super::brute_force;
+use super::optimum::{all_optimal_networks, compare_with_brute_force};
+use super::random::{NODES, problems};
+use crate::budget::{Budget, WORK_PER_SECOND};
+use crate::calibration::{
+    Condition, Failure, Options, Problem, Start, Unknown, Weights, calibrate,
+};
+use crate::logic::testing::random_function;
+use crate::logic::{Function, Sign};
+use crate::network::testing::network_of;
+use crate::network::{NodeId, Pins, Rule, Sample};
+
+#[test]
+fn the_optima_of_a_part_are_those_of_brute_force() {
+    let sparse = problems(200).map(|mut problem| {
+        problem.options.least_left_out = 1;
+        problem.unknowns.truncate(1);
+        problem.unknowns[0]
+            .regulators
+            .retain(|(source, _)| source.index() < NODES / 2);
+        problem.unknowns[0].written = None;
+        for sample in problem.conditions.iter_mut().flat_map(|it| &mut it.samples) {
+            sample.retain(|node, _| node.index() == 0);
+        }
+        problem
+    });
+    let solved = compare_with_brute_force(sparse);
+    assert!(solved > 80, "{solved} solved");
+}
+
+/// Two inputs, a measured unknown that reads them, and below it the rules that `rule_of` gives.
+fn cascade(size: usize, mut rule_of: impl FnMut(usize) -> Rule) -> Problem {
+    let [first, second, node] = [0, 1, 2].map(NodeId::new);
+    let mut rules = vec![
+        Rule::copy_of(first),
+        Rule::copy_of(second),
+        Rule::copy_of(node),
+    ];
+    rules.extend((3..size).map(&mut rule_of));
+    Problem {
+        network: network_of(rules),
+        unknowns: vec![Unknown {
+            node,
+            regulators: vec![(first, Sign::Unknown), (second, Sign::Unknown)],
+            kept: Vec::new(),
+            written: None,
+            wanted: true,
+        }],
+        conditions: Vec::new(),
+        initial: Default::default(),
+        checks: Vec::new(),
+        options: Options {
+            least_left_out: 1,
+            ..Options::PUBLISHED
+        },
+    }
+}
+
+/// A course of the unknown of a [`cascade`].
+fn course(stimuli: [bool; 2], values: &[bool]) -> Condition {
+    let samples = values
+        .iter()
+        .map(|&value| Sample::from([(NodeId::new(2), value)]));
+    Condition {
+        stimuli: Pins::from([(NodeId::new(0), stimuli[0]), (NodeId::new(1), stimuli[1])]),
+        samples: samples.collect(),
+        ..Condition::default()
+    }
+}
+
+fn random_cascade(rng: &mut Rng) -> Problem {
+    let size = rng.usize(5..30);
+    let mut problem = cascade(size, |node| {
+        // Most rules read the nodes just before them, and some close a loop.
+        let end = if rng.u8(..8) == 0 { size } else { node };
+        let sources = rng.choose_multiple(node.saturating_sub(4)..end, 2);
+        Rule::new(
+            sources.into_iter().map(NodeId::new),
+            random_function(rng, 2),
+        )
+    });
+    for _ in 0..rng.usize(1..=3) {
+        let values: Vec<bool> = (0..rng.usize(1..=3)).map(|_| rng.bool()).collect();
+        let mut condition = course([rng.bool(), rng.bool()], &values);
+        if rng.u8(..4) == 0 {
+            condition.inhibited.insert(NodeId::new(rng.usize(3..size)));
+        }
+        problem.conditions.push(condition);
+    }
+    problem.options.max_steps = rng.usize(1..=3);
+    problem.options.max_period = rng.usize(..=4);
+    problem.options.start = Start::ALL[rng.usize(..3)];
+    problem.options.weights = Weights::ALL[rng.usize(..2)];
+    problem
+}
+
+#[test]
+fn the_optima_of_a_part_are_those_of_the_whole_encoding() {
+    let mut rng = Rng::with_seed(11);
+    let budget = Budget::unlimited();
+    let (mut infeasible, mut dearer_for_settling) = (0, 0);
+    for _ in 0..400 {
+        let local = random_cascade(&mut rng);
+        let mut whole = local.clone();
+        whole.options.least_left_out = usize::MAX;
+        let Ok(mut expected) = calibrate(&whole, &budget) else {
+            assert_eq!(calibrate(&local, &budget).err(), Some(Failure::Infeasible));
+            infeasible += 1;
+            continue;
+        };
+        let mut found = calibrate(&local, &budget).unwrap();
+        brute_force::verify(&local, &found.fit);
+        assert_eq!(found.bound, expected.bound);
+        assert_eq!(
+            all_optimal_networks(&mut found),
+            all_optimal_networks(&mut expected)
+        );
+        let committee = found
+            .optima
+            .as_mut()
+            .unwrap()
+            .committee(&found.fit, 3, &budget);
+        for fit in committee.unwrap().fits {
+            brute_force::verify(&local, &fit);
+        }
+
+        let mut unsettled = whole.clone();
+        unsettled.options.max_period = 0;
+        dearer_for_settling +=
+            usize::from(calibrate(&unsettled, &budget).unwrap().bound < found.bound);
+    }
+    assert!(
+        infeasible > 5 && dearer_for_settling > 5,
+        "{infeasible}, {dearer_for_settling}"
+    );
+}
+
+#[test]
+fn a_long_tail_below_the_measured_node_takes_little_work() {
+    let mut problem = cascade(2000, |node| {
+        let sources = [node - 1, node - 3].map(NodeId::new);
+        Rule::new(sources, Function::from_table(2, |row| row != 1))
+    });
+    problem.conditions = vec![
+        course([true, false], &[true; 4]),
+        course([false, false], &[false; 4]),
+    ];
+    let is_proven = |problem: &Problem| {
+        let budget = Budget::unlimited().with_work_limit(WORK_PER_SECOND / 40);
+        calibrate(problem, &budget).is_ok_and(|found| found.optimal)
+    };
+    assert!(is_proven(&problem));
+    problem.options.least_left_out = usize::MAX;
+    assert!(!is_proven(&problem));
+}
