@@ -5,6 +5,8 @@ mod common;
 mod repair;
 #[path = "calibration/steady.rs"]
 mod steady;
+#[path = "calibration/unexplained.rs"]
+mod unexplained;
 
 use std::collections::HashSet;
 

@@ -1,6 +1,7 @@
 //! Times `bnet calibrate` on toy problems: `cargo bench --bench calibration`.
 //!
-//! It prints the first table of `docs/calibration-paper.md`, and then the time to prove noisy fits.
+//! It prints the first table of `docs/calibration-paper.md`, with the time to prove noisy fits, and
+//! then the time to calibrate one node of a large model.
 
 use std::path::Path;
 use std::process::Command;
@@ -20,7 +21,61 @@ const SHAPES: [[usize; 3]; 6] = [
 const PUBLISHED: &str = "--start free --weights levels --stimuli clamp";
 const REPEATS: usize = 5;
 
+/// The nodes of the models in which one node is calibrated.
+const SIZES: [usize; 3] = [100, 1000, 10_000];
+
 fn main() {
+    time_toys();
+    time_one_node();
+}
+
+fn time_one_node() {
+    println!(
+        "\n| Nodes | `--node n50`: ms | With a check on the last node: ms |\n| --- | --- | --- |"
+    );
+    for size in SIZES {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        write_cascade(folder.path(), size);
+        let [alone, checked] = ["--ignore-checks", ""].map(|flag| {
+            let command = format!("calibrate model.bnet --data data.csv --node n50 {flag}");
+            let (answer, time) = timed(folder.path(), &command);
+            assert_eq!(answer["optimal"], true);
+            time
+        });
+        println!("| {size} | {alone:.0} | {checked:.0} |");
+    }
+}
+
+/// A cascade from 8 inputs, in which each node reads three of the 20 before it and every 50th
+/// sustains itself. Four time courses measure `n50`.
+fn write_cascade(folder: &Path, size: usize) {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut model = String::from("targets, factors\n");
+    for node in 0..size {
+        if node < 8 {
+            model += &format!("n{node}, n{node}\n");
+            continue;
+        }
+        let sources = rng.choose_multiple(node.saturating_sub(20)..node, 3);
+        let negation = if rng.bool() { "!" } else { "" };
+        let third = if node % 50 == 0 { node } else { sources[2] };
+        model += &format!(
+            "n{node}, {negation}n{} & n{} | n{third}\n",
+            sources[0], sources[1]
+        );
+    }
+    model += &format!("#@ expect some n{} | !n0\n", size - 1);
+    let mut table = String::from("TR:n0,TR:n1,DA:ALL,DV:n50\n");
+    for (first, second) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+        for time in 0..4 {
+            table += &format!("{first},{second},{time},{first}\n");
+        }
+    }
+    std::fs::write(folder.join("model.bnet"), model).expect("a file");
+    std::fs::write(folder.join("data.csv"), table).expect("a file");
+}
+
+fn time_toys() {
     println!(
         "| Toy | ms for 1000 | ms for 5000 | Networks found | True network is optimal | Noisy: ms, signs | ms, no signs |"
     );

@@ -9,7 +9,12 @@ pub const CHECKS: &[&Code] = &[
     &START_AT_TARGET,
     &INPUTS_LEFT_TO_CHANCE,
 ];
-pub const CALIBRATION: &[&Code] = &[&CONTRADICTED_RULE, &UNDECIDED_FIT, &UNUSABLE_DATA];
+pub const CALIBRATION: &[&Code] = &[
+    &CONTRADICTED_RULE,
+    &UNEXPLAINED_RESPONSE,
+    &UNDECIDED_FIT,
+    &UNUSABLE_DATA,
+];
 
 pub const FAILED_CHECK: Code = Code {
     name: "failed-check",
@@ -84,6 +89,35 @@ pub const CONTRADICTED_RULE: Code = Code {
         1,5,1\n\
         0,0,0\n\
         0,5,0\n",
+};
+
+pub const UNEXPLAINED_RESPONSE: Code = Code {
+    name: "unexplained-response",
+    severity: Severity::Info,
+    explanation: "Two conditions differ in one treatment, and this node is on in one and off in the \
+        other. No path of edges leads from that treatment to the node with that sign, without \
+        passing a node that both conditions hold. So no rules can explain it: an edge is missing, \
+        a drug has another target, or the data are noisy. The finding links to the cells. Each fix \
+        declares one of the edges that would gain most; it is a hypothesis, so look for it in the \
+        literature, and calibrate the node again.",
+    before: "targets, factors\n\
+        A, A\n\
+        C, C\n\
+        B, C\n\
+        #@ data \"d.csv\"\n\
+        --- d.csv\n\
+        TR:A,TR:C,DA:ALL,DV:B\n\
+        0,0,5,0\n\
+        1,0,5,1\n",
+    after: "targets, factors\n\
+        A, A\n\
+        C, C\n\
+        B, A | C\n\
+        #@ data \"d.csv\"\n\
+        --- d.csv\n\
+        TR:A,TR:C,DA:ALL,DV:B\n\
+        0,0,5,0\n\
+        1,0,5,1\n",
 };
 
 pub const UNDECIDED_FIT: Code = Code {

@@ -29,6 +29,9 @@ pub struct Calibrate {
     /// List up to this many distinct, equally good networks or repairs
     #[arg(long, value_name = "K", default_value_t = defaults::SOLUTIONS)]
     solutions: NonZeroUsize,
+    /// Add up to this many edges for responses that the prior network cannot explain
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with_all = ["repair", "wcnf"])]
+    new_edges: usize,
     /// Say which rules the data decide in JSON too, and however long it takes
     #[arg(long)]
     decided: bool,
@@ -118,6 +121,7 @@ impl Calibrate {
         Ok(CalibrationQuestion {
             fit,
             solutions: self.solutions.get(),
+            new_edges: self.new_edges,
             decisions,
             polynomials,
             solver_memory: SolverMemory::Leaked,

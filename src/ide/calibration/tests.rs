@@ -255,6 +255,27 @@ fn a_rule_is_not_blamed_for_a_run_that_another_distorts() {
 }
 
 #[test]
+fn an_unexplained_response_is_linked_to_its_cells_and_its_fix_declares_an_edge() {
+    let project = project(&model("#@ A -> Out", GATE));
+    let [finding] = &fit(&project, &Budget::unlimited()).diagnostics[..] else {
+        panic!("one finding")
+    };
+    assert!(
+        finding.message.contains("B lowers it (once)"),
+        "{finding:?}"
+    );
+    let table = &project.data[0].source;
+    let links = finding.related.iter();
+    let cells: Vec<_> = links
+        .map(|it| table.line_and_column(it.span.start()))
+        .collect();
+    assert_eq!(cells, [(9, 7), (5, 7)]);
+    let fixed = apply_edits(&project.source.text, &finding.fixes[0].edits);
+    assert!(!finding.fixes[0].safe);
+    assert_eq!(titles(&(fixed + GATE)), ["Out, A & !B"]);
+}
+
+#[test]
 fn raw_values_get_a_fix_for_each_choice() {
     let data = "--- d.csv\nTR:A,DA:ALL,DV:Out\n1,0,210\n1,5,1800\n0,0,190\n0,5,205\n";
     let project = project(&model("#@ A -> Out", data));

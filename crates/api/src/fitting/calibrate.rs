@@ -30,6 +30,8 @@ pub struct CalibrationQuestion {
     pub fit: FitOptions,
     /// The most equally good networks to list.
     pub solutions: usize,
+    /// The most edges to add for responses that the prior network cannot explain.
+    pub new_edges: usize,
     pub decisions: DecisionEffort,
     pub polynomials: Polynomials,
     pub solver_memory: SolverMemory,
@@ -40,6 +42,7 @@ impl Default for CalibrationQuestion {
         Self {
             fit: FitOptions::default(),
             solutions: defaults::SOLUTIONS.get(),
+            new_edges: 0,
             decisions: DecisionEffort::default(),
             polynomials: Polynomials::default(),
             solver_memory: SolverMemory::default(),
@@ -104,7 +107,8 @@ impl Model {
         let (calibrated, caveats) = keeping_caveats(|caveats| {
             let plan = self
                 .training(&question.fit, caveats)?
-                .plan(self.project())?;
+                .plan(self.project())?
+                .with_best_new_edges(question.new_edges, &budget)?;
             let mut fitted = plan.calibrate(&budget)?;
             let oscillation = plan.oscillation(&fitted.calibration.fit, &plan.data.conditions);
             caveats.extend(oscillation.map(Caveat::Warning));
@@ -187,7 +191,14 @@ impl Model {
             };
             summary.push(format!("{noun}: {}; {extent}", solutions.networks.len()));
         }
+        if question.new_edges > 0 {
+            summary.push(plan.describe_new_edges());
+        }
         summary.push(plan.settings().line());
+
+        // This is brief, and is worth having after a fit that has used up the time too.
+        let mut unexplained = plan.unexplained(&Budget::unlimited());
+        unexplained.propose_edges(plan, &calibration.fit, &Budget::unlimited());
 
         Ok(Calibrated {
             model: self.clone(),
@@ -206,6 +217,8 @@ impl Model {
             fit_to: plan.problem().options.fit_to,
             emptiness: fitted.emptiness.clone(),
             repairs,
+            new_edges: plan.new_edge_texts(),
+            unexplained,
             polynomials: question.polynomials,
             networks: solutions.networks.into_iter().collect(),
             listing: completeness,

@@ -10,6 +10,7 @@ use super::formulas::{Polynomials, written_expression};
 use super::repair::{self, Repair};
 use super::search::SavedChecks;
 use super::settings_in_force::SettingsInForce;
+use super::unexplained::UnexplainedResponses;
 use crate::page::{Page, Table};
 use crate::{Answer, Caveat, Model, Values};
 
@@ -36,6 +37,9 @@ pub struct Calibrated {
     pub(super) inputs: Vec<NodeValues>,
     /// What each network changes. It is empty unless a repair was asked for.
     pub(super) repairs: Vec<Repair>,
+    /// The edges that were added on request, as in `A -> B`.
+    pub(super) new_edges: Vec<String>,
+    pub(super) unexplained: UnexplainedResponses,
     pub(super) polynomials: Polynomials,
     /// For each network and each of `rules`, a place among the expressions of that rule.
     pub(super) networks: Vec<Vec<u32>>,
@@ -222,6 +226,7 @@ impl Answer<Calibrated> {
                 page.table(table);
             }
         }
+        calibrated.unexplained.add_to(&mut page);
         lines.extend_from_slice(&calibrated.summary);
         page.lines(lines);
         page
@@ -261,6 +266,10 @@ struct CalibratedJson<'a> {
     rules: RulesJson<'a>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     repairs: &'a [Repair],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    new_edges: &'a [String],
+    #[serde(flatten)]
+    unexplained: &'a UnexplainedResponses,
     complete: bool,
     networks: Vec<NetworkJson<'a>>,
     starts: Vec<StartJson<'a>>,
@@ -361,6 +370,8 @@ impl Serialize for Calibrated {
             period_lifted: self.is_period_lifted,
             rules: RulesJson(self),
             repairs: &self.repairs,
+            new_edges: &self.new_edges,
+            unexplained: &self.unexplained,
             complete: self.listing.is_complete(),
             networks,
             starts,

@@ -2,7 +2,7 @@
 
 use bnet_engine::calibration::Unknown;
 use bnet_engine::logic::Function;
-use bnet_engine::network::{Network, NodeId};
+use bnet_engine::network::{Edge, Network, NodeId};
 use bnet_model::project::Project;
 use bnet_model::text::listed;
 
@@ -45,6 +45,12 @@ pub fn formula(
         )));
     };
     Ok(formula.text(|variable| regulator_name(network, unknown, variable)))
+}
+
+/// `A -> B`, as an edge line has it.
+pub fn edge_text(network: &Network, edge: Edge) -> String {
+    let (source, target) = (network.name(edge.source), network.name(edge.target));
+    format!("{source} {} {target}", edge.sign.arrow())
 }
 
 /// A node without a rule keeps its value, so its expression is its name.

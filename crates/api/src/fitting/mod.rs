@@ -17,6 +17,7 @@ mod steady;
 mod best_runs;
 mod blame;
 mod model_fit;
+mod unexplained;
 
 // New rules.
 mod calibrate;
@@ -24,6 +25,7 @@ mod calibrated;
 mod earlier_fit;
 mod emptiness;
 mod formulas;
+mod new_edges;
 mod proposals;
 mod repair;
 mod rule_edits;

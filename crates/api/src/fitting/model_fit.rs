@@ -18,6 +18,8 @@ use crate::{Answer, Error, Model};
 /// The work for a fit that nobody asked for. The best fit of noisy data may never be proven, and
 /// `bnet check` has no timeout unless the user gives one.
 const FIT_WORK: u64 = WORK_PER_SECOND;
+/// The work for a fit that is made only to propose new edges.
+const PROPOSAL_WORK: u64 = WORK_PER_SECOND / 5;
 /// The most measurements that the warning about a rule links to.
 const LINKED_MEASUREMENTS: usize = 20;
 const LISTED_UPSTREAM_NODES: usize = 4;
@@ -35,6 +37,8 @@ pub enum FitPurpose {
     BestRuns,
     /// The best runs and the diagnostics, for `check` and the editor, within a limit of work.
     Diagnose,
+    /// The diagnostics alone. Runs are sought only as far as those need them.
+    Findings,
 }
 
 /// Data that allow no fit still get an answer, since it has a lens and may have a diagnostic.
@@ -44,7 +48,8 @@ pub struct ModelFit {
     best_runs: Option<BestRuns>,
     #[serde(skip)]
     refusal: Option<Refusal>,
-    /// Those of the codes `contradicted-rule`, `unusable-data` and `undecided-fit`.
+    /// Those of the codes `contradicted-rule`, `unexplained-response`, `unusable-data` and
+    /// `undecided-fit`.
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
     #[serde(skip)]
@@ -65,13 +70,13 @@ impl Model {
         let project = self.project();
         let budget = match question.purpose {
             FitPurpose::BestRuns => budget.clone(),
-            FitPurpose::Diagnose => budget.with_work_limit(FIT_WORK),
+            FitPurpose::Diagnose | FitPurpose::Findings => budget.with_work_limit(FIT_WORK),
         };
         let mut fit = match self.find_best_runs(question.purpose, &budget) {
             Ok(fit) => fit,
             Err(refusal) => ModelFit::refused(project, refusal),
         };
-        if question.purpose == FitPurpose::Diagnose
+        if question.purpose != FitPurpose::BestRuns
             && let Some(note) = undecided_fit(project, &budget)
         {
             fit.diagnostics.push(note);
@@ -89,15 +94,10 @@ impl Model {
         if self.project().data.is_empty() {
             return Vec::new();
         }
-        let mut budget = budget.clone();
-        if !has_written_rules(self.project()) {
-            // No rule can be contradicted, and whether data are usable is known before any search.
-            budget = budget.with_work_limit(0);
-        }
         let question = FitQuestion {
-            purpose: FitPurpose::Diagnose,
+            purpose: FitPurpose::Findings,
         };
-        match self.fit(&question, &budget) {
+        match self.fit(&question, budget) {
             Ok(answer) => answer.value.diagnostics,
             Err(_) => Vec::new(),
         }
@@ -107,15 +107,40 @@ impl Model {
         let project = self.project();
         let plan = FitPlan::of(project, RulesToFit::AsWritten)?;
         plan.data.ensure_measurements()?;
-        let score = plan.fit(budget)?;
-
+        let mut unexplained = plan.unexplained(budget);
+        let mut fit_budget = budget.clone();
+        if purpose == FitPurpose::Findings && !has_written_rules(project) {
+            // No rule can be contradicted, so a fit serves only to propose edges.
+            let work = if unexplained.is_empty() {
+                0
+            } else {
+                PROPOSAL_WORK
+            };
+            fit_budget = budget.with_work_limit(work);
+        }
+        let score = plan.fit(&fit_budget);
         let mut diagnostics = Vec::new();
+        if purpose != FitPurpose::BestRuns {
+            if let Ok(score) = &score {
+                unexplained.propose_edges(&plan, &score.fit, budget);
+            }
+            diagnostics = unexplained.diagnostics(project);
+        }
+        let score = match score {
+            Ok(score) => score,
+            Err(refusal) => {
+                let mut refused = ModelFit::refused(project, refusal);
+                refused.diagnostics.extend(diagnostics);
+                return Ok(refused);
+            }
+        };
+
         let mut proof = Completeness::Complete;
         let mut blame = Completeness::Complete;
         if !score.optimal {
             // Runs that are not the best could blame a sound rule, so none is blamed.
             proof = budget.cause_of_cut();
-        } else if purpose == FitPurpose::Diagnose {
+        } else if purpose != FitPurpose::BestRuns {
             let contradicted = plan.contradictions(&score.fit, budget);
             blame = contradicted.completeness;
             for (&node, contradiction) in &contradicted.contradictions {

@@ -6,8 +6,8 @@ use bnet_engine::budget::Budget;
 use bnet_engine::calibration::{
     self, Failure, Feedback, Fit, FitTo, MAX_REGULATORS, Options, Problem, Score, Unknown,
 };
-use bnet_engine::logic::{Builder, Sign};
-use bnet_engine::network::NodeId;
+use bnet_engine::logic::{Builder, Function, Sign};
+use bnet_engine::network::{Edge, NodeId};
 use bnet_model::project::{Project, Settings};
 
 use super::conflict;
@@ -64,10 +64,13 @@ impl RulesToFit {
     }
 }
 
+#[derive(Clone)]
 pub struct FitPlan<'a> {
     pub project: &'a Project,
     pub data: Data,
     pub rules: RulesToFit,
+    /// Edges that the fit may use, though the model lacks them.
+    pub new_edges: Vec<Edge>,
     settings: Settings,
     asked: Problem,
     /// The problem without a default demand that could not be met: `max-period`, or that a fit to
@@ -139,10 +142,30 @@ impl<'a> FitPlan<'a> {
             project,
             data,
             rules,
+            new_edges: Vec::new(),
             settings,
             asked,
             lifted: OnceLock::new(),
         })
+    }
+
+    /// The same plan, in which an unknown rule may use one more regulator.
+    pub fn with_edge(&self, edge: Edge) -> Self {
+        let mut plan = self.clone();
+        plan.lifted = OnceLock::new();
+        plan.new_edges.push(edge);
+        for unknown in &mut plan.asked.unknowns {
+            if unknown.node == edge.target {
+                unknown.regulators.push((edge.source, edge.sign));
+                let arity = unknown.regulators.len();
+                unknown.written = unknown.written.as_ref().map(|it| widened(it, arity));
+            }
+        }
+        plan
+    }
+
+    pub fn ignores_signs(&self) -> bool {
+        self.settings.ignore_signs == Some(true)
     }
 
     pub fn ignore_checks(&mut self) {
@@ -327,15 +350,20 @@ fn highest_written_degree(project: &Project, unknowns: &[Unknown]) -> usize {
     highest
 }
 
+/// The same function, with further variables that it ignores.
+fn widened(function: &Function, arity: usize) -> Function {
+    let mut builder = Builder::unlimited();
+    let root = builder.import(function);
+    builder.finish(root, arity)
+}
+
 fn unknown(project: &Project, node: NodeId, settings: &Settings, rules: &RulesToFit) -> Unknown {
     // The names in the rule come first, in the order of its function's variables.
     let edges = project.regulators(node);
     let mut written = None;
     let mut effects_to_allow = None;
     if project.body(node).is_some() {
-        let mut builder = Builder::unlimited();
-        let root = builder.import(&project.network.rule(node).function);
-        let function = builder.finish(root, edges.len());
+        let function = widened(&project.network.rule(node).function, edges.len());
         if rules.is_repair() {
             effects_to_allow = Some(function.effects());
         }

@@ -4,14 +4,14 @@ use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{Solutions, Unknown};
 use bnet_engine::checks::{Judge, Verdict};
 use bnet_engine::logic::{Effect, Function, Sign};
-use bnet_engine::network::{Network, NodeId};
+use bnet_engine::network::{Edge, Network, NodeId};
 use bnet_model::project::Project;
 use bnet_model::text::listed;
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use super::conflict::quoted_line;
-use super::formulas::{Polynomials, expression, polynomial};
+use super::formulas::{Polynomials, edge_text, expression, polynomial};
 use super::plan::FitPlan;
 use super::refusal::Refusal;
 use crate::page::Table;
@@ -123,8 +123,15 @@ fn describe_edge(
     if effect.is_none() {
         return None;
     }
-    let (source, target) = (network.name(source), network.name(target));
-    Some(format!("{source} {} {target}", effect.sign().arrow()))
+    let sign = effect.sign();
+    Some(edge_text(
+        network,
+        Edge {
+            source,
+            sign,
+            target,
+        },
+    ))
 }
 
 /// The `keep` lines whose edges are not in effect, with their signs, in this rule of an unknown.

@@ -20,6 +20,9 @@ use crate::{Error, Model};
 const PIPED_TABLE: &str =
     "# Fitted to a table from a pipe. Name it on a `data` line, or `predict` takes it for unseen.";
 
+/// Stands above the edges that a fit has added.
+const NEW_EDGES: &str = "# These edges were chosen to fit the data. They are no prior knowledge.";
+
 /// What a model needs, besides its rules, to stand in another folder and be fitted there in the
 /// same way. It can be made before the fit, so that a bad destination is refused early.
 #[derive(Clone, Debug)]
@@ -110,6 +113,13 @@ impl ModelTemplate {
         rules.extend(calibrated.rules_to_write(network));
         let mut edits = write_fitted_rules(project, rules);
         edits.extend_from_slice(&self.edits);
+        if !calibrated.new_edges.is_empty() {
+            let mut lines = vec![NEW_EDGES.to_owned()];
+            for edge in &calibrated.new_edges {
+                lines.push(format!("#@ {edge}"));
+            }
+            edits.push(project.append(lines));
+        }
         // Steady states stay the choice, whatever tables the model is later given.
         let fit_to = calibrated.fit_to;
         let is_worth_saying =

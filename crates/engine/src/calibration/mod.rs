@@ -34,6 +34,7 @@ mod suggestion;
 mod tie_break;
 mod toy;
 mod turns;
+mod unexplained;
 mod wcnf;
 
 pub use conflict::{Conflict, Remedy, explain};
@@ -49,6 +50,7 @@ pub use search::{calibrate, repair};
 pub use steady::FULL_PENALTY;
 pub use suggestion::{Suggestion, Suggestions, suggest};
 pub use toy::{Recipe, Toy};
+pub use unexplained::{Contrast, NewEdge, Prior, Response, Treatment, Unexplained};
 pub use wcnf::{Wcnf, wcnf};
 
 #[cfg(test)]

@@ -150,6 +150,10 @@ pub(super) fn simplified_fit(
         let simple = simplest_function(problem, rule, solution, usable);
         simple_functions.push(simple.unwrap_or_else(|| function.clone()));
     }
+    // The solution's own rules have been judged already.
+    if simple_functions == functions {
+        return Ok((encoding.fit(solution, functions), Completeness::Complete));
+    }
     let simple_fit = encoding.fit(solution, simple_functions);
     if encoding.may_have_loops() {
         // Where a loop comes to rest can depend on rows that no state of the solution reads.

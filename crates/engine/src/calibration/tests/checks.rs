@@ -4,14 +4,14 @@ use fastrand::Rng;
 
 use super::brute_force;
 use super::naive_judge::holds;
-use super::optimum::{changes, compare_with_brute_force};
-use super::random::{KINDS_OF_CLAIM, functions_of, random_check, random_problem};
+use super::optimum::{Networks, all_optimal_networks, changes, compare_with_brute_force};
+use super::random::{KINDS_OF_CLAIM, NODES, functions_of, random_check, random_problem};
 use crate::budget::Budget;
-use crate::calibration::{Failure, Options, Problem, Unknown, Weights, repair, wcnf};
-use crate::checks::{Among, Check, Claim, Update};
+use crate::calibration::{Failure, Options, Problem, Unknown, Weights, calibrate, repair, wcnf};
+use crate::checks::{Among, Check, Claim, Comparison, ProbabilityClaim, Update, Verdict, judge};
 use crate::logic::{Function, Sign};
-use crate::network::testing::network_of;
-use crate::network::{NodeId, Pins, Rule};
+use crate::network::testing::{network_of, random_rule};
+use crate::network::{NodeId, Pins, Rates, Rule, Subspace};
 
 /// Problems with no data and one check of this kind.
 fn problems_of_kind(kind: usize, count: usize) -> impl Iterator<Item = Problem> {
@@ -32,6 +32,47 @@ fn each_kind_of_check_allows_exactly_the_networks_that_pass_it() {
         let solved = compare_with_brute_force(problems_of_kind(kind, 40));
         assert!(solved >= 4, "{solved} solved of kind {kind}");
     }
+}
+
+#[test]
+fn a_check_on_a_probability_allows_exactly_the_networks_that_its_judge_passes() {
+    let mut rng = Rng::with_seed(12);
+    let budget = Budget::unlimited();
+    let mut telling = 0;
+    for _ in 0..30 {
+        let mut problem = random_problem(&mut rng);
+        problem.conditions.clear();
+        problem.unknowns.retain(|it| it.regulators.len() <= 2);
+        problem.unknowns.truncate(1);
+        problem.options.weights = Weights::Equal;
+        let allowed = brute_force::feasible(&problem);
+        let check = Check {
+            claim: Claim::Probability(ProbabilityClaim {
+                expression: random_rule(&mut rng, NODES, 2),
+                comparison: [Comparison::Above, Comparison::Below][rng.usize(..2)],
+                bound: 0.57,
+                start: vec![0.5, 0.5, 0.5, 0.0],
+                rates: Rates::default(),
+            }),
+            among: Among::ReachedFrom(Subspace::from([(NodeId::new(3), false)])),
+            when: Pins::new(),
+            update: Update::Asynchronous,
+        };
+        let mut passing = Networks::new();
+        for (functions, _) in &allowed {
+            let network = problem.network_with(functions.clone());
+            if judge(&network, &check, &budget).unwrap() == Verdict::Holds {
+                passing.insert(functions.clone());
+            }
+        }
+        problem.checks = vec![check];
+        match calibrate(&problem, &budget) {
+            Ok(mut found) => assert_eq!(all_optimal_networks(&mut found), passing),
+            Err(failure) => assert_eq!((failure, passing.len()), (Failure::Infeasible, 0)),
+        }
+        telling += usize::from((1..allowed.len()).contains(&passing.len()));
+    }
+    assert!(telling > 3, "{telling}");
 }
 
 #[test]
