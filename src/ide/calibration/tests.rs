@@ -124,6 +124,16 @@ fn repairs_are_offered_with_the_edges_that_they_remove() {
 }
 
 #[test]
+fn a_repair_stops_looking_for_its_reasons_with_the_budget() {
+    let example = "A, A\nB, A\n#@ expect no B when A=1\n";
+    let told: Vec<String> = short_budgets()
+        .flat_map(|budget| messages(example, &CalibrationTask::Repair, &budget))
+        .collect();
+    assert!(told.iter().any(|it| it.contains("an unknown check")));
+    assert!(told[told.len() - 1].contains("(line 3)"));
+}
+
+#[test]
 fn the_fit_page_names_the_model_the_table_and_the_times() {
     let page = run(&model("Out, A & !B", GATE), CalibrationTask::ShowFit).unwrap_err();
     assert!(page.contains("`model.bnet` against `d.csv`"), "{page}");

@@ -98,6 +98,12 @@ impl FitPlan<'_> {
             }
         }
 
+        change.needed_for = broken_keep_lines(self.project, unknown, written);
+        // A repair that was cut short may change thousands of rules, each of which takes a network.
+        if budget.spend(repaired.len() as u64).is_err() {
+            change.needed_for_complete = false;
+            return Ok(change);
+        }
         let unrepaired = repaired.with_rules([(unknown.node, unknown.rule(written.clone()))]);
         let mut judge = Judge::new(&unrepaired);
         for (check, line) in self.problem().checks.iter().zip(&self.project.checks) {
@@ -107,8 +113,6 @@ impl FitPlan<'_> {
                 Err(_) => change.needed_for_complete = false,
             }
         }
-        let keep_lines = broken_keep_lines(self.project, unknown, written);
-        change.needed_for.extend(keep_lines);
         Ok(change)
     }
 }

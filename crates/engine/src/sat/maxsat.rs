@@ -16,6 +16,9 @@ use crate::budget::Interrupted;
 /// The least and the most conflicts, and decisions, for each try to drop a literal from a core.
 const LEAST_SHRINKING_EFFORT: usize = 30;
 const MOST_SHRINKING_EFFORT: usize = 10_000;
+/// Shrinking takes a call of the solver for each literal, with all the others assumed. So its time
+/// grows with the square of a core, such as the rules along one long chain.
+const LARGEST_CORE_TO_SHRINK: usize = 500;
 
 /// One objective over one solver. Clauses may be added between calls; the bound proven so far is
 /// kept.
@@ -116,7 +119,9 @@ impl MaxSat {
             // A core that was hard to find deserves more effort: a small one leaves room for more.
             let effort = 2 * (solver.conflicts() - conflicts_before) / core.len().max(1);
             let effort = effort.clamp(LEAST_SHRINKING_EFFORT, MOST_SHRINKING_EFFORT);
-            let core = solver.shrink(given, core, effort as u32)?;
+            if core.len() <= LARGEST_CORE_TO_SHRINK {
+                core = solver.shrink(given, core, effort as u32)?;
+            }
             if core.is_empty() {
                 return Ok(None);
             }
