@@ -462,8 +462,9 @@ fn no_part_of_calibration_sets_a_deadline() {
     let mut pending = folders.map(|folder| root.join(folder)).to_vec();
     while let Some(path) = pending.pop() {
         // Cross-validation divides the user's timeout among its folds, and says which are proven.
+        // The search for new edges leaves a part of it to the fit, and says if it was cut short.
         let stem = path.file_stem().unwrap();
-        if stem == "tests" || stem == "validation" {
+        if stem == "tests" || stem == "validation" || stem == "new_edges" {
             continue;
         }
         if path.is_dir() {

@@ -109,6 +109,10 @@ impl Model {
                 .training(&question.fit, caveats)?
                 .plan(self.project())?
                 .with_best_new_edges(question.new_edges, &budget)?;
+            if plan.is_edge_search_cut {
+                let warning = "The search for new edges was cut short, so better ones may exist.";
+                caveats.push(Caveat::Warning(warning.to_owned()));
+            }
             let mut fitted = plan.calibrate(&budget)?;
             let oscillation = plan.oscillation(&fitted.calibration.fit, &plan.data.conditions);
             caveats.extend(oscillation.map(Caveat::Warning));

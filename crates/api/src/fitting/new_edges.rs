@@ -11,6 +11,8 @@ use super::refusal::Refusal;
 const TRIED_EDGES: usize = 4;
 /// The most work on one such fit.
 const TRIAL_WORK: u64 = WORK_PER_SECOND;
+/// The trials get this share of the user's timeout, so that the fit itself has time too.
+const SHARE_OF_TIME: f64 = 0.7;
 
 impl FitPlan<'_> {
     /// Adds up to `most` edges into the rules that are to be written, each time the one that lowers
@@ -20,8 +22,10 @@ impl FitPlan<'_> {
             return Ok(self);
         }
         self.ensure_work()?;
-        // The fit that follows says why there is none.
+        let budget = &budget.fraction(SHARE_OF_TIME);
+        // If there is no fit at all, the one that follows says why.
         let Some(mut fit) = self.trial_fit(budget) else {
+            self.is_edge_search_cut = true;
             return Ok(self);
         };
         while self.new_edges.len() < most {
@@ -45,6 +49,7 @@ impl FitPlan<'_> {
             };
             self = best;
         }
+        self.is_edge_search_cut = budget.check().is_err();
         Ok(self)
     }
 
@@ -58,11 +63,15 @@ impl FitPlan<'_> {
 
     /// A line for a user who has asked for new edges.
     pub fn describe_new_edges(&self) -> String {
-        if self.new_edges.is_empty() {
-            return "New edges: none was found that improves the fit".to_owned();
+        let mut line = "New edges: none was found that improves the fit".to_owned();
+        if !self.new_edges.is_empty() {
+            let edges = self.new_edge_texts().join(", ");
+            line = format!("New edges, which only these data support: {edges}");
         }
-        let edges = self.new_edge_texts().join(", ");
-        format!("New edges, which only these data support: {edges}")
+        if self.is_edge_search_cut {
+            line += "; the search for them was cut short";
+        }
+        line
     }
 
     fn trial_fit(&self, budget: &Budget) -> Option<Fit> {

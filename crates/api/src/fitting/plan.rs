@@ -71,6 +71,8 @@ pub struct FitPlan<'a> {
     pub rules: RulesToFit,
     /// Edges that the fit may use, though the model lacks them.
     pub new_edges: Vec<Edge>,
+    /// Whether the search for such edges ended before it was finished.
+    pub is_edge_search_cut: bool,
     settings: Settings,
     asked: Problem,
     /// The problem without a default demand that could not be met: `max-period`, or that a fit to
@@ -143,6 +145,7 @@ impl<'a> FitPlan<'a> {
             data,
             rules,
             new_edges: Vec::new(),
+            is_edge_search_cut: false,
             settings,
             asked,
             lifted: OnceLock::new(),
