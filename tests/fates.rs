@@ -118,6 +118,23 @@ fn a_level_is_ranked_by_its_own_probability() {
 }
 
 #[test]
+fn pictures_say_when_runs_have_not_settled() {
+    // Whichever of two very slow nodes rises first wins, while a clock keeps the runs busy.
+    let folder = Folder::with(
+        "Clock, !Clock\nA, A | (Clock & !B)\nB, B | (Clock & !A)\n\
+         #@ initial others=0\n#@ rate A: up=1e-12\n#@ rate B: up=1e-12\n",
+    );
+    folder.json("fates model.bnet --outputs A --runs 20 --plot fates.svg");
+    assert!(
+        folder
+            .read("fates.svg")
+            .contains("100% of the runs not settled")
+    );
+    folder.json("rank model.bnet --readout A=1 --among B --runs 20 --plot rank.svg");
+    assert!(folder.read("rank.svg").contains("100% not settled"));
+}
+
+#[test]
 fn what_fates_and_screens_print() {
     let folder = Folder::with(RACE);
     let mut text = String::new();

@@ -17,7 +17,7 @@ pub fn positive() -> RangedU64ValueParser<usize> {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Mean field")]
+#[command(next_help_heading = "Start and update")]
 pub struct MeanFieldFlags {
     /// Updates after which probabilities are read [default: 10]
     #[arg(long, value_name = "T", value_parser = between(0, 100_000))]

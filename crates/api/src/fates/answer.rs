@@ -1,5 +1,7 @@
 //! The fates of the wild type and of its mutants.
 
+use std::collections::BTreeMap;
+
 use bnet_engine::fates::{self, Estimate, Pattern};
 use bnet_engine::network::{NodeId, NodeValues};
 use bnet_model::project::WholeNode;
@@ -39,6 +41,9 @@ pub struct FatesOfModel {
     pub fates: Vec<Fate>,
     /// Each output's probability of being on.
     pub chances: IndexMap<String, Chance>,
+    /// The same with a row such as `E2F1=2` for each level, in place of the parts.
+    #[serde(skip)]
+    pub(super) shown_chances: IndexMap<String, Chance>,
     pub runs: u64,
     /// A share of the runs.
     pub unsettled: f64,
@@ -137,6 +142,24 @@ impl ShownOutputs {
         for (position, &node) in self.nodes.iter().enumerate() {
             let name = model.network().name(node).to_owned();
             chances.insert(name, found.chance_of(position).into());
+        }
+        chances
+    }
+
+    pub fn chances_of_levels(&self, found: &fates::Fates) -> IndexMap<String, Chance> {
+        let positions: BTreeMap<NodeId, usize> = self.nodes.iter().copied().zip(0..).collect();
+        let mut chances = IndexMap::new();
+        for whole in &self.wholes {
+            for level in 1..=whole.parts.len() {
+                let count = found.count_where(|pattern| {
+                    whole.level(|part| Some(pattern.is_on(positions[&part]))) == Some(level)
+                });
+                let mut name = whole.name.clone();
+                if whole.has_levels() {
+                    name += &format!("={level}");
+                }
+                chances.insert(name, found.share(count).into());
+            }
         }
         chances
     }

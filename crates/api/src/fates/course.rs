@@ -16,7 +16,7 @@ const TRIAL_RUNS: u64 = 2000;
 /// A trial has arrived when no output is further from its long run, besides the errors.
 const TOLERANCE: f64 = 0.01;
 /// No later end is tried once a trial needs more work.
-const WORK_PER_TRIAL: u64 = WORK_PER_SECOND / 2;
+const WORK_PER_TRIAL: u64 = WORK_PER_SECOND / 4;
 
 /// Evenly spaced from 0. `models` has each process with its fates at the horizon.
 pub(super) fn course_times(

@@ -172,6 +172,7 @@ impl Model {
             name: model.name,
             pins: Values::new(self.network(), &model.pins),
             chances: outputs.chances(self, found),
+            shown_chances: outputs.chances_of_levels(found),
             runs: found.runs,
             unsettled: found.unsettled_share(),
         }

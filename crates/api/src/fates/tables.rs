@@ -102,8 +102,10 @@ impl Fates {
 
     fn outputs_table(&self) -> Table {
         let mut table = self.table_of("output", "probability of being on");
-        for name in self.wild_type.chances.keys() {
-            let chances = self.models().map(|model| with_error(model.chances[name]));
+        for name in self.wild_type.shown_chances.keys() {
+            let chances = self
+                .models()
+                .map(|model| with_error(model.shown_chances[name]));
             table.row(std::iter::once(name.clone()).chain(chances));
         }
         table
@@ -140,9 +142,32 @@ impl Fates {
 
     /// How the figures were made.
     fn method(&self) -> String {
-        let runs = plural(self.fewest_runs(), "run");
+        let mut runs = plural(self.fewest_runs(), "run");
+        if self.models().any(|model| model.runs > self.fewest_runs()) {
+            runs = format!("at least {runs}");
+        }
         let each = if self.mutants.is_empty() { "" } else { " each" };
         format!("{runs}{each} in continuous time, one node at a time")
+    }
+
+    /// A picture travels without its warnings, so its title has this one.
+    fn bars_title(&self) -> String {
+        let unsettled = self
+            .models()
+            .map(|model| model.unsettled)
+            .fold(0.0, f64::max);
+        if self.time.is_some() || unsettled == 0.0 {
+            return format!("Fates {}", self.when());
+        }
+        let most = if self.mutants.is_empty() {
+            ""
+        } else {
+            "up to "
+        };
+        format!(
+            "Fates with {most}{} of the runs not settled",
+            percentage(unsettled)
+        )
     }
 
     fn settling(&self) -> Option<String> {
@@ -161,22 +186,29 @@ impl Fates {
     }
 
     /// A row for each model and fate, and with a time course for each time too. The long run has
-    /// no time.
+    /// no time, and parts with values that no level has give no level.
     pub fn csv(&self) -> String {
         let mut csv = String::from("model,time");
-        for name in self.wild_type.chances.keys() {
-            let _ = write!(csv, ",{name}");
+        for whole in &self.outputs.wholes {
+            let _ = write!(csv, ",{}", whole.name);
         }
-        csv += ",probability,error\n";
+        csv += ",probability,error,runs,unsettled\n";
         for model in self.models() {
             let name = model.name.replace('"', "\"\"");
             let mut add_row = |time: Option<f64>, fate: &Fate, chance: Chance| {
+                let is_at_horizon = time == self.time;
                 let time = time.map_or(String::new(), |time| time.to_string());
                 let _ = write!(csv, "\"{name}\",{time}");
-                for node in &self.outputs.nodes {
-                    let _ = write!(csv, ",{}", u8::from(fate.outputs.by_node()[node]));
+                for whole in &self.outputs.wholes {
+                    let level = whole.level(|part| fate.outputs.by_node().get(&part).copied());
+                    let _ = write!(csv, ",{}", level.map_or(String::new(), |it| it.to_string()));
                 }
-                let _ = writeln!(csv, ",{},{}", chance.probability, chance.error);
+                let Chance { probability, error } = chance;
+                let _ = write!(csv, ",{probability},{error},{},", model.runs);
+                if is_at_horizon {
+                    let _ = write!(csv, "{}", model.unsettled);
+                }
+                csv.push('\n');
             };
             for (point, &time) in self.times.iter().enumerate() {
                 for fate in &model.fates {
@@ -244,7 +276,7 @@ impl Fates {
         }
         let names: Vec<String> = rows.iter().map(|row| row.name.to_owned()).collect();
         let remark = format!("{}; ± standard error", self.method());
-        plot::fate_bars(&format!("Fates {}", self.when()), &remark, &names, &models)
+        plot::fate_bars(&self.bars_title(), &remark, &names, &models)
     }
 }
 

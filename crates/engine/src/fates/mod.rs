@@ -9,8 +9,9 @@
 //! and not on the number of threads.
 //!
 //! `cell` makes one run, with the `tables` and the `queue`. `timed` stops runs at given times, and
-//! uses `state_table` for small networks. `settle` follows runs into the long run, with `outlook` and
-//! `region` to prove where they are and `cycle` to sample a cyclic attractor.
+//! uses `state_table` for small networks. `settle` follows runs into the long run, with `outlook`
+//! and `region` to prove where they are. `cycle` samples a cyclic attractor, by its exact `shares`
+//! of time or after a `trial`.
 
 mod batches;
 mod block;
@@ -21,11 +22,13 @@ mod process;
 mod queue;
 mod region;
 mod settle;
+mod shares;
 mod simulate;
 mod state_table;
 mod tables;
 mod tally;
 mod timed;
+mod trial;
 
 pub use batches::Sampling;
 pub use process::Process;

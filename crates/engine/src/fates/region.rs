@@ -10,6 +10,7 @@ use super::batches::Random;
 use super::cycle::Cycle;
 use super::process::{Output, Part, PartKey};
 use super::tally::{Pattern, Tally};
+use super::trial::Starts;
 use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::long_run::{
     Attractor, AttractorOptions, ExplicitOutcome, ListedStates, StateCounts, attractors, closure,
@@ -107,7 +108,12 @@ impl Region {
             if attractor.is_fixed_point() {
                 ends.push(End::FixedPoint(attractor.state));
             } else {
-                let cycle = Cycle::new(inside, &attractor, &budget);
+                let starts = if is_alone {
+                    Starts::Anywhere
+                } else {
+                    Starts::InTheAttractor
+                };
+                let cycle = Cycle::new(inside, &attractor, starts, &budget);
                 work_on_cycles += cycle.work;
                 ends.push(End::Cycle(Box::new(cycle)));
             }

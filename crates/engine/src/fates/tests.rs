@@ -286,39 +286,99 @@ fn runs_that_are_too_slow_to_decide_are_reported() {
     assert_eq!(found.unwrap().unsettled, 50);
 }
 
-#[test]
-fn a_slow_switch_inside_an_attractor_is_measured_or_reported() {
-    let with_rate = |rate| {
-        let mut case =
-            Case::from_all_off([Rule::negation_of(NodeId::new(0)), rule([0], |row| row == 1)]);
+/// Two nodes that short pulses turn on, and that then hold each other on until two more pulses
+/// coincide. With `extra` clocks beside them, the attractor is too large to be solved.
+fn latch(pulse_rate: f64, extra: usize) -> (Case, Vec<NodeId>) {
+    let clock = |node| Rule::negation_of(NodeId::new(node));
+    let held = |row: usize| row & 1 == 1 || (row & 6 == 6 && row & 24 != 24);
+    let mut rules = vec![rule([2, 0, 1, 4, 5], held), rule([3, 0, 1, 4, 5], held)];
+    rules.extend((2..6 + extra).map(clock));
+    let mut case = Case::from_all_off(rules);
+    for node in nodes([2, 3, 4, 5]) {
         case.rates.insert(
-            NodeId::new(1),
+            node,
             Rate {
-                up: rate,
-                down: 3.0 * rate,
+                up: pulse_rate,
+                down: 1.0,
             },
         );
+    }
+    let outputs = case.network.nodes().collect();
+    (case, outputs)
+}
+
+#[test]
+fn a_latch_inside_an_attractor_is_solved_measured_or_reported() {
+    let long_run = |pulse_rate, extra| {
+        let (case, outputs) = latch(pulse_rate, extra);
         let sampling = Sampling {
             runs: 1000,
             seed: 0,
         };
         let budget = Budget::unlimited();
-        fates(
+        let found = fates(
             &case.process(),
-            &nodes([1]),
+            &outputs,
             Horizon::LongRun,
             sampling,
             &budget,
         )
-        .unwrap()
+        .unwrap();
+        (found.chance_of(0), found.unsettled)
     };
-    let slow = with_rate(1e-3);
-    let found = slow.chance_of(0);
+    // With rare pulses the latch is closed half of the time.
+    let (solved, unsettled) = long_run(1e-4, 0);
     assert!(
-        slow.unsettled == 0 && (found.mean - 0.25).abs() < 4.0 * found.error,
-        "{slow:?}"
+        unsettled == 0 && (solved.mean - 0.5).abs() < 4.0 * solved.error,
+        "{solved:?}"
     );
-    assert_eq!(with_rate(1e-9).unsettled, 1000);
+
+    let known = exact_probabilities(&latch(0.05, 0).0.process(), Horizon::LongRun);
+    let known: f64 = known.iter().skip(1).step_by(2).sum();
+    let (measured, unsettled) = long_run(0.05, 3);
+    assert!(
+        unsettled == 0 && (measured.mean - known).abs() < 4.0 * measured.error,
+        "{measured:?}"
+    );
+
+    assert_eq!(long_run(1e-4, 3).1, 1000);
+}
+
+#[test]
+fn walks_in_large_attractors_agree_with_the_master_equation() {
+    let mut rng = Rng::with_seed(5);
+    let mut gaps = Vec::new();
+    for _ in 0..25 {
+        // Five clocks, and four nodes that each read a clock and some other node.
+        let mut rules = Vec::new();
+        for node in 0..9 {
+            let table = if node % 2 == 0 {
+                0b0101
+            } else {
+                [0b0110, 0b1000, 0b1011][rng.usize(..3)]
+            };
+            let other = if node % 2 == 0 {
+                node
+            } else {
+                (node + rng.usize(2..9)) % 9
+            };
+            rules.push(rule([other, (node + 1) % 9], |row| (table >> row) & 1 == 1));
+        }
+        let case = Case::from_all_off(rules);
+        let all: Vec<NodeId> = case.network.nodes().collect();
+        let found = case.fates(&all, Horizon::LongRun);
+        let exact = exact_probabilities(&case.process(), Horizon::LongRun);
+        assert_eq!(found.unsettled, 0);
+        for node in 0..9 {
+            let on = (0..exact.len()).filter(|state| (state >> node) & 1 == 1);
+            let known: f64 = on.map(|state| exact[state]).sum();
+            let found = found.chance_of(node);
+            if (0.05..0.95).contains(&known) {
+                gaps.push(((found.mean - known) / found.error).powi(2));
+            }
+        }
+    }
+    assert_errors_are_honest(&gaps);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use bnet_engine::budget::Budget;
 use bnet_engine::completeness::Completeness;
 use bnet_engine::influence::{self, FinalEstimate, Order, Pin, RankOptions};
 use bnet_engine::network::Pins;
-use bnet_model::text::plural;
+use bnet_model::text::{plural, quoted};
 use indexmap::IndexMap;
 
 use crate::answer::Answer;
@@ -52,6 +52,7 @@ impl Model {
                 self.rank_by_mean_field(question, &setup.pins, objective, candidates, budget)?
             }
         };
+        setup.caveats.extend(self.parts_warning(&ranking));
         if !completeness.is_complete() {
             setup.caveats.push(Caveat::Note(format!(
                 "Time ran out, so these are the best found among the first {}.",
@@ -59,6 +60,20 @@ impl Model {
             )));
         }
         Ok(Answer::so_far(ranking, completeness, setup.caveats))
+    }
+
+    /// The parts of a node with levels are pinned one by one, which a reader may take for the node.
+    fn parts_warning(&self, ranking: &Ranking) -> Option<Caveat> {
+        let mut pinned = ranking
+            .sets
+            .iter()
+            .flat_map(|set| set.pins.by_node().keys());
+        let whole = pinned.find_map(|&node| self.project().whole_of(node))?;
+        Some(Caveat::Warning(format!(
+            "Some rows pin one part of a node with levels, such as {}, and leave its other parts to \
+             their rules. That may give values that no level has.",
+            quoted(&whole.name)
+        )))
     }
 
     fn candidates(
@@ -119,6 +134,7 @@ impl Model {
             None => Figures {
                 entropy: estimate.entropy,
                 readouts: IndexMap::new(),
+                wanted: Vec::new(),
                 score: None,
             },
         };
@@ -137,6 +153,7 @@ impl Model {
             sets,
             tried: found.tried,
             method: RankMethod::MeanField,
+            baseline_unsettled: 0.0,
             wording: Wording {
                 measure,
                 when: format!("at step {}", settings.steps),

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use bnet_engine::network::{NodeId, NodeValues};
 use bnet_model::syntax::LabelKind;
+use bnet_model::text::listed;
 
 use super::ranking::Figures;
 use crate::error::Error;
@@ -18,8 +19,20 @@ pub(super) struct Objective {
     pub constant: f64,
     /// The values wanted, and the same in words. `None` for a score.
     pub wanted: Option<(NodeValues, String)>,
+    /// Each readout, such as `E2F1=2`, with its probability as a sum.
+    readouts: Vec<Readout>,
     /// What an effect is.
     pub measure: String,
+}
+
+/// A node is at a level when that level's part is on and the next is not, so the probability of the
+/// level is that of one less that of the other.
+struct Readout {
+    name: String,
+    /// `None` at level 0.
+    part: Option<NodeId>,
+    /// `None` at the top level.
+    next_part: Option<NodeId>,
 }
 
 impl Objective {
@@ -36,8 +49,16 @@ impl Objective {
     pub fn figures(&self, model: &Model, chances: &[f64], entropy: f64) -> Figures {
         let names = model.names_of(self.nodes.iter().copied());
         let is_score = self.wanted.is_none();
+        let chance_of = |node| chances[self.nodes.partition_point(|&other| other < node)];
+        let mut wanted = Vec::new();
+        for readout in &self.readouts {
+            let chance =
+                readout.part.map_or(1.0, chance_of) - readout.next_part.map_or(0.0, chance_of);
+            wanted.push((readout.name.clone(), chance));
+        }
         Figures {
             entropy,
+            wanted,
             readouts: names.into_iter().zip(chances.iter().copied()).collect(),
             score: is_score.then(|| self.value(|position| chances[position])),
         }
@@ -80,12 +101,12 @@ impl Model {
             weights: score.weights.values().copied().collect(),
             constant: score.constant,
             wanted: None,
+            readouts: Vec::new(),
             measure: format!("the rise in the score {name}"),
         })
     }
 
-    /// The mean of the readouts' probabilities. A node is at a level when that level's part is on
-    /// and the next is not, so the probability of the level is that of one less that of the other.
+    /// The mean of the readouts' probabilities.
     fn readout_objective(&self, wanted: NodeValues) -> Objective {
         let mut weights: BTreeMap<NodeId, f64> = wanted.keys().map(|&node| (node, 0.0)).collect();
         let mut constant = 0.0;
@@ -112,10 +133,14 @@ impl Model {
             if let Some(&next) = parts.get(level) {
                 weights.insert(next, -1.0);
             }
-            readouts.push(format!("{name}={level}"));
+            readouts.push(Readout {
+                name: format!("{name}={level}"),
+                part: level.checked_sub(1).map(|below| parts[below]),
+                next_part: parts.get(level).copied(),
+            });
         }
         let count = readouts.len() as f64;
-        let words = readouts.join(", ");
+        let words = listed(readouts.iter().map(|readout| &readout.name), usize::MAX);
         let mean = if readouts.len() > 1 { "mean " } else { "" };
         Objective {
             nodes: weights.keys().copied().collect(),
@@ -123,6 +148,7 @@ impl Model {
             constant: constant / count,
             measure: format!("the {mean}rise in the probability of {words}"),
             wanted: Some((wanted, words)),
+            readouts,
         }
     }
 }

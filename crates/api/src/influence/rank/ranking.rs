@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::answer::Answer;
 use crate::caveat::Caveat;
+use crate::fates::percentage;
 use crate::page::{Page, Table};
 use crate::pictures::plot;
 use crate::values::Values;
@@ -25,6 +26,9 @@ pub struct Ranking {
     pub sets: Vec<RankedSet>,
     pub tried: usize,
     pub method: RankMethod,
+    /// A share of the runs.
+    #[serde(skip)]
+    pub(super) baseline_unsettled: f64,
     #[serde(skip)]
     pub(super) wording: Wording,
 }
@@ -69,6 +73,9 @@ pub struct Figures {
     pub entropy: f64,
     /// Each readout's probability of being on, or that of each node of the score.
     pub readouts: IndexMap<String, f64>,
+    /// Each value that is wanted, such as `Growth=0`, with its probability.
+    #[serde(skip)]
+    pub wanted: Vec<(String, f64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
 }
@@ -163,8 +170,11 @@ impl Ranking {
         if self.method == RankMethod::MeanField {
             columns.push(("entropy".to_owned(), format!("{:.4}", figures.entropy)));
         }
-        for (name, probability) in &figures.readouts {
-            columns.push((format!("P({name}=1)"), format!("{probability:.4}")));
+        for (name, probability) in &figures.wanted {
+            columns.push((
+                format!("P({name})"),
+                format!("{:.4}", rounded(*probability)),
+            ));
         }
         columns
     }
@@ -241,8 +251,8 @@ impl Ranking {
         if figures.score.is_some() {
             add("score", figures.score);
         }
-        for (name, &probability) in &figures.readouts {
-            add(&format!("P({name}=1)"), Some(probability));
+        for (name, probability) in &figures.wanted {
+            add(&format!("P({name})"), Some(*probability));
         }
         if self.method == RankMethod::MeanField {
             add("entropy", Some(figures.entropy));
@@ -349,10 +359,17 @@ impl Answer<Ranking> {
         } = &self.value.wording;
         let mut bars = Vec::new();
         for set in &self.value.sets {
-            match (order, set.synergy) {
-                (Order::Effect, _) => bars.push((set.pins.to_string(), set.effect)),
-                (Order::Synergy, Some(synergy)) => bars.push((set.pins.to_string(), synergy)),
-                (Order::Synergy, None) => {}
+            let evidence = set.evidence.as_ref();
+            let (value, error) = match order {
+                Order::Effect => (Some(set.effect), evidence.map(|it| it.error)),
+                Order::Synergy => (set.synergy, evidence.and_then(|it| it.synergy_error)),
+            };
+            if let Some(value) = value {
+                bars.push(plot::Bar {
+                    name: set.pins.to_string(),
+                    value,
+                    error: error.unwrap_or(0.0),
+                });
             }
         }
         let subject = if self.is_complete() {
@@ -360,14 +377,23 @@ impl Answer<Ranking> {
         } else {
             "Best pins found in time"
         };
-        let method = match self.value.method {
-            RankMethod::Runs => "simulated",
-            RankMethod::MeanField => "mean-field estimate",
-        };
-        let quantity = match order {
-            Order::Effect => measure.clone(),
-            Order::Synergy => format!("{measure}, over the best part"),
-        };
+        let mut quantity = measure.clone();
+        if *order == Order::Synergy {
+            quantity += ", over the best part";
+        }
+        let all = || self.value.sets.iter().flat_map(|set| &set.evidence);
+        let mut method = "mean-field estimate".to_owned();
+        if let Some(runs) = all().map(|evidence| evidence.runs).min() {
+            quantity += ", ± standard error";
+            method = plural(runs, "run");
+        }
+        // A picture travels without its warnings.
+        let unsettled = all()
+            .map(|it| it.unsettled)
+            .fold(self.value.baseline_unsettled, f64::max);
+        if unsettled > 0.0 {
+            method += &format!(", up to {} not settled", percentage(unsettled));
+        }
         plot::ranking(&format!("{subject} {when} ({method})"), &quantity, &bars)
     }
 }

@@ -122,6 +122,7 @@ impl Screen<'_> {
             sets,
             tried: found.tried,
             method: RankMethod::Runs,
+            baseline_unsettled: found.baseline.unsettled,
             wording: Wording {
                 measure: objective.measure.clone(),
                 when: measure.when(),

@@ -62,16 +62,23 @@ pub fn over_time(title: &str, quantity: &str, lines: &[(&str, &[f64])]) -> Strin
     )
 }
 
+pub struct Bar {
+    pub name: String,
+    pub value: f64,
+    /// How far the error bar reaches to each side.
+    pub error: f64,
+}
+
 /// One labelled bar for each entry, from the top down. Values may be negative.
-pub fn ranking(title: &str, quantity: &str, entries: &[(String, f64)]) -> String {
+pub fn ranking(title: &str, quantity: &str, entries: &[Bar]) -> String {
     const ROW: i32 = 22;
     const LENGTH: i32 = 400;
     let mut bars = Vec::new();
     let (mut least, mut most) = (0.0f64, 0.0f64);
-    for (name, value) in entries.iter().take(MAX_BARS) {
-        bars.push((canvas::label(name), *value));
-        least = least.min(*value);
-        most = most.max(*value);
+    for bar in entries.iter().take(MAX_BARS) {
+        bars.push((canvas::label(&bar.name), bar));
+        least = least.min(bar.value - bar.error);
+        most = most.max(bar.value + bar.error);
     }
     let left = MARGIN + canvas::widest(bars.iter().map(|(name, _)| name)) + 10;
     let x = |value: f64| {
@@ -87,7 +94,7 @@ pub fn ranking(title: &str, quantity: &str, entries: &[(String, f64)]) -> String
         &remark,
         (left + LENGTH + 64 + MARGIN, bottom + MARGIN),
         |area| {
-            for (index, (name, value)) in bars.iter().enumerate() {
+            for (index, (name, Bar { value, error, .. })) in bars.iter().enumerate() {
                 let y = TOP + ROW / 2 + ROW * index as i32;
                 let colour = if *value < 0.0 { VERMILION } else { BLUE };
                 let (start, end) = (x(value.min(0.0)), x(value.max(0.0)));
@@ -96,10 +103,17 @@ pub fn ranking(title: &str, quantity: &str, entries: &[(String, f64)]) -> String
                     [(start, y - 8), (end, y + 8)],
                     colour.filled(),
                 ))?;
+                let (low, high) = (x(value - error), x(value + error));
+                if *error > 0.0 {
+                    area.draw(&PathElement::new(
+                        [(low, y), (high, y)],
+                        INK.stroke_width(2),
+                    ))?;
+                }
                 area.draw_text(
                     &format!("{value:.3}"),
                     &canvas::style(&MUTED, HPos::Left),
-                    (end + 6, y),
+                    (end.max(high) + 6, y),
                 )?;
             }
             area.draw(&PathElement::new([(x(0.0), TOP), (x(0.0), bottom)], MUTED))

@@ -13,7 +13,7 @@ mod phenotypes;
 mod tests;
 
 pub(crate) use canvas::first_of;
-pub use charts::{over_time, ranking};
+pub use charts::{Bar, over_time, ranking};
 pub use fates::{FateBars, FateCourse, fate_bars, fate_courses};
 pub use fit::{TimeCourse, fit};
 pub use matrix::{grid, heat_map};

@@ -33,6 +33,15 @@ fn widths(svg: &str, colour: &str) -> Vec<i32> {
         .collect()
 }
 
+fn bar(name: &str, value: f64) -> Bar {
+    let name = name.to_owned();
+    Bar {
+        name,
+        value,
+        error: 0.0,
+    }
+}
+
 #[test]
 fn names_stay_text_in_every_plot() {
     let network = Network::new(names([HOSTILE]), vec![Rule::constant(true)]);
@@ -57,7 +66,7 @@ fn names_stay_text_in_every_plot() {
         fate_bars("T", "", &fates, &[bars]),
         fate_courses("T", "", &fates, &[0.0], &[fate_course]),
         over_time(HOSTILE, HOSTILE, &[(HOSTILE, &[0.5]), ("other", &[])]),
-        ranking(HOSTILE, HOSTILE, &[(HOSTILE.into(), 0.0)]),
+        ranking(HOSTILE, HOSTILE, &[bar(HOSTILE, 0.0)]),
         heat_map(HOSTILE, network.names(), &[vec![0.5]]),
         grid(
             HOSTILE,
@@ -96,11 +105,7 @@ fn nothing_to_show_still_makes_a_picture() {
 
 #[test]
 fn bars_are_in_proportion() {
-    let svg = ranking(
-        "T",
-        "gain",
-        &[("a".into(), 0.6), ("b".into(), 0.3), ("c".into(), -0.2)],
-    );
+    let svg = ranking("T", "gain", &[bar("a", 0.6), bar("b", 0.3), bar("c", -0.2)]);
     assert_eq!(
         (widths(&svg, "#0072B2"), widths(&svg, "#D55E00")),
         (vec![300, 150], vec![100])
