@@ -228,7 +228,7 @@ fn each_linked_file_counts_once_by_whatever_path() {
     symlink("data.txt", folder.path("latest.txt")).unwrap();
     folder.write("model.bnet", format!("{model}#@ data \"latest.txt\"\n"));
     let fit = folder.run("calibrate model.bnet").stdout;
-    assert!(fit.contains("all 8 measurements"), "{fit}");
+    assert!(fit.contains("all 4 measurements"), "{fit}");
 
     folder.write("n.sif", "S 1 Near\n");
     folder.write("far/n.sif", "S 1 Far\n");

@@ -14,9 +14,10 @@ macro_rules! examples {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../examples/", $name)))),*] };
 }
 
-const EXAMPLES: [(&str, &str); 6] = examples!(
+const EXAMPLES: [(&str, &str); 7] = examples!(
     "damage.bnet",
     "drosophila.bnet",
+    "drugs.bnet",
     "yeast.bnet",
     "pathway/pathway.bnet",
     "pathway/pathway.sif",
