@@ -110,6 +110,119 @@ fn comparisons() {
     ));
 }
 
+const RELAY: &str = "targets, factors
+A, A
+B, A & !B
+C, B
+#@ outputs C
+#@ condition drug: A=0
+#@ expect some C | !A
+";
+
+#[test]
+fn an_output_that_cannot_be_compared_is_never_called_the_same() {
+    let folder = Folder::with(RELAY);
+    let renamed = RELAY.replace("C, B", "C, !B").replace('C', "D");
+    folder.write("renamed.bnet", &renamed);
+    folder.write("both.bnet", renamed.replace("A & !B", "A"));
+    folder.write("more.bnet", format!("{RELAY}E, A\n#@ outputs E\n"));
+    let levels = "targets, factors\nA, A\nL_b1, A\nL_b2, L_b1\n";
+    folder.write("two.bnet", levels);
+    folder.write("three.bnet", format!("{levels}L_b3, L_b2\n"));
+    insta::assert_snapshot!(transcript(
+        &folder,
+        &[
+            "diff model.bnet renamed.bnet",
+            "diff model.bnet both.bnet",
+            "diff model.bnet more.bnet --format markdown",
+            "diff model.bnet more.bnet --json",
+            "diff more.bnet model.bnet --csv",
+            "diff more.bnet model.bnet --outputs C --csv",
+            "diff three.bnet two.bnet --outputs L --csv",
+        ]
+    ));
+}
+
+#[test]
+fn a_comparison_names_the_changed_lines_and_the_removed_checks() {
+    let folder = Folder::with(RELAY);
+    let with_lines = |name: &str, lines: &[&str]| {
+        let text = format!(
+            "targets, factors\nA, A\nB, A & !B\nC, B\n#@ {}\n",
+            lines.join("\n#@ ")
+        );
+        folder.write(name, text);
+    };
+    with_lines("bare.bnet", &["outputs C"]);
+    with_lines(
+        "old.bnet",
+        &[
+            "outputs B, C",
+            "rate C: up=2, down=3",
+            "initial A=1, B=0.2",
+            "initial calm: others=0",
+            "score both: B + C",
+            "set seed=1",
+            "expect no C",
+        ],
+    );
+    with_lines(
+        "reworded.bnet",
+        &[
+            "set seed=1",
+            "score both: C + B",
+            "initial calm: others=0",
+            "initial B=0.20, A=1, others=0.5",
+            "rate C: down=3.0, up=2",
+            "rate B: up=1",
+            "outputs C, B",
+            "expect  no C",
+        ],
+    );
+    with_lines(
+        "new.bnet",
+        &[
+            "outputs C",
+            "pin A=0",
+            "rate C: up=0.01, down=3",
+            "initial A=1, B=0.3, others=0",
+            "condition dose: A=1",
+            "score both: B - C",
+            "set seed=1, update=random-order",
+            "expect no C when A=0",
+        ],
+    );
+    insta::assert_snapshot!(transcript(
+        &folder,
+        &[
+            "diff old.bnet new.bnet",
+            "diff old.bnet reworded.bnet",
+            "diff model.bnet bare.bnet --format markdown",
+            "diff model.bnet bare.bnet --json",
+        ]
+    ));
+}
+
+#[test]
+fn a_name_in_a_table_of_conditions_stands_for_one_set_of_pins() {
+    let folder = Folder::with(RELAY);
+    folder.write("wild.csv", "name,A\nwild type,1\n");
+    folder.write("line.csv", "name,A\ndrug,1\n");
+    folder.write("twice.csv", "name,A\ndose,1\ndose,0\n");
+    folder.write("pins.csv", "name,A\nB=0,1\n");
+    folder.write("repeats.csv", "name,A\nwild type,\ndrug,0\n,1\n,1\n");
+    insta::assert_snapshot!(transcript(
+        &folder,
+        &[
+            "phenotypes model.bnet --conditions wild.csv",
+            "phenotypes model.bnet --conditions line.csv",
+            "diff model.bnet model.bnet --conditions twice.csv",
+            "phenotypes model.bnet --conditions pins.csv --knock-outs",
+            "phenotypes model.bnet --conditions repeats.csv --csv",
+        ]
+    ));
+}
+
 #[test]
 fn listings_have_inputs_and_outputs_first_and_name_levels() {
     insta::assert_snapshot!(transcript(

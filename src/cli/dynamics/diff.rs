@@ -71,7 +71,7 @@ impl Diff {
         let detail = self.conditions.detail();
         let printed = if form == Form::Csv {
             console.caveats(&answer.caveats);
-            if let Some(sentence) = answer.unknown_rows() {
+            for sentence in answer.left_out(detail) {
                 console.note(format_args!("note: {sentence}"));
             }
             answer.value.write_csv(console).map_err(Failure::from)

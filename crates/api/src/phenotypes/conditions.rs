@@ -1,12 +1,13 @@
 //! The rows of a table: the wild type, the conditions and the mutants, each under every combination
 //! of the inputs that it leaves free.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use bnet_engine::diff::Input;
 use bnet_engine::network::{NodeId, NodeValues, Pins};
 use bnet_model::project::{Project, WholeNode};
-use bnet_model::text::Source;
+use bnet_model::text::{Source, quoted};
 
 use crate::caveat::Caveat;
 use crate::error::Error;
@@ -82,7 +83,7 @@ impl Model {
             conditions.push(Condition::named(&line.name, line.pins.clone(), project));
         }
         if let Some(table) = &options.table {
-            conditions.extend(self.read_conditions(table)?);
+            self.add_conditions_of_table(table, &mut conditions, caveats)?;
         }
         for mutant in &options.mutants {
             let pins = Pins(self.values(std::slice::from_ref(mutant), "--mutant")?);
@@ -103,6 +104,7 @@ impl Model {
             knock_outs.retain(|new| conditions.iter().all(|known| known.pins != new.pins));
             conditions.extend(knock_outs);
         }
+        ensure_distinct_labels(&conditions)?;
         Ok(conditions)
     }
 
@@ -124,6 +126,20 @@ impl Model {
         }
         knock_outs
     }
+}
+
+/// A name in a table of conditions may read like the pins of a mutant or a knock-out.
+fn ensure_distinct_labels(conditions: &[Condition]) -> Result<(), Error> {
+    let mut labels = HashSet::new();
+    for condition in conditions {
+        if !labels.insert(&condition.label) {
+            return Err(Error::usage(format!(
+                "--conditions: {} also names a mutant with other pins. Choose another name.",
+                quoted(&condition.label)
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// The values that `pins` leave to each of the inputs that they do not decide.

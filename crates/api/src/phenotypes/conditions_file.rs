@@ -1,10 +1,13 @@
 //! Reads a table of conditions: a column for each node, and a row for each condition.
 
+use std::collections::HashMap;
+
 use bnet_engine::network::Pins;
 use bnet_model::project::WholeNode;
 use bnet_model::text::{Source, quoted};
 
 use super::conditions::Condition;
+use crate::caveat::Caveat;
 use crate::error::Error;
 use crate::model::Model;
 
@@ -18,14 +21,58 @@ enum Column {
     Node(WholeNode),
 }
 
+struct Row {
+    /// The file and the line, as a message starts.
+    place: String,
+    condition: Condition,
+}
+
 impl Model {
-    pub(super) fn read_conditions(&self, source: &Source) -> Result<Vec<Condition>, Error> {
+    /// Adds the rows to the wild type and the model's own conditions. A name stands for one set of
+    /// pins, since it is all that tells the conditions apart in a table or a heat map.
+    pub(super) fn add_conditions_of_table(
+        &self,
+        source: &Source,
+        conditions: &mut Vec<Condition>,
+        caveats: &mut Vec<Caveat>,
+    ) -> Result<(), Error> {
+        let mut positions = HashMap::new();
+        for (position, condition) in conditions.iter().enumerate() {
+            positions.insert(condition.label.clone(), position);
+        }
+        for Row { place, condition } in self.read_rows(source)? {
+            let Some(&position) = positions.get(&condition.label) else {
+                positions.insert(condition.label.clone(), conditions.len());
+                conditions.push(condition);
+                continue;
+            };
+            let name = quoted(&condition.label);
+            let known_pins = &conditions[position].pins;
+            if *known_pins != condition.pins {
+                let meaning = if known_pins.is_empty() {
+                    "no pins".to_owned()
+                } else {
+                    self.project().describe_values(known_pins)
+                };
+                return Err(Error::usage(format!(
+                    "{place}: {name} already names the condition with {meaning}. Choose another \
+                     name."
+                )));
+            }
+            caveats.push(Caveat::Note(format!(
+                "{place}: {name} is already a condition with these pins, and is shown once."
+            )));
+        }
+        Ok(())
+    }
+
+    fn read_rows(&self, source: &Source) -> Result<Vec<Row>, Error> {
         let file = source.path.display();
         if source.not_text().is_some() {
             return Err(Error::usage(format!("{file} is not a text file.")));
         }
         let mut columns = None;
-        let mut conditions = Vec::new();
+        let mut rows = Vec::new();
         for record in reader(&source.text).records() {
             let record = record.map_err(|error| Error::usage(format!("{file}: {error}.")))?;
             let place = format!("{file}:{}", line_of(&record, source));
@@ -34,16 +81,19 @@ impl Model {
             }
             match &columns {
                 None => columns = Some(self.read_header(&record, &place)?),
-                Some(columns) => conditions.push(self.read_condition(columns, &record, &place)?),
+                Some(columns) => {
+                    let condition = self.read_condition(columns, &record, &place)?;
+                    rows.push(Row { place, condition });
+                }
             }
         }
-        if conditions.is_empty() {
+        if rows.is_empty() {
             return Err(Error::usage(format!(
                 "{file} has no condition. It needs a line of node names, and then a line of values \
                  for each condition."
             )));
         }
-        Ok(conditions)
+        Ok(rows)
     }
 
     fn read_header(&self, record: &csv::StringRecord, place: &str) -> Result<Vec<Column>, Error> {

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::Diff;
 use super::checks::CheckChange;
+use super::lines::LineChange;
 use super::rules::{Change, RuleChange};
 use crate::phenotypes::cells::OutputColumn;
 use crate::phenotypes::data::{NamedPhenotype, PhenotypeCsv, names_in};
@@ -56,7 +57,9 @@ impl Serialize for Diff {
             same: Option<bool>,
             searched: bool,
             outputs: &'a [String],
+            outputs_not_compared: &'a [String],
             nodes: &'a [RuleChange],
+            lines: &'a [LineChange],
             checks: &'a [CheckChange],
         }
         #[derive(Serialize)]
@@ -86,7 +89,9 @@ impl Serialize for Diff {
             same: self.is_same(),
             searched: self.is_searched(),
             outputs,
+            outputs_not_compared: &self.outputs_not_compared,
             nodes: &self.rules,
+            lines: &self.lines,
             checks: &self.checks,
         };
         object.serialize(serializer)

@@ -1,7 +1,8 @@
-//! What a change to a model did: to its rules, to its phenotypes, and to its checks.
+//! What a change to a model did: to its rules and `#@` lines, to its phenotypes, and to its checks.
 
 mod checks;
 mod data;
+mod lines;
 mod open;
 mod page;
 mod pair;
@@ -14,6 +15,7 @@ use bnet_engine::network::{NodeId, Pins};
 use bnet_model::project::WholeNode;
 
 use self::checks::{CheckChange, changed_checks};
+use self::lines::{LineChange, changed_lines};
 use self::pair::Pair;
 use self::rules::{RuleChange, changed_rules};
 use super::conditions::{Condition, ConditionOptions, combinations, ensure_rows_fit, free_inputs};
@@ -39,10 +41,13 @@ pub struct Diff {
     new: Model,
     versions: Versions,
     rules: Vec<RuleChange>,
-    /// Sentences on other changes that bear on the comparison.
+    lines: Vec<LineChange>,
+    /// Sentences on how the versions are compared.
     remarks: Vec<String>,
     /// There are none if the versions share no node, and then no groups either.
     outputs: Vec<NodeId>,
+    /// The outputs that only one version has as a node.
+    outputs_not_compared: Vec<String>,
     /// The pins that both versions have in all rows.
     common: Pins,
     inputs: Vec<WholeNode>,
@@ -83,10 +88,12 @@ impl Model {
         let mut diff = Diff {
             new: new.clone(),
             rules: changed_rules(self, new, budget)?,
+            lines: changed_lines(self.project(), new.project()),
             remarks: pair.remarks(),
             inputs: pair.inputs(&pins),
             versions: pair.versions.clone(),
-            outputs,
+            outputs: outputs.compared,
+            outputs_not_compared: outputs.not_compared,
             common: pins,
             groups: Vec::new(),
             checks: Vec::new(),
@@ -94,11 +101,10 @@ impl Model {
         if !diff.outputs.is_empty() {
             let conditions = pair.conditions(&question.conditions, &diff.common, &mut caveats)?;
             // The checks are judged last, and must have some time left.
-            let share = if new.project().checks.is_empty() {
-                1.0
-            } else {
-                0.75
-            };
+            let has_checks = [self, new]
+                .iter()
+                .any(|model| !model.project().checks.is_empty());
+            let share = if has_checks { 0.75 } else { 1.0 };
             diff.compare(conditions, &budget.fraction(share))?;
         }
         diff.checks = changed_checks(self, new, budget)?;
@@ -112,13 +118,17 @@ impl Model {
 }
 
 impl Diff {
-    /// Whether the phenotypes are the same in every case. `None` if that is unknown.
+    /// Whether the phenotypes are the same in every case. `None` if that is unknown, as it is when
+    /// no difference was found but an output could not be compared.
     pub fn is_same(&self) -> Option<bool> {
         if self.outputs.is_empty() {
             return Some(self.rules.is_empty());
         }
         if self.differences().next().is_some() {
             return Some(false);
+        }
+        if !self.outputs_not_compared.is_empty() {
+            return None;
         }
         let is_proven = self.groups.iter().all(|group| group.unknown == 0);
         is_proven.then_some(true)

@@ -1,4 +1,4 @@
-//! A comparison in words and tables: the rules, then the phenotypes, then the checks.
+//! A comparison in words and tables: the rules and `#@` lines, then the phenotypes, then the checks.
 
 use std::collections::BTreeSet;
 
@@ -36,7 +36,11 @@ impl Answer<Diff> {
             Some(true) => format!("Phenotypes are the same in {cases}"),
             Some(false) if diff.is_searched() => "Phenotypes differ under some inputs".to_owned(),
             Some(false) => {
-                let extent = if self.is_complete() { "" } else { "at least " };
+                let extent = if self.is_complete() && diff.outputs_not_compared.is_empty() {
+                    ""
+                } else {
+                    "at least "
+                };
                 let differing = diff.differences().count();
                 format!("Phenotypes differ in {extent}{differing} of {cases}")
             }
@@ -64,8 +68,27 @@ impl Answer<Diff> {
         page
     }
 
-    /// A sentence on what could not be compared, if anything.
-    pub fn unknown_rows(&self) -> Option<String> {
+    /// Sentences on the outputs and the cases that could not be compared.
+    pub fn left_out(&self, detail: Detail) -> Vec<String> {
+        self.left_out_within(Room::of(detail))
+    }
+
+    fn left_out_within(&self, room: Room) -> Vec<String> {
+        let mut sentences = Vec::new();
+        let outputs = &self.value.outputs_not_compared;
+        if !outputs.is_empty() {
+            sentences.push(format!(
+                "Outputs not compared, since only one version has the node: {}.",
+                listed(outputs, room.names)
+            ));
+        }
+        if let Some(sentence) = self.unknown_rows() {
+            sentences.push(sentence);
+        }
+        sentences
+    }
+
+    fn unknown_rows(&self) -> Option<String> {
         let diff = &self.value;
         if !diff.is_searched() {
             let unknown = diff.groups.iter().map(|group| group.unknown).sum();
@@ -83,12 +106,11 @@ impl Answer<Diff> {
     fn add_sections(&self, page: &mut Page, room: Room) {
         let diff = &self.value;
         diff.add_rules(page, room);
+        diff.add_lines(page, room);
         page.lines(diff.remarks.clone());
         page.heading(self.headline());
         diff.add_differences(page, room);
-        if let Some(sentence) = self.unknown_rows() {
-            page.paragraph(sentence);
-        }
+        page.lines(self.left_out_within(room));
         diff.add_checks(page, room);
     }
 }
@@ -116,10 +138,7 @@ impl Diff {
         page.heading(counts.join(", "));
         let mut table = Table::new(["node", "edges gained", "edges lost", "rule now"]);
         for rule in &self.rules {
-            let node = match rule.change {
-                Change::Changed => rule.node.clone(),
-                change => format!("{} ({})", rule.node, change.word()),
-            };
+            let node = marked(&rule.node, rule.change);
             let written = match &rule.after {
                 Some(text) if text.len() <= LONGEST_RULE => quoted(text),
                 Some(_) => "(too long to show)".to_owned(),
@@ -127,6 +146,25 @@ impl Diff {
             };
             let [gained, lost] = [&rule.gained, &rule.lost].map(|it| list_or_dash(it, room));
             table.row([node, gained, lost, written]);
+        }
+        add_shortened(page, table, room);
+    }
+
+    fn add_lines(&self, page: &mut Page, room: Room) {
+        if self.lines.is_empty() {
+            return;
+        }
+        page.heading(format!(
+            "{} changed",
+            plural(self.lines.len(), "other line")
+        ));
+        let mut table = Table::new(["line", "gained", "lost"]);
+        for line in &self.lines {
+            table.row([
+                marked(&line.line, line.change),
+                list_or_dash(&line.gained, room),
+                list_or_dash(&line.lost, room),
+            ]);
         }
         add_shortened(page, table, room);
     }
@@ -224,30 +262,31 @@ impl Diff {
         }
         let mut table = Table::new(["line", "before", "after", "check"]);
         let (mut flipped, mut new_failing, mut unknown) = (0, 0, 0);
+        let (mut removed, mut new_holding) = (0, 0);
         for check in &self.checks {
             match (check.before, check.after) {
-                (Some(Verdict::Unknown), _) | (_, Verdict::Unknown) => unknown += 1,
+                (_, None) => removed += 1,
+                (Some(Verdict::Unknown), _) | (_, Some(Verdict::Unknown)) => unknown += 1,
                 (Some(_), _) => flipped += 1,
-                (None, _) => new_failing += 1,
+                (None, Some(Verdict::Fails)) => new_failing += 1,
+                (None, Some(Verdict::Holds)) => new_holding += 1,
             }
-            let [before, after] = [check.before, Some(check.after)].map(|verdict| match verdict {
+            let line = check.line.map_or("-".to_owned(), |line| line.to_string());
+            let [before, after] = [check.before, check.after].map(|verdict| match verdict {
                 Some(Verdict::Holds) => "holds",
                 Some(Verdict::Fails) => "fails",
                 Some(Verdict::Unknown) => "unknown",
                 None => "-",
             });
-            table.row([
-                &check.line.to_string(),
-                before,
-                after,
-                &quoted(&check.check),
-            ]);
+            table.row([&line, before, after, &quoted(&check.check)]);
         }
         let mut counts = Vec::new();
         for (count, noun, ending) in [
             (flipped, "check", "flipped"),
             (new_failing, "new check", "failing"),
             (unknown, "check", "unknown"),
+            (removed, "check", "removed"),
+            (new_holding, "new check", "holding"),
         ] {
             if count > 0 {
                 counts.push(format!("{} {ending}", plural(count, noun)));
@@ -295,6 +334,14 @@ fn describe(found: &[Phenotype], columns: &[&OutputColumn], room: Room) -> Strin
         texts.push(format!("{} more", distinct.len() - texts.len()));
     }
     texts.join(" or ")
+}
+
+/// Such as `A (added)`. What both versions have needs no mark.
+fn marked(name: &str, change: Change) -> String {
+    match change {
+        Change::Changed => name.to_owned(),
+        change => format!("{name} ({})", change.word()),
+    }
 }
 
 fn label_of_row(group: &DiffGroup, index: usize) -> String {

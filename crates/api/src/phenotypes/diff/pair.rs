@@ -24,6 +24,13 @@ pub(super) struct Pair<'a> {
     pub versions: Versions,
 }
 
+#[derive(Default)]
+pub(super) struct PairedOutputs {
+    pub compared: Vec<NodeId>,
+    /// The names of those that only one version has as a node.
+    pub not_compared: Vec<String>,
+}
+
 impl<'a> Pair<'a> {
     pub fn new(old: &'a Model, new: &'a Model, budget: &Budget) -> Result<Self, Error> {
         old.ensure_comparable()?;
@@ -68,9 +75,9 @@ impl<'a> Pair<'a> {
         &self,
         lists: &[String],
         caveats: &mut Vec<Caveat>,
-    ) -> Result<Vec<NodeId>, Error> {
+    ) -> Result<PairedOutputs, Error> {
         if !self.shares_nodes() {
-            return Ok(Vec::new());
+            return Ok(PairedOutputs::default());
         }
         let mut outputs: IndexSet<NodeId> =
             self.new.nodes(lists, "--outputs")?.into_iter().collect();
@@ -80,33 +87,49 @@ impl<'a> Pair<'a> {
                 "--outputs: the old version has no node {name}."
             )));
         }
+        // A node with levels may have had more parts than it has now.
+        let mut old_outputs = self.old.nodes(lists, "--outputs")?;
         if outputs.is_empty() {
             outputs.extend(&self.new.project().written_outputs);
-            let old_outputs = self.old.project().written_outputs.iter();
-            outputs.extend(old_outputs.map(|&old_node| self.joint_node(old_node)));
+            old_outputs.extend(&self.old.project().written_outputs);
         }
+        outputs.extend(
+            old_outputs
+                .iter()
+                .map(|&old_node| self.joint_node(old_node)),
+        );
+
+        let mut compared = Vec::new();
+        let mut not_compared = Vec::new();
+        for node in outputs {
+            if self.is_shared(node) {
+                compared.push(node);
+            } else {
+                not_compared.push(self.network().name(node).to_owned());
+            }
+        }
+        if compared.is_empty() {
+            let note = if not_compared.is_empty() {
+                "Every node that both versions have is compared; an `#@ outputs` line names fewer."
+            } else {
+                "The versions share no output, so every node that both have is compared."
+            };
+            caveats.push(Caveat::Note(note.to_owned()));
+            compared = self.shared_nodes();
+        }
+        Ok(PairedOutputs {
+            compared,
+            not_compared,
+        })
+    }
+
+    /// The outputs of the new version come first.
+    fn shared_nodes(&self) -> Vec<NodeId> {
         let mut all_shared: IndexSet<NodeId> =
             self.new.project().outputs().nodes.into_iter().collect();
         all_shared.extend(self.new.network().nodes());
         all_shared.retain(|&node| self.is_shared(node));
-
-        let (shared, unshared): (Vec<NodeId>, Vec<NodeId>) =
-            outputs.into_iter().partition(|&node| self.is_shared(node));
-        if !unshared.is_empty() {
-            let names = unshared.iter().map(|&node| self.network().name(node));
-            caveats.push(Caveat::Warning(format!(
-                "These outputs are in one version only, so they are not compared: {}.",
-                listed(names, NAMES_IN_SENTENCE)
-            )));
-        }
-        if !shared.is_empty() {
-            return Ok(shared);
-        }
-        caveats.push(Caveat::Note(
-            "Every node that both versions have is compared; an `#@ outputs` line names fewer."
-                .to_owned(),
-        ));
-        Ok(all_shared.into_iter().collect())
+        all_shared.into_iter().collect()
     }
 
     /// The nodes that are free inputs in each version that has them. To pin a node that is an input
@@ -158,30 +181,13 @@ impl<'a> Pair<'a> {
         Ok(conditions)
     }
 
-    /// Sentences on the changes, other than to rules, that the rows do not show by themselves.
+    /// Sentences on how the versions are compared, where the rows do not show that.
     pub fn remarks(&self) -> Vec<String> {
         let (old, new) = (self.old.project(), self.new.project());
         let mut remarks = Vec::new();
-        if self.joint_pins(&old.pins) != new.pins {
-            let [before, after] = [old, new].map(|project| {
-                if project.pins.is_empty() {
-                    return "none".to_owned();
-                }
-                project.describe_values(&project.pins)
-            });
-            remarks.push(format!("The pins were {before}, and are now {after}."));
-        }
-        match (self.versions.before.update, self.versions.after.update) {
-            (Update::Asynchronous, Update::Asynchronous) => {}
-            (Update::Synchronous, Update::Synchronous) => {
-                remarks.push("Both versions set the synchronous update.".to_owned());
-            }
-            (Update::Asynchronous, Update::Synchronous) => {
-                remarks.push("The update was asynchronous, and is now synchronous.".to_owned());
-            }
-            (Update::Synchronous, Update::Asynchronous) => {
-                remarks.push("The update was synchronous, and is now asynchronous.".to_owned());
-            }
+        let updates = [self.versions.before.update, self.versions.after.update];
+        if updates == [Update::Synchronous; 2] {
+            remarks.push("Both versions set the synchronous update.".to_owned());
         }
         for line in &old.conditions {
             if new
