@@ -4,6 +4,8 @@
 #![cfg(unix)]
 
 mod common;
+#[path = "docs/python_methods.rs"]
+mod python_methods;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -193,6 +195,11 @@ fn the_settings_reference_is_current() {
         "settings.md",
         preface("Settings", introduction) + &rows.collect::<String>(),
     );
+}
+
+#[test]
+fn every_question_and_flag_is_in_the_python_module() {
+    assert_generated("../python/bnet/_questions.py", python_methods::source());
 }
 
 #[test]

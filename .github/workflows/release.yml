@@ -39,11 +39,10 @@ jobs:
         run: scripts/setup
       - name: Build the wheel and the extension
         run: |
-          pip install maturin
-          maturin build --release --locked --out dist
+          MATURIN_PEP517_ARGS="--locked --compatibility pypi" pip wheel --no-deps --wheel-dir dist .
           editors/vscode/package "$BINARY" "dist/bnet-$PLATFORM.vsix" "$PLATFORM"
       - if: matrix.platform == 'linux-x64'
-        run: cargo package --locked --no-verify --workspace --exclude bnet-fuzz && cp target/package/*.crate dist
+        run: cargo package --locked --no-verify --workspace --exclude bnet-fuzz --exclude bnet-python && cp target/package/*.crate dist
       - name: Try the wheel
         run: |
           pip install dist/*.whl
@@ -51,6 +50,7 @@ jobs:
           bnet init
           bnet calibrate examples/pathway/pathway.bnet -o examples/pathway/pathway.bnet
           bnet check examples
+          python -c "import bnet; print(bnet.load('examples/damage.bnet').fates())"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}

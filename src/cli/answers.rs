@@ -21,6 +21,10 @@ impl Console {
         page: impl FnOnce() -> Page,
     ) -> CommandResult {
         self.caveats(&answer.caveats);
+        if let Some(session) = &mut self.session {
+            session.keep_page(page());
+            return self.json(answer);
+        }
         if self.wants_json {
             return self.json(answer);
         }
@@ -35,6 +39,11 @@ impl Console {
     pub fn caveats(&mut self, caveats: &[Caveat]) {
         for caveat in caveats {
             self.note(caveat);
+            if let Some(session) = &mut self.session
+                && !matches!(caveat, Caveat::Note(_))
+            {
+                session.warnings.push(caveat.sentence());
+            }
         }
     }
 

@@ -49,10 +49,14 @@ enum Format {
 impl Check {
     pub fn run(self, console: &mut Console) -> CommandResult {
         let budget = console.budget(self.timeout, "Checking");
-        let mut files = load::files(&self.paths, console);
+        let mut report = CheckReport::default();
+        let mut files = Vec::new();
+        match console.take_given_model() {
+            Some(model) => report.add(model.check(&budget)),
+            None => files = load::files(&self.paths, console),
+        }
         // Models go first, since a table is read best with its model at hand.
         files.sort_by_key(|file| file.file_type.kind() != FileKind::Model);
-        let mut report = CheckReport::default();
         for file in &files {
             budget.report(|| file.path.display().to_string());
             if let Err(failure) = self.check_file(file, &budget, &mut report, console) {
@@ -96,6 +100,9 @@ impl Check {
     }
 
     fn print(&self, report: &CheckReport, console: &mut Console) -> CommandResult {
+        if console.is_embedded() {
+            return console.keep_checks(report);
+        }
         if console.wants_json {
             return console.json(report);
         }

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
-use super::failure::{CommandResult, Failure};
+use super::embedded::Session;
+use super::failure::{CommandResult, Failure, status_of};
 use super::{interrupt, reports};
 use bnet_api::{Caveat, Error, Problem};
 use bnet_engine::budget::Budget;
@@ -20,18 +21,20 @@ pub struct Console {
     pub wants_json: bool,
     pub(super) outputs: Outputs,
     /// What has gone wrong without stopping the command.
-    errors: Errors,
-    stdout: BufWriter<io::Stdout>,
+    pub(super) errors: Errors,
+    /// Set where another program has asked, and takes the answer in place of standard output.
+    pub(super) session: Option<Session>,
+    stdout: BufWriter<Box<dyn Write>>,
     spinner: Option<ProgressBar>,
     started: Instant,
 }
 
 /// What is told on standard error when the command ends.
 #[derive(Default)]
-struct Errors {
-    status: u8,
-    messages: Vec<String>,
-    findings: Vec<Findings>,
+pub(super) struct Errors {
+    pub status: u8,
+    pub messages: Vec<String>,
+    pub findings: Vec<Findings>,
     /// The nodes without a rule that a refusal rests on.
     uncalibrated: Vec<String>,
 }
@@ -55,9 +58,22 @@ const SPINNER_DELAY: Duration = Duration::from_millis(400);
 
 impl Console {
     pub fn new(wants_json: bool) -> Self {
-        let stdout = BufWriter::with_capacity(1 << 16, io::stdout());
+        let stdout: Box<dyn Write> = Box::new(io::stdout());
+        Self::writing_to(BufWriter::with_capacity(1 << 16, stdout), wants_json)
+    }
+
+    /// A console that prints nothing. Commands see it as one that wants JSON.
+    pub(super) fn embedded(session: Session) -> Self {
+        Self {
+            session: Some(session),
+            ..Self::writing_to(BufWriter::with_capacity(0, Box::new(io::sink())), true)
+        }
+    }
+
+    fn writing_to(stdout: BufWriter<Box<dyn Write>>, wants_json: bool) -> Self {
         Self {
             wants_json,
+            session: None,
             outputs: Outputs::default(),
             errors: Errors::default(),
             stdout,
@@ -71,6 +87,9 @@ impl Console {
     pub fn budget(&mut self, Timeout { timeout }: Timeout, activity: &'static str) -> Budget {
         let timeout = timeout.unwrap_or(Duration::MAX);
         let time_left = timeout.saturating_sub(self.started.elapsed());
+        if let Some(session) = &self.session {
+            return session.budget.within(time_left);
+        }
         let budget = interrupt::budget().within(time_left);
         if !io::stderr().is_terminal() {
             return budget;
@@ -104,6 +123,10 @@ impl Console {
 
     /// A remark on standard error, which never mixes with the answer.
     pub fn note(&mut self, message: impl Display) {
+        if let Some(session) = &mut self.session {
+            session.notes.push(message.to_string());
+            return;
+        }
         // A failure to write here will show again when the answer is flushed, and a failed remark
         // has no audience.
         let _ = self.stdout.flush();
@@ -136,6 +159,10 @@ impl Console {
             error: self.errors.messages.join("\n"),
             interrupted: interrupt::was_interrupted(),
         };
+        if let Some(session) = &mut self.session {
+            session.keep_json(serde_json::to_string(&whole).map_err(io::Error::from)?);
+            return Ok(());
+        }
         serde_json::to_writer(&mut self.stdout, &whole).map_err(io::Error::from)?;
         Ok(writeln!(self)?)
     }
@@ -163,14 +190,9 @@ impl Console {
         if !self.errors.messages.contains(&message) {
             self.errors.messages.push(message);
         }
-        match error.problem {
-            Problem::Invalid(findings) => {
-                self.errors.findings.extend(findings);
-                self.note_status(1);
-            }
-            Problem::NoAnswer(_) => self.note_status(1),
-            Problem::Usage(_) => self.note_status(2),
-            Problem::Unknown(_) | Problem::OutOfTime => self.note_status(3),
+        self.note_status(status_of(&error.problem));
+        if let Problem::Invalid(findings) = error.problem {
+            self.errors.findings.extend(findings);
         }
     }
 

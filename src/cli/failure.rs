@@ -2,7 +2,7 @@
 
 use std::io;
 
-use bnet_api::Error;
+use bnet_api::{Error, Problem};
 
 pub type CommandResult<T = ()> = Result<T, Failure>;
 
@@ -16,6 +16,15 @@ pub enum Failure {
     ReportedOutOfTime,
     /// Standard output failed. A closed pipe ends the command quietly.
     Output(io::Error),
+}
+
+/// The exit status of a question that got no answer.
+pub fn status_of(problem: &Problem) -> u8 {
+    match problem {
+        Problem::Invalid(_) | Problem::NoAnswer(_) => 1,
+        Problem::Usage(_) => 2,
+        Problem::Unknown(_) | Problem::OutOfTime => 3,
+    }
 }
 
 impl From<Error> for Failure {

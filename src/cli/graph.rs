@@ -5,11 +5,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use bnet_api::fates::RunOptions;
+use bnet_api::page::Page;
 use bnet_api::pictures::network::{Colouring, NetworkQuestion, PictureFormat, Theme};
 use bnet_api::{Error, defaults};
 use clap::{Subcommand, ValueEnum};
 
 use super::console::{Console, Timeout};
+use super::embedded::Kept;
 use super::failure::CommandResult;
 use super::load::ModelFlags;
 use super::start::StartFlags;
@@ -84,6 +86,16 @@ impl Arguments {
             .render(format, &budget)
             .map_err(|error| Error::from(error).with_caveats(&answer.caveats))?;
 
+        if console.is_embedded() {
+            if let Some(path) = output {
+                console.save(path, content);
+            }
+            let kept = Kept::new(answer, |_| Page::new()).with_slow_picture(|answer, budget| {
+                let svg = answer.value.render(PictureFormat::Svg, budget)?;
+                Ok(String::from_utf8_lossy(&svg).into_owned())
+            });
+            return console.keep(kept);
+        }
         console.caveats(&answer.caveats);
         if let Some(path) = output {
             console.save(path, content);

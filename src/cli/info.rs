@@ -6,6 +6,7 @@ use bnet_api::info::table_info;
 use bnet_model::project::FileType;
 
 use super::console::Console;
+use super::embedded::Kept;
 use super::failure::CommandResult;
 use super::load;
 
@@ -20,6 +21,10 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, console: &mut Console) -> CommandResult {
+        if let Some(model) = console.take_given_model() {
+            let kept = Kept::new(model.info()?, |answer| answer.value.page());
+            return console.keep(kept.with_lists("edges", &["source", "sign", "target"]));
+        }
         let source = load::source(&self.file)?;
         if FileType::of(&source) == FileType::Table {
             let answer = table_info(&source)?;

@@ -23,6 +23,8 @@ const REPEAT_DELAY: Duration = Duration::from_millis(100);
 /// Nobody presses a key again after asking a process to terminate, so it has only this long.
 const TERMINATION_GRACE: Duration = Duration::from_secs(2);
 
+/// A program that embeds the commands handles its signals itself.
+static OWNS_SIGNALS: AtomicBool = AtomicBool::new(false);
 static SIGNALS: OnceLock<Signals> = OnceLock::new();
 /// The budget that a signal cancels. While there is none, a signal ends the process.
 static WORK: Mutex<Option<Budget>> = Mutex::new(None);
@@ -35,6 +37,11 @@ struct Signals {
     latest: Arc<AtomicUsize>,
     /// Raised by each signal, and lowered by the watching thread.
     has_arrived: Arc<AtomicBool>,
+}
+
+/// Lets [`listen`] catch the signals of this process.
+pub fn own_the_signals() {
+    OWNS_SIGNALS.store(true, Ordering::SeqCst);
 }
 
 /// A budget with no limit, which the first signal cancels.
@@ -85,6 +92,9 @@ fn latest_signal() -> Option<i32> {
 /// Catches signals from now on. A command that starts another program calls this first, so that it
 /// can end that program. A hang-up is left alone, so that `nohup` keeps working.
 pub fn listen() {
+    if !OWNS_SIGNALS.load(Ordering::SeqCst) {
+        return;
+    }
     SIGNALS.get_or_init(|| {
         let signals = Signals::default();
         for signal in [SIGINT, SIGTERM] {

@@ -55,7 +55,10 @@ pub fn open(file: &Path, console: &mut Console) -> CommandResult<Model> {
 }
 
 fn open_with(file: &Path, config: &ConfigFlag, console: &mut Console) -> CommandResult<Model> {
-    let model = model(source(file)?, config, console)?;
+    let model = match console.take_given_model() {
+        Some(model) => model,
+        None => model(source(file)?, config, console)?,
+    };
     console.protect_model(file, model.project())?;
     if let Some(companion) = model.format().companion(file)
         && companion.exists()

@@ -5,6 +5,7 @@ mod calibration;
 mod check;
 mod console;
 mod dynamics;
+pub mod embedded;
 mod exchange;
 mod explain;
 mod failure;
@@ -79,25 +80,32 @@ enum Generate {
     Problem(calibration::Generate),
 }
 
+impl Command {
+    fn run(self, console: &mut Console) -> CommandResult {
+        match self {
+            Command::Init(command) => command.run(console),
+            Command::Check(command) => command.run(console),
+            Command::Fmt(command) => command.run(console),
+            Command::Explain(command) => command.run(console),
+            Command::Lsp { .. } => crate::lsp::serve(),
+            Command::Completions { shell } => completions(shell, console),
+            Command::Info(command) => command.run(console),
+            Command::Dynamics(command) => command.run(console),
+            Command::Influence(command) => command.run(console),
+            Command::Calibration(command) => command.run(console),
+            Command::Exchange(command) => command.run(console),
+            Command::Graph(command) => command.run(console),
+            Command::Generate(Generate::Network(command)) => command.run(console),
+            Command::Generate(Generate::Problem(command)) => command.run(console),
+        }
+    }
+}
+
 pub fn main() -> ExitCode {
+    interrupt::own_the_signals();
     let Arguments { json, command } = Arguments::parse();
     let mut console = Console::new(json);
-    let outcome = match command {
-        Command::Init(command) => command.run(&mut console),
-        Command::Check(command) => command.run(&mut console),
-        Command::Fmt(command) => command.run(&mut console),
-        Command::Explain(command) => command.run(&mut console),
-        Command::Lsp { .. } => crate::lsp::serve(),
-        Command::Completions { shell } => completions(shell, &mut console),
-        Command::Info(command) => command.run(&mut console),
-        Command::Dynamics(command) => command.run(&mut console),
-        Command::Influence(command) => command.run(&mut console),
-        Command::Calibration(command) => command.run(&mut console),
-        Command::Exchange(command) => command.run(&mut console),
-        Command::Graph(command) => command.run(&mut console),
-        Command::Generate(Generate::Network(command)) => command.run(&mut console),
-        Command::Generate(Generate::Problem(command)) => command.run(&mut console),
-    };
+    let outcome = command.run(&mut console);
     let status = console.finish(outcome);
     interrupt::end_if_interrupted();
     status.into()

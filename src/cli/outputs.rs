@@ -59,6 +59,9 @@ impl Console {
     /// Writes a planned output, and says whether it did. A failure is told at the end, so that the
     /// answer is still printed. After Ctrl-C nothing is written.
     pub fn save(&mut self, path: &Path, content: impl AsRef<[u8]>) -> bool {
+        if self.is_cancelled() {
+            return false;
+        }
         match write(&self.outputs, path, content.as_ref()) {
             Ok(()) => true,
             Err(failure) => {

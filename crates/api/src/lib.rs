@@ -37,6 +37,7 @@ pub mod phenotypes;
 pub mod simplify;
 pub mod start;
 pub mod tidy;
+pub mod variants;
 pub mod wiring;
 
 mod csv_tables;

@@ -26,6 +26,7 @@ pub(crate) struct Import {
 }
 
 /// What most analyses start from.
+#[derive(Clone)]
 pub(crate) struct Setup {
     /// Those of the model's `pin` lines, with the question's own over them.
     pub pins: Pins,

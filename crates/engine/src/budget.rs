@@ -28,7 +28,7 @@ pub struct Budget {
 /// Something that a front sets up only for work that lasts.
 struct IfSlow {
     from: Instant,
-    action: fn(),
+    action: Box<dyn Fn() + Send + Sync>,
     once: Once,
 }
 
@@ -177,12 +177,12 @@ impl Budget {
         }
     }
 
-    /// Runs `action` once, if the work is still going on after `delay`. This has no effect on the
-    /// answer. It spares a quick command the cost of preparing for a slow one.
-    pub fn if_slow(self, delay: Duration, action: fn()) -> Self {
+    /// Runs `action` once, if the work is still going on after `delay`. It spares a quick command
+    /// the cost of preparing for a slow one.
+    pub fn if_slow(self, delay: Duration, action: impl Fn() + Send + Sync + 'static) -> Self {
         let if_slow = IfSlow {
             from: Instant::now() + delay,
-            action,
+            action: Box::new(action),
             once: Once::new(),
         };
         Self {
@@ -245,7 +245,7 @@ impl Budget {
             && !if_slow.once.is_completed()
             && Instant::now() >= if_slow.from
         {
-            if_slow.once.call_once(if_slow.action);
+            if_slow.once.call_once(&if_slow.action);
         }
         if self.is_cancelled() {
             Some(StopReason::Cancelled)

@@ -13,6 +13,7 @@ use bnet_model::output::is_stream;
 
 use super::inputs::Inputs;
 use crate::cli::console::Console;
+use crate::cli::embedded::Kept;
 use crate::cli::exchange::plot::Plot;
 use crate::cli::failure::CommandResult;
 use crate::cli::interrupt;
@@ -82,6 +83,16 @@ impl Calibrate {
             saved.push(folder.path);
         }
 
+        if console.is_embedded() {
+            let opened_from = self.inputs.file.clone();
+            let kept = Kept::new(answer, |answer| answer.page())
+                .with_records("networks", Some("network"))
+                .with_picture(|answer| answer.picture())
+                .with_models(move |answer| {
+                    model.fitted(&question.fit, &opened_from, &answer.value)
+                });
+            return console.keep(kept);
+        }
         console.answer(&answer, || answer.page())?;
         if console.wants_json {
             return Ok(());
@@ -124,7 +135,11 @@ impl Calibrate {
             new_edges: self.new_edges,
             decisions,
             polynomials,
-            solver_memory: SolverMemory::Leaked,
+            solver_memory: if console.is_embedded() {
+                SolverMemory::Freed
+            } else {
+                SolverMemory::Leaked
+            },
         })
     }
 

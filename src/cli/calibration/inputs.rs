@@ -117,7 +117,7 @@ pub fn read_tables(paths: &[PathBuf], console: &mut Console) -> CommandResult<Ve
     let mut tables = Vec::new();
     for path in paths {
         console.protect(path)?;
-        tables.push(load::source(path)?);
+        tables.push(console.read_table(path)?);
     }
     Ok(tables)
 }

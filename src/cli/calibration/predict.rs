@@ -8,6 +8,7 @@ use bnet_api::{Error, Model, defaults};
 use super::inputs::{Inputs, read_tables};
 use crate::cli::console::Console;
 use crate::cli::dynamics::flags::{Form, FormFlag};
+use crate::cli::embedded::Kept;
 use crate::cli::exchange::plot::Plot;
 use crate::cli::failure::CommandResult;
 
@@ -61,6 +62,12 @@ impl Predict {
         let question = PredictionQuestion { fit, test, repeats };
         let answer = model.predict(&question, &self.inputs.budget(console, "Fitting"))?;
         self.plot.save(console, || answer.picture());
+        if console.is_embedded() {
+            let kept = Kept::new(answer, |answer| answer.page())
+                .with_csv(|answer| answer.value.csv())
+                .with_picture(|answer| answer.picture());
+            return console.keep(kept);
+        }
         if form == Form::Csv {
             if !answer.value.proof.is_complete() {
                 console.note("note: The fit to the training data is the best found, not proven.");
@@ -89,6 +96,11 @@ impl Predict {
         };
         let budget = self.inputs.budget(console, "Cross-validating");
         let answer = model.cross_validate(&question, &budget)?;
+        if console.is_embedded() {
+            let kept =
+                Kept::new(answer, |answer| answer.page()).with_csv(|answer| answer.value.csv());
+            return console.keep(kept);
+        }
         if form == Form::Csv {
             return console.csv(&answer, &answer.value.csv());
         }

@@ -8,6 +8,7 @@ use bnet_api::fitting::SuggestionQuestion;
 use super::inputs::Inputs;
 use crate::cli::console::Console;
 use crate::cli::dynamics::flags::{Form, FormFlag};
+use crate::cli::embedded::Kept;
 use crate::cli::failure::CommandResult;
 
 /// Name the untried conditions on which the optimal networks disagree most
@@ -38,6 +39,11 @@ impl Suggest {
             .inputs
             .budget(console, "Comparing the optimal networks");
         let answer = model.suggest(&question, &budget)?;
+        if console.is_embedded() {
+            let kept =
+                Kept::new(answer, |answer| answer.page()).with_csv(|answer| answer.value.csv());
+            return console.keep(kept);
+        }
         if form == Form::Csv {
             console.csv(&answer, &answer.value.csv())?;
             console.note_shortfall(&answer);

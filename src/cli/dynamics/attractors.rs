@@ -6,6 +6,7 @@ use bnet_engine::dynamics::Scheme;
 
 use super::flags::{Form, Limit, OutputsFlag, ShowFlags};
 use crate::cli::console::Console;
+use crate::cli::embedded::Kept;
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 use crate::cli::start::StartFlags;
@@ -58,6 +59,12 @@ impl Attractors {
         let answer =
             model.attractors(&question, &console.budget(self.show.timeout, "Attractors"))?;
         self.show.plot.save(console, || answer.picture());
+        if console.is_embedded() {
+            let kept = Kept::new(answer, move |answer| answer.page(self.limit.detail()))
+                .with_csv_writer(|answer, out| answer.write_csv(out))
+                .with_picture(|answer| answer.picture());
+            return console.keep(kept);
+        }
         if form != Form::Csv {
             return console.answer(&answer, || answer.page(self.limit.detail()));
         }

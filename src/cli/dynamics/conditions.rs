@@ -7,7 +7,6 @@ use bnet_api::phenotypes::ConditionOptions;
 
 use crate::cli::console::Console;
 use crate::cli::failure::CommandResult;
-use crate::cli::load;
 
 #[derive(clap::Args)]
 pub struct ConditionFlags {
@@ -29,7 +28,7 @@ impl ConditionFlags {
     pub fn options(&self, console: &mut Console) -> CommandResult<ConditionOptions> {
         let mut table = None;
         if let Some(path) = &self.conditions {
-            table = Some(load::source(path)?);
+            table = Some(console.read_table(path)?);
             console.protect(path)?;
         }
         Ok(ConditionOptions {

@@ -10,6 +10,7 @@ use bnet_model::text::quoted;
 use super::conditions::ConditionFlags;
 use super::flags::{Form, FormFlag, OutputsFlag};
 use crate::cli::console::{Console, Timeout};
+use crate::cli::embedded::Kept;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::load;
 
@@ -56,7 +57,10 @@ impl Diff {
             return Err(Error::usage("Only one version can come from standard input.").into());
         }
         let home = self.path.as_deref().unwrap_or(&self.new);
-        let (old, new) = (open(&self.old, home)?, open(&self.new, home)?);
+        let (old, new) = (
+            open(&self.old, home, console)?,
+            open(&self.new, home, console)?,
+        );
         let subject = match &self.path {
             Some(path) => path.display().to_string(),
             None => format!("{} → {}", self.old.display(), self.new.display()),
@@ -69,7 +73,12 @@ impl Diff {
         let answer = old.diff(&new, &question, &console.budget(self.timeout, "Comparing"))?;
 
         let detail = self.conditions.detail();
-        let printed = if form == Form::Csv {
+        let is_same = answer.value.is_same();
+        let printed = if console.is_embedded() {
+            let kept = Kept::new(answer, move |answer| answer.page(&subject, detail))
+                .with_csv_writer(|answer, out| answer.value.write_csv(out));
+            console.keep(kept)
+        } else if form == Form::Csv {
             console.caveats(&answer.caveats);
             for sentence in answer.left_out(detail) {
                 console.note(format_args!("note: {sentence}"));
@@ -85,7 +94,7 @@ impl Diff {
         if let Err(failure) = printed {
             console.fail_later(failure);
         }
-        match answer.value.is_same() {
+        match is_same {
             Some(true) => Ok(()),
             Some(false) => Err(Failure::Reported),
             None => Err(Failure::ReportedOutOfTime),
@@ -93,6 +102,9 @@ impl Diff {
     }
 }
 
-fn open(file: &Path, home: &Path) -> CommandResult<Model> {
+fn open(file: &Path, home: &Path, console: &mut Console) -> CommandResult<Model> {
+    if let Some(model) = console.take_given_model() {
+        return Ok(model);
+    }
     Ok(Model::open_version(load::source(file)?, home)?)
 }

@@ -5,6 +5,7 @@ use bnet_api::fates::{FatesQuestion, RunOptions};
 
 use super::flags::{Form, ShowFlags, number_or_all};
 use crate::cli::console::Console;
+use crate::cli::embedded::Kept;
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 use crate::cli::start::StartFlags;
@@ -59,6 +60,12 @@ impl Fates {
         };
         let answer = model.fates(&question, &console.budget(self.show.timeout, "Simulating"))?;
         self.show.plot.save(console, || answer.value.picture());
+        if console.is_embedded() {
+            let kept = Kept::new(answer, move |answer| answer.page(self.limit))
+                .with_csv(|answer| answer.value.csv())
+                .with_picture(|answer| answer.value.picture());
+            return console.keep(kept);
+        }
         if form == Form::Csv {
             return console.csv(&answer, &answer.value.csv());
         }

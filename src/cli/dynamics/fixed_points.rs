@@ -5,6 +5,7 @@ use bnet_api::dynamics::{CountQuestion, StateKind, StatesQuestion};
 use super::flags::{Form, Limit, OutputsFlag, ShowFlags};
 use super::listing;
 use crate::cli::console::Console;
+use crate::cli::embedded::Kept;
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
@@ -35,6 +36,10 @@ impl FixedPoints {
         let pin = self.model.pin;
         if self.shares {
             let answer = model.fixed_point_shares(&CountQuestion { pin }, &budget)?;
+            if console.is_embedded() {
+                let kept = Kept::new(answer, |answer| answer.page());
+                return console.keep(kept.with_csv(|answer| answer.csv()));
+            }
             return match form {
                 Form::Csv => console.csv(&answer, &answer.csv()),
                 Form::Table | Form::Json => console.answer(&answer, || answer.page()),
@@ -42,6 +47,10 @@ impl FixedPoints {
         }
         if self.count {
             let answer = model.count_fixed_points(&CountQuestion { pin }, &budget)?;
+            if console.is_embedded() {
+                let kept = Kept::new(answer, |answer| answer.page());
+                return console.keep(kept.with_csv(|answer| answer.csv()));
+            }
             return match form {
                 Form::Csv => console.csv(&answer, &answer.csv()),
                 Form::Table | Form::Json => console.answer(&answer, || answer.page()),

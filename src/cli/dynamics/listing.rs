@@ -8,6 +8,9 @@ use crate::cli::failure::CommandResult;
 
 pub fn print(listing: Listing, form: Form, detail: Detail, console: &mut Console) -> CommandResult {
     console.caveats(listing.caveats());
+    if console.is_embedded() {
+        return console.keep_listing(listing.finish());
+    }
     match form {
         Form::Table => listing.write_tables(console, detail)?,
         Form::Json => listing.write_json(&mut console.paced())?,

@@ -10,6 +10,7 @@ use bnet_model::text::apply_edits;
 use super::conditions::ConditionFlags;
 use super::flags::{Form, OutputsFlag, ShowFlags};
 use crate::cli::console::Console;
+use crate::cli::embedded::Kept;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::load::{self, ModelFlags};
 use crate::cli::outputs;
@@ -47,14 +48,21 @@ impl Phenotypes {
         self.show.plot.save(console, || answer.heat_map());
         // The model is written first, so that a reader who closes the pipe cannot prevent it.
         let mut recorded = None;
-        if self.record {
+        if self.record && !console.is_cancelled() {
             match record(&model, &answer) {
                 Ok(message) => recorded = Some(message),
                 Err(failure) => console.fail_later(failure),
             }
         }
 
-        if form == Form::Csv {
+        let is_complete = answer.is_complete();
+        if console.is_embedded() {
+            let detail = self.conditions.detail();
+            let kept = Kept::new(answer, move |answer| answer.page(detail))
+                .with_csv_writer(|answer, out| answer.value.write_csv(out))
+                .with_picture(|answer| answer.heat_map());
+            console.keep(kept)?;
+        } else if form == Form::Csv {
             console.caveats(&answer.caveats);
             answer.value.write_csv(console)?;
             if let Some(sentence) = answer.unknown_rows() {
@@ -68,7 +76,7 @@ impl Phenotypes {
             (Some(message), Form::Csv | Form::Json) => console.note(message),
             (None, _) => {}
         }
-        if !answer.is_complete() {
+        if !is_complete {
             return Err(Failure::ReportedOutOfTime);
         }
         Ok(())

@@ -4,6 +4,7 @@ use bnet_api::dynamics::ReachQuestion;
 
 use super::flags::{Form, FormFlag, OutputsFlag};
 use crate::cli::console::{Console, Timeout};
+use crate::cli::embedded::Kept;
 use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::load::ModelFlags;
 use crate::cli::start::StartFlags;
@@ -38,16 +39,21 @@ impl Reach {
         };
         let answer = model.reach(&question, &console.budget(self.timeout, "Searching"))?;
         let reach = &answer.value;
-        if form == Form::Csv {
+        let is_reachable = reach.is_reachable();
+        if console.is_embedded() {
+            let kept = Kept::new(answer, |answer| answer.value.page())
+                .with_csv_writer(|answer, out| answer.value.write_csv(out));
+            console.keep(kept)?;
+        } else if form == Form::Csv {
             console.caveats(&answer.caveats);
             reach.write_csv(console)?;
-            if !reach.is_reachable() {
+            if !is_reachable {
                 console.note(format_args!("note: {}", reach.verdict()));
             }
         } else {
             console.answer(&answer, || reach.page())?;
         }
-        if !reach.is_reachable() {
+        if !is_reachable {
             return Err(Failure::Reported);
         }
         Ok(())

@@ -1,11 +1,13 @@
 //! `bnet simulate`.
 
 use bnet_api::dynamics::SimulationQuestion;
+use bnet_api::page::Page;
 use bnet_api::{UpdateOptions, defaults};
 use bnet_engine::dynamics::Scheme;
 
 use super::flags::{Form, ShowFlags};
 use crate::cli::console::Console;
+use crate::cli::embedded::Kept;
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 use crate::cli::start::StartFlags;
@@ -54,6 +56,15 @@ impl Simulate {
         let runs =
             model.prepare_runs(&question, &console.budget(self.show.timeout, "Simulating"))?;
         self.show.plot.save(console, || runs.picture());
+        if console.is_embedded() {
+            let answer = runs.into_answer();
+            let kept = Kept::new(answer, |_| Page::new())
+                .with_records("trajectory", Some("step"))
+                .with_slow_picture(move |_, budget| {
+                    Ok(model.prepare_runs(&question, budget)?.picture())
+                });
+            return console.keep(kept);
+        }
         console.caveats(runs.caveats());
         let ending = match form {
             Form::Table => runs.write_tables(console)?,

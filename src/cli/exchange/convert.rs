@@ -2,12 +2,14 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bnet_api::Model;
 use bnet_api::convert::ConvertQuestion;
 use bnet_api::files::EncodedText;
 use bnet_model::formats::exchange::Format;
 use bnet_model::output::{is_same_file, is_standard_output};
+use bnet_model::text::Source;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::console::Console;
@@ -54,11 +56,7 @@ impl Convert {
             output: self.output_file().map(Path::to_owned),
         };
         let to = question.format()?;
-        let source = load::source(&self.input)?;
-        let model = match self.config.open(&source, console)? {
-            Some(model) => model,
-            None => Model::for_conversion(source.clone(), self.from)?,
-        };
+        let (source, model) = self.open(console)?;
         console.protect_model(&self.input, model.project())?;
         if let Some(path) = &question.output {
             // Only the model itself may be rewritten in place, and only in its own format. A `.bnd`
@@ -94,6 +92,18 @@ impl Convert {
         }
         console.caveats(&answer.caveats);
         Ok(())
+    }
+
+    fn open(&self, console: &mut Console) -> CommandResult<(Arc<Source>, Model)> {
+        if let Some(model) = console.take_given_model() {
+            return Ok((model.project().source.clone(), model));
+        }
+        let source = load::source(&self.input)?;
+        let model = match self.config.open(&source, console)? {
+            Some(model) => model,
+            None => Model::for_conversion(source.clone(), self.from)?,
+        };
+        Ok((source, model))
     }
 
     /// `None` stands for standard output, by whatever name.

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use super::flags::{MeanFieldFlags, PinnableFlags, between, positive};
 use crate::cli::console::{Console, Timeout};
 use crate::cli::dynamics::flags::{Form, FormFlag};
+use crate::cli::embedded::Kept;
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
@@ -100,6 +101,11 @@ impl Drivers {
         } else {
             Detail::Brief
         };
+        if console.is_embedded() {
+            let kept = Kept::new(answer, move |answer| answer.page(detail))
+                .with_csv(move |answer| answer.value.csv(&model));
+            return console.keep(kept);
+        }
         console.answer(&answer, || answer.page(detail))
     }
 }

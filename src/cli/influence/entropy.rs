@@ -7,6 +7,7 @@ use bnet_api::influence::EntropyQuestion;
 use super::flags::{MeanFieldFlags, between};
 use crate::cli::console::{Console, Timeout};
 use crate::cli::dynamics::flags::{Form, FormFlag};
+use crate::cli::embedded::Kept;
 use crate::cli::exchange::plot::{Plot, svg_path};
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
@@ -54,6 +55,12 @@ impl Entropy {
         }
         if form == Form::Csv {
             return console.csv(&answer, &answer.value.csv());
+        }
+        if console.is_embedded() {
+            let kept = Kept::new(answer, |answer| answer.value.page())
+                .with_csv(|answer| answer.value.csv())
+                .with_picture(|answer| answer.value.picture());
+            return console.keep(kept);
         }
         console.answer(&answer, || answer.value.page())
     }

@@ -6,6 +6,7 @@ use bnet_api::influence::{Order, RankMethod, RankQuestion};
 use super::flags::{MeanFieldFlags, PinnableFlags, between};
 use crate::cli::console::Console;
 use crate::cli::dynamics::flags::{Form, ShowFlags, number_or_all};
+use crate::cli::embedded::Kept;
 use crate::cli::failure::CommandResult;
 use crate::cli::load::ModelFlags;
 
@@ -93,6 +94,12 @@ impl Rank {
         };
         let answer = model.rank(&question, &console.budget(self.show.timeout, "Ranking"))?;
         self.show.plot.save(console, || answer.picture());
+        if console.is_embedded() {
+            let kept = Kept::new(answer, |answer| answer.page())
+                .with_csv(|answer| answer.value.csv())
+                .with_picture(|answer| answer.picture());
+            return console.keep(kept);
+        }
         if form == Form::Csv {
             return console.csv(&answer, &answer.value.csv());
         }

@@ -40,6 +40,41 @@ pub struct Listing {
     ending: Option<Completeness>,
 }
 
+/// A search that has ended. Unlike a [`Listing`], it can be shown any number of times.
+#[derive(Clone)]
+pub struct FinishedListing {
+    model: Model,
+    setup: Setup,
+    order: NodeOrder,
+    kind: StateKind,
+    states: VecDeque<PartialState>,
+    ending: Completeness,
+}
+
+impl FinishedListing {
+    /// A listing that hands out the same results, and searches for none.
+    pub fn replay(&self) -> Listing {
+        let finished = self.clone();
+        Listing {
+            model: finished.model,
+            setup: finished.setup,
+            order: finished.order,
+            kind: finished.kind,
+            search: Box::new(std::iter::empty()),
+            limit: finished.states.len(),
+            budget: Budget::unlimited(),
+            found: finished.states.len(),
+            waiting: finished.states,
+            ending: Some(finished.ending),
+        }
+    }
+
+    /// Why some results are missing, as the end of a sentence.
+    pub fn shortfall(&self) -> Option<&'static str> {
+        crate::answer::shortfall(self.ending)
+    }
+}
+
 impl Model {
     /// The states that no update changes.
     pub fn fixed_points(
@@ -105,6 +140,19 @@ impl Model {
 impl Listing {
     pub fn caveats(&self) -> &[Caveat] {
         &self.setup.caveats
+    }
+
+    /// Searches to the end, and keeps every result.
+    pub fn finish(mut self) -> FinishedListing {
+        self.search_ahead(usize::MAX);
+        FinishedListing {
+            model: self.model,
+            setup: self.setup,
+            order: self.order,
+            kind: self.kind,
+            states: self.waiting,
+            ending: self.ending.expect("the search has ended"),
+        }
     }
 
     pub fn into_answer(mut self) -> Answer<States> {

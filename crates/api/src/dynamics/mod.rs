@@ -25,7 +25,7 @@ pub use census::Census;
 pub use counts::{CountQuestion, FixedPointCount, FixedPointShares};
 pub use grid::Detail;
 pub(crate) use grid::{Agreement, Unset, agreements};
-pub use listing::Listing;
+pub use listing::{FinishedListing, Listing};
 pub use reach::{Reach, ReachQuestion};
 pub use record::Recording;
 pub use simulation::{Runs, SimulationQuestion, Trajectory};

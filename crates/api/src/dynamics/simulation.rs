@@ -115,13 +115,7 @@ impl Model {
         question: &SimulationQuestion,
         budget: &Budget,
     ) -> Result<Answer<Trajectory>, Error> {
-        let runs = self.prepare_runs(question, budget)?;
-        let mut progress = Progress::default();
-        let trajectory = runs.steps(&mut progress).collect();
-        let method = runs.method(&progress);
-        let mut answer = runs.answer(Trajectory { trajectory, method }, &progress);
-        answer.caveats.extend(runs.unsettled_note(&progress));
-        Ok(answer)
+        Ok(self.prepare_runs(question, budget)?.into_answer())
     }
 
     pub fn prepare_runs(
@@ -159,6 +153,16 @@ impl Model {
 }
 
 impl Runs {
+    /// Makes the runs, and keeps every step.
+    pub fn into_answer(self) -> Answer<Trajectory> {
+        let mut progress = Progress::default();
+        let trajectory = self.steps(&mut progress).collect();
+        let method = self.method(&progress);
+        let mut answer = self.answer(Trajectory { trajectory, method }, &progress);
+        answer.caveats.extend(self.unsettled_note(&progress));
+        answer
+    }
+
     pub fn caveats(&self) -> &[Caveat] {
         &self.setup.caveats
     }

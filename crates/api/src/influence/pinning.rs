@@ -41,6 +41,12 @@ struct Alternatives {
 }
 
 impl Model {
+    /// A copy whose `pin` lines also hold these lists, such as `A=1,B=0`, over its own pins.
+    pub fn with_pins(&self, pin: &[String]) -> Result<Self, Error> {
+        let pins = self.setup_despite_errors(pin)?.pins;
+        self.edited(&rewrite(self.project(), &pins))
+    }
+
     /// Pins a node to a value, or unpins it.
     pub fn set_pin(&self, name: &str, value: Option<bool>) -> Result<PinChange, Error> {
         let node = self.node(name, "pin")?;

@@ -7,6 +7,7 @@ mod findings;
 mod fit;
 mod html;
 mod influence;
+pub mod notebook;
 mod section;
 mod states;
 mod wiring;
