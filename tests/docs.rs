@@ -224,7 +224,7 @@ fn the_command_reference_is_current() {
     let introduction = "With `--json` a command prints one JSON value, and nothing else, on standard output. `-o` replaces its file \
         atomically, and only on success.\n\n| Status | Meaning |\n| --- | --- |\n| 0 | Done. |\n\
         | 1 | The input has errors, a check fails, or no answer exists. |\n\
-        | 2 | Wrong usage, or a file on the command line cannot be read or written. |\n| 3 | Out of time, with no usable answer. |";
+        | 2 | Wrong usage, or a file on the command line cannot be read or written. |\n| 3 | The answer is unknown, as when time ran out. |";
     let mut definition = bnet::cli::definition();
     definition.build();
     assert_generated(

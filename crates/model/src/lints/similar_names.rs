@@ -233,6 +233,10 @@ impl<'a> Evidence<'a> {
         if both_are_suspects || is_deliberate {
             return None;
         }
+        // A rule with an error has no edges, so the wiring tells nothing until it is mended.
+        if !project.rules_are_sound {
+            return None;
+        }
         let is_unread = self.reader_count(meant) == 0 && !project.written_outputs.contains(&meant);
         let is_isolated = is_unread && other_regulators(project, meant).next().is_none();
         let is_typo = self.has_few_suspects
