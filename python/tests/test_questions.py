@@ -169,6 +169,9 @@ def test_doubts_are_warnings() -> None:
     with pytest.warns(bnet.ModelWarning, match="there are more"):
         some.to_pandas()
     assert "there are more" in some._repr_html_()
+    old = bnet.loads("targets, factors\nA, A\nB, A\n#@ outputs A, B\n")
+    with pytest.warns(bnet.ModelWarning, match="Outputs not compared"):
+        old.diff(bnet.loads("targets, factors\nA, A\n")).to_pandas()
 
 
 def test_a_notebook_shows_the_user_s_text_as_text() -> None:

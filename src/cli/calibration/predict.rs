@@ -62,15 +62,20 @@ impl Predict {
         let question = PredictionQuestion { fit, test, repeats };
         let answer = model.predict(&question, &self.inputs.budget(console, "Fitting"))?;
         self.plot.save(console, || answer.picture());
+        let mut unproven = None;
+        if !answer.value.proof.is_complete() {
+            unproven =
+                Some("The fit to the training data is the best found, not proven.".to_owned());
+        }
         if console.is_embedded() {
             let kept = Kept::new(answer, |answer| answer.page())
                 .with_csv(|answer| answer.value.csv())
                 .with_picture(|answer| answer.picture());
-            return console.keep(kept);
+            return console.keep(kept.with_shortfall(unproven));
         }
         if form == Form::Csv {
-            if !answer.value.proof.is_complete() {
-                console.note("note: The fit to the training data is the best found, not proven.");
+            if let Some(sentence) = unproven {
+                console.note(format_args!("note: {sentence}"));
             }
             return console.csv(&answer, &answer.value.csv());
         }

@@ -75,9 +75,10 @@ impl Diff {
         let detail = self.conditions.detail();
         let is_same = answer.value.is_same();
         let printed = if console.is_embedded() {
+            let left_out = answer.left_out(detail);
             let kept = Kept::new(answer, move |answer| answer.page(&subject, detail))
                 .with_csv_writer(|answer, out| answer.value.write_csv(out));
-            console.keep(kept)
+            console.keep(kept.with_shortfall(left_out))
         } else if form == Form::Csv {
             console.caveats(&answer.caveats);
             for sentence in answer.left_out(detail) {

@@ -58,10 +58,11 @@ impl Phenotypes {
         let is_complete = answer.is_complete();
         if console.is_embedded() {
             let detail = self.conditions.detail();
+            let unknown_rows = answer.unknown_rows();
             let kept = Kept::new(answer, move |answer| answer.page(detail))
                 .with_csv_writer(|answer, out| answer.value.write_csv(out))
                 .with_picture(|answer| answer.heat_map());
-            console.keep(kept)?;
+            console.keep(kept.with_shortfall(unknown_rows))?;
         } else if form == Form::Csv {
             console.caveats(&answer.caveats);
             answer.value.write_csv(console)?;

@@ -22,8 +22,8 @@ pub(super) struct Views {
     pub picture: Option<Picture>,
     /// The models that a fit made.
     pub models: View<Result<Vec<Model>, Error>>,
-    /// Why the CSV lacks some rows, as the end of a sentence.
-    pub shortfall: Option<&'static str>,
+    /// Sentences on what the CSV lacks, and that only the page would tell.
+    pub shortfall: Vec<String>,
 }
 
 pub struct Kept<T> {
@@ -40,7 +40,7 @@ impl<T: Serialize + Send + Sync + 'static> Kept<T> {
             answer: Arc::new(answer),
             views: Views::default(),
         };
-        kept.views.shortfall = kept.answer.shortfall();
+        kept.views.shortfall = incomplete(kept.answer.shortfall());
         kept.views.json = kept.view(|answer| serde_json::to_string(answer).expect("valid JSON"));
         kept.views.page = kept.view(page);
         kept
@@ -69,6 +69,12 @@ impl<T: Serialize + Send + Sync + 'static> Kept<T> {
         self.with_csv(move |answer| records::csv_of_lists(&json_of(answer)[key], header))
     }
 
+    /// For an answer that says better than its completeness does what its CSV lacks.
+    pub fn with_shortfall(mut self, sentences: impl IntoIterator<Item = String>) -> Self {
+        self.views.shortfall = sentences.into_iter().collect();
+        self
+    }
+
     pub fn with_picture(self, draw: impl Fn(&Answer<T>) -> String + Send + Sync + 'static) -> Self {
         self.with_slow_picture(move |answer, _| Ok(draw(answer)))
     }
@@ -89,7 +95,7 @@ impl<T: Serialize + Send + Sync + 'static> Kept<T> {
     ) -> Self {
         self.views.models = self.view(make);
         // A fit lists as many networks as were asked for, and its page says whether there are more.
-        self.views.shortfall = None;
+        self.views.shortfall.clear();
         self
     }
 
@@ -97,6 +103,11 @@ impl<T: Serialize + Send + Sync + 'static> Kept<T> {
         let answer = self.answer.clone();
         Some(Box::new(move || make(&answer)))
     }
+}
+
+/// The sentence for a list that ended early, if it did.
+pub(super) fn incomplete(reason: Option<&str>) -> Vec<String> {
+    Vec::from_iter(reason.map(|reason| format!("Incomplete: {reason}")))
 }
 
 fn json_of(answer: &impl Serialize) -> Value {

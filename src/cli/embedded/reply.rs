@@ -49,7 +49,8 @@ impl Reply {
 
     /// Says why the CSV lacks some rows, if it does.
     pub fn shortfall(&self) -> Option<String> {
-        Some(format!("Incomplete: {}", self.views.shortfall?))
+        let sentences = &self.views.shortfall;
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// The page for a terminal, with the notes.

@@ -11,7 +11,7 @@ use bnet_api::page::Page;
 use bnet_api::{Budget, Error, Model};
 use bnet_model::text::Source;
 
-use super::kept::{Kept, Views, written};
+use super::kept::{Kept, Views, incomplete, written};
 use super::model::OpenModel;
 use super::records;
 use crate::cli::console::Console;
@@ -91,7 +91,7 @@ impl Console {
     }
 
     pub fn keep_listing(&mut self, listing: FinishedListing) -> CommandResult {
-        let shortfall = listing.shortfall();
+        let shortfall = incomplete(listing.shortfall());
         let for_json = Arc::new(listing);
         let (for_csv, for_picture) = (for_json.clone(), for_json.clone());
         self.keep_views(Views {
