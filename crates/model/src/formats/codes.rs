@@ -97,8 +97,8 @@ pub const DOUBTFUL_SIF: Code = Code {
     name: "doubtful-sif",
     severity: Severity::Warning,
     explanation: "The network may not be what its author meant. It is empty, a line that could be \
-        an edge is skipped or read as one name, two names differ in letter case alone, or a table \
-        gives no signs or directions.",
+        an edge is skipped or read as one name, two names differ in letter case alone, a name looks \
+        like a date, or a table gives no directions, no signs, or signs that may be codes.",
     before: "--- prior.sif\nEGF\t1\tRas\nRas binds Raf\n",
     after: "--- prior.sif\nEGF\t1\tRas\nRas\t1\tRaf\n",
 };

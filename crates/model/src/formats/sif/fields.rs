@@ -118,6 +118,30 @@ pub(super) fn sign_of_relation(word: &str) -> Option<Sign> {
     }
 }
 
+/// Whether a relation is a number above 0, which could be a strength or a code, or has no sign.
+pub(super) fn is_amount_or_no_sign(word: &str) -> bool {
+    match sign_of_relation(word) {
+        Some(Sign::Activates) => {
+            word.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+        }
+        Some(Sign::Inhibits) => false,
+        Some(Sign::Unknown) | None => true,
+    }
+}
+
+/// Whether a field is what a spreadsheet shows for a formula that failed.
+pub(super) fn is_spreadsheet_error(field: &str) -> bool {
+    matches!(field, "#N/A" | "#NAME?" | "#REF!" | "#VALUE!")
+}
+
+/// Whether a name is what spreadsheets make of gene symbols such as `MARCH1` and `SEPT2`.
+pub(super) fn looks_like_a_date(name: &str) -> bool {
+    let Some((day, month)) = name.split_once('-') else {
+        return false;
+    };
+    day.parse::<u8>().is_ok() && ["Feb", "Mar", "Apr", "Sep", "Oct", "Nov", "Dec"].contains(&month)
+}
+
 fn sign_of_number(number: f64) -> Sign {
     if number > 0.0 {
         Sign::Activates

@@ -8,6 +8,7 @@ mod reader;
 mod table;
 #[cfg(test)]
 mod tests;
+mod titles;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

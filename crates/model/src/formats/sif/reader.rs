@@ -22,11 +22,11 @@ pub(super) fn read(source: &Source) -> Sif {
     };
     match Header::find(source) {
         Some(header) if header.is_of_plain_sif() => {
-            reader.check_header(&header);
+            reader.check_header(source, &header);
             reader.read_lines(&source.lines.spans()[header.line + 1..], Some(&header));
         }
         Some(header) => {
-            reader.check_header(&header);
+            reader.check_header(source, &header);
             reader.read_table(source, &header);
         }
         None => reader.read_lines(source.lines.spans(), None),
@@ -103,8 +103,8 @@ enum Endpoint {
 }
 
 impl SifReader<'_> {
-    fn check_header(&mut self, header: &Header) {
-        if let Some(message) = header.doubt(self.text) {
+    fn check_header(&mut self, source: &Source, header: &Header) {
+        for message in header.doubts(source) {
             self.warn(header.span(), message);
         }
     }
@@ -294,6 +294,12 @@ impl SifReader<'_> {
                 quoted(spelling)
             );
             self.sif.diagnostics.push(POSSIBLE_GATE.at(span, message));
+        }
+        if fields::looks_like_a_date(spelling) {
+            let name = quoted(spelling);
+            let message =
+                format!("{name} may be a gene symbol that a spreadsheet made into a date.");
+            self.warn(span, message);
         }
         self.nodes_by_spelling.insert(spelling, node);
         self.sif.mentions.push((node, span));

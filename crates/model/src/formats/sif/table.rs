@@ -1,56 +1,14 @@
 //! Edge tables, whose header names the columns of sources, targets and signs.
 
 use super::Sif;
-use super::fields::{self, sign_of_relation};
+use super::fields::{self, is_amount_or_no_sign, is_spreadsheet_error, sign_of_relation};
+use super::titles::{
+    RACIPE_TITLES, RACIPE_TYPE, SIGN_TITLES, SOURCE_TITLES, TARGET_TITLES, key, positions,
+};
 use crate::formats::codes::BAD_SIF_LINE;
 use crate::formats::records::{Records, commonest_separator};
 use crate::text::{Diagnostic, Source, Span, plural, quoted};
 use bnet_engine::logic::Sign;
-
-// The titles of each column, without case and punctuation. An earlier one wins over a later one.
-// OmniPath has gene symbols beside the accessions in `source` and `target`; SIGNOR has entities.
-const SOURCE_TITLES: [&str; 12] = [
-    "sourcegenesymbol",
-    "sourcename",
-    "entitya",
-    "source",
-    "sourcenode",
-    "sourcegene",
-    "from",
-    "node1",
-    "nodea",
-    "regulator",
-    "tf",
-    "src",
-];
-const TARGET_TITLES: [&str; 11] = [
-    "targetgenesymbol",
-    "targetname",
-    "entityb",
-    "target",
-    "targetnode",
-    "targetgene",
-    "to",
-    "node2",
-    "nodeb",
-    "regulated",
-    "tgt",
-];
-const SIGN_TITLES: [&str; 13] = [
-    "sign",
-    "effect",
-    "mor",
-    "polarity",
-    "regulation",
-    "interaction",
-    "interactiontype",
-    "relation",
-    "relationship",
-    "edgetype",
-    "edge",
-    "mode",
-    "type",
-];
 
 const MOST_LINES_ABOVE_HEADER: usize = 5;
 
@@ -86,6 +44,7 @@ enum SignColumns {
     Missing,
     /// One column of relations, as in a SIF.
     Relation(usize),
+    RacipeCodes,
     /// OmniPath's two columns of truth values.
     Flags {
         stimulation: usize,
@@ -149,7 +108,7 @@ impl Header {
         let content = fields::without_comment(source.line(line));
         let separator = Separator::of(content);
         let titles = separator.split(text, Span::within(text, content));
-        let keys: Vec<String> = titles.iter().map(|title| key(title.of(text))).collect();
+        let mut keys: Vec<String> = titles.iter().map(|title| key(title.of(text))).collect();
         let sources = positions(&keys, &SOURCE_TITLES);
         let targets = positions(&keys, &TARGET_TITLES);
         let mut header = Header {
@@ -177,6 +136,10 @@ impl Header {
         }
         if header.could_be_an_edge(source) {
             return None;
+        }
+        if header.has_row_numbers(source) {
+            header.add_column_of_row_numbers();
+            keys.insert(0, String::new());
         }
         header.signs = header.find_signs(source, &keys);
         Some(header)
@@ -208,7 +171,32 @@ impl Header {
         false
     }
 
-    /// Of several columns that could hold the signs, the first that does hold one is taken.
+    /// R's `write.table` starts each row with its number, and gives that column no title.
+    fn has_row_numbers(&self, source: &Source) -> bool {
+        let mut row_count = 0;
+        for fields in self.records(source).take(SAMPLED_ROWS) {
+            if width(&fields) == 0 {
+                continue;
+            }
+            let is_numbered = fields[0].of(&source.text).parse::<u64>().is_ok();
+            if !is_numbered || fields.len() != self.titles.len() + 1 {
+                return false;
+            }
+            row_count += 1;
+        }
+        row_count > 0
+    }
+
+    fn add_column_of_row_numbers(&mut self) {
+        self.titles.insert(0, Span::at(self.titles[0].start()));
+        let positions = self.sources.iter_mut().chain(&mut self.targets);
+        for position in positions.chain(&mut self.directed) {
+            *position += 1;
+        }
+    }
+
+    /// Of several columns that could hold the signs, the first that surely does is taken. Numbers
+    /// that are all above 0 may be strengths or confidences, so they come last.
     fn find_signs(&self, source: &Source, keys: &[String]) -> SignColumns {
         if let [stimulation, inhibition] = positions(keys, &["isstimulation", "isinhibition"])[..] {
             return SignColumns::Flags {
@@ -216,46 +204,72 @@ impl Header {
                 inhibition,
             };
         }
+        if keys[..self.width()] == RACIPE_TITLES && self.has_racipe_codes(source) {
+            return SignColumns::RacipeCodes;
+        }
         let mut candidates = positions(keys, &SIGN_TITLES);
         if self.sources.contains(&0) && self.targets.contains(&2) && !self.sources.contains(&1) {
             candidates.push(1);
         }
-        for &position in &candidates {
-            if self.has_sign_in(source, position, &[Sign::Activates, Sign::Inhibits]) {
+        let mut signed = candidates.clone();
+        signed.retain(|&position| self.has_sign_in(source, position));
+        for &position in &signed {
+            if !self.column(source, position).all(is_amount_or_no_sign) {
                 return SignColumns::Relation(position);
             }
         }
-        // Weights that are all above 0 may be confidences, which say nothing about signs.
         for position in positions(keys, &["weight"]) {
-            if self.has_sign_in(source, position, &[Sign::Inhibits]) {
+            let mut signs = self.column(source, position).map(sign_of_relation);
+            if signs.any(|sign| sign == Some(Sign::Inhibits)) {
                 return SignColumns::Relation(position);
             }
         }
-        match candidates.first() {
+        match signed.first().or(candidates.first()) {
             Some(&position) => SignColumns::Relation(position),
             None => SignColumns::Missing,
         }
     }
 
-    fn has_sign_in(&self, source: &Source, position: usize, signs: &[Sign]) -> bool {
-        for fields in self.records(source).take(SAMPLED_ROWS) {
-            if let Some(field) = fields.get(position)
-                && let Some(sign) = sign_of_relation(field.of(&source.text))
-                && signs.contains(&sign)
-            {
-                return true;
+    /// The fields of one column that are not empty.
+    fn column<'a>(&self, source: &'a Source, position: usize) -> impl Iterator<Item = &'a str> {
+        self.records(source)
+            .filter_map(move |fields| Some(fields.get(position)?.of(&source.text)))
+            .filter(|field| !field.is_empty())
+    }
+
+    fn has_sign_in(&self, source: &Source, position: usize) -> bool {
+        let mut fields = self.column(source, position).take(SAMPLED_ROWS);
+        fields.any(|field| sign_of_relation(field).is_some_and(|sign| sign != Sign::Unknown))
+    }
+
+    fn has_racipe_codes(&self, source: &Source) -> bool {
+        let mut has_inhibition = false;
+        for field in self.column(source, RACIPE_TYPE) {
+            match field {
+                "2" => has_inhibition = true,
+                "1" => {}
+                _ if sign_of_relation(field).is_some() => return false,
+                _ => {}
             }
         }
-        false
+        has_inhibition
+    }
+
+    /// The first number other than 1 in a column that states no sign but by numbers above 0.
+    fn doubtful_amount<'a>(&self, source: &'a Source, position: usize) -> Option<&'a str> {
+        if !self.column(source, position).all(is_amount_or_no_sign) {
+            return None;
+        }
+        self.column(source, position).find(|field| {
+            sign_of_relation(field) == Some(Sign::Activates) && field.parse() != Ok(1.0)
+        })
     }
 
     pub fn has_signed_row(&self, source: &Source) -> bool {
         match self.signs {
             SignColumns::Missing => false,
-            SignColumns::Relation(position) => {
-                self.has_sign_in(source, position, &[Sign::Activates, Sign::Inhibits])
-            }
-            SignColumns::Flags { .. } => true,
+            SignColumns::Relation(position) => self.has_sign_in(source, position),
+            SignColumns::RacipeCodes | SignColumns::Flags { .. } => true,
         }
     }
 
@@ -277,12 +291,25 @@ impl Header {
     }
 
     /// What the user should know about how the header was read.
-    pub fn doubt(&self, text: &str) -> Option<String> {
-        let header = quoted(self.span().of(text));
+    pub fn doubts(&self, source: &Source) -> Vec<String> {
+        let mut doubts = Vec::new();
         if self.has_text_above {
-            return Some(format!("The text above the header {header} is skipped."));
+            let header = quoted(self.span().of(&source.text));
+            doubts.push(format!("The text above the header {header} is skipped."));
         }
+        if let Some(doubt) = self.doubt_about_signs(source) {
+            doubts.push(doubt);
+        }
+        doubts
+    }
+
+    fn doubt_about_signs(&self, source: &Source) -> Option<String> {
+        let text = source.text.as_str();
+        let header = quoted(self.span().of(text));
         match self.signs {
+            SignColumns::RacipeCodes => Some(format!(
+                "Under the header {header}, 1 activates and 2 inhibits, as in RACIPE."
+            )),
             SignColumns::Missing => Some(format!(
                 "The header {header} has no column `sign` or `effect`, so all signs are unknown."
             )),
@@ -294,7 +321,15 @@ impl Header {
                     "{header} is taken for the header. If it is an edge, put a header above it."
                 ))
             }
-            _ => None,
+            SignColumns::Relation(position) => {
+                let amount = quoted(self.doubtful_amount(source, position)?);
+                let title = quoted(self.titles[position].of(text));
+                Some(format!(
+                    "No number in the column {title} is below 0, so no edge inhibits. If {amount} \
+                     is a code or a confidence, write the signs as 1 and -1."
+                ))
+            }
+            SignColumns::Flags { .. } => None,
         }
     }
 
@@ -322,7 +357,11 @@ impl Header {
 
     pub fn read_row(&self, text: &str, fields: &[Span]) -> Result<Row, Diagnostic> {
         let filled = width(fields);
-        if filled == 0 || fields[0].of(text).starts_with('#') || self.is_repeated(text, fields) {
+        if filled == 0 || self.is_repeated(text, fields) {
+            return Ok(Row::Blank);
+        }
+        let first = fields[0].of(text);
+        if first.starts_with('#') && !is_spreadsheet_error(first) {
             return Ok(Row::Blank);
         }
         let row = fields[0].to(fields[filled - 1]);
@@ -354,7 +393,8 @@ impl Header {
         }))
     }
 
-    /// The first of these columns that the row fills.
+    /// The first of these columns that the row fills. `NA` is R's word for an empty field, but may
+    /// be noradrenaline if the row has no other name.
     fn name(
         &self,
         text: &str,
@@ -362,23 +402,27 @@ impl Header {
         fields: &[Span],
         positions: &[usize],
     ) -> Result<Span, Diagnostic> {
+        let mut last_resort = None;
         for &position in positions {
-            if let Some(&field) = fields.get(position)
-                && !is_empty(field)
-            {
+            let Some(&field) = fields.get(position) else {
+                continue;
+            };
+            if field.of(text) == "NA" {
+                last_resort = Some(field);
+            } else if !is_empty(field) && !is_spreadsheet_error(field.of(text)) {
                 return Ok(field);
             }
         }
-        Err(self.missing_field(text, row, positions[0]))
+        last_resort.ok_or_else(|| self.missing_field(text, row, positions[0]))
     }
 
     fn relation(&self, text: &str, row: Span, fields: &[Span]) -> Result<Relation, Diagnostic> {
         let sign = match self.signs {
             SignColumns::Missing => Sign::Unknown,
-            SignColumns::Relation(position) => match fields.get(position) {
-                None => return Err(self.missing_field(text, row, position)),
-                Some(&word) if is_empty(word) => Sign::Unknown,
-                Some(&word) => return Ok(Relation::Word(word)),
+            SignColumns::Relation(position) => return self.word(text, row, fields, position),
+            SignColumns::RacipeCodes => match fields.get(RACIPE_TYPE) {
+                Some(code) if code.of(text) == "2" => Sign::Inhibits,
+                _ => return self.word(text, row, fields, RACIPE_TYPE),
             },
             SignColumns::Flags {
                 stimulation,
@@ -396,6 +440,20 @@ impl Header {
             }
         };
         Ok(Relation::Known(sign))
+    }
+
+    fn word(
+        &self,
+        text: &str,
+        row: Span,
+        fields: &[Span],
+        position: usize,
+    ) -> Result<Relation, Diagnostic> {
+        match fields.get(position) {
+            None => Err(self.missing_field(text, row, position)),
+            Some(&word) if is_empty(word) => Ok(Relation::Known(Sign::Unknown)),
+            Some(&word) => Ok(Relation::Word(word)),
+        }
     }
 
     fn flag(
@@ -450,24 +508,6 @@ impl Separator {
         let mut records = Records::new(&text[..line.end()], line.start(), separator);
         records.next().unwrap_or_default()
     }
-}
-
-/// A title in lower case, with its letters and digits alone.
-fn key(title: &str) -> String {
-    let mut key = title.to_lowercase();
-    key.retain(char::is_alphanumeric);
-    key
-}
-
-/// The position of each of these titles that the header has, in the order of `wanted`.
-fn positions(keys: &[String], wanted: &[&str]) -> Vec<usize> {
-    let mut positions = Vec::new();
-    for title in wanted {
-        if let Some(position) = keys.iter().position(|key| key == title) {
-            positions.push(position);
-        }
-    }
-    positions
 }
 
 fn is_empty(field: Span) -> bool {

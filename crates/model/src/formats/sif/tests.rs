@@ -147,3 +147,58 @@ fn a_title_above_a_table_and_a_name_in_two_cases_get_warnings() {
     assert_eq!(edges(text), ["P 1 Raf", "RAF -1 P"]);
     assert_eq!(findings(text), [(4, "doubtful-sif"), (6, "doubtful-sif")]);
 }
+
+#[test]
+fn codes_and_strengths_do_not_pass_for_activation() {
+    let racipe = "Source Target Type\nP Q 1\nQ P 2\n";
+    assert_eq!(edges(racipe), ["P 1 Q", "Q -1 P"]);
+    assert_eq!(findings(racipe), [(1, "doubtful-sif")]);
+
+    let strengths = "source,target,effect,interaction\nP,Q,0.4,inhibition\nQ,P,2.1,activation\n";
+    assert_eq!(edges(strengths), ["P -1 Q", "Q 1 P"]);
+    assert_eq!(findings(strengths), []);
+
+    let unknown_codes = "from,to,mode\nP,Q,1\nQ,P,2\n";
+    assert_eq!(findings(unknown_codes), [(1, "doubtful-sif")]);
+    for sound in [
+        "source,target,type\nP,Q,1\nQ,P,1\n",
+        "source,target,type\nP,Q,2\nQ,P,-1\n",
+        "TF\tTarget\tMode of Regulation\nP\tQ\tActivation\n",
+    ] {
+        assert_eq!(edges(sound)[0], "P 1 Q");
+        assert_eq!(findings(sound), [], "{sound}");
+    }
+}
+
+#[test]
+fn a_weight_below_zero_counts_however_late_it_comes() {
+    let text = format!(
+        "source,target,weight\n{}Q,P,-0.1\n",
+        "P,Q,0.9\n".repeat(1500)
+    );
+    assert_eq!(edges(&text), ["P 1 Q", "Q -1 P"]);
+}
+
+#[test]
+fn row_numbers_without_a_title_are_no_nodes() {
+    for text in [
+        "\"source\"\t\"target\"\t\"mor\"\n\"1\"\t\"P\"\t\"Q\"\t1\n\"7\"\t\"Q\"\t\"P\"\t-1\n",
+        "source interaction target\n1 P activates Q\n2 Q inhibits P\n",
+    ] {
+        assert_eq!(edges(text), ["P 1 Q", "Q -1 P"], "{text}");
+        assert_eq!(findings(text), [], "{text}");
+    }
+}
+
+#[test]
+fn what_r_and_spreadsheets_put_for_a_name_is_not_taken_in_silence() {
+    let symbols = "source,target,source_genesymbol,sign\nP1,Q,NA,1\nP2,Q,#N/A,-1\nNA,Q,,1\n";
+    assert_eq!(edges(symbols), ["P1 1 Q", "P2 -1 Q", "NA 1 Q"]);
+    let text = "source,target,sign\n#N/A,Q,1\nP,#N/A,1\n# P,Q,1\n2-Sep,Q,1\n";
+    let expected = [
+        (2, "bad-sif-line"),
+        (3, "bad-sif-line"),
+        (5, "doubtful-sif"),
+    ];
+    assert_eq!(findings(text), expected);
+}
