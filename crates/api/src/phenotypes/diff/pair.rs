@@ -3,8 +3,8 @@
 use bnet_engine::budget::Budget;
 use bnet_engine::diff::{Version, Versions};
 use bnet_engine::long_run::Update;
-use bnet_engine::network::{Network, NodeId, Pins};
-use bnet_model::project::WholeNode;
+use bnet_engine::network::{Network, NodeId, Pins, Rate};
+use bnet_model::project::{InitialValues, Project, WholeNode};
 use bnet_model::text::{listed, quoted};
 use indexmap::IndexSet;
 
@@ -201,6 +201,22 @@ impl<'a> Pair<'a> {
                 ));
             }
         }
+        let mut with_other_odds = Vec::new();
+        for before in old.network.nodes() {
+            let name = old.network.name(before);
+            if let Some(after) = new.network.find(name)
+                && Odds::of(old, before) != Odds::of(new, after)
+            {
+                with_other_odds.push(name);
+            }
+        }
+        if !with_other_odds.is_empty() {
+            remarks.push(format!(
+                "The rates or the default start differ for {}. That can change fates, which are \
+                 not compared here.",
+                listed(with_other_odds, NAMES_IN_SENTENCE)
+            ));
+        }
         remarks
     }
 
@@ -226,5 +242,25 @@ impl<'a> Pair<'a> {
         let pins = old_pins.iter();
         pins.map(|(&node, &on)| (self.joint_node(node), on))
             .collect()
+    }
+}
+
+/// What bears on a node's part in fates, but not on phenotypes.
+#[derive(PartialEq)]
+struct Odds {
+    rate: Rate,
+    starts_on: f64,
+}
+
+impl Odds {
+    fn of(project: &Project, node: NodeId) -> Self {
+        let unwritten = InitialValues::default();
+        let start = project
+            .initial(None)
+            .map_or(&unwritten, |line| &line.values);
+        Self {
+            rate: project.rates.get(&node).copied().unwrap_or_default(),
+            starts_on: start.named.get(&node).copied().unwrap_or(start.others),
+        }
     }
 }
