@@ -283,3 +283,31 @@ fn a_sign_that_the_rule_contradicts_is_a_warning_at_that_rule() {
     let expected = format!("model.sbml:{line}:7: warning[wrong-sign]");
     assert!(said.starts_with(&expected), "{said}");
 }
+
+#[test]
+fn boolnet_rules_in_a_quoted_csv_file_are_converted() {
+    let folder = Folder::with("--- rules.csv\n\"targets\",\"factors\"\n\"A\",\"!A\"\n");
+    assert_eq!(
+        folder.run("convert rules.csv").stdout,
+        "targets, factors\nA, !A\n"
+    );
+}
+
+#[test]
+fn a_comparison_mentions_other_rates_and_starts() {
+    let rules = "targets, factors\nA, !B\nB, !A\nC, A\n";
+    let folder = Folder::with(rules);
+    folder.write(
+        "new.bnet",
+        format!("{rules}#@ rate A: up=9\n#@ initial B=1, C=0.5\n"),
+    );
+    let changed = folder.run("diff model.bnet new.bnet");
+    assert_eq!(changed.status, 0);
+    assert!(changed.stdout.contains("default start differ for A, B."));
+    assert!(
+        !folder
+            .run("diff new.bnet new.bnet")
+            .stdout
+            .contains("differ for")
+    );
+}

@@ -50,12 +50,7 @@ impl Model {
 
     /// Opens a MaBoSS model with another `.cfg` file than the one of its own name.
     pub fn with_config(source: &Arc<Source>, config: &Arc<Source>) -> Result<Self, Error> {
-        if FileType::of(source) != FileType::Network(Format::MaBoss) {
-            let file = source.path.display();
-            return Err(Error::usage(format!(
-                "{file} is not a MaBoSS model, so it takes no --config."
-            )));
-        }
+        ensure_takes_config(source)?;
         Self::import(source, Format::MaBoss, Some(config))
     }
 
@@ -116,6 +111,10 @@ impl Model {
         if !project.has_errors() {
             return Ok(Self::new(project.into()));
         }
+        let source = Arc::new(Source::new(
+            &source.path,
+            loose_names::without_csv_quotes(&source),
+        ));
         let Renamed { mut text, names } =
             loose_names::rename(&source).map_err(|errors| Error::invalid([(&source, &*errors)]))?;
         for _ in 0..MOST_PASSES {
@@ -141,6 +140,16 @@ impl Model {
         model.ensure_sound()?;
         Ok(model)
     }
+}
+
+pub(crate) fn ensure_takes_config(source: &Source) -> Result<(), Error> {
+    if FileType::of(source) == FileType::Network(Format::MaBoss) {
+        return Ok(());
+    }
+    let file = source.path.display();
+    Err(Error::usage(format!(
+        "{file} is not a MaBoSS model, so it takes no --config."
+    )))
 }
 
 /// Reads another tool's model, or gives the errors of each of its files.

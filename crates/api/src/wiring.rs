@@ -51,11 +51,11 @@ pub struct Polynomial {
 /// `+A`, `-A` or `?A`.
 pub fn signed_name(name: &str, sign: Sign) -> String {
     let mark = match sign {
-        Sign::Activates => '+',
-        Sign::Inhibits => '-',
-        Sign::Unknown => '?',
+        Sign::Activates => "+",
+        Sign::Inhibits => "-",
+        Sign::Unknown => "?",
     };
-    format!("{mark}{name}")
+    [mark, name].concat()
 }
 
 impl Model {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use bnet_engine::budget::Budget;
 use bnet_model::findings::{Allowances, Findings, lint};
 use bnet_model::fixes;
+use bnet_model::formats::exchange::Format;
 use bnet_model::project::{Disk, Document, FileType, Imported};
 use bnet_model::text::{Diagnostic, Source};
 
 use super::judge::{ChecksQuestion, JudgedCheck};
-use crate::Model;
-use crate::open::read_import;
+use crate::open::{ensure_takes_config, read_import};
+use crate::{Error, Model};
 
 /// A file that has been parsed. Unlike an opened [`Model`], it may have errors.
 pub enum FileToCheck {
@@ -43,7 +44,17 @@ impl FileToCheck {
         let Some(format) = file_type.imported_format() else {
             return Self::Own(Document::new(source, file_type.kind(), &Disk, None));
         };
-        match read_import(&source, format, None) {
+        Self::import(&source, format, None)
+    }
+
+    /// A MaBoSS model with another `.cfg` file than the one of its own name.
+    pub fn with_config(source: &Arc<Source>, config: &Arc<Source>) -> Result<Self, Error> {
+        ensure_takes_config(source)?;
+        Ok(Self::import(source, Format::MaBoss, Some(config)))
+    }
+
+    fn import(source: &Arc<Source>, format: Format, config: Option<&Arc<Source>>) -> Self {
+        match read_import(source, format, config) {
             Ok(imported) => Self::Imported(imported.into()),
             Err(findings) => Self::Unreadable(findings),
         }

@@ -14,6 +14,23 @@ pub struct Renamed {
     pub names: Vec<String>,
 }
 
+/// The text without the quotes that R and spreadsheets put around each field of a CSV file. It is
+/// unchanged unless its header is quoted so.
+pub fn without_csv_quotes(source: &Source) -> String {
+    let text = source.text.as_str();
+    if !text.to_ascii_lowercase().starts_with("\"targets\",") {
+        return text.to_owned();
+    }
+    let mut edits = Vec::new();
+    for line in source.lines.spans() {
+        let code = line.of(text).split('#').next().unwrap_or_default();
+        for quote in code.matches('"') {
+            edits.push(Edit::replace(Span::within(text, quote), ""));
+        }
+    }
+    apply_edits(text, &edits)
+}
+
 /// Leaves alone every word that could be a formula instead. Fails if two names would merge.
 pub fn rename(source: &Source) -> Result<Renamed, Vec<Diagnostic>> {
     let text = source.text.as_str();
@@ -25,7 +42,7 @@ pub fn rename(source: &Source) -> Result<Renamed, Vec<Diagnostic>> {
         if let Some(&target) = words.first()
             && let Some(rest) = code.strip_prefix(target)
             && rest.trim_start().starts_with(',')
-            && !target.contains(['=', '*'])
+            && !target.contains(['=', '*', '"'])
         {
             targets.insert(target);
             all_words.extend(words);
@@ -155,6 +172,20 @@ mod tests {
     fn what_could_be_a_formula_stays() {
         let text = "A, A-B | xor(A,B) | C+D | ~A | A[-1] | maj(A,B,1)\nB, not(A), 0.5\n";
         assert_eq!(renamed(text), text);
+    }
+
+    #[test]
+    fn quotes_never_become_a_part_of_a_name() {
+        let one_quoted = "\"A\", B\nB, A\n";
+        assert_eq!(renamed(one_quoted), one_quoted);
+        let table = Source::new(
+            "m.csv",
+            "\"targets\",\"factors\"\n\"A\",\"maj(A, B, C)\" # \"x\"\n",
+        );
+        assert_eq!(
+            without_csv_quotes(&table),
+            "targets,factors\nA,maj(A, B, C) # \"x\"\n"
+        );
     }
 
     #[test]

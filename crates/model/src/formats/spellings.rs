@@ -51,3 +51,19 @@ impl Spellings {
         name
     }
 }
+
+/// Adds an error for each of these slices of `text` that gets the same name as an earlier one.
+pub(super) fn report_collisions<'a>(
+    text: &str,
+    distinct_spellings: impl Iterator<Item = &'a str> + Clone,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    // Most files have only legal names, and those stay distinct.
+    if distinct_spellings.clone().all(names::is_legal) {
+        return;
+    }
+    let mut spellings = Spellings::default();
+    for spelling in distinct_spellings {
+        spellings.legal_name(spelling, Span::within(text, spelling), diagnostics);
+    }
+}

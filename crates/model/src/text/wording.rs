@@ -31,11 +31,13 @@ pub fn quoted(text: &str) -> String {
 /// `a, b, c and 4 more`.
 pub fn listed<S: AsRef<str>>(items: impl IntoIterator<Item = S>, at_most: usize) -> String {
     let mut items = items.into_iter();
-    let mut shown = Vec::new();
-    for item in items.by_ref().take(at_most) {
-        shown.push(item.as_ref().to_owned());
+    let mut list = String::new();
+    for (index, item) in items.by_ref().take(at_most).enumerate() {
+        if index > 0 {
+            list.push_str(", ");
+        }
+        list.push_str(item.as_ref());
     }
-    let list = shown.join(", ");
     match items.count() {
         0 => list,
         left_out => format!("{list} and {left_out} more"),

@@ -8,6 +8,15 @@ use bnet_engine::network::Rate;
 impl ExchangeModel {
     pub fn to_bnet(&self) -> String {
         let mut text = as_comments(&self.notes) + HEADER + "\n";
+        // Rules name nodes in any order, which is much quicker if the names lie side by side.
+        let joined_names: String = self.nodes.iter().map(|node| node.name.as_str()).collect();
+        let mut names = Vec::with_capacity(self.nodes.len());
+        let mut start = 0;
+        for node in &self.nodes {
+            names.push(&joined_names[start..start + node.name.len()]);
+            start += node.name.len();
+        }
+
         // Blank lines set off the `network` line, and each node that has comments.
         let mut previous_needs_gap = false;
         if let Some(path) = &self.network {
@@ -24,7 +33,7 @@ impl ExchangeModel {
                 text.push('\n');
             }
             previous_needs_gap = has_comments;
-            self.write_node(&mut text, node);
+            self.write_node(&mut text, node, &names);
         }
         let directives = self.all_directives();
         if !directives.is_empty() {
@@ -79,18 +88,18 @@ impl ExchangeModel {
         Some(items.join(", "))
     }
 
-    fn write_node(&self, text: &mut String, node: &ExchangeNode) {
+    fn write_node(&self, text: &mut String, node: &ExchangeNode, names: &[&str]) {
         let name = &node.name;
         text.push_str(&as_comments(&node.notes));
         for regulator in &node.regulators {
             // Only an edge that neither the rule nor the SIF file shows needs a line.
             if !regulator.has_effect && self.network.is_none() {
-                let source = self.name(regulator.source);
+                let source = names[regulator.source];
                 text.push_str(&format!("#@ {source} {} {name}\n", regulator.sign.arrow()));
             }
         }
         if let Some(rule) = &node.rule {
-            text.extend([name, ", ", &self.rule_text(rule), "\n"]);
+            text.extend([name, ", ", &rule.text(|source| names[source]), "\n"]);
         } else if node.is_input() {
             text.push_str(&format!("{name}, {name}\n"));
         }

@@ -53,6 +53,7 @@ pub fn read(source: &Source) -> Result<ExchangeModel, Vec<Diagnostic>> {
         }
     }
     builder.model.note_initial_values(&initial_values);
+    mention_possible_sums(&mut builder);
     if ranks.len() > 1 {
         builder
             .model
@@ -109,6 +110,7 @@ fn read_rule(builder: &mut ModelBuilder, rule: &RuleParts) -> Result<(), Diagnos
     let mut masked = Cow::Borrowed(body);
     if body.contains(['+', '-']) {
         masked = body.replace(['+', '-'], "_").into();
+        refuse_arithmetic(builder, body)?;
     }
     let body_start = builder.span(body).start();
     let (formula, name_spans) =
@@ -129,6 +131,42 @@ fn read_rule(builder: &mut ModelBuilder, rule: &RuleParts) -> Result<(), Diagnos
         }
     }
     builder.add_rule(rule.target, &formula, &names)
+}
+
+/// `A + B` and `-A` are other tools' ways to write `A or B` and `not A`.
+fn refuse_arithmetic(builder: &ModelBuilder, body: &str) -> Result<(), Diagnostic> {
+    for word in body.split([' ', '\t', '(', ')']) {
+        if word.starts_with(['+', '-']) {
+            let message = format!(
+                "{} is neither a name nor an operator. Write `and`, `or` or `not`.",
+                quoted(word)
+            );
+            return Err(BAD_FOREIGN_LINE.at(builder.span(word), message));
+        }
+    }
+    Ok(())
+}
+
+/// As in BooleanNet, `A+B` is one name. Where `A` and `B` are nodes too, an OR may be meant.
+fn mention_possible_sums(builder: &mut ModelBuilder) {
+    let mut sums = Vec::new();
+    for (spelling, node) in builder.spellings.iter().zip(&builder.model.nodes) {
+        if node.rule.is_none()
+            && spelling.contains('+')
+            && spelling
+                .split('+')
+                .all(|part| builder.spellings.contains(part))
+        {
+            sums.push(quoted(spelling));
+        }
+    }
+    if !sums.is_empty() {
+        builder.model.add_loss(format!(
+            "Each of these is read as the name of one input. If it means either part, write \
+             `or`: {}.",
+            listed(sums, 8)
+        ));
+    }
 }
 
 /// What a line such as `A = True` says about the start.

@@ -6,6 +6,7 @@
 //! for both values. The result is 0 wherever no row gives 1.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::codes::BAD_FOREIGN_LINE;
 use super::model::{ExchangeModel, ExchangeNode};
@@ -23,9 +24,9 @@ struct Table<'a> {
     /// The `.n` line.
     span: Span,
     node: usize,
-    regulators: Vec<usize>,
+    regulators: SmallVec<[usize; 4]>,
     /// The regulators' values in each row that gives 1.
-    rows_on: Vec<&'a [u8]>,
+    rows_on: SmallVec<[&'a [u8]; 2]>,
     rows_off: Vec<&'a [u8]>,
 }
 
@@ -122,14 +123,14 @@ impl<'a> TableReader<'a> {
 
     /// Reads `.n NODE COUNT REGULATOR...`.
     fn read_heading(&self, line: &str, node_count: usize) -> Result<Table<'a>, Diagnostic> {
-        let words: Vec<&str> = line.split_ascii_whitespace().skip(1).collect();
+        let words: SmallVec<[&str; 8]> = line.split_ascii_whitespace().skip(1).collect();
         let is_complete = words.len() >= 2 && words[1].parse() == Ok(words.len() - 2);
         if !is_complete {
             let message = "Expected a node, the number of its regulators and then as many \
                 regulators, as in `.n 3 2 1 2`.";
             return Err(self.error(line, message));
         }
-        let mut regulators = Vec::new();
+        let mut regulators = SmallVec::new();
         for word in &words[2..] {
             regulators.push(self.read_node(word, node_count)?);
         }
@@ -137,7 +138,7 @@ impl<'a> TableReader<'a> {
             span: Span::within(self.text, line),
             node: self.read_node(words[0], node_count)?,
             regulators,
-            rows_on: Vec::new(),
+            rows_on: SmallVec::new(),
             rows_off: Vec::new(),
         })
     }
@@ -209,12 +210,16 @@ impl<'a> TableReader<'a> {
         model.nodes = self.named_nodes();
         let mut factored = FxHashMap::default();
         let mut without_rows = Vec::new();
+        let mut never_on = Vec::new();
         for (node, table) in model.nodes.iter_mut().zip(self.tables) {
             node.span = Some(table.span);
             if table.regulators.is_empty() && table.rows_on.is_empty() && table.rows_off.is_empty()
             {
                 without_rows.push(node.name.clone());
                 continue;
+            }
+            if table.rows_on.is_empty() && !table.regulators.is_empty() {
+                never_on.push(node.name.clone());
             }
             match table.rule(&node.name, &mut factored) {
                 Ok(rule) => node.rule = Some(rule),
@@ -227,15 +232,30 @@ impl<'a> TableReader<'a> {
                 "Nodes without regulators are read as inputs, which may take either value: {names}."
             ));
         }
+        if !never_on.is_empty() {
+            let names = listed(never_on, 8);
+            model.add_loss(format!(
+                "These nodes have regulators but no row that gives 1, so they are always off: \
+                 {names}."
+            ));
+        }
         errors
     }
 
     /// A node is named by its label, or else by its number.
     fn named_nodes(&self) -> Vec<ExchangeNode> {
         let mut taken = FxHashSet::default();
-        let mut nodes = Vec::new();
+        let mut nodes = Vec::with_capacity(self.tables.len());
         for node in 0..self.tables.len() {
             let numbered = format!("x{}", node + 1);
+            if self.labels.is_empty() {
+                // Numbers alone are legal and distinct.
+                nodes.push(ExchangeNode {
+                    name: numbered,
+                    ..ExchangeNode::default()
+                });
+                continue;
+            }
             let label = self.labels.get(&node).copied().unwrap_or(&numbered);
             let mut name = names::legalised(label).into_owned();
             while !taken.insert(name.clone()) {

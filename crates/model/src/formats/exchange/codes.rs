@@ -72,9 +72,10 @@ pub const UNSUPPORTED_MODEL: Code = Code {
 pub const AMBIGUOUS_MODEL: Code = Code {
     name: "ambiguous-model",
     severity: Severity::Warning,
-    explanation: "A GINsim file can be read in two ways: the expressions for two levels of a node \
-        hold at once, or an edge has a `maxvalue` that GINsim no longer obeys. The message says \
-        which reading is taken. Compare it with the publication.",
+    explanation: "A file can be read in two ways. In GINsim's, the expressions for two levels of a \
+        node hold at once, or an edge has a `maxvalue` that GINsim no longer obeys. In MaBoSS's, \
+        `logic` or a rate has capital letters. The message says which reading is taken. Compare \
+        it with the publication.",
     before: "",
     after: "",
 };

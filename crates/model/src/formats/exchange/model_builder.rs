@@ -1,12 +1,13 @@
 //! Builds a model line by line, for the readers of AEON and BooleanNet.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::codes::BAD_FOREIGN_LINE;
 use super::model::{ExchangeModel, ExchangeNode};
 use super::rules;
-use crate::formats::spellings::Spellings;
-use crate::text::{Diagnostic, Source, Span, quoted};
+use crate::formats::spellings::report_collisions;
+use crate::text::{Diagnostic, Source, Span, names, quoted};
 use bnet_engine::logic::{Formula, Op};
 
 /// Its methods take names as slices of the source's text, and find their spans from that.
@@ -17,10 +18,10 @@ pub(super) struct ModelBuilder<'a> {
     pub errors: Vec<Diagnostic>,
     /// The comments since the last rule, which go to the next.
     unassigned_comments: Vec<String>,
-    nodes_by_spelling: FxHashMap<&'a str, usize>,
-    spellings: Spellings,
-    /// For each node with a rule, where that rule names it.
-    rule_targets: FxHashMap<usize, Span>,
+    /// The first mention of each node.
+    pub spellings: IndexSet<&'a str, FxBuildHasher>,
+    /// For each node, where its rule names it.
+    rule_targets: Vec<Option<Span>>,
 }
 
 impl<'a> ModelBuilder<'a> {
@@ -52,14 +53,14 @@ impl<'a> ModelBuilder<'a> {
 
     /// The node of this spelling, which is added if it is new.
     pub fn add_node(&mut self, spelling: &str) -> usize {
-        if let Some(&node) = self.nodes_by_spelling.get(spelling) {
+        let span = self.span(spelling);
+        let (node, is_new) = self.spellings.insert_full(span.of(self.text));
+        if !is_new {
             return node;
         }
-        let span = self.span(spelling);
-        // If another spelling has this name already, the error keeps the model from being used.
-        let name = self.spellings.legal_name(spelling, span, &mut self.errors);
-        let node = self.model.nodes.len();
-        self.nodes_by_spelling.insert(span.of(self.text), node);
+        // If another spelling has this name already, `finish` fails.
+        let name = names::legalised(spelling).into_owned();
+        self.rule_targets.push(None);
         self.model.nodes.push(ExchangeNode {
             span: Some(span),
             ..ExchangeNode::named(name, spelling)
@@ -76,7 +77,7 @@ impl<'a> ModelBuilder<'a> {
     ) -> Result<(), Diagnostic> {
         let node = self.add_node(target);
         let span = self.span(target);
-        if let Some(earlier) = self.rule_targets.insert(node, span) {
+        if let Some(earlier) = self.rule_targets[node].replace(span) {
             let message = format!("{} has a rule already.", quoted(target));
             return Err(BAD_FOREIGN_LINE
                 .at(span, message)
@@ -95,6 +96,7 @@ impl<'a> ModelBuilder<'a> {
     /// The model, with the nodes that have no rule first and the others in the order of their
     /// rules.
     pub fn finish(mut self) -> Result<ExchangeModel, Vec<Diagnostic>> {
+        report_collisions(self.text, self.spellings.iter().copied(), &mut self.errors);
         if !self.errors.is_empty() {
             self.errors.sort_by_key(|error| error.span);
             return Err(self.errors);
@@ -104,7 +106,7 @@ impl<'a> ModelBuilder<'a> {
 
         let mut old_nodes = std::mem::take(&mut model.nodes);
         let mut order: Vec<usize> = (0..old_nodes.len()).collect();
-        order.sort_by_key(|old_index| self.rule_targets.get(old_index));
+        order.sort_by_key(|&old_index| self.rule_targets[old_index]);
         let mut new_indices = vec![0; order.len()];
         for (new_index, &old_index) in order.iter().enumerate() {
             new_indices[old_index] = new_index;

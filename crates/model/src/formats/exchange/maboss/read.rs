@@ -10,11 +10,11 @@ use super::network::{self, Declarations};
 use super::rule::{Refusal, Scope};
 use crate::formats::exchange::FileErrors;
 use crate::formats::exchange::bnet::number_text;
-use crate::formats::exchange::codes::{BAD_MABOSS, UNSUPPORTED_MODEL};
+use crate::formats::exchange::codes::{AMBIGUOUS_MODEL, BAD_MABOSS, UNSUPPORTED_MODEL};
 use crate::formats::exchange::model::{ExchangeModel, ExchangeNode};
 use crate::formats::exchange::rules::too_large;
-use crate::formats::spellings::Spellings;
-use crate::text::{Diagnostic, Source, Span, quoted};
+use crate::formats::spellings::report_collisions;
+use crate::text::{Diagnostic, Source, Span, names, quoted};
 use bnet_engine::logic::Op;
 
 /// Where MaBoSS stops unless it is told otherwise.
@@ -48,7 +48,8 @@ pub fn read(
     };
     let mut model = ExchangeModel {
         notes: declarations.notes.clone(),
-        nodes: read_nodes(scope).map_err(in_network)?,
+        nodes: read_nodes(&source.text, scope).map_err(in_network)?,
+        warnings: miscased_attributes(&source.text, &declarations),
         ..ExchangeModel::default()
     };
     match &config {
@@ -99,13 +100,33 @@ fn unknown_names(
     errors
 }
 
-fn read_nodes(scope: Scope) -> Result<Vec<ExchangeNode>, Vec<Diagnostic>> {
-    let mut spellings = Spellings::default();
+/// To MaBoSS, `Logic` or `RATE_UP` is a local definition like any other, which seldom is meant.
+fn miscased_attributes(text: &str, declarations: &Declarations) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for declaration in declarations.by_name.values() {
+        for &name in declaration.attributes.keys() {
+            for proper_name in ["logic", "rate_up", "rate_down"] {
+                if name != proper_name && name.eq_ignore_ascii_case(proper_name) {
+                    let message = format!(
+                        "`{name}` is not taken for `{proper_name}`, since MaBoSS knows that in \
+                         lower case only."
+                    );
+                    warnings.push(AMBIGUOUS_MODEL.at(Span::within(text, name), message));
+                }
+            }
+        }
+    }
+    warnings
+}
+
+fn read_nodes(text: &str, scope: Scope) -> Result<Vec<ExchangeNode>, Vec<Diagnostic>> {
+    let by_name = &scope.declarations.by_name;
     let mut errors = Vec::new();
-    let mut nodes = Vec::new();
-    for (index, (spelling, declaration)) in scope.declarations.by_name.iter().enumerate() {
+    report_collisions(text, by_name.keys().copied(), &mut errors);
+    let mut nodes = Vec::with_capacity(by_name.len());
+    for (index, (spelling, declaration)) in by_name.iter().enumerate() {
         let span = declaration.span;
-        let name = spellings.legal_name(spelling, span, &mut errors);
+        let name = names::legalised(spelling).into_owned();
         let mut node = ExchangeNode::named(name, spelling);
         node.span = Some(span);
         node.notes.extend(declaration.notes.iter().cloned());

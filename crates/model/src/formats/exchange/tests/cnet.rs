@@ -71,3 +71,9 @@ fn a_rule_is_true_exactly_where_some_row_applies() {
         assert_eq!(errors(Format::Cnet, &contradictory).len(), 1);
     }
 }
+
+#[test]
+fn a_table_that_lists_only_its_zeros_gets_a_note() {
+    let model = read(Format::Cnet, ".v 2\n.n 1 1 2\n1 0\n.n 2 0\n0\n");
+    assert!(model.losses[0].ends_with("always off: x1."));
+}

@@ -140,3 +140,11 @@ fn graphml_holds_rules_and_comments_as_text() {
     assert_eq!(values("kind"), ["rule", "input"]);
     assert_eq!(values("sign"), ["-1", "1"]);
 }
+
+#[test]
+fn plus_and_minus_as_operators_do_not_pass_for_booleannet_names() {
+    let found = errors(Format::BooleanNet, "A* = -B\nB* = A + C\nC* = Ca2+ and A\n");
+    assert_eq!(found, [(1, "bad-foreign-line"), (2, "bad-foreign-line")]);
+    let model = read(Format::BooleanNet, "A* = B\nB* = A+B or Ca2+\n");
+    assert!(model.losses[0].ends_with("write `or`: `A+B`."));
+}

@@ -180,3 +180,12 @@ fn rates_starts_and_outputs_come_back() {
     copy.notes.clear();
     assert_eq!(copy.to_bnet(), bnet.replace("Node", "Node_"));
 }
+
+#[test]
+fn an_attribute_in_capitals_has_no_effect_but_a_warning() {
+    let text = "node A { Logic = !A; }\nnode B { logic = A; delay = 2; }\n";
+    let model = read(Format::MaBoss, text);
+    assert_eq!(lines_after_header(&model), ["A, A", "B, A"]);
+    assert_eq!(model.warnings.len(), 1);
+    assert_eq!(model.warnings[0].span.of(text), "Logic");
+}
