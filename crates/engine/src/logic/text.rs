@@ -15,7 +15,8 @@ impl Formula {
                 last_step: formula.0.len() - 1,
                 position: Position::Alone,
             }],
-            text: String::new(),
+            // Room for names of a usual length spares growing the text again and again.
+            text: String::with_capacity(8 * formula.0.len()),
             formula,
         };
         while let Some(piece) = writer.pending.pop() {

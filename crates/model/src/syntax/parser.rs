@@ -89,11 +89,13 @@ impl Parser {
 /// Reads an expression in the spelling of BoolNet, BooleanNet or AEON. Returns its formula, and
 /// the name of each variable.
 pub fn parse_foreign_expression(text: &str) -> Result<(Formula, Vec<Span>), Diagnostic> {
-    let mut tokens = tokens(text).collect();
+    // Most rules fit in this, which spares growing the list again and again.
+    let mut all_tokens = Vec::with_capacity(32);
+    all_tokens.extend(tokens(text));
     let mut translation = Translation::new(text);
-    translation.trim(&mut tokens);
-    join_names(text, &mut tokens);
-    translation.translate_operators(&mut tokens);
-    let parsed = formula_parser::parse(text, &tokens, Span::at(0))?;
+    translation.trim(&mut all_tokens);
+    join_names(text, &mut all_tokens);
+    translation.translate_operators(&mut all_tokens);
+    let parsed = formula_parser::parse(text, &all_tokens, Span::at(0))?;
     Ok((parsed.formula, parsed.names))
 }

@@ -158,6 +158,9 @@ fn read_rule(
 
 /// In AEON every call is of an unknown function, even one named `all` or `maj`.
 fn first_called_name(body: &str) -> Option<&str> {
+    if !body.contains('(') {
+        return None;
+    }
     let tokens: Vec<Token> = syntax::tokens(body).collect();
     for pair in tokens.windows(2) {
         if pair[0].kind == Kind::Word && pair[1].kind == Kind::Open {
