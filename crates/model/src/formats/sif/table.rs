@@ -2,9 +2,7 @@
 
 use super::Sif;
 use super::fields::{self, is_amount_or_no_sign, is_spreadsheet_error, sign_of_relation};
-use super::titles::{
-    RACIPE_TITLES, RACIPE_TYPE, SIGN_TITLES, SOURCE_TITLES, TARGET_TITLES, key, positions,
-};
+use super::titles::{RACIPE_TITLES, SIGN_TITLES, SOURCE_TITLES, TARGET_TITLES, key, positions};
 use crate::formats::codes::BAD_SIF_LINE;
 use crate::formats::records::{Records, commonest_separator};
 use crate::text::{Diagnostic, Source, Span, plural, quoted};
@@ -44,7 +42,8 @@ enum SignColumns {
     Missing,
     /// One column of relations, as in a SIF.
     Relation(usize),
-    RacipeCodes,
+    /// One column in which 1 activates and 2 inhibits.
+    RacipeCodes(usize),
     /// OmniPath's two columns of truth values.
     Flags {
         stimulation: usize,
@@ -204,10 +203,13 @@ impl Header {
                 inhibition,
             };
         }
-        if keys[..self.width()] == RACIPE_TITLES && self.has_racipe_codes(source) {
-            return SignColumns::RacipeCodes;
-        }
         let mut candidates = positions(keys, &SIGN_TITLES);
+        if let [_, _, position] = positions(keys, &RACIPE_TITLES)[..]
+            && candidates == [position]
+            && self.has_racipe_codes(source, position)
+        {
+            return SignColumns::RacipeCodes(position);
+        }
         if self.sources.contains(&0) && self.targets.contains(&2) && !self.sources.contains(&1) {
             candidates.push(1);
         }
@@ -242,14 +244,14 @@ impl Header {
         fields.any(|field| sign_of_relation(field).is_some_and(|sign| sign != Sign::Unknown))
     }
 
-    fn has_racipe_codes(&self, source: &Source) -> bool {
+    /// Whether a column has a 2, and no sign but 1 and 2.
+    fn has_racipe_codes(&self, source: &Source, position: usize) -> bool {
         let mut has_inhibition = false;
-        for field in self.column(source, RACIPE_TYPE) {
-            match field {
-                "2" => has_inhibition = true,
-                "1" => {}
-                _ if sign_of_relation(field).is_some() => return false,
-                _ => {}
+        for field in self.column(source, position) {
+            if field.parse() == Ok(2.0) {
+                has_inhibition = true;
+            } else if field.parse() != Ok(1.0) && sign_of_relation(field).is_some() {
+                return false;
             }
         }
         has_inhibition
@@ -269,7 +271,7 @@ impl Header {
         match self.signs {
             SignColumns::Missing => false,
             SignColumns::Relation(position) => self.has_sign_in(source, position),
-            SignColumns::RacipeCodes | SignColumns::Flags { .. } => true,
+            SignColumns::RacipeCodes(_) | SignColumns::Flags { .. } => true,
         }
     }
 
@@ -307,7 +309,7 @@ impl Header {
         let text = source.text.as_str();
         let header = quoted(self.span().of(text));
         match self.signs {
-            SignColumns::RacipeCodes => Some(format!(
+            SignColumns::RacipeCodes(_) => Some(format!(
                 "Under the header {header}, 1 activates and 2 inhibits, as in RACIPE."
             )),
             SignColumns::Missing => Some(format!(
@@ -378,7 +380,8 @@ impl Header {
             .iter()
             .all(|field| *field == source || is_empty(*field));
         let is_undivided = fields.len() == 1 && source.of(text).contains([' ', '\t', ',', ';']);
-        if has_one_field && !is_undivided {
+        let is_word = source.of(text).contains(char::is_alphanumeric);
+        if has_one_field && !is_undivided && is_word {
             return Ok(Row::Node(source));
         }
         Ok(Row::Edge(TableEdge {
@@ -420,9 +423,9 @@ impl Header {
         let sign = match self.signs {
             SignColumns::Missing => Sign::Unknown,
             SignColumns::Relation(position) => return self.word(text, row, fields, position),
-            SignColumns::RacipeCodes => match fields.get(RACIPE_TYPE) {
-                Some(code) if code.of(text) == "2" => Sign::Inhibits,
-                _ => return self.word(text, row, fields, RACIPE_TYPE),
+            SignColumns::RacipeCodes(position) => match fields.get(position) {
+                Some(code) if code.of(text).parse() == Ok(2.0) => Sign::Inhibits,
+                _ => return self.word(text, row, fields, position),
             },
             SignColumns::Flags {
                 stimulation,

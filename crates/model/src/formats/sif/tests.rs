@@ -150,9 +150,13 @@ fn a_title_above_a_table_and_a_name_in_two_cases_get_warnings() {
 
 #[test]
 fn codes_and_strengths_do_not_pass_for_activation() {
-    let racipe = "Source Target Type\nP Q 1\nQ P 2\n";
-    assert_eq!(edges(racipe), ["P 1 Q", "Q -1 P"]);
-    assert_eq!(findings(racipe), [(1, "doubtful-sif")]);
+    for racipe in [
+        "Source Target Type\nP Q 1\nQ P 2\n",
+        "type,source,target,note\n1.0,P,Q,\n2.0,Q,P,new\n",
+    ] {
+        assert_eq!(edges(racipe), ["P 1 Q", "Q -1 P"]);
+        assert_eq!(findings(racipe), [(1, "doubtful-sif")]);
+    }
 
     let strengths = "source,target,effect,interaction\nP,Q,0.4,inhibition\nQ,P,2.1,activation\n";
     assert_eq!(edges(strengths), ["P -1 Q", "Q 1 P"]);
@@ -194,11 +198,12 @@ fn row_numbers_without_a_title_are_no_nodes() {
 fn what_r_and_spreadsheets_put_for_a_name_is_not_taken_in_silence() {
     let symbols = "source,target,source_genesymbol,sign\nP1,Q,NA,1\nP2,Q,#N/A,-1\nNA,Q,,1\n";
     assert_eq!(edges(symbols), ["P1 1 Q", "P2 -1 Q", "NA 1 Q"]);
-    let text = "source,target,sign\n#N/A,Q,1\nP,#N/A,1\n# P,Q,1\n2-Sep,Q,1\n";
+    let text = "source,target,sign\n#N/A,Q,1\nP,#N/A,1\n# P,Q,1\n2-Sep,Q,1\n```\n";
     let expected = [
         (2, "bad-sif-line"),
         (3, "bad-sif-line"),
         (5, "doubtful-sif"),
+        (6, "bad-sif-line"),
     ];
     assert_eq!(findings(text), expected);
 }

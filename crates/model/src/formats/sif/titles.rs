@@ -66,5 +66,3 @@ pub fn positions(keys: &[String], wanted: &[&str]) -> Vec<usize> {
 
 /// The header of RACIPE's `.topo` files, in which the type 1 activates and 2 inhibits.
 pub const RACIPE_TITLES: [&str; 3] = ["source", "target", "type"];
-/// The position of the type among those.
-pub const RACIPE_TYPE: usize = 2;
