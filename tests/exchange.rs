@@ -311,3 +311,46 @@ fn a_comparison_mentions_other_rates_and_starts() {
             .contains("differ for")
     );
 }
+
+const TWO_CONFIGS: &str = "--- cell.bnd\nnode A { logic = $is_mutant; }\n\
+    --- wild.cfg\n$is_mutant = 0;\n--- mutant.cfg\n$is_mutant = 1;\n";
+
+#[test]
+fn checks_comparisons_and_fits_take_a_config_file() {
+    let folder = Folder::with(TWO_CONFIGS);
+    folder.write("data.csv", "DA:ALL,TR:A,DV:A\n0,0,0\n10,0,1\n");
+    for (command, status) in [
+        ("check cell.bnd", 1),
+        ("check cell.bnd --config wild.cfg", 0),
+        ("check data.csv --config wild.cfg", 2),
+        ("diff cell.bnd cell.bnd --config wild.cfg", 0),
+        (
+            "calibrate cell.bnd --config wild.cfg --data data.csv --all",
+            0,
+        ),
+    ] {
+        assert_eq!(folder.run(command).status, status, "{command}");
+    }
+    let answer = folder.run("diff cell.bnd cell.bnd --config wild.cfg --config mutant.cfg --json");
+    assert_eq!(answer.json()["rows"][0]["after"], json!([{"A": 1}]));
+}
+
+#[test]
+fn a_conversion_never_replaces_the_config_file_that_it_read() {
+    let folder = Folder::with("--- cell.bnd\nnode A { logic = $on; }\n--- cell.cfg\n$on = 1;\n");
+    assert_eq!(
+        folder.run("convert cell.bnd --to bnet -o cell.cfg").status,
+        2
+    );
+    assert_eq!(folder.read("cell.cfg"), "$on = 1;\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn fixing_standard_input_prints_a_format_without_fixes_as_it_is() {
+    let folder = Folder::with("--- rules.txt\nA* = not A\n");
+    assert_eq!(
+        folder.shell("$BNET check --fix - < rules.txt").stdout,
+        "A* = not A\n"
+    );
+}

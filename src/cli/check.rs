@@ -2,13 +2,14 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bnet_api::Budget;
 use bnet_api::checks::{CheckReport, FileToCheck};
 use bnet_api::diagnostics::{SarifLog, write_concise, write_github};
 use bnet_api::files::{EncodedText, FoundFile};
 use bnet_model::project::FileKind;
-use bnet_model::text::Severity;
+use bnet_model::text::{Severity, Source};
 
 use super::console::{Console, Timeout};
 use super::failure::{CommandResult, Failure};
@@ -29,6 +30,8 @@ pub struct Check {
     /// Exit with status 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    #[command(flatten)]
+    config: load::ConfigFlag,
     #[command(flatten)]
     timeout: Timeout,
 }
@@ -91,9 +94,13 @@ impl Check {
         if report.covers(path) {
             return Ok(());
         }
-        let mut file = FileToCheck::new(load::source(path)?);
+        let source = load::source(path)?;
+        let mut file = match self.config.read(console)? {
+            Some(config) => FileToCheck::with_config(&source, &config)?,
+            None => FileToCheck::new(source.clone()),
+        };
         if self.fix {
-            file = fix(file, path, report, console)?;
+            file = fix(file, &source, path, report, console)?;
         }
         report.add(file.check(budget));
         Ok(())
@@ -142,14 +149,19 @@ impl Check {
 /// Mends a model, and returns the version to check. One that cannot be saved stays as it stands.
 fn fix(
     file: FileToCheck,
+    original: &Arc<Source>,
     path: &Path,
     report: &mut CheckReport,
     console: &mut Console,
 ) -> CommandResult<FileToCheck> {
     let Some(fixed) = file.fixed() else {
+        if load::is_stdin(path) {
+            // An editor replaces its text with what is printed, so that must not be nothing.
+            report.text = Some(EncodedText::replacing(original, &original.text)?);
+        }
         return Ok(file);
     };
-    let (original, fixed_text) = (file.source(), &fixed.source().text);
+    let fixed_text = &fixed.source().text;
     if load::is_stdin(path) {
         report.text = Some(EncodedText::replacing(original, fixed_text)?);
         return Ok(fixed);

@@ -24,7 +24,7 @@ pub struct ModelFlags {
     config: ConfigFlag,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct ConfigFlag {
     /// The .cfg file of a MaBoSS model [default: the one of the model's name]
     #[arg(long, value_name = "FILE", display_order = 700)]
@@ -34,38 +34,48 @@ pub struct ConfigFlag {
 impl ConfigFlag {
     /// The MaBoSS model with the flag's file, or `None` without the flag.
     pub fn open(&self, model: &Arc<Source>, console: &mut Console) -> CommandResult<Option<Model>> {
+        match self.read(console)? {
+            Some(config) => Ok(Some(Model::with_config(model, &config)?)),
+            None => Ok(None),
+        }
+    }
+
+    /// The flag's file, or `None` without the flag.
+    pub fn read(&self, console: &mut Console) -> CommandResult<Option<Arc<Source>>> {
         let Some(path) = &self.config else {
             return Ok(None);
         };
         let config = source(path)?;
         console.protect(path)?;
-        Ok(Some(Model::with_config(model, &config)?))
+        Ok(Some(config))
     }
 }
 
 impl ModelFlags {
     pub fn open(&self, console: &mut Console) -> CommandResult<Model> {
-        open_with(&self.file, &self.config, console)
+        open(&self.file, &self.config, console)
     }
 }
 
 /// Opens a model without errors, and keeps the command's outputs away from its files.
-pub fn open(file: &Path, console: &mut Console) -> CommandResult<Model> {
-    open_with(file, &ConfigFlag::default(), console)
-}
-
-fn open_with(file: &Path, config: &ConfigFlag, console: &mut Console) -> CommandResult<Model> {
+pub fn open(file: &Path, config: &ConfigFlag, console: &mut Console) -> CommandResult<Model> {
     let model = match console.take_given_model() {
         Some(model) => model,
         None => model(source(file)?, config, console)?,
     };
+    protect(file, &model, console)?;
+    Ok(model)
+}
+
+/// Keeps the command's outputs away from a model's files, MaBoSS's `.cfg` file among them.
+pub fn protect(file: &Path, model: &Model, console: &mut Console) -> CommandResult {
     console.protect_model(file, model.project())?;
     if let Some(companion) = model.format().companion(file)
         && companion.exists()
     {
         console.protect(&companion)?;
     }
-    Ok(model)
+    Ok(())
 }
 
 /// Opens a model, and tells what reading it lost. It is never freed: the process ends with the

@@ -67,12 +67,14 @@ pub struct Inputs {
     #[arg(long, value_name = "NAME", help_heading = "Settings")]
     cell_line: Option<String>,
     #[command(flatten)]
+    config: load::ConfigFlag,
+    #[command(flatten)]
     timeout: Timeout,
 }
 
 impl Inputs {
     pub fn open(&self, console: &mut Console) -> CommandResult<Model> {
-        load::open(&self.file, console)
+        load::open(&self.file, &self.config, console)
     }
 
     pub fn budget(&self, console: &mut Console, activity: &'static str) -> Budget {

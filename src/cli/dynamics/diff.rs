@@ -31,6 +31,9 @@ pub struct Diff {
     /// Where the model lives, if the versions are temporary copies [default: NEW]
     #[arg(long, value_name = "FILE")]
     path: Option<PathBuf>,
+    /// The .cfg file of both MaBoSS versions; given twice, that of the old and that of the new
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
     /// How to write the tables
     #[arg(long, value_enum, default_value_t, conflicts_with = "csv")]
     format: Format,
@@ -56,11 +59,12 @@ impl Diff {
         if load::is_stdin(&self.old) && load::is_stdin(&self.new) {
             return Err(Error::usage("Only one version can come from standard input.").into());
         }
+        if self.config.len() > 2 {
+            return Err(Error::usage("Give --config once, or once for each version.").into());
+        }
         let home = self.path.as_deref().unwrap_or(&self.new);
-        let (old, new) = (
-            open(&self.old, home, console)?,
-            open(&self.new, home, console)?,
-        );
+        let old = open(&self.old, home, self.config.first(), console)?;
+        let new = open(&self.new, home, self.config.last(), console)?;
         let subject = match &self.path {
             Some(path) => path.display().to_string(),
             None => format!("{} → {}", self.old.display(), self.new.display()),
@@ -103,9 +107,18 @@ impl Diff {
     }
 }
 
-fn open(file: &Path, home: &Path, console: &mut Console) -> CommandResult<Model> {
+fn open(
+    file: &Path,
+    home: &Path,
+    config: Option<&PathBuf>,
+    console: &mut Console,
+) -> CommandResult<Model> {
     if let Some(model) = console.take_given_model() {
         return Ok(model);
     }
-    Ok(Model::open_version(load::source(file)?, home)?)
+    let source = load::source(file)?;
+    match config {
+        Some(config) => Ok(Model::with_config(&source, &load::source(config)?)?),
+        None => Ok(Model::open_version(source, home)?),
+    }
 }

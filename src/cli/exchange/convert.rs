@@ -57,7 +57,7 @@ impl Convert {
         };
         let to = question.format()?;
         let (source, model) = self.open(console)?;
-        console.protect_model(&self.input, model.project())?;
+        load::protect(&self.input, &model, console)?;
         if let Some(path) = &question.output {
             // Only the model itself may be rewritten in place, and only in its own format. A `.bnd`
             // file would lose the parameters that its `.cfg` file sets.
