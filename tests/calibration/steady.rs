@@ -225,3 +225,58 @@ fn steady_states_that_ignore_the_treatments_name_what_would_help() {
     assert!(advice("0,9,0.9\n1,9,0\n").contains("`ignore-signs=true`"));
     assert!(advice("0,9,0\n1,9,0.3\n").contains("`binarise=half-max`"));
 }
+
+#[test]
+fn a_training_condition_at_another_time_is_not_held_out() {
+    let folder = Folder::with(CHAIN);
+    folder.write(
+        "later.csv",
+        folder.read("short.csv").replace(",30,", ",60,"),
+    );
+    let command = "predict prior.sif --data short.csv --test later.csv";
+    let refused = folder.run(command);
+    assert!(
+        refused.stderr.contains("Nothing is held out"),
+        "{}",
+        refused.stderr
+    );
+    assert_eq!(
+        folder.json(&format!("{command} --replicates"))["measurements"],
+        3
+    );
+}
+
+#[test]
+fn a_stimulus_is_off_in_a_table_without_its_column() {
+    let folder = Folder::with(
+        "--- prior.sif\nS 1 Y\nT 1 Y\n--- one.csv\nTR:S,DA:ALL,DV:Y\n0,9,1\n1,9,1\n\
+         --- two.csv\nTR:T,DA:ALL,DV:Y\n0,9,0\n1,9,1\n",
+    );
+    let answer = folder.json("calibrate prior.sif --data one.csv --data two.csv");
+    assert_eq!(
+        (&answer["penalty"], &answer["inputs"]),
+        (&json!(10), &json!([{}]))
+    );
+}
+
+#[test]
+fn a_prediction_says_what_it_takes_for_granted() {
+    let folder = Folder::with(LATCH);
+    folder.write("train.csv", "TR:S,DA:ALL,DV:On\n1,30,1\n");
+    folder.write("test.csv", latch_table(0));
+    let run = folder.run("predict model.bnet --data train.csv --test test.csv");
+    for phrase in ["may rest on the start", "`#@ set fit=time-course`"] {
+        assert!(run.stderr.contains(phrase), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_single_constant_rule_is_an_empty_fit() {
+    let folder = Folder::with("--- u.sif\nS -1 Y\n--- u.csv\nTR:S,DA:ALL,DV:Y\n0,9,0\n1,9,1\n");
+    let answer = folder.json("calibrate u.sif --data u.csv");
+    assert!(
+        answer["empty_fit"]
+            .to_string()
+            .contains("only rule is constant")
+    );
+}

@@ -66,7 +66,7 @@ impl BestRuns {
         proof: Completeness,
         blame: Completeness,
     ) -> Self {
-        let mut warning = plan.oscillation(&fit, &plan.data.conditions);
+        let mut warning = plan.feedback_warning(&fit, &plan.data.conditions);
         if fit.cost.mismatches() > 0 {
             warning = warning.or_else(|| plan.too_short());
         }
@@ -208,7 +208,7 @@ impl BestRuns {
         if self.warning.is_some() {
             remarks.push(match self.fit_to {
                 FitTo::TimeCourse => "time courses too short".to_owned(),
-                FitTo::SteadyState => "some nodes oscillate".to_owned(),
+                FitTo::SteadyState => "rests on feedback".to_owned(),
             });
         }
         if self.lifted_period.is_some() {

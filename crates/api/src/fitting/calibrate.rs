@@ -114,8 +114,8 @@ impl Model {
                 caveats.push(Caveat::Warning(warning.to_owned()));
             }
             let mut fitted = plan.calibrate(&budget)?;
-            let oscillation = plan.oscillation(&fitted.calibration.fit, &plan.data.conditions);
-            caveats.extend(oscillation.map(Caveat::Warning));
+            let feedback = plan.feedback_warning(&fitted.calibration.fit, &plan.data.conditions);
+            caveats.extend(feedback.map(Caveat::Warning));
             let calibrated = self.study_fit(question, &plan, &mut fitted, &budget)?;
             if question.solver_memory == SolverMemory::Leaked {
                 std::mem::forget(fitted);

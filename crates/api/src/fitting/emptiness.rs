@@ -49,6 +49,9 @@ impl FitPlan<'_> {
             }
         }
         let all = self.wanted().count();
+        if (constant, all) == (1, 1) && self.data.size() > 0 {
+            return Some("This fit explains little: its only rule is constant.".to_owned());
+        }
         if constant <= 1 || 2 * constant <= all {
             return None;
         }

@@ -13,6 +13,7 @@ use super::best_runs::BestRuns;
 use super::blame::Contradiction;
 use super::plan::{FitPlan, RulesToFit, has_written_rule};
 use super::refusal::Refusal;
+use super::steady::STEADY_BY_DEFAULT;
 use crate::{Answer, Error, Model};
 
 /// The work for a fit that nobody asked for. The best fit of noisy data may never be proven, and
@@ -255,6 +256,10 @@ fn contradicted_rule(
         let names = unmeasured.map(|&source| quoted(network.name(source)));
         let names = listed(names, LISTED_UPSTREAM_NODES);
         message += &format!(" The cause may lie upstream, in what is not measured: {names}.");
+    }
+
+    if plan.is_steady() && project.settings.fit.is_none() {
+        message += &format!(" {STEADY_BY_DEFAULT}");
     }
 
     let mut warning = CONTRADICTED_RULE.at(span, message);

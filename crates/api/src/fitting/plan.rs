@@ -132,11 +132,13 @@ impl<'a> FitPlan<'a> {
                 checks.push(line.check.clone());
             }
         }
+        let mut initial = data.withheld_stimuli(project);
+        initial.extend(written_start(project));
         let asked = Problem {
             network: network.clone(),
             unknowns,
             conditions: data.conditions.clone(),
-            initial: written_start(project),
+            initial,
             checks,
             options,
         };
@@ -192,6 +194,9 @@ impl<'a> FitPlan<'a> {
         self.asked
             .initial
             .retain(|&node, _| !project.is_input(node));
+        self.asked
+            .initial
+            .extend(self.data.withheld_stimuli(project));
     }
 
     /// The problem that was solved, or else the one to be tried first.

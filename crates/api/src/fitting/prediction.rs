@@ -13,10 +13,12 @@ use serde::Serialize;
 
 use super::accuracy::Accuracy;
 use super::data::{Data, DataSplit, DataTable, Experiment, origins};
+use super::model_fit::has_written_rules;
 use super::options::{FitOptions, Training, keeping_caveats};
 use super::plan::{FitPlan, RulesToFit};
 use super::refusal::{Refusal, quoted_names};
 use super::settings_in_force::SettingsInForce;
+use super::steady::STEADY_BY_DEFAULT;
 use crate::page::{Page, Table};
 use crate::{Answer, Caveat, Error, Model, defaults};
 
@@ -118,6 +120,13 @@ impl Model {
             &split.held_out
         };
         let fit_to = deciding_data.fit_to(&settings);
+        if is_trained
+            && fit_to == FitTo::SteadyState
+            && settings.fit.is_none()
+            && has_written_rules(project)
+        {
+            caveats.push(Caveat::Note(STEADY_BY_DEFAULT.to_owned()));
+        }
         settings.fit = Some(fit_to);
         if !is_trained && fit_to == FitTo::TimeCourse {
             if settings.start.is_some_and(|start| start != Start::Free) {
@@ -132,8 +141,8 @@ impl Model {
         }
         let score = fit_for_prediction(&plan, budget)?;
         caveats.extend(plan.emptiness(&score.fit).map(Caveat::Warning));
-        let oscillation = plan.oscillation(&score.fit, &split.held_out.conditions);
-        caveats.extend(oscillation.map(Caveat::Warning));
+        let feedback = plan.feedback_warning(&score.fit, &split.held_out.conditions);
+        caveats.extend(feedback.map(Caveat::Warning));
         if plan.rules != RulesToFit::AsWritten {
             let fitted = plan.problem().unknowns.iter().map(|unknown| unknown.node);
             let names = quoted_names(project, fitted);
@@ -273,10 +282,15 @@ fn read_apart(
         return Err(nothing_to_score());
     }
     if repeats == Repeats::LeftOut {
-        let removed = remove_repeats(&split.training, &mut split.held_out);
+        let fit_to = split.training.fit_to(settings);
+        let shared = match fit_to {
+            FitTo::TimeCourse => "the same treatments and time",
+            FitTo::SteadyState => "the same treatments, whose steady state is the same at any time",
+        };
+        let removed = remove_repeats(&split.training, &mut split.held_out, fit_to);
         if removed > 0 {
             let sentence = format!(
-                "Not scored: {} that the training data have too, for the same treatments and time. \
+                "Not scored: {} that the training data have too, for {shared}. \
                  If they come from another run of the experiment, pass `--replicates`.",
                 plural(removed, "measurement")
             );
@@ -293,12 +307,17 @@ fn read_apart(
 
 /// Removes the later measurements that `training` has too, and the conditions that this empties.
 /// Their values play no part, as that would bias the score. Returns the measurements removed.
-fn remove_repeats(training: &Data, held_out: &mut Data) -> usize {
+fn remove_repeats(training: &Data, held_out: &mut Data, fit_to: FitTo) -> usize {
+    // One steady state stands for all times after time 0.
+    let moment = |time: &f64| match fit_to {
+        FitTo::TimeCourse => time.to_bits(),
+        FitTo::SteadyState => u64::from(*time > 0.0),
+    };
     let mut trained: HashSet<(&Experiment, u64, NodeId)> = HashSet::new();
     for (condition, origin) in training.conditions.iter().zip(&training.origins) {
         for (sample, time) in condition.samples.iter().zip(&condition.times) {
             for &node in sample.keys() {
-                trained.insert((&origin.experiment, time.to_bits(), node));
+                trained.insert((&origin.experiment, moment(time), node));
             }
         }
     }
@@ -307,8 +326,7 @@ fn remove_repeats(training: &Data, held_out: &mut Data) -> usize {
     let origins = std::mem::take(&mut held_out.origins);
     for (mut condition, origin) in conditions.into_iter().zip(origins) {
         for (sample, time) in condition.samples.iter_mut().zip(&condition.times).skip(1) {
-            sample
-                .retain(|&node, _| !trained.contains(&(&origin.experiment, time.to_bits(), node)));
+            sample.retain(|&node, _| !trained.contains(&(&origin.experiment, moment(time), node)));
         }
         if condition.size() > condition.samples[0].len() {
             held_out.conditions.push(condition);

@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bnet_engine::budget::{Budget, WORK_PER_SECOND};
 use bnet_engine::calibration::{self, Condition, Fit, FitTo};
-use bnet_engine::network::{Network, NodeValues};
+use bnet_engine::network::{Network, NodeId, NodeValues, Pins};
 use bnet_model::project::{Project, Settings};
 
 use super::data::Data;
 use super::plan::FitPlan;
 use super::refusal::{Refusal, quoted_names};
 
+/// For a model with written rules that does not say what they were fitted to.
+pub const STEADY_BY_DEFAULT: &str = "The data are taken as steady states; rules that were fitted \
+    to time courses need `#@ set fit=time-course`.";
 /// Tables with no more times after time 0 than this are fitted as steady states.
 const MOST_LATER_TIMES: usize = 2;
 /// The most work on finding the inputs that suit one of several equally good networks.
@@ -40,6 +43,23 @@ impl Data {
             return FitTo::SteadyState;
         }
         FitTo::TimeCourse
+    }
+
+    /// Every input that some table gives as a stimulus, as off. A table without its column did not
+    /// give it, so it is not to be fitted there.
+    pub fn withheld_stimuli(&self, project: &Project) -> NodeValues {
+        let mut values = NodeValues::new();
+        for table in &self.tables {
+            for treatment in &table.midas.treatments {
+                if !treatment.is_inhibitor
+                    && let Some(node) = project.network.find(&treatment.column.name)
+                    && project.is_input(node)
+                {
+                    values.insert(node, false);
+                }
+            }
+        }
+        values
     }
 
     /// Time 0 comes before the treatments act, so it says nothing of a steady state.
@@ -113,19 +133,54 @@ impl FitPlan<'_> {
         Ok(values)
     }
 
-    /// A sentence, if feedback keeps measured nodes from coming to rest under these conditions.
-    pub fn oscillation(&self, fit: &Fit, conditions: &[Condition]) -> Option<String> {
+    /// What a reader must know, if feedback decides some measured nodes under these conditions.
+    pub fn feedback_warning(&self, fit: &Fit, conditions: &[Condition]) -> Option<String> {
         if !self.is_steady() {
             return None;
         }
-        let nodes = self.problem().oscillating_readouts(fit, conditions);
-        if nodes.is_empty() {
+        let oscillating = self.problem().oscillating_readouts(fit, conditions);
+        let mut sentences = Vec::new();
+        if !oscillating.is_empty() {
+            sentences.push(format!(
+                "Under some conditions these measured nodes reach no steady state: {}. They \
+                 oscillate when all nodes update at once, as a switch that starts undecided does \
+                 too. They count as on if they are on half of the time or more, which need be no \
+                 state of the model.",
+                quoted_names(self.project, oscillating.iter().copied())
+            ));
+        }
+        let undecided = &self.readouts_left_to_feedback(fit, conditions) - &oscillating;
+        if !undecided.is_empty() {
+            sentences.push(format!(
+                "Under some conditions feedback decides these measured nodes: {}. Their values \
+                 may rest on the start, in which a node is off unless the `initial` line turns it \
+                 on.",
+                quoted_names(self.project, undecided)
+            ));
+        }
+        if sentences.is_empty() {
             return None;
         }
-        Some(format!(
-            "Under some conditions these measured nodes oscillate, and count as on if they are \
-             on for at least half of the cycle: {}.",
-            quoted_names(self.project, nodes)
-        ))
+        Some(sentences.join(" "))
+    }
+
+    /// The measured nodes whose values do not follow from the treatments and the inputs alone.
+    fn readouts_left_to_feedback(&self, fit: &Fit, conditions: &[Condition]) -> BTreeSet<NodeId> {
+        let network = &fit.network;
+        let mut start = self.problem().initial.clone();
+        start.extend(self.fitted_inputs(fit));
+        let mut inputs = Pins::new();
+        for node in network.nodes().filter(|&node| network.is_input(node)) {
+            inputs.insert(node, start.get(&node) == Some(&true));
+        }
+        let mut readouts = BTreeSet::new();
+        for condition in conditions {
+            let mut pins = inputs.clone();
+            pins.extend(condition.clamps());
+            let known = network.percolate(&pins, usize::MAX).values;
+            let measured = condition.measured_nodes().into_iter();
+            readouts.extend(measured.filter(|node| known[node.index()].is_none()));
+        }
+        readouts
     }
 }
