@@ -63,10 +63,11 @@ def draw_question(model: Path, rules: dict[str, str], rng: random.Random) -> Que
     return Question(model, rules, outputs, rng.choice([0.2, 0.5]), rng.choice([3, 5, 10, 20]))
 
 
-def run_maboss(question: Question, runs: int) -> Result:
+def run_maboss(question: Question, runs: int, more_settings: str = "") -> Result:
     build = next(name for most, name in BUILDS.items() if len(question.rules) <= most)
     network = "".join(f"node {node} {{ logic = {rule}; }}\n" for node, rule in question.rules.items())
     settings = f"sample_count = {runs}; max_time = {question.time}; thread_count = 1; use_physrandgen = 0;\n"
+    settings += more_settings
     for node in question.rules:
         settings += f"[{node}].istate = {1 - question.start} [0], {question.start} [1];\n"
         settings += f"{node}.is_internal = {int(node not in question.outputs)};\n"
@@ -125,8 +126,11 @@ def main() -> None:
         trial = run_maboss(question, TRIAL_RUNS)
         theirs = run_maboss(question, max(TRIAL_RUNS, min(options.runs, int(options.cap * TRIAL_RUNS / trial.seconds))))
         ours, memory = run_bnet(options.binary, question, options.runs)
-        if problem := disagreement(ours, theirs):
-            sys.exit(f"{model.stem}: {problem}")
+        if disagreement(ours, theirs):
+            # MaBoSS's quickest random numbers can be several errors off, so its Mersenne Twister decides.
+            print(f"{model.stem}: compared again", file=sys.stderr)
+            if problem := disagreement(ours, run_maboss(question, theirs.runs, "use_mtrandgen = 1;\n")):
+                sys.exit(f"{model.stem}: {problem}")
         their_seconds = theirs.seconds * ours.runs / theirs.runs
         ratios.append(their_seconds / ours.seconds)
         peak = max(peak, memory)
