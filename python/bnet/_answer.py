@@ -46,7 +46,8 @@ class Answer:
         if not csv.strip():
             return pandas.DataFrame()
         # Only an empty cell is missing, since a node or a condition may be called NA or None.
-        return pandas.read_csv(io.StringIO(csv), keep_default_na=False, na_values=[""])
+        # An empty line is the row of a lone node that is free.
+        return pandas.read_csv(io.StringIO(csv), keep_default_na=False, na_values=[""], skip_blank_lines=False)
 
     def to_svg(self) -> str | None:
         """The picture that the command draws with `--plot`, if it draws one."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 
 from . import _flags, _native
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
     from ._types import Path, SeveralValues
 
+PINS_ARE_LOST = 'Other tools do not see the model\'s pins. `with_rule(node, "0")` makes a knock-out that they see.'
+
 
 def load(path: Path, *, format: str | None = None, config: Path | None = None) -> Model:
     """Opens a model in any format that bnet reads, with the files that it names.
@@ -25,7 +28,7 @@ def load(path: Path, *, format: str | None = None, config: Path | None = None) -
         format: Read the file as `bnet convert --from FORMAT` does. A SIF then gets default rules.
         config: The .cfg file of a MaBoSS model, if it is not the one of the model's name.
     """
-    return opened(_native.Model.read(path, format, config))
+    return opened(_native.Model.read(os.path.expanduser(path), format, config))
 
 
 def loads(text: str, *, format: str | None = None) -> Model:
@@ -94,18 +97,26 @@ class Model(Questions):
 
     def save(self, path: Path) -> None:
         """Writes the model as `bnet convert` does, in the format of the file's extension. Warns of what is lost."""
-        warn(self.convert(output=path).to_dict()["notes"], stacklevel=2)
+        losses = self.convert(output=os.path.expanduser(path)).to_dict()["notes"]
+        for file in self._model.networks() + self._model.tables():
+            if not os.path.exists(file):
+                losses.append(f"The model names {file}, which is not here, so a saved .bnet will not open without it.")
+        warn(losses, stacklevel=2)
 
     def to_text(self, format: str = "bnet") -> str:
         """The model as text for another tool, such as "aeon" or "sbml". Warns of what is lost."""
         conversion = self._ask("convert", {"to": format}, {}).to_dict()
         warn(conversion["notes"], stacklevel=2)
+        if conversion["to"] == "bnet" and self._model.has_pins():
+            warn([PINS_ARE_LOST], stacklevel=2)
         return str(conversion["text"])
 
     def to_networkx(self) -> Any:
         """A `networkx.DiGraph` with the attributes that `from_networkx` reads. Pins and checks are not among them."""
         import networkx
 
+        if self._model.has_pins():
+            warn([PINS_ARE_LOST], stacklevel=2)
         graph = networkx.DiGraph()
         for node, rule in self.rules.items():
             graph.add_node(node)
@@ -124,6 +135,9 @@ class Model(Questions):
             models.append(other._model)
         reply = _native.ask(command, words, models, tables)
         warn(reply.warnings(), stacklevel=3)
+        if any(name.startswith("<data") for name, _ in tables) and self._model.tables():
+            own = ", ".join(self._model.tables())
+            warn([f"The data frame is used besides the model's own data, {own}. A row in both counts twice."], 3)
         return Answer(reply, Model)
 
     def __repr__(self) -> str:

@@ -89,6 +89,24 @@ impl Model {
         rules.map(|named| (named.node, named.rule)).collect()
     }
 
+    fn has_pins(&self) -> bool {
+        !self.0.model.project().pins.is_empty()
+    }
+
+    fn networks(&self) -> Vec<String> {
+        let priors = self.0.model.project().priors.iter();
+        priors
+            .map(|prior| prior.source.path.display().to_string())
+            .collect()
+    }
+
+    fn tables(&self) -> Vec<String> {
+        let tables = self.0.model.project().data.iter();
+        tables
+            .map(|table| table.source.path.display().to_string())
+            .collect()
+    }
+
     fn import_losses(&self) -> Vec<String> {
         let caveats = self.0.model.import_caveats();
         caveats.iter().map(Caveat::sentence).collect()

@@ -74,7 +74,23 @@ def test_a_pickle_needs_none_of_the_model_s_files() -> None:
     model = bnet.load("pathway/pathway.bnet")
     pickled, expected = pickle.dumps(model), model.calibrate().to_dict()
     shutil.rmtree("pathway")
-    assert pickle.loads(pickled).with_pins({}).calibrate().to_dict() == expected
+    fit = pickle.loads(pickled).with_pins({}).calibrate()
+    assert fit.to_dict() == expected
+    assert fit.model.rules["S6"] == expected["networks"][0]["S6"]
+    with pytest.warns(bnet.ModelWarning, match="which is not here"):
+        fit.model.save("fitted.bnet")
+
+
+def test_a_model_finds_its_files_after_a_change_of_folder(monkeypatch: pytest.MonkeyPatch) -> None:
+    model, prior = bnet.load("pathway/pathway.bnet"), bnet.load("pathway/pathway.sif")
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    for fit in (model.calibrate(), prior.calibrate(data="../pathway/timecourse.csv")):
+        fit.model.save("fitted.bnet")
+        assert bnet.load("fitted.bnet").rules == fit.to_dict()["networks"][0]
+    monkeypatch.chdir("../pathway")
+    with pytest.raises(bnet.Error):
+        model.save("pathway.sif")
 
 
 def test_a_model_shows_its_network() -> None:

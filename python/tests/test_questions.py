@@ -51,6 +51,8 @@ QUESTIONS: dict[str, dict[str, Any]] = {
 
 
 def run(line: str) -> subprocess.CompletedProcess[str]:
+    # The module knows a model that names files by its absolute path.
+    line = line.replace(" pathway/pathway.", f" {Path.cwd()}/pathway/pathway.")
     return subprocess.run([os.environ["BNET"], *line.split()], capture_output=True, text=True, check=False)
 
 
@@ -128,6 +130,7 @@ def test_free_nodes_leave_the_columns_numeric() -> None:
     frame = bnet.load("damage.bnet").trap_spaces().to_pandas()
     assert all(pd.api.types.is_numeric_dtype(column) for column in frame.dtypes)
     assert frame["p53"].isna().sum() == 2
+    assert bnet.loads("targets, factors\nA, !A\n").trap_spaces().to_pandas()["A"].isna().tolist() == [True]
 
 
 def test_a_row_and_a_column_of_a_frame_serve_as_values_and_names() -> None:
@@ -165,6 +168,12 @@ def test_doubts_are_warnings() -> None:
     with pytest.warns(bnet.ModelWarning, match="analysed as inputs: S6") as warned:
         bnet.load(PATHWAY).fixed_points()
     assert warned[0].filename == __file__
+    with pytest.warns(bnet.ModelWarning, match="counts twice"):
+        bnet.load(PATHWAY).calibrate(data=pd.read_csv(DATA))
+    pinned = bnet.load("drugs.bnet").with_pins({"MEK": 0})
+    for convert in (pinned.to_text, pinned.to_networkx):
+        with pytest.warns(bnet.ModelWarning, match="do not see the model's pins"):
+            convert()
     some = bnet.load("yeast.bnet").fixed_points(limit=2)
     with pytest.warns(bnet.ModelWarning, match="there are more"):
         some.to_pandas()

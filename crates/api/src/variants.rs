@@ -43,6 +43,8 @@ pub struct Snapshot {
 struct SavedFile {
     path: PathBuf,
     text: String,
+    /// Such a file must still not be rewritten.
+    is_lossy: bool,
 }
 
 impl Model {
@@ -86,8 +88,7 @@ impl Model {
         opened_from: &Path,
         calibrated: &Calibrated,
     ) -> Result<Vec<Self>, Error> {
-        let destination = self.project().source.path.with_extension("bnet");
-        let template = self.template(options, opened_from, &destination)?;
+        let template = self.template_in_place(options, opened_from)?;
         let mut models = Vec::new();
         for network in 0..calibrated.network_count() {
             models.push(self.with_text(template.text(calibrated, network))?);
@@ -129,6 +130,24 @@ impl Model {
             text += &format!("#@ {source} {} {target}\n", sign.arrow());
         }
         Self::from_text(&text)
+    }
+
+    /// A copy with absolute paths, which finds its files after the working folder has changed. A
+    /// model that names no file keeps the path that the user knows it by.
+    pub fn anchored(self) -> Self {
+        let project = self.project();
+        if project.source.path.is_absolute() || project.written_paths().next().is_none() {
+            return self;
+        }
+        let Ok(folder) = std::env::current_dir() else {
+            return self;
+        };
+        let mut snapshot = self.snapshot();
+        snapshot.model.path = folder.join(&snapshot.model.path);
+        for file in &mut snapshot.linked {
+            file.path = folder.join(&file.path);
+        }
+        Self::from_snapshot(snapshot)
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -175,11 +194,14 @@ impl SavedFile {
         Self {
             path: source.path.clone(),
             text: source.text.clone(),
+            is_lossy: source.is_lossy,
         }
     }
 
     fn into_source(self) -> Arc<Source> {
-        Source::new(self.path, self.text).into()
+        let mut source = Source::new(self.path, self.text);
+        source.is_lossy = self.is_lossy;
+        source.into()
     }
 }
 

@@ -29,6 +29,7 @@ struct SavedModel {
 
 impl OpenModel {
     pub fn new(model: Model) -> Self {
+        let model = model.anchored();
         let path = model.project().source.path.clone();
         Self {
             model,
@@ -44,11 +45,11 @@ impl OpenModel {
             Some(config) => Model::with_config(&source, &files::read(config)?)?,
             None => open(source, format)?,
         };
-        let path = path.to_owned();
-        Ok(Self {
-            path,
-            ..Self::new(model)
-        })
+        let mut open = Self::new(model);
+        // The model's text stands beside the file, and has its name unless that is a SIF.
+        open.path
+            .set_file_name(path.file_name().unwrap_or_default());
+        Ok(open)
     }
 
     pub fn parse(text: &str, format: Option<&str>) -> Result<Self, Error> {

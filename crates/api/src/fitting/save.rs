@@ -61,12 +61,37 @@ impl Model {
         } else {
             folder_of(destination)?
         };
+        self.template_in(options, opened_from, Some(&folder))
+    }
 
-        let mut edits = redirect_paths(project, &folder)?;
+    /// The template of a model that stays where it is. Its folder may be on another machine.
+    pub(crate) fn template_in_place(
+        &self,
+        options: &FitOptions,
+        opened_from: &Path,
+    ) -> Result<ModelTemplate, Error> {
+        let folder = folder_of(&self.project().source.path).ok();
+        self.template_in(options, opened_from, folder.as_deref())
+    }
+
+    /// Without a folder, the model's paths stay as they are, and new ones are absolute.
+    fn template_in(
+        &self,
+        options: &FitOptions,
+        opened_from: &Path,
+        folder: Option<&Path>,
+    ) -> Result<ModelTemplate, Error> {
+        let project = self.project();
+        let mut edits = Vec::new();
+        if let Some(folder) = folder {
+            edits = redirect_paths(project, folder)?;
+        }
+        // No file is near the root, so a path from there is written whole.
+        let folder = folder.unwrap_or(Path::new("/"));
         let mut new_lines = Vec::new();
         for table in self.further_tables(options) {
             if table.path.is_file() {
-                new_lines.push(format!("#@ data \"{}\"", path_from(&folder, &table.path)?));
+                new_lines.push(format!("#@ data \"{}\"", path_from(folder, &table.path)?));
             } else {
                 new_lines.push(PIPED_TABLE.to_owned());
             }
