@@ -18,6 +18,7 @@ mod block;
 mod cell;
 mod cycle;
 mod outlook;
+mod path_table;
 mod process;
 mod queue;
 mod region;

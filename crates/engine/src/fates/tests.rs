@@ -188,7 +188,7 @@ fn a_rule_too_wide_for_a_table_is_followed_too() {
 
 #[test]
 fn chains_on_both_sides_of_the_size_of_a_state_table_take_their_time() {
-    for length in [9, 16, 17, 70] {
+    for length in [9, 16, 17, 32, 33, 70] {
         // A signal passes down a chain, after a number of flips that has a Poisson distribution.
         let mut rules = vec![Rule::constant(true)];
         rules.extend((1..length).map(|node| Rule::copy_of(NodeId::new(node - 1))));
@@ -208,18 +208,18 @@ fn chains_on_both_sides_of_the_size_of_a_state_table_take_their_time() {
 }
 
 #[test]
-fn nodes_in_both_bytes_of_a_state_flip_alike() {
-    let case = Case::from_all_off(vec![Rule::constant(true); 16]);
-    let found = case.fates(
-        &case.network.nodes().collect::<Vec<_>>(),
-        Horizon::At(2f64.ln()),
-    );
-    for node in 0..16 {
-        let found = found.chance_of(node);
-        assert!(
-            (found.mean - 0.5).abs() < 4.0 * found.error,
-            "{node}: {found:?}"
-        );
+fn nodes_in_every_byte_of_a_state_flip_alike() {
+    for size in [16, 32] {
+        let case = Case::from_all_off(vec![Rule::constant(true); size]);
+        let outputs: Vec<NodeId> = case.network.nodes().collect();
+        let found = case.fates(&outputs, Horizon::At(2f64.ln()));
+        for node in 0..size {
+            let found = found.chance_of(node);
+            assert!(
+                (found.mean - 0.5).abs() < 4.0 * found.error,
+                "{node}: {found:?}"
+            );
+        }
     }
 }
 
