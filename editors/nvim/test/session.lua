@@ -230,7 +230,7 @@ local TABLE = { 'TR:A,DA:ALL,DV:B', '1,0,0', '1,5,1', '0,0,0', '0,5,0' }
 
 t.test('the fit page follows its table, and says when the server has stopped', function()
   vim.fn.writefile(TABLE, 'fit.csv')
-  vim.fn.writefile({ 'targets, factors', 'A, A', 'B, A', '#@ data "fit.csv"' }, 'fit.bnet')
+  vim.fn.writefile({ 'targets, factors', 'A, A', 'B, A', '#@ set fit=time-course', '#@ data "fit.csv"' }, 'fit.bnet')
   vim.cmd('silent edit fit.bnet')
   t.eventually(lenses, '4 of 4')
   go_to('#@ data')
@@ -252,7 +252,8 @@ end)
 t.test('a rename keeps the unsaved edits of a table and a SIF of any file type', function()
   vim.fn.writefile(TABLE, 'd.txt')
   vim.fn.writefile({ 'A\t1\tB' }, 'edges')
-  vim.fn.writefile({ 'targets, factors', 'A, A', 'B, A', '#@ data "d.txt"', '#@ network "edges"' }, 'm.bnet')
+  local links = { '#@ data "d.txt"', '#@ network "edges"' }
+  vim.fn.writefile({ 'targets, factors', 'A, A', 'B, A', '#@ set fit=time-course', unpack(links) }, 'm.bnet')
   vim.cmd('silent edit d.txt')
   press('f,i:Stimuli<Esc>')
   vim.cmd('silent edit m.bnet')

@@ -228,7 +228,7 @@ const TABLE = "TR:A,DA:ALL,DV:B\n1,0,0\n1,5,1\n0,0,0\n0,5,0\n";
 
 step("the fit page follows its table, and says when the server has stopped", async () => {
   editor.write("fit/table.csv", TABLE);
-  editor.write("fit/fit.bnet", 'targets, factors\nA, A\nB, A\n#@ data "table.csv"\n');
+  editor.write("fit/fit.bnet", 'targets, factors\nA, A\nB, A\n#@ set fit=time-course\n#@ data "table.csv"\n');
   await editor.open("fit/fit.bnet");
   await editor.lens(/4.of.4/).click();
   await (await editor.webview("h1")).getByRole("heading", { name: "matches all 4" }).waitFor();
@@ -245,7 +245,10 @@ step("the fit page follows its table, and says when the server has stopped", asy
 step("the network view and the status bar follow a SIF and a table that change on disk", async () => {
   editor.write("live/edges.txt", "A\t1\tB\n");
   editor.write("live/table.txt", TABLE);
-  editor.write("live/live.bnet", 'targets, factors\nA, A\nB, A\n#@ network "edges.txt"\n#@ data "table.txt"\n');
+  editor.write(
+    "live/live.bnet",
+    'targets, factors\nA, A\nB, A\n#@ network "edges.txt"\n#@ set fit=time-course\n#@ data "table.txt"\n',
+  );
   await editor.open("live/table.txt");
   await editor.open("live/live.bnet");
   await editor.command("bnet: Show Network");
@@ -263,7 +266,10 @@ step("the network view and the status bar follow a SIF and a table that change o
 step("a rename keeps the unsaved edits of a table and a SIF of any file type", async () => {
   editor.write("rename/d.txt", TABLE);
   editor.write("rename/n.txt", "A\t1\tB\n");
-  editor.write("rename/m.bnet", 'targets, factors\nA, A\nB, A\n#@ data "d.txt"\n#@ network "n.txt"\n');
+  editor.write(
+    "rename/m.bnet",
+    'targets, factors\nA, A\nB, A\n#@ set fit=time-course\n#@ data "d.txt"\n#@ network "n.txt"\n',
+  );
   await editor.open("rename/d.txt");
   await editor.select(/^TR:A/, "TR:A");
   await editor.page.keyboard.insertText("TR:A:Stimuli");
@@ -301,7 +307,7 @@ step("the name of a cell line or of a program never becomes a link", async () =>
   const links = 'a[href^="command:"], a[data-href^="command:"]';
   const rows = "1,0,1,0,0\n1,0,1,5,1\n0,1,0,0,0\n0,1,0,5,0\n";
   editor.write("names/d.csv", `TR:${name}:CellLine,TR:other:CellLine,TR:A,DA:ALL,DV:B\n${rows}`);
-  editor.write("names/names.bnet", 'targets, factors\nA, A\nB, A\n#@ data "d.csv"\n');
+  editor.write("names/names.bnet", 'targets, factors\nA, A\nB, A\n#@ set fit=time-course\n#@ data "d.csv"\n');
   await editor.open("names/names.bnet");
   await editor.lens(/No.fit/).click();
   const toast = editor.page.locator(".notification-toast", { hasText: "Click" });

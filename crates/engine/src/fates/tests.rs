@@ -173,7 +173,11 @@ fn a_rule_too_wide_for_a_table_is_followed_too() {
         std::array::from_fn::<_, 17, _>(|index| index),
         |row| row + 1 == 1 << 17,
     ));
-    let found = Case::from_all_off(rules).fates(&nodes([17]), Horizon::At(4.0));
+    let mut case = Case::from_all_off(rules);
+    // No node falls, but a second rate rules out the tables for small networks.
+    case.rates
+        .insert(NodeId::new(0), Rate { up: 1.0, down: 2.0 });
+    let found = case.fates(&nodes([17]), Horizon::At(4.0));
     let mut known = 0.0;
     for step in 0..4000 {
         let time = (f64::from(step) + 0.5) / 1000.0;
