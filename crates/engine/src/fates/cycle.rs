@@ -14,7 +14,7 @@ use super::tables::Tables;
 use super::tally::{Pattern, Tally};
 use super::trial::{MOST_TURNS_PER_MEMORY, Starts, Trial};
 use crate::budget::{Budget, Interrupted};
-use crate::long_run::{Attractor, ExplicitOutcome, search_explicitly};
+use crate::long_run::Attractor;
 use crate::network::{PartialState, State};
 
 /// Working out the shares of so many states takes about as long as a trial.
@@ -135,11 +135,6 @@ fn few_states(inside: &Part, attractor: &Attractor, budget: &Budget) -> Option<V
     if changing.count() > MOST_NODES_TO_LIST {
         return None;
     }
-    let start = [attractor.state.clone()];
-    match search_explicitly(&inside.network, start, MOST_SOLVED_STATES, budget, |_| {
-        false
-    }) {
-        Ok(ExplicitOutcome::Exhausted(states)) => Some(states.iter().collect()),
-        _ => None,
-    }
+    let states = inside.states_of(attractor, MOST_SOLVED_STATES, budget)?;
+    Some(states.iter().collect())
 }

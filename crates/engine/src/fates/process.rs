@@ -3,7 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::outlook::Possible;
-use crate::long_run::{RulesKey, Subnetwork, closure_of_space};
+use crate::budget::Budget;
+use crate::long_run::{
+    Attractor, ExplicitOutcome, ListedStates, RulesKey, Subnetwork, closure_of_space,
+    search_explicitly,
+};
 use crate::network::{Network, NodeId, PartialState, Pins, Rate, Rates};
 
 /// Rates are kept between the inverse of this and this, so that their sums and ratios are finite.
@@ -92,6 +96,20 @@ impl Part {
         PartKey {
             nodes: self.whole_nodes.clone(),
             rules: RulesKey::of(&self.network),
+        }
+    }
+
+    /// The states of one of its attractors. `None` if they are too many, or if the budget ends.
+    pub fn states_of(
+        &self,
+        attractor: &Attractor,
+        most: usize,
+        budget: &Budget,
+    ) -> Option<ListedStates> {
+        let start = [attractor.state.clone()];
+        match search_explicitly(&self.network, start, most, budget, |_| false) {
+            Ok(ExplicitOutcome::Exhausted(states)) => Some(states),
+            _ => None,
         }
     }
 

@@ -13,8 +13,7 @@ use super::tally::{Pattern, Tally};
 use super::trial::Starts;
 use crate::budget::{Budget, Interrupted, WORK_PER_SECOND};
 use crate::long_run::{
-    Attractor, AttractorOptions, ExplicitOutcome, ListedStates, StateCounts, attractors, closure,
-    search_explicitly,
+    Attractor, AttractorOptions, ListedStates, StateCounts, attractors, closure,
 };
 use crate::network::{Pins, State};
 
@@ -147,13 +146,7 @@ fn states_if_untrapped(
     if space.iter().any(Option::is_some) {
         return None;
     }
-    let start = [attractor.state.clone()];
-    match search_explicitly(&inside.network, start, MOST_LISTED_STATES, budget, |_| {
-        false
-    }) {
-        Ok(ExplicitOutcome::Exhausted(states)) => Some(states),
-        _ => None,
-    }
+    inside.states_of(attractor, MOST_LISTED_STATES, budget)
 }
 
 impl End {

@@ -1,6 +1,7 @@
 //! Simulated annealing over rules and starts. It proves nothing, but on noisy data it finds far
 //! better networks than an unfinished MaxSAT search does.
 
+mod coolings;
 mod energy;
 mod histories;
 mod runs;
@@ -16,18 +17,14 @@ use super::partial::{MAX_REGULATORS, Shape};
 use super::problem::{Fit, Problem, Unknown};
 use crate::budget::Budget;
 use crate::network::NodeId;
+use coolings::{MOVES_PER_BATCH, best_of_coolings};
 use energy::{Energies, Faults};
 use histories::Histories;
 use runs::Runs;
 use sums::SumOfProducts;
 
-/// The moves between two checks of the budget, and between two alignments of the runs with the
-/// time points.
-const MOVES_PER_BATCH: usize = 256;
-/// The moves for each unknown in the first cooling. Each later cooling is twice as long, up to the
-/// longest, so that a budget of any size sees some through.
+/// The moves for each unknown in the first cooling.
 const FIRST_COOLING: usize = 400;
-const LONGEST_COOLING: usize = 128 * FIRST_COOLING;
 const FINAL_TEMPERATURE: f64 = 0.1;
 /// One move in this many changes a start. The others change a rule.
 const MOVES_PER_START_CHANGE: u8 = 5;
@@ -40,26 +37,9 @@ pub(super) fn anneal(problem: &Problem, coolings: usize, budget: &Budget) -> Opt
     }
     let mut search = Annealing::new(problem)?;
     let objective = |fit: &Fit| fit.cost.objective(problem.options.weights);
-    let mut best: Option<Fit> = None;
-    let mut moves_per_unknown = FIRST_COOLING;
-    for _ in 0..coolings {
-        let batches = (moves_per_unknown * problem.unknowns.len()).div_ceil(MOVES_PER_BATCH);
-        if let Some(snapshot) = search.cool(batches, budget)
-            && let Some(fit) = snapshot.fit(problem)
-            && best
-                .as_ref()
-                .is_none_or(|best| objective(&fit) < objective(best))
-            && problem.allows(&fit.network, budget) == Ok(true)
-        {
-            budget.report(|| format!("best so far: {} mismatches", fit.cost.mismatches()));
-            best = Some(fit);
-        }
-        if budget.check().is_err() {
-            break;
-        }
-        moves_per_unknown = (2 * moves_per_unknown).min(LONGEST_COOLING);
-    }
-    best
+    let first_moves = FIRST_COOLING * problem.unknowns.len();
+    let cool = |batches| search.cool(batches, budget)?.fit(problem);
+    best_of_coolings(problem, coolings, first_moves, objective, cool, budget)
 }
 
 struct Annealing<'a> {

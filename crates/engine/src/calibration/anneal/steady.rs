@@ -6,6 +6,7 @@
 
 use fastrand::Rng;
 
+use super::coolings::{MOVES_PER_BATCH, best_of_coolings};
 use super::lost_edges;
 use super::sums::SumOfProducts;
 use crate::budget::Budget;
@@ -16,12 +17,8 @@ use crate::long_run::finishing_order;
 use crate::network::{NodeId, NodeValues};
 
 const CONDITIONS_PER_WORD: usize = u64::BITS as usize;
-/// The moves between two checks of the budget.
-const MOVES_PER_BATCH: usize = 256;
-/// The moves for each rule in the first cooling. Each later cooling is twice as long, up to the
-/// longest, so that a budget of any size sees some through.
+/// The moves for each rule in the first cooling.
 const FIRST_COOLING: usize = 200;
-const LONGEST_COOLING: usize = 128 * FIRST_COOLING;
 const FINAL_TEMPERATURE: f64 = 0.2;
 /// What a literal adds to the energy, and what a constant rule does, in units of the penalty.
 const LITERAL_ENERGY: f64 = 0.1;
@@ -36,25 +33,10 @@ pub(super) fn anneal_steady_states(
     budget: &Budget,
 ) -> Option<Fit> {
     let mut search = SteadyAnnealing::new(problem)?;
-    let mut best: Option<Fit> = None;
-    let mut moves_per_rule = FIRST_COOLING;
-    for _ in 0..coolings {
-        let batches = (moves_per_rule * search.movable.len()).div_ceil(MOVES_PER_BATCH);
-        if let Some(fit) = search.cool(batches, budget).fit(problem)
-            && best
-                .as_ref()
-                .is_none_or(|it| fit.cost.penalty < it.cost.penalty)
-            && problem.allows(&fit.network, budget) == Ok(true)
-        {
-            budget.report(|| format!("best so far: {} mismatches", fit.cost.mismatches()));
-            best = Some(fit);
-        }
-        if budget.check().is_err() {
-            break;
-        }
-        moves_per_rule = (2 * moves_per_rule).min(LONGEST_COOLING);
-    }
-    best
+    let objective = |fit: &Fit| fit.cost.penalty;
+    let first_moves = FIRST_COOLING * search.movable.len();
+    let cool = |batches| search.cool(batches, budget).fit(problem);
+    best_of_coolings(problem, coolings, first_moves, objective, cool, budget)
 }
 
 /// What the search chooses.
